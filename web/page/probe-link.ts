@@ -16,7 +16,28 @@ export interface Activity {
   socket: boolean;
   /** The latest request to the page's own server since the last mark failed. */
   failed: boolean;
+  /** It is passing work on from one task to the next, as a framework does with a long rendering. */
+  posting: boolean;
   requests: { url: string; age: number }[];
+  work: Work[];
+}
+
+/** Something that an input has set off, and that has not ended. Times are in milliseconds. */
+export interface Work {
+  kind: "task" | "timer" | "request" | "write" | "reply";
+  /** The input is the last one. */
+  latest: boolean;
+  /** Since the input. */
+  since: number;
+  age: number;
+  /** How often the way here has gone round a loop. */
+  round: number;
+  /** A server has answered on the way here. */
+  answered: boolean;
+  delay?: number;
+  url?: string;
+  /** Since the last message that may be the reply. */
+  heard: number | null;
 }
 
 function ask(question: Question, hear: (answer: string, from: EventTarget | null) => void = () => {}): void {
@@ -44,6 +65,8 @@ export function activity(): Activity | null {
         queued: delay(said.queued) ?? 0,
         socket: said.socket === true,
         failed: said.failed === true,
+        posting: said.posting === true,
+        work: said.work,
         requests: said.requests.map(({ url, age }) => ({
           url: String(url).toWellFormed(),
           age: delay(age) ?? 0,

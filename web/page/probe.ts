@@ -2,6 +2,7 @@
 // Without it, "nothing more is coming" could only be learnt by waiting. It undoes itself when the read ends.
 
 import { type Activity, ANSWER, ASK, type Question } from "./probe-link";
+import * as work from "./work";
 
 interface Timer {
   delay: number;
@@ -14,7 +15,7 @@ interface MathJaxWindow {
 }
 
 const LONGEST_DELAY = 10_000;
-const SOCKET_REPLY = 1000;
+const FRAME = 16;
 /** A view transition changes the page only once the browser has a picture of it. */
 const TRANSITION_START = 300;
 
@@ -22,9 +23,11 @@ function install(): void {
   const whole = document.readyState === "loading" && document.scripts.length === 0;
   const timers = new Map<unknown, Timer>();
   const requests = new Map<object, { url: string; started: number }>();
-  const addresses = new WeakMap<object, string>();
+  const opened = new WeakMap<object, unknown[]>();
   const undo: (() => void)[] = [];
-  let [mark, socket, sent, failed, queued] = [0, false, -Infinity, false, 0];
+  const stopped = new AbortController();
+  const [later, cancel] = [window.setTimeout.bind(window), window.clearTimeout.bind(window)];
+  let [mark, socket, postedAt, failed, queued, stopping] = [0, false, -Infinity, false, 0, 0];
   let running: Timer | null = null;
 
   type Call = (...args: unknown[]) => unknown;
@@ -44,11 +47,16 @@ function install(): void {
     });
   }
   /** Returns what to call with the status, which is 0 if no answer came. */
-  function begin(address: unknown): (status: number) => void {
-    const [key, url, since] = [{}, URL.parse(String(address), location.href), mark];
-    requests.set(key, { url: url?.href ?? "", started: performance.now() });
+  function begin(key: object, method: unknown, address: unknown): (status: number) => void {
+    const [url, since, cause] = [URL.parse(String(address), location.href), mark, work.current()];
+    const answered = cause && { ...cause, answered: true };
+    requests.set(key, { url: url?.href ?? "", started: work.now() });
+    work.begin(key, /^(get|head)$/i.test(String(method)) ? "request" : "write", cause, { url: url?.href });
+    if (answered) work.carry(key, answered);
     return (status) => {
       requests.delete(key);
+      work.end(key);
+      work.enter(answered);
       if (since === mark && url?.origin === origin) failed = status === 0 || status === 429 || status >= 500;
     };
   }
@@ -60,8 +68,12 @@ function install(): void {
         if (typeof callback !== "function" || timer.delay > LONGEST_DELAY) {
           return Reflect.apply(call, self, [callback, wait, ...rest]);
         }
+        let cause = work.after(work.current(), timer.delay);
         const run = (...args: unknown[]) => {
+          work.enter(cause);
           if (name === "setTimeout") timers.delete(id);
+          cause = name === "setTimeout" ? undefined : work.after(cause, Math.max(timer.delay, 5));
+          work.begin(id, "timer", cause, { delay: timer.delay });
           running = timer;
           try {
             return Reflect.apply(callback, window, args);
@@ -71,17 +83,44 @@ function install(): void {
         };
         const id: unknown = Reflect.apply(call, self, [run, wait, ...rest]);
         timers.set(id, timer);
+        work.begin(id, "timer", cause, { delay: timer.delay });
         return id;
       },
     });
   }
-  for (const name of ["clearTimeout", "clearInterval"]) after(window, name, (_, [id]) => timers.delete(id));
-  const noteQueued = () => {
-    queued += 1;
+  for (const name of ["clearTimeout", "clearInterval"])
+    after(window, name, (_, [id]) => timers.delete(id) && work.end(id));
+  function queues(owner: object, name: string, delay: number): void {
+    wrap(owner, name, {
+      apply(call, self, [callback, ...rest]) {
+        const cause = typeof callback === "function" ? work.after(work.current(), delay) : undefined;
+        const run = (...args: unknown[]) => {
+          work.end(run);
+          work.enter(cause);
+          return callback(...args);
+        };
+        queued += 1;
+        work.begin(run, "task", cause);
+        // It may be cancelled.
+        if (cause) later(() => work.end(run), 100);
+        return Reflect.apply(call, self, [cause ? run : callback, ...rest]);
+      },
+    });
+  }
+  queues(window, "requestAnimationFrame", FRAME);
+  queues(window, "requestIdleCallback", FRAME);
+  if ("Scheduler" in window) queues(Object.getPrototypeOf(scheduler), "postTask", 0);
+  const notePost = (port: object): undefined => {
+    [queued, postedAt] = [queued + 1, work.now()];
+    work.posted(port, later);
   };
-  after(window, "requestAnimationFrame", noteQueued);
-  after(MessagePort.prototype, "postMessage", noteQueued);
-  if ("Scheduler" in window) after(Object.getPrototypeOf(scheduler), "postTask", noteQueued);
+  after(MessagePort.prototype, "postMessage", notePost);
+  // Through a wrapper, a frame's message would seem to come from this window. Asking for the function is sign enough.
+  const { postMessage } = window;
+  const restore = (value: unknown) =>
+    Reflect.defineProperty(window, "postMessage", { value, writable: true });
+  Reflect.defineProperty(window, "postMessage", { get: () => notePost(window) ?? postMessage, set: restore });
+  undo.push(() => restore(window.postMessage));
   after(Document.prototype, "startViewTransition", (_, __, transition) => {
     const end = () => timers.delete(transition);
     timers.set(transition, { delay: TRANSITION_START, mark });
@@ -89,7 +128,9 @@ function install(): void {
   });
   wrap(window, "fetch", {
     apply(call, self, args) {
-      const end = begin(args[0] instanceof Request ? args[0].url : args[0]);
+      const [asked, options] = args as [unknown, RequestInit?];
+      const { url, method } = asked instanceof Request ? asked : { url: asked, method: "get" };
+      const end = begin({}, options?.method ?? method, url);
       let status = 0;
       const note = (response: Response) => {
         status = response.status;
@@ -98,15 +139,27 @@ function install(): void {
       return (Reflect.apply(call, self, args) as Promise<Response>).then(note).finally(() => end(status));
     },
   });
-  after(XMLHttpRequest.prototype, "open", (self: object, [, url]) => addresses.set(self, String(url)));
+  for (const name of ["json", "text"]) {
+    wrap(Response.prototype, name, {
+      apply(call, self, args) {
+        const [cause, body] = [work.current(), Reflect.apply(call, self, args) as Promise<unknown>];
+        work.begin(self, "request", cause, { url: self.url });
+        return body.finally(() => {
+          work.end(self);
+          work.enter(cause);
+        });
+      },
+    });
+  }
+  after(XMLHttpRequest.prototype, "open", (self: object, args) => opened.set(self, args));
   after(XMLHttpRequest.prototype, "send", (self: XMLHttpRequest) => {
     if (self.readyState === self.DONE) return;
-    const end = begin(addresses.get(self));
+    const [method, address] = opened.get(self) ?? [];
+    const end = begin(self, method, address);
     self.addEventListener("loadend", () => end(self.status), { once: true });
   });
-  after(WebSocket.prototype, "send", () => {
-    sent = performance.now();
-  });
+  after(WebSocket.prototype, "send", work.sent);
+  after(Worker.prototype, "postMessage", work.sent);
   for (const name of ["WebSocket", "EventSource", "Worker"]) {
     wrap(window, name, {
       construct(call, args, target) {
@@ -117,22 +170,36 @@ function install(): void {
   }
 
   function report(): Activity {
-    const now = performance.now();
+    const now = work.now();
     const soonest = (among: Timer[]) =>
       among.reduce<number | null>((a, t) => Math.min(a ?? t.delay, t.delay), null);
     const pending = Array.from(timers.values());
-    const answer = now - sent < SOCKET_REPLY ? SOCKET_REPLY : soonest(pending.filter((t) => t.mark === mark));
+    const answer = soonest(pending.filter((t) => t.mark === mark));
     const open = Array.from(requests.values(), ({ url, started }) => ({ url, age: now - started }));
-    return { whole, timer: soonest(pending), answer, queued, socket, failed, requests: open };
+    const signs = { whole, queued, socket, failed, posting: now - postedAt < 50 };
+    return { ...signs, timer: soonest(pending), answer, requests: open, work: work.report() };
   }
   function reply(from: EventTarget, detail: string): void {
     from.dispatchEvent(new CustomEvent(ANSWER, { detail }));
   }
+  /** Whoever comes next has to hear of what an input has left under way. */
+  function stop(): void {
+    if (work.report().some(({ since }) => since < LONGEST_DELAY)) {
+      stopping = later(stop, 1000);
+      return;
+    }
+    stopped.abort();
+    for (const step of undo) step();
+  }
   function listen(event: Event): void {
     const question = (event as CustomEvent<Question>).detail;
+    cancel(stopping);
     if (question === "activity") reply(window, JSON.stringify(report()));
-    if (question === "mark") [mark, sent, failed, queued] = [mark + 1, -Infinity, false, 0];
-    if (question === "stop") for (const step of undo) step();
+    if (question === "mark") {
+      [mark, failed, queued] = [mark + 1, false, 0];
+      work.noteInput();
+    }
+    if (question === "stop") stop();
     if (question === "framework") {
       const keys = Array.from(document.querySelectorAll("body, body *"))
         .slice(0, 200)
@@ -152,8 +219,8 @@ function install(): void {
       }
     }
   }
-  addEventListener(ASK, listen);
-  undo.push(() => removeEventListener(ASK, listen));
+  addEventListener(ASK, listen, { signal: stopped.signal });
+  work.watchInputs(stopped.signal);
 }
 
 let present = false;

@@ -37,10 +37,14 @@ export async function call<Name extends keyof Operations>(
   }
 }
 
-/** To the uploads folder, or with a `batch` for an import. */
-export async function sendFiles(files: File[], batch?: string): Promise<void> {
-  for (const file of files)
-    await post(`file?${new URLSearchParams({ name: file.name, ...(batch && { batch }) })}`, file);
+/** To the uploads folder, where it returns their paths, or with a `batch` for an import. */
+export async function sendFiles(files: File[], batch?: string): Promise<string[]> {
+  const paths: string[] = [];
+  for (const file of files) {
+    const query = new URLSearchParams({ name: file.name, ...(batch && { batch }) });
+    paths.push(String(await post(`file?${query}`, file)));
+  }
+  return paths;
 }
 
 /** `crates/app/src/studio/live.rs` has the commands. */

@@ -13,9 +13,24 @@ pub enum Network {
     Public,
     Private,
     Loopback,
-    /// Where cloud machines keep their credentials.
-    LinkLocal,
+    /// Where cloud machines keep their credentials: any link-local address, and a few others.
+    Metadata,
 }
+
+const METADATA_ADDRESSES: [&str; 9] = [
+    "100.100.100.200",    // Alibaba Cloud
+    "168.63.129.16",      // Azure
+    "192.0.0.192",        // Oracle Cloud
+    "fd00:c1::a9fe:a9fe", // Oracle Cloud
+    "fd00:ec2::254",      // Amazon EC2
+    "fd00:ec2::23",       // Amazon EKS
+    "fd20:ce::254",       // Google Cloud
+    "fd00:a9fe:a9fe::1",  // Akamai
+    "fd00:42::42",        // Scaleway
+];
+/// Behind a proxy a name is all that we see.
+const METADATA_NAMES: [&str; 3] =
+    ["metadata.google.internal", "metadata.goog", "metadata.tencentyun.com"];
 
 /// Without a scheme, an address is `https`, unless it names this machine or a port or is a number.
 pub fn parse_address(text: &str) -> Result<Url, Error> {
@@ -52,24 +67,27 @@ pub fn host_of(url: &Url) -> String {
     }
 }
 
-/// The most sensitive network that the host may lead to. A name that does not resolve counts as public.
-pub async fn network_of(url: &Url) -> Network {
+/// The most sensitive network that the host may lead to, if it resolves.
+pub async fn look_up(url: &Url) -> Option<Network> {
     if let Some(network) = literal_network(url) {
-        return network;
+        return Some(network);
     }
     let host = host_of(url);
     // These endings never resolve in the public DNS, so asking would only leak the name.
     if [".test", ".example", ".invalid"].iter().any(|ending| host.ends_with(ending)) {
-        return Network::Public;
+        return None;
     }
-    let found = tokio::net::lookup_host((host, 0)).await.into_iter().flatten();
-    found.map(|address| network_at(address.ip())).max().unwrap_or(Network::Public)
+    let found = tokio::net::lookup_host((host, 0)).await.ok()?;
+    found.map(|address| network_at(address.ip())).max()
 }
 
 pub fn literal_network(url: &Url) -> Option<Network> {
     match url.host()? {
         Host::Ipv4(address) => Some(network_at(address.into())),
         Host::Ipv6(address) => Some(network_at(address.into())),
+        Host::Domain(_) if METADATA_NAMES.contains(&host_of(url).as_str()) => {
+            Some(Network::Metadata)
+        }
         Host::Domain(_) => {
             let host = host_of(url);
             (host == "localhost" || host.ends_with(".localhost")).then_some(Network::Loopback)
@@ -81,10 +99,17 @@ pub fn network_at(address: IpAddr) -> Network {
     let is_shared =
         |v4: Ipv4Addr| v4.to_bits() >> 22 == Ipv4Addr::new(100, 64, 0, 0).to_bits() >> 22;
     match address.to_canonical() {
+        address if METADATA_ADDRESSES.iter().any(|known| known.parse() == Ok(address)) => {
+            Network::Metadata
+        }
+        // NAT64 carries an IPv4 address in the last four bytes.
+        IpAddr::V6(v6) if v6.segments().starts_with(&[0x64, 0xff9b, 0, 0, 0, 0]) => {
+            network_at(Ipv4Addr::from_bits(v6.to_bits() as u32).into())
+        }
         address if address.is_loopback() || address.is_unspecified() => Network::Loopback,
-        IpAddr::V4(v4) if v4.is_link_local() => Network::LinkLocal,
+        IpAddr::V4(v4) if v4.is_link_local() => Network::Metadata,
         IpAddr::V4(v4) if v4.is_private() || is_shared(v4) => Network::Private,
-        IpAddr::V6(v6) if v6.is_unicast_link_local() => Network::LinkLocal,
+        IpAddr::V6(v6) if v6.is_unicast_link_local() => Network::Metadata,
         IpAddr::V6(v6) if v6.is_unique_local() => Network::Private,
         _ => Network::Public,
     }
@@ -113,10 +138,15 @@ mod tests {
     #[test]
     fn every_spelling_of_an_address_has_its_network() {
         for (host, network) in [
-            ("169.254.1.1", Network::LinkLocal),
-            ("0xa9fe0101", Network::LinkLocal),
-            ("[::ffff:169.254.1.1]", Network::LinkLocal),
-            ("[fe80::1]", Network::LinkLocal),
+            ("169.254.1.1", Network::Metadata),
+            ("0xa9fe0101", Network::Metadata),
+            ("[::ffff:169.254.1.1]", Network::Metadata),
+            ("[fe80::1]", Network::Metadata),
+            ("100.100.100.200", Network::Metadata),
+            ("[::ffff:168.63.129.16]", Network::Metadata),
+            ("[fd00:ec2:0::254]", Network::Metadata),
+            ("[64:ff9b::169.254.1.1]", Network::Metadata),
+            ("Metadata.Google.Internal.", Network::Metadata),
             ("127.1", Network::Loopback),
             ("0.0.0.0", Network::Loopback),
             ("app.localhost.", Network::Loopback),

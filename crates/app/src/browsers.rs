@@ -9,7 +9,8 @@ use tokio::sync::Mutex;
 use url::{Origin, Url};
 
 use crate::policy::Policy;
-use crate::{App, Context, Error, Progress, Settings, Via, fetch, hosts};
+use crate::tab_notes::TabNotes;
+use crate::{App, Context, Error, Progress, Settings, TabSecrets, Via, fetch, hosts};
 
 #[derive(Default)]
 pub struct Browsers {
@@ -85,6 +86,15 @@ impl App {
         self.browsers.own.try_lock().ok()?.clone().filter(|browser| browser.is_connected())
     }
 
+    /// The tabs that were opened in our own browser to stay. Others are there only for a read or a run.
+    pub(crate) async fn own_tabs(&self) -> Result<Vec<TabInfo>, Error> {
+        let own = self.browsers.own.lock().await.clone().filter(|browser| browser.is_connected());
+        let Some(own) = own else { return Ok(Vec::new()) };
+        let mut tabs = own.tabs().await?;
+        tabs.retain(|tab| TabNotes::load(&self.home, &tab.id).is_ours);
+        Ok(tabs)
+    }
+
     pub fn launch_options(&self) -> Result<Launch, Error> {
         let settings = self.settings()?;
         let flags = settings.browser_flags()?;
@@ -136,6 +146,10 @@ impl Context {
             .filter(|browser| id.as_ref().is_none_or(|id| id.browser == browser.id()))
         {
             let tabs = browser.tabs().await?;
+            // Browsers at debugging addresses all have one id, so the list of one says nothing of another.
+            if browser.extension_version().is_some() {
+                TabSecrets(&self.app.home).forget_closed(browser.id(), &tabs);
+            }
             let is_meant = |tab: &&TabInfo| id.as_ref().map_or(tab.active, |id| tab.id == *id);
             if let Some(info) = tabs.iter().find(is_meant).cloned() {
                 return Ok(FoundTab { browser, info, via, policy: self.policy_among(&tabs, via) });
@@ -149,9 +163,7 @@ impl Context {
         let FoundTab { browser, info, via, policy } = self.find_tab(id).await?;
         policy.may_list(&info.url)?;
         self.report(Progress::Queued);
-        let tab = browser.take(&info.id, policy).await?;
-        self.secrets_of(&info.id);
-        Ok((tab, info, via))
+        Ok((browser.take(&info.id, policy).await?, info, via))
     }
 
     pub(crate) async fn policy_in(

@@ -1,8 +1,7 @@
 //! Who runs an operation, and how far it has come.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use tabreel_runner::Secrets;
 use tabreel_runner::run::StepResult;
 use tokio::time::{Duration, Instant, timeout_at};
 
@@ -18,7 +17,6 @@ pub struct Context {
     pub caller: Caller,
     on_progress: Arc<dyn Fn(&Progress) + Send + Sync>,
     stage: Arc<Mutex<Stage>>,
-    hidden: Arc<Mutex<Secrets>>,
 }
 
 #[derive(Default)]
@@ -157,18 +155,7 @@ impl Context {
         caller: Caller,
         on_progress: impl Fn(&Progress) + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            app,
-            caller,
-            on_progress: Arc::new(on_progress),
-            stage: Arc::default(),
-            hidden: Arc::default(),
-        }
-    }
-
-    /// What has to be kept out of the result.
-    pub(crate) fn hidden(&self) -> MutexGuard<'_, Secrets> {
-        self.hidden.lock().unwrap_or_else(PoisonError::into_inner)
+        Self { app, caller, on_progress: Arc::new(on_progress), stage: Arc::default() }
     }
 
     /// For one of several things done at once, each with a stage of its own.

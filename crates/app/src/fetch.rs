@@ -20,7 +20,7 @@ pub async fn fetch(mut url: Url, guard: &dyn Guard) -> Result<Capture, Error> {
             .header(ACCEPT, "text/html,application/xhtml+xml,*/*;q=0.8");
         let mut response =
             request.send().await.map_err(|error| unreachable(&url, &cause(&error)))?;
-        response.remote_addr().map_or(Ok(()), |address| guard.may_come_from(address.ip()))?;
+        response.remote_addr().map_or(Ok(()), |address| guard.may_come_from(&url, address))?;
         let header = |name| {
             response
                 .headers()

@@ -41,7 +41,7 @@ pub use operation::{
     Definition, Effect, Group, Operation, Outcome, Part, Success, output_schema, parse_request,
 };
 pub use read::{Reading, Source, Strategy, Via};
-pub use secrets::StoredSecrets;
+pub use secrets::{StoredSecrets, TabSecrets};
 pub use settings::{Kind as SettingKind, Setting, Settings};
 pub use sites::Sites;
 pub use tabreel_extract::{Format, Mode};
@@ -58,7 +58,6 @@ pub struct App {
     pub flags: Flags,
     browsers: browsers::Browsers,
     backlog: keep::Backlog,
-    given: secrets::Given,
     pub studio: studio::Studio,
 }
 
@@ -79,7 +78,6 @@ impl App {
             flags,
             browsers: Default::default(),
             backlog: Default::default(),
-            given: Default::default(),
             studio: Default::default(),
         })
     }

@@ -130,18 +130,9 @@ impl Definition {
 }
 
 async fn call<O: Operation>(context: Context, arguments: Value) -> Result<Outcome, Error> {
-    let output = parse_request::<O>(arguments)?.run(&context).await;
-    let secrets = context.hidden();
-    let output =
-        output.map_err(|error| Error { message: secrets.redact(&error.message), ..error })?;
-    let (mut parts, mut json) =
+    let output = parse_request::<O>(arguments)?.run(&context).await?;
+    let (parts, json) =
         (O::present(&output), serde_json::to_value(output).map_err(Error::internal)?);
-    secrets.redact_value(&mut json);
-    for part in parts.iter_mut().flatten() {
-        if let Part::Text(text) = part {
-            *text = secrets.redact(text);
-        }
-    }
     Ok(Outcome { parts, json, quotes_pages: O::MEETS_PAGES })
 }
 

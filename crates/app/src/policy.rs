@@ -1,14 +1,16 @@
 //! Which sites a caller may open, read and act on.
 
-use std::net::IpAddr;
+use std::collections::HashMap;
+use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
-use tabreel_browser::{Guard, Hop, Refusal};
+use tabreel_browser::{Guard, Hop, Refusal, TabId};
 use url::{Origin, Url};
 
-use crate::address::{Network, literal_network, network_at, network_of};
-use crate::{Caller, Error, Home, Settings, Sites};
+use crate::address::{Network, host_of, literal_network, look_up, network_at};
+use crate::{Caller, Error, Home, Settings, Sites, TabSecrets};
 
 pub struct Policy {
     home: Home,
@@ -18,6 +20,8 @@ pub struct Policy {
     /// When set, a tab may only go to these origins, or to one that has a grant.
     open_origins: Option<Vec<Origin>>,
     strayed: AtomicBool,
+    /// Where each host led when it was allowed. The browser looks it up again, and may be told otherwise.
+    looked_up: Mutex<HashMap<String, Network>>,
 }
 
 impl Policy {
@@ -29,6 +33,7 @@ impl Policy {
             logged_in: false,
             open_origins: None,
             strayed: AtomicBool::new(false),
+            looked_up: Mutex::default(),
         }
     }
 
@@ -60,6 +65,17 @@ impl Policy {
         Url::parse(address).ok().filter(is_web).map_or(Ok(()), |url| self.may_read(&url))
     }
 
+    fn looked_up(&self) -> MutexGuard<'_, HashMap<String, Network>> {
+        self.looked_up.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A name that does not resolve counts as public. One that was public stays so, whatever it says later.
+    async fn network_of(&self, url: &Url) -> Network {
+        let Some(found) = look_up(url).await else { return Network::Public };
+        let first = *self.looked_up().entry(host_of(url)).or_insert(found);
+        if found == Network::Metadata { found } else { first }
+    }
+
     /// A policy that cannot be read allows nothing.
     fn sites(&self) -> Result<Sites, Refusal> {
         Sites::load(&self.home).map_err(unreadable)
@@ -77,13 +93,13 @@ impl Guard for Policy {
         }
         self.may_read(url)?;
         if self.caller.is_agent() {
-            let network = network_of(url).await;
-            if network == Network::LinkLocal {
-                return Err(link_local());
+            let network = self.network_of(url).await;
+            if network == Network::Metadata {
+                return Err(metadata());
             }
             if let Some(from) =
                 from.filter(|from| network != Network::Public && from.host() != url.host())
-                && network_of(from).await == Network::Public
+                && self.network_of(from).await == Network::Public
             {
                 return Err(refusal(
                     format!(
@@ -105,12 +121,9 @@ impl Guard for Policy {
         Ok(())
     }
 
-    fn may_come_from(&self, address: IpAddr) -> Result<(), Refusal> {
-        if self.caller.is_agent() && network_at(address) == Network::LinkLocal {
-            Err(link_local())
-        } else {
-            Ok(())
-        }
+    fn may_come_from(&self, url: &Url, address: SocketAddr) -> Result<(), Refusal> {
+        let expected = self.looked_up().get(&host_of(url)).copied();
+        if self.caller.is_agent() { may_answer(url, expected, address) } else { Ok(()) }
     }
 
     fn may_read(&self, url: &Url) -> Result<(), Refusal> {
@@ -129,8 +142,8 @@ impl Guard for Policy {
                 format!("over MCP and HTTP only web pages are read, not {}: pages", url.scheme());
             return Err(refusal(message, "Choose a tab that shows an http or https address."));
         }
-        if self.caller.is_agent() && literal_network(url) == Some(Network::LinkLocal) {
-            return Err(link_local());
+        if self.caller.is_agent() && literal_network(url) == Some(Network::Metadata) {
+            return Err(metadata());
         }
         let sites = self.sites()?;
         if let Some(blocked) = sites.block_on(url) {
@@ -161,6 +174,30 @@ impl Guard for Policy {
         }
         Ok(())
     }
+
+    fn secrets(&self, tab: &TabId) -> Vec<String> {
+        TabSecrets(&self.home).of(tab)
+    }
+
+    fn add_secret(&self, tab: &TabId, key: Option<&str>, value: &str) -> Result<(), Refusal> {
+        TabSecrets(&self.home).add(tab, key, value).map_err(unreadable)
+    }
+}
+
+/// Whether an agent may have what `address` answered for `url`, whose host led to `expected` at our look-up.
+fn may_answer(url: &Url, expected: Option<Network>, address: SocketAddr) -> Result<(), Refusal> {
+    // An answer from another port is a proxy's, and where the proxy is says nothing of the site.
+    let is_direct = url.port_or_known_default() == Some(address.port());
+    match network_at(address.ip()) {
+        Network::Metadata => Err(metadata()),
+        Network::Private | Network::Loopback if is_direct && expected == Some(Network::Public) => {
+            Err(refusal(
+                format!("{} was a public address, but answered from a private one", origin(url)),
+                "If the private address is what you want, ask for it directly.",
+            ))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn how_to_allow(url: &Url) -> String {
@@ -178,9 +215,9 @@ fn origin(url: &Url) -> String {
     url.origin().ascii_serialization()
 }
 
-fn link_local() -> Refusal {
+fn metadata() -> Refusal {
     refusal(
-        "link-local addresses are not opened over MCP or HTTP".to_owned(),
+        "link-local and cloud metadata addresses are not opened over MCP or HTTP".to_owned(),
         "Use another address.",
     )
 }
@@ -210,7 +247,7 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn an_agent_opens_only_web_addresses_that_are_not_link_local() {
+    async fn an_agent_opens_only_web_addresses_that_are_not_metadata() {
         assert!(opens(Caller::Mcp, "http://10.0.0.8/wiki", None).await);
         assert!(opens(Caller::Terminal, "http://169.254.1.1/", None).await);
         for url in
@@ -221,16 +258,22 @@ mod tests {
     }
 
     #[test]
-    fn a_name_does_not_hide_a_link_local_address() {
-        let policy = Policy::anonymous(&Home::at("unused".as_ref()), Caller::Mcp);
-        for (address, is_allowed) in
-            [("169.254.1.1", false), ("fe80::1", false), ("10.0.0.8", true)]
-        {
-            assert_eq!(
-                policy.may_come_from(address.parse().unwrap()).is_ok(),
-                is_allowed,
-                "{address}"
-            );
+    fn a_name_hides_neither_a_metadata_address_nor_a_change_to_a_private_one() {
+        let url = Url::parse("http://wiki.example/").unwrap();
+        for (expected, address, is_allowed) in [
+            (None, "169.254.1.1:80", false),
+            (Some(Network::Private), "[fe80::1]:80", false),
+            (Some(Network::Private), "100.100.100.200:80", false),
+            (Some(Network::Public), "10.0.0.8:80", false),
+            (Some(Network::Public), "127.0.0.1:80", false),
+            (Some(Network::Public), "203.0.113.5:80", true),
+            // An intranet's name, one that only the browser can look up, and a proxy.
+            (Some(Network::Private), "10.0.0.8:80", true),
+            (None, "10.0.0.8:80", true),
+            (Some(Network::Public), "10.0.0.2:3128", true),
+        ] {
+            let answer = may_answer(&url, expected, address.parse().unwrap());
+            assert_eq!(answer.is_ok(), is_allowed, "{address}");
         }
     }
 

@@ -1,7 +1,6 @@
 //! What is remembered about a tab between calls. It is a file, so that a ref works from any process,
 //! and it is only written by whoever holds the tab.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -20,8 +19,6 @@ const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 pub struct TabNotes {
     /// `open_tab` opened it, or a page that we acted on did.
     pub is_ours: bool,
-    /// The stored secrets that were typed into it.
-    pub secrets: BTreeSet<String>,
     pub memory: Memory,
 }
 
@@ -32,18 +29,6 @@ impl TabNotes {
         let mut notes: Self = stored.unwrap_or_default();
         notes.memory.refs.belong_to(&tab.to_string());
         notes
-    }
-
-    pub fn secret_names(home: &Home, tab: &TabId) -> BTreeSet<String> {
-        #[derive(Default, Deserialize)]
-        struct Part {
-            secrets: BTreeSet<String>,
-        }
-        fs::read(file(home, tab))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice::<Part>(&bytes).ok())
-            .unwrap_or_default()
-            .secrets
     }
 
     /// Not synced: the tab would not outlive a crash of the machine either.

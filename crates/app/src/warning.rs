@@ -38,7 +38,7 @@ impl Warning {
 
     /// Content is only suspected to be missing if the page has scripts that could have added some.
     pub(crate) fn for_plain_fetch(content: &Content) -> Option<Self> {
-        let Content::File { bytes, content_type } = content else { return None };
+        let Content::File { bytes, content_type, .. } = content else { return None };
         let mut starts =
             bytes.windows(7).enumerate().filter(|(_, tag)| tag.eq_ignore_ascii_case(b"<script"));
         let incomplete = starts.any(|(at, _)| {

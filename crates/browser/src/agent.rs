@@ -1,8 +1,8 @@
 //! Typed requests to the page code. `web/page/agent.ts` is the other end.
 
 use base64::prelude::*;
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -77,7 +77,45 @@ pub struct Activity {
     pub socket: bool,
     /// A request made in answer to our last move failed.
     pub failed: bool,
+    /// The page is passing work on from one task to the next.
+    pub posting: bool,
     pub requests: Vec<Request>,
+    #[serde(default, deserialize_with = "or_nothing")]
+    pub work: Vec<Work>,
+}
+
+/// Something that an input has set off, and that has not ended.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    pub kind: WorkKind,
+    /// The input is the last one.
+    pub latest: bool,
+    /// Since the input.
+    pub since: f64,
+    pub age: f64,
+    /// How often the way here has gone round a loop, as a clock's or a poll's does.
+    pub round: u32,
+    /// A server has answered on the way here.
+    pub answered: bool,
+    pub delay: f64,
+    pub url: String,
+    /// Since the last message that may be the reply.
+    pub heard: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum WorkKind {
+    /// A posted message, or a callback for the next frame.
+    #[default]
+    Task,
+    Timer,
+    Request,
+    /// A request that may change something.
+    Write,
+    /// From a socket or a worker.
+    Reply,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -225,8 +263,12 @@ impl Agent<'_> {
 
     /// Also returns whether there are shadow roots that the agent needs help to see.
     pub async fn snapshot(&self) -> Result<(Snapshot, bool), Error> {
-        let (snapshot, has_any) = self.ask_exposed::<Snapshot>(json!({ "op": "snapshot" })).await?;
+        let (mut snapshot, has_any) =
+            self.ask_exposed::<Snapshot>(json!({ "op": "snapshot" })).await?;
         self.check(&Address { url: snapshot.url.clone(), origin: snapshot.origin.clone() })?;
+        let redactor = self.tab.redactor();
+        redactor.items(&mut snapshot.items);
+        snapshot.base = redactor.address(&snapshot.base);
         Ok((snapshot, has_any))
     }
 
@@ -261,7 +303,10 @@ impl Agent<'_> {
     }
 
     pub async fn rows(&self, track: u32, offset: Option<f64>) -> Result<Option<Rows>, Error> {
-        self.ask(json!({ "op": "rows", "track": track, "offset": offset })).await
+        let mut rows: Option<Rows> =
+            self.ask(json!({ "op": "rows", "track": track, "offset": offset })).await?;
+        rows.iter_mut().for_each(|rows| self.tab.redactor().items(&mut rows.items));
+        Ok(rows)
     }
 
     /// `fruitful` says whether the previous press added content.
@@ -306,4 +351,9 @@ impl Agent<'_> {
 
 fn parse<T: DeserializeOwned>(answer: &str) -> Result<T, Error> {
     serde_json::from_str(answer).map_err(|error| Error::Script(error.to_string()))
+}
+
+/// The page can forge what the probe says, which must not make it unreadable.
+fn or_nothing<'de, D: Deserializer<'de>>(said: D) -> Result<Vec<Work>, D::Error> {
+    Ok(serde_json::from_value(Value::deserialize(said)?).unwrap_or_default())
 }

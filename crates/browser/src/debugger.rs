@@ -13,7 +13,7 @@ use url::Url;
 
 use crate::agent::Address;
 use crate::monitor::{Arrival, Dialog, Duty, Monitor, State};
-use crate::{Error, FrameId, Guard, Session, lock};
+use crate::{Error, FrameId, Guard, Session, TabId, lock};
 
 /// How long a tab that we did not open gets to give a first sign of life.
 pub const FIRST_CONTACT: Duration = Duration::from_secs(5);
@@ -29,6 +29,7 @@ impl Debugger {
     pub(crate) async fn start(
         session: Session,
         target: String,
+        (tab, guard): (TabId, Arc<dyn Guard>),
         ours: bool,
         dialog: Option<Dialog>,
     ) -> Result<Self, Error> {
@@ -36,6 +37,8 @@ impl Debugger {
             events: session.listen().into(),
             session,
             main_frame: target,
+            tab,
+            guard: guard.into(),
             state: State { duty: if ours { Duty::Read } else { Duty::Watch }, ..State::default() }
                 .into(),
             trouble: Default::default(),
@@ -135,7 +138,8 @@ impl Debugger {
                 Ok(())
             }
             (None, Some(code)) => {
-                Err(Error::network(arrival.url.as_ref().unwrap_or(url).as_str(), &code))
+                let url = arrival.url.as_ref().unwrap_or(url).as_str();
+                Err(Error::network(&self.monitor.redactor().address(url), &code))
             }
             (None, None) => Ok(()),
         }
@@ -193,13 +197,13 @@ impl Debugger {
             url: String,
             security_origin: String,
         }
-        let guard = lock(&self.monitor.state).guard.clone();
+        let guard = self.monitor.guard();
         for session in self.monitor.sessions() {
             let frames: Frames = self.call_in(&session, "Page.getFrameTree", json!({})).await?;
             let mut branches = vec![frames.frame_tree];
             while let Some(Branch { frame, child_frames }) = branches.pop() {
                 let owner = Address { url: frame.url, origin: frame.security_origin }.owner();
-                guard.as_ref().zip(owner).map_or(Ok(()), |(guard, url)| guard.may_read(&url))?;
+                owner.map_or(Ok(()), |url| guard.may_read(&url))?;
                 branches.extend(child_frames);
             }
         }
@@ -222,7 +226,7 @@ impl Debugger {
     }
 
     pub(crate) fn set_guard(&self, guard: Arc<dyn Guard>) {
-        lock(&self.monitor.state).guard = Some(guard);
+        *lock(&self.monitor.guard) = guard;
     }
 
     /// The browser has taken the debugger away from a tab that lives on.

@@ -31,6 +31,8 @@ pub enum Error {
     EndlessDialogs(String),
     #[error("the page does not answer: it is busy, frozen or showing a dialog")]
     Unresponsive,
+    #[error("the page sent a request to {0}, which has not been answered")]
+    Unanswered(String),
     #[error("{url} could not be opened: {reason}")]
     Network { url: String, reason: String },
     #[error("the browser does not let an extension read this page: {0}")]
@@ -58,7 +60,7 @@ impl Error {
             Self::Discarded => "tab_discarded",
             Self::Navigated => "navigated",
             Self::Dialog(_) | Self::EndlessDialogs(_) => "dialog",
-            Self::Unresponsive => "timeout",
+            Self::Unresponsive | Self::Unanswered(_) => "timeout",
             Self::Network { .. } => "network",
             Self::Restricted(_) => "restricted_page",
             Self::NoDebugger(_) => "no_debugger",
@@ -88,6 +90,9 @@ impl Error {
             Self::Dialog(_) => "Answer it, in the browser or with a `dialog` step, then try again.",
             Self::EndlessDialogs(_) => "Read it without its scripts, with --via http.",
             Self::Unresponsive => "Look at the tab, close any dialog, and try again.",
+            Self::Unanswered(_) => {
+                "Look at the site before you try again, since it may have acted on it."
+            }
             Self::Network { .. } => "Check the address, and that the site is up.",
             Self::Restricted(_) => "Switch to a web page, or name another tab.",
             Self::NoDebugger(_) => {

@@ -8,7 +8,8 @@
 //! [`capture`] reads a tab: it *settles* (waits for content that is still arriving), *gathers*
 //! (scrolls and presses "Load more"), and takes *snapshots* of every frame. [`act`] looks at a
 //! tab's elements, gives them input and records a person's. A [`Guard`] is asked before each
-//! navigation, snapshot and input.
+//! navigation, snapshot and input. It also keeps each tab's secrets, which a [`Redactor`] takes out of
+//! all text before it leaves this crate.
 
 pub mod act;
 mod agent;
@@ -22,20 +23,22 @@ mod install;
 mod launch;
 pub mod link;
 mod monitor;
+mod redact;
 mod scratch;
 mod tab;
 mod transport;
 mod tree;
 
 pub use capture::{Capture, Content, Phase, Plan, Warning, arrive, capture, visit};
-pub use cdp::{CdpBrowser, Unleased, mirror};
+pub use cdp::{CdpBrowser, Unleased, keep_as, mirror};
 pub use connection::{Connection, Session};
 pub use debugger::Debugger;
 pub use error::Error;
 pub use guard::{Guard, Hop, Refusal};
 pub use install::find_browser;
 pub use launch::{Launch, is_root};
-pub use monitor::Dialog;
+pub use monitor::{Dialog, Download};
+pub use redact::{REDACTED, Redactor};
 pub use tab::{Browser, FrameId, Tab, TabId, TabInfo};
 
 /// Locks state that stays usable after a panic elsewhere.

@@ -1,7 +1,8 @@
 //! Follows a tab's events: its frames, requests, dialogs and end.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::future::poll_fn;
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::task::Context;
 use std::time::Instant;
@@ -13,11 +14,12 @@ use url::Url;
 
 use crate::act::recording::{self, Report};
 use crate::connection::{Event, Session};
-use crate::{Error, Guard, lock};
+use crate::{Error, FrameId, Guard, Redactor, TabId, lock};
 
 mod events;
 mod intercept;
 
+pub use events::Download;
 use events::*;
 pub use intercept::File;
 
@@ -26,6 +28,9 @@ const MOST_DIALOGS: usize = 20;
 pub struct Monitor {
     pub session: Session,
     pub main_frame: String,
+    pub tab: TabId,
+    /// That of whoever took the tab last.
+    pub guard: Mutex<Arc<dyn Guard>>,
     pub state: Mutex<State>,
     /// Why calls to the page cannot be answered, for now or for good.
     pub trouble: watch::Sender<Option<Error>>,
@@ -52,19 +57,20 @@ pub struct State {
     pub navigating: bool,
     /// How many documents its frames have been given.
     pub documents: u64,
-    /// How many of its requests are being held.
-    pub intercepting: usize,
     /// We are sending it to an address.
     pub steering: bool,
     pub dialog: Option<Dialog>,
     /// How many windows the page has opened.
     pub windows: usize,
-    /// The names of the files that it has begun to download.
-    pub downloads: Vec<String>,
+    /// The files that it has begun to download.
+    pub downloads: Vec<Download>,
+    /// The file field whose chooser would have opened, and the session that it belongs to.
+    pub chooser: Option<(Session, u64)>,
+    /// The frames that have been given input, by the tab's names for them.
+    pub touched: HashSet<FrameId>,
     pub recorder: Option<mpsc::UnboundedSender<Report>>,
     /// The debugger puts the recorder into each frame, there being no extension to do it.
     pub injects_recorder: bool,
-    pub guard: Option<Arc<dyn Guard>>,
     /// The sessions of frames that run in other processes.
     pub remote_frames: HashMap<String, Session>,
     pub requests: HashMap<String, Request>,
@@ -116,6 +122,14 @@ impl Monitor {
 
     pub fn duty(&self) -> Duty {
         lock(&self.state).duty
+    }
+
+    pub fn guard(&self) -> Arc<dyn Guard> {
+        lock(&self.guard).clone()
+    }
+
+    pub fn redactor(&self) -> Redactor {
+        self.guard().redactor(&self.tab)
     }
 
     pub fn sessions(&self) -> Vec<Session> {
@@ -230,11 +244,14 @@ impl Monitor {
             }
             "Page.windowOpen" => lock(&self.state).windows += 1,
             "Page.downloadWillBegin" => {
-                let (Download { suggested_filename }, mut state) =
-                    (event.params()?, lock(&self.state));
+                let (Download { id, name }, mut state) = (event.params()?, lock(&self.state));
                 let _ = state.recorder.as_ref().map(|recorder| recorder.send(Report::Download));
                 state.navigating = false;
-                state.downloads.push(suggested_filename);
+                state.downloads.push(Download { id, name: self.redactor().text(&name) });
+            }
+            "Page.fileChooserOpened" => {
+                let Chooser { backend_node_id } = event.params()?;
+                lock(&self.state).chooser = Some((session, backend_node_id));
             }
             "Runtime.bindingCalled" => {
                 drop(lock(&self.state).recorder.as_ref()?.send(event.params()?))
@@ -247,11 +264,7 @@ impl Monitor {
             }
             "Fetch.requestPaused" => {
                 let (monitor, paused) = (self.clone(), event.params()?);
-                lock(&self.state).intercepting += 1;
-                tokio::spawn(async move {
-                    monitor.intercept(session, paused).await;
-                    lock(&monitor.state).intercepting -= 1;
-                });
+                tokio::spawn(async move { monitor.intercept(session, paused).await });
             }
             _ => {}
         }
@@ -269,7 +282,7 @@ impl Monitor {
     }
 
     pub fn meet_dialog(&self, session: &Session, dialog: Dialog) {
-        let message: String = dialog.message.chars().take(200).collect();
+        let message: String = self.redactor().text(&dialog.message).chars().take(200).collect();
         if self.duty() != Duty::Read {
             lock(&self.state).dialog = Some(Dialog { message: message.clone(), ..dialog });
             self.trouble.send_replace(Some(Error::Dialog(message)));
@@ -305,11 +318,14 @@ impl Monitor {
     }
 
     fn check_address(&self, Received { r#type, response }: Received) {
-        let guard = lock(&self.state).guard.clone();
-        let address = response.address.trim_matches(['[', ']']).parse();
-        if let (true, Some(guard), Ok(address)) =
-            (self.duty() != Duty::Watch && r#type == "Document", guard, address)
-            && let Err(refusal) = guard.may_come_from(address)
+        let address = response
+            .address
+            .trim_matches(['[', ']'])
+            .parse()
+            .map(|ip| SocketAddr::new(ip, response.port));
+        if let (true, Ok(url), Ok(address)) =
+            (self.duty() != Duty::Watch && r#type == "Document", Url::parse(&response.url), address)
+            && let Err(refusal) = self.guard().may_come_from(&url, address)
         {
             self.trouble.send_replace(Some(refusal.into()));
         }

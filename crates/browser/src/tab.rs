@@ -1,6 +1,7 @@
 //! What every kind of browser offers.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -9,7 +10,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::act::recording::Report;
-use crate::{Debugger, Error, Guard};
+use crate::{Debugger, Download, Error, Guard, Redactor};
 
 #[async_trait]
 pub trait Browser: Send + Sync {
@@ -74,7 +75,32 @@ pub trait Tab: Send + Sync {
     async fn is_open(&self) -> bool;
 
     /// The open tabs that this one's page has opened.
-    async fn opened(&self) -> Result<Vec<TabId>, Error>;
+    async fn popups(&self) -> Result<Vec<TabId>, Error>;
+
+    /// Its popups, which get its secrets too, since its page may pass them on.
+    async fn opened(&self) -> Result<Vec<TabId>, Error> {
+        let popups = self.popups().await?;
+        for popup in &popups {
+            for secret in self.guard().secrets(&self.id()) {
+                self.guard().add_secret(popup, None, &secret)?;
+            }
+        }
+        Ok(popups)
+    }
+
+    /// From now on no text from this tab has `value` in it, whichever process asks.
+    fn add_secret(&self, value: &str) -> Result<(), Error> {
+        Ok(self.guard().add_secret(&self.id(), None, value)?)
+    }
+
+    fn redactor(&self) -> Redactor {
+        self.guard().redactor(&self.id())
+    }
+
+    /// Waits for a download to end, and says where it is. None if it failed, or if the browser is not ours.
+    async fn downloaded(&self, _download: &Download) -> Option<PathBuf> {
+        None
+    }
 
     /// Runs the recorder in each frame, now and after each navigation, until the tab is dropped.
     async fn record(&self, reports: UnboundedSender<Report>) -> Result<(), Error>;

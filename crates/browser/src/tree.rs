@@ -47,6 +47,10 @@ impl Element {
         self.attributes.as_chunks().0.iter().map(|[name, value]| (name.as_str(), value.as_str()))
     }
 
+    pub fn is_block(&self) -> bool {
+        self.flags & 1 != 0
+    }
+
     pub fn rect(&self) -> Option<Rect> {
         let [x, y, width, height] = *self.place.first_chunk()?;
         Some(Rect { x, y, width, height })
@@ -126,7 +130,7 @@ impl Tree {
         }
         if let Some(rect) = element.rect() {
             builder.layout(Layout {
-                block: element.flags & 1 != 0,
+                block: element.is_block(),
                 preformatted: element.flags & 2 != 0,
                 rect,
             });

@@ -46,6 +46,16 @@ impl Identity {
         }
     }
 
+    /// Rewrites its words and its link.
+    pub fn change_texts(&mut self, change: impl Fn(&str) -> String) {
+        let Self { name, record, section, entries, marks, .. } = self;
+        for text in
+            [name, record, section].into_iter().chain(entries).chain(marks.iter_mut().skip(2))
+        {
+            *text = change(text);
+        }
+    }
+
     /// The same, whatever its record now says.
     pub fn is_alike(&self, other: &Self) -> bool {
         *self

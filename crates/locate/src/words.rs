@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use tabreel_page::stands_alone;
 
 /// With single spaces, and cut to `most` characters.
 pub fn tidy(text: &str, most: usize) -> String {
@@ -31,24 +32,6 @@ pub fn has_phrase(text: &str, part: &str) -> bool {
         (text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase(), plain(part));
     !part.is_empty()
         && text.match_indices(&part).any(|(at, _)| stands_alone(&text, at..at + part.len()))
-}
-
-/// Whether a range of a text is no part of a longer word, number or address.
-pub fn stands_alone(text: &str, range: std::ops::Range<usize>) -> bool {
-    fn goes_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
-        // Scripts that are written without spaces have no word boundaries to respect.
-        let joins = |letter: Option<char>| {
-            letter.is_some_and(|letter| letter.is_alphanumeric() && letter < '\u{e00}')
-        };
-        let next = beyond.next();
-        joins(edge)
-            && (joins(next)
-                || next.is_some_and(|mark| "-._@+".contains(mark)) && joins(beyond.next()))
-    }
-    let [before, part, after] = [0..range.start, range.clone(), range.end..text.len()]
-        .map(|range| text.get(range).unwrap_or_default());
-    !goes_on(part.chars().next(), before.chars().rev())
-        && !goes_on(part.chars().next_back(), after.chars())
 }
 
 /// The words of a text or an identifier, each cut to its first letters, which most endings leave alone.

@@ -13,12 +13,14 @@ mod html;
 mod mhtml;
 mod style;
 mod tree;
+mod words;
 
 pub use builder::Builder;
 pub use encoding::decode;
 pub use html::unescape;
 pub use mhtml::is_mhtml;
 pub use tree::{Layout, NodeId, Page, Rect};
+pub use words::stands_alone;
 
 /// The largest page that is read, in bytes.
 pub const MAX_PAGE_BYTES: usize = 64 * 1024 * 1024;

@@ -170,6 +170,9 @@ async fn give(
     let scene = Scene::new(&view.page);
     let input = match deed {
         Deed::Nothing => return Ok(Ok(())),
+        Deed::Input(Input::Upload { files }) if !has_file_field(&scene, found.node) => {
+            Input::Choose { files: files.clone() }
+        }
         Deed::Input(input) => input.clone(),
         Deed::Check(_) if !scene.is_toggle(found.node) => {
             return Ok(Err(hindrance(views, found, Obstacle::Unfit)));
@@ -207,6 +210,12 @@ async fn give(
         error => Err(error),
     });
     Ok(given?.map_err(|obstacle| hindrance(views, found, obstacle)))
+}
+
+/// It is a file field, a label, or holds just one field. Anything else has to be asked which field it means.
+fn has_file_field(scene: &Scene, node: NodeId) -> bool {
+    let fields = scene.page.subtree(node).filter(|inner| scene.input_type(*inner) == "file");
+    fields.count() == 1 || scene.page.tag(node) == "label" && scene.page.attr(node, "for").is_some()
 }
 
 /// A page may refuse a tick, and put the box back.
@@ -273,7 +282,11 @@ fn hindrance(views: &[View], found: Found, obstacle: Obstacle) -> Miss {
         .unwrap_or_default();
     let is_final = matches!(
         obstacle,
-        Obstacle::Unfit | Obstacle::TooLong { .. } | Obstacle::Interrupted | Obstacle::NotKept
+        Obstacle::Unfit
+            | Obstacle::TooLong { .. }
+            | Obstacle::Interrupted
+            | Obstacle::NotKept
+            | Obstacle::NoChooser
     );
     let again = "Wait for the page to come to rest, and try again.";
     let (kind, why, hint) = match obstacle {
@@ -308,6 +321,11 @@ fn hindrance(views: &[View], found: Found, obstacle: Obstacle) -> Miss {
         Obstacle::NotKept => {
             ("unfit", "did not keep the value".into(), "Check what the field accepts.")
         }
+        Obstacle::NoChooser => (
+            "unfit",
+            "was clicked, and opened no file chooser".into(),
+            "Name the file field, or the button that asks for a file.",
+        ),
         Obstacle::Moving => ("unstable", "keeps moving".into(), again),
         Obstacle::Unfocused => ("unstable", "does not take the focus".into(), again),
         Obstacle::Unfit => (

@@ -45,7 +45,7 @@ pub async fn select(
     }
     let shown = scene.elements().filter(|node| scene.is_shown(*node));
     let choice = Choice {
-        wanted: option.to_owned(),
+        wanted: tab.redactor().text(option),
         world: view.world.clone(),
         frames: seen.found.view > 0,
         earlier: shown.filter_map(|node| scene.handle(node)).collect(),

@@ -1,5 +1,6 @@
 //! From an element to the way that a script would name it.
 
+use tabreel_browser::REDACTED;
 use tabreel_browser::act::View;
 use tabreel_locate::{Fingerprint, Purpose, Scene, address_of, is_generated, tidy};
 use tabreel_page::NodeId;
@@ -42,17 +43,26 @@ pub fn pointer_in(scene: &Scene, node: NodeId, purpose: Purpose) -> Pointer {
     };
     let name = worded.or_else(marked).unwrap_or_else(kind);
     let locators = address.locators.iter().map(|ranked| written_locator(&ranked.locator));
+    let is_fixed = |text: &str| !text.contains("{{") && !text.contains(REDACTED);
     Pointer {
         field: chosen("name").unwrap_or_else(|| name.clone()),
         name,
         locators: locators
-            .filter(|locator| !locator.to_string().contains("{{"))
+            .filter(|locator| is_fixed(&locator.to_string()))
             .take(MOST_LOCATORS)
             .collect(),
-        within: address.within,
+        within: address.within.filter(|within| !within.contains(REDACTED)),
         frame: None,
-        fingerprint: Some(Fingerprint::of(scene, node, purpose)),
+        fingerprint: without_secret(Fingerprint::of(scene, node, purpose)),
     }
+}
+
+/// The next run may have another secret, so a name or a row that shows one says nothing of the element.
+pub fn without_secret(mut fingerprint: Fingerprint) -> Option<Fingerprint> {
+    if fingerprint.element.record.contains(REDACTED) {
+        fingerprint.element.record.clear();
+    }
+    Some(fingerprint).filter(|fingerprint| !fingerprint.element.name.contains(REDACTED))
 }
 
 /// What a step gives as `frame` for a view. None for the tab's own document.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use tabreel_locate::{Fingerprint, has_phrase};
 
 use crate::names::{slug, unused};
-use crate::{Input, InputKind, Lock, Pointer, Script, Step, text};
+use crate::{Input, InputKind, Lock, Pointer, Script, Step, Typed, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
@@ -27,7 +27,9 @@ pub enum Did {
     Fill(String),
     /// With the name of the stored secret, if it was one.
     FillSecret(Option<String>),
-    /// Answered a prompt that asked for one.
+    /// Answered a prompt.
+    Answer(String),
+    /// Answered one with a secret.
     AnswerSecret,
     Select(String),
     /// Clicked one of a list's options, which is as much a value as typed text is.
@@ -36,54 +38,101 @@ pub enum Did {
     Extract,
 }
 
-/// The inputs so far: each one's name, value and declaration.
+/// A draft as a script.
+#[derive(Debug)]
+pub struct Transcribed {
+    pub data: Value,
+    pub lock: Lock,
+    /// What was typed for each input. It is in neither of the other two.
+    pub typed: Map<String, Value>,
+}
+
+/// The inputs so far.
+#[derive(Default)]
 struct Inputs<'a> {
     chosen: Option<&'a [(String, String)]>,
+    /// Each one's name, value and declaration.
     made: Vec<(String, Option<String>, Value)>,
     outputs: Vec<String>,
+    /// The values that are the person's own, and so may not be a default.
+    private: Vec<String>,
+    typed: Typed,
+    /// What the pages said around the steps so far.
+    said: String,
 }
 
 impl Draft {
-    /// The script's data and its lock. `chosen` names the values that become inputs; without it, all that was entered does.
+    /// `chosen` names the values that become inputs; without it, all that was entered does. Typed text always does.
     /// Fails with the name of a chosen input whose value was never used.
     pub fn finish(
         &self,
         name: &str,
         chosen: Option<&[(String, String)]>,
-    ) -> Result<(Value, Lock), String> {
-        let mut inputs = Inputs { chosen, made: Vec::new(), outputs: Vec::new() };
+    ) -> Result<Transcribed, String> {
+        let mut inputs = Inputs { chosen, private: self.private_values(), ..Inputs::default() };
         let data = json!({ "name": name, "version": "2.0.0", "start_url": inputs.in_address(&self.start_url), "steps": [] });
-        let (data, lock) = self.append(inputs, data, Lock::default());
+        let script = self.append(inputs, data, Lock::default());
         let mut unused = chosen
             .unwrap_or_default()
             .iter()
-            .filter(|(name, _)| data["inputs"].get(name).is_none());
-        unused.next().map(|(name, _)| name.clone()).map_or(Ok((data, lock)), Err)
+            .filter(|(name, _)| script.data["inputs"].get(name).is_none());
+        unused.next().map(|(name, _)| name.clone()).map_or(Ok(script), Err)
     }
 
-    /// A script and its lock, with these steps at its end.
-    pub fn added_to(&self, data: &Value, lock: &Lock) -> (Value, Lock) {
+    /// A script with these steps at its end. `typed` is what was typed for its inputs before.
+    pub fn added_to(&self, Transcribed { data, lock, typed }: &Transcribed) -> Transcribed {
         let script = Script::read(data);
-        let known = |input: &Input| {
-            let value = (input.kind != InputKind::Secret)
-                .then(|| input.default.as_ref().map(text).unwrap_or_default());
-            (input.name.clone(), value, Value::Null)
-        };
-        let outputs =
+        let mut inputs = Inputs { private: self.private_values(), ..Inputs::default() };
+        for Input { name, kind, default, .. } in &script.inputs {
+            let value = default.as_ref().or(typed.get(name)).map(text).unwrap_or_default();
+            if default.is_none() {
+                inputs.typed.add(name, &value, &data.to_string());
+            }
+            inputs.made.push((
+                name.clone(),
+                (*kind != InputKind::Secret).then_some(value),
+                Value::Null,
+            ));
+        }
+        inputs.outputs =
             script.all_steps().into_iter().filter_map(Step::store_as).map(str::to_owned).collect();
-        self.append(
-            Inputs { chosen: None, made: script.inputs.iter().map(known).collect(), outputs },
-            data.clone(),
-            lock.clone(),
-        )
+        let mut longer = self.append(inputs, data.clone(), lock.clone());
+        longer.typed = typed.clone().into_iter().chain(longer.typed).collect();
+        longer
     }
 
-    fn append(&self, mut inputs: Inputs, mut data: Value, mut lock: Lock) -> (Value, Lock) {
+    /// An option is the page's own text, unless typing brought it up.
+    fn private_values(&self) -> Vec<String> {
+        let (mut values, mut has_typed) = (Vec::new(), false);
+        for Noted { did, on } in &self.steps {
+            let recorded = on.as_ref().and_then(|on| on.fingerprint.as_ref());
+            let is_field = recorded.is_some_and(|recorded| recorded.element.tag == "input");
+            match did {
+                Did::Fill(text) | Did::Answer(text) => values.push(text.clone()),
+                Did::Select(option) if is_field => values.push(option.clone()),
+                Did::Pick if has_typed => values.extend(on.iter().map(|on| on.name.clone())),
+                Did::Upload(files) => values.extend_from_slice(files),
+                _ => {}
+            }
+            has_typed = matches!(did, Did::Fill(_));
+        }
+        values
+    }
+
+    fn append(&self, mut inputs: Inputs, mut data: Value, mut lock: Lock) -> Transcribed {
         let (steps, fingerprints): (Vec<_>, Vec<_>) =
             self.steps.iter().map(|noted| inputs.step(noted)).unzip();
-        for (name, _, declared) in
+        let mut typed = Map::new();
+        for (name, value, mut declared) in
             inputs.made.into_iter().filter(|(.., declared)| !declared.is_null())
         {
+            match value {
+                Some(value) if inputs.private.contains(&value) => {
+                    drop(typed.insert(name.clone(), value.into()))
+                }
+                Some(value) => declared["default"] = value.into(),
+                None => {}
+            }
             declare_input(&mut data, &name, declared);
         }
         let earlier = data["steps"].as_array().cloned().unwrap_or_default();
@@ -91,9 +140,11 @@ impl Draft {
         data.as_object_mut()
             .map(|fields| fields.insert("steps".into(), [earlier, steps].concat().into()));
         for (step, fingerprint) in Script::read(&data).steps.iter().skip(count).zip(fingerprints) {
-            lock.remember(step, fingerprint);
+            let kept =
+                fingerprint.and_then(|recorded| inputs.typed.kept_from_fingerprint(recorded));
+            lock.remember(step, kept);
         }
-        (data, lock)
+        Transcribed { data, lock, typed }
     }
 }
 
@@ -115,12 +166,17 @@ impl Inputs<'_> {
             self.entered(&on, &on.name);
         }
         self.generalise(&mut on, matches!(did, Did::Pick | Did::Step(_)));
+        let on = self.typed.kept_from(on);
+        self.said += &json!(on).to_string();
         let step = match did {
             Did::Step(step) => {
                 let named = |(key, value): (&String, &Value)| match (key.as_str(), value) {
                     (_, Value::Null) => (key.clone(), json!(on.name)),
                     ("navigate", Value::String(address)) => {
                         (key.clone(), json!(self.in_address(address)))
+                    }
+                    ("wait", until) if let Some(words) = until["text_contains"].as_str() => {
+                        (key.clone(), json!({ "text_contains": self.typed.generalised(words) }))
                     }
                     _ => (key.clone(), value.clone()),
                 };
@@ -133,6 +189,10 @@ impl Inputs<'_> {
                 let name = stored.clone().unwrap_or_else(|| slug(&on.field, "password"));
                 let declared = json!({ "type": "secret", "description": on.name });
                 json!({ "fill": on.name, "value": self.declare(name, None, declared) })
+            }
+            Did::Answer(text) => {
+                let on = Pointer { field: "answer".into(), ..Pointer::default() };
+                json!({ "dialog": "accept", "value": self.entered(&on, text) })
             }
             Did::AnswerSecret => {
                 json!({ "dialog": "accept", "value": self.declare("answer".into(), None, json!({ "type": "secret" })) })
@@ -158,14 +218,21 @@ impl Inputs<'_> {
 
     /// What to write for a value that was entered.
     fn entered(&mut self, on: &Pointer, value: &str) -> String {
-        let name = match self.chosen {
-            _ if value.is_empty() => None,
-            Some(_) => self.name_of(value),
-            None => Some(slug(&on.field, "text")),
-        };
+        self.private.extend(self.typed.is_in(value).then(|| value.to_owned()));
+        let is_private = self.private.iter().any(|private| private == value);
+        let own = (is_private || self.chosen.is_none()).then(|| slug(&on.field, "text"));
+        let name = self.chosen.and_then(|_| self.name_of(value)).or(own);
+        let Some(name) = name.filter(|_| !value.is_empty()) else { return value.to_owned() };
         let about = if on.name == value { &on.field } else { &on.name };
-        let declared = json!({ "type": "string", "description": about, "default": value });
-        name.map_or(value.to_owned(), |name| self.declare(name, Some(value), declared))
+        let mut declared = json!({ "type": "string" });
+        if !about.is_empty() && about != value {
+            declared["description"] = about.as_str().into();
+        }
+        let variable = self.declare(name, Some(value), declared);
+        if is_private {
+            self.typed.add(variable.trim_matches(['{', '}']), value, &self.said);
+        }
+        variable
     }
 
     fn name_of(&self, value: &str) -> Option<String> {
@@ -187,8 +254,7 @@ impl Inputs<'_> {
     }
 
     fn variable_for(&mut self, value: &str) -> Option<String> {
-        let declared = json!({ "type": "string", "default": value });
-        Some(self.declare(self.name_of(value)?, Some(value), declared))
+        Some(self.declare(self.name_of(value)?, Some(value), json!({ "type": "string" })))
     }
 
     /// A row or a link that is called what was entered earlier follows that input.
@@ -226,18 +292,19 @@ impl Inputs<'_> {
         (on.name, on.locators, on.fingerprint) = (variable, locators, None);
     }
 
-    /// Only inputs that were asked for go into an address, and only as a whole segment or parameter.
+    /// An input that was asked for goes into an address as a whole segment or parameter, and typed text wherever it is.
     fn in_address(&mut self, address: &str) -> String {
         let parts =
             address.split_inclusive(['/', '?', '=', '&', '#']).enumerate().map(|(at, part)| {
                 let word = part.trim_end_matches(['/', '?', '&', '#']);
                 let spaced = word.replace('+', " ");
                 let value = percent_encoding::percent_decode_str(&spaced).decode_utf8_lossy();
-                let variable = (at > 2 && self.chosen.is_some() && !value.is_empty())
-                    .then(|| self.variable_for(&value));
-                variable
-                    .flatten()
-                    .map_or(part.to_owned(), |variable| part.replacen(word, &variable, 1))
+                if at <= 2 || value.is_empty() || part.ends_with('=') {
+                    return part.to_owned();
+                }
+                let general = Some(self.typed.generalised(&value)).filter(|words| *words != value);
+                let chosen = self.chosen.and_then(|_| self.variable_for(&value));
+                chosen.or(general).map_or(part.to_owned(), |words| part.replacen(word, &words, 1))
             });
         parts.collect()
     }

@@ -23,9 +23,10 @@ mod pointer;
 mod problem;
 mod review;
 mod template;
+mod typed;
 
 pub use document::{Document, Syntax};
-pub use draft::{Did, Draft, Noted, declare_input};
+pub use draft::{Did, Draft, Noted, Transcribed, declare_input};
 pub use edit::{Change, Edit, move_step};
 pub use lock::{Lock, Proposal};
 pub use model::*;
@@ -36,6 +37,7 @@ pub use pointer::{Pointer, written_locator};
 pub use problem::{Problem, Severity, did_you_mean, pasting_hint};
 pub use review::Checked;
 pub use template::{Quoting, Variables, names_in, sole_name};
+pub use typed::Typed;
 
 pub const MOST_STEPS: usize = 10_000;
 pub const MOST_BYTES: usize = 16 * 1024 * 1024;

@@ -6,9 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::get;
 use tokio::runtime::Runtime;
 
 use crate::Anthropic;
@@ -37,7 +39,8 @@ impl Site {
             .unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let (port, shared) = (listener.local_addr().unwrap().port(), Arc::<Shared>::default());
-        let routes = Router::new().fallback(answer).with_state(shared.clone());
+        let routes =
+            Router::new().route("/socket", get(socket)).fallback(answer).with_state(shared.clone());
         runtime.spawn(async { axum::serve(listener, routes).await });
         Self { port, shared, _runtime: runtime }
     }
@@ -126,6 +129,28 @@ async fn answer(
                 .into_response(),
         },
     }
+}
+
+/// Acknowledges each message at once, and repeats it after `delay` ms. Meanwhile it counts, five times a second.
+async fn socket(Query(query): Query<HashMap<String, u64>>, upgrade: WebSocketUpgrade) -> Response {
+    let delay = Duration::from_millis(query["delay"]);
+    upgrade.on_upgrade(move |mut socket: WebSocket| async move {
+        let (mut beat, mut due) = (tokio::time::interval(Duration::from_millis(200)), None);
+        for count in 0.. {
+            let said = tokio::select! {
+                heard = socket.recv() => {
+                    let Some(Ok(Message::Text(text))) = heard else { return };
+                    due = Some((tokio::time::Instant::now() + delay, text));
+                    "heard".into()
+                }
+                now = beat.tick() => match due.take_if(|(at, _)| *at <= now) {
+                    Some((_, text)) => format!("answer {text}"),
+                    None => format!("beat {count}"),
+                },
+            };
+            let _ = socket.send(said.into()).await;
+        }
+    })
 }
 
 fn large(megabytes: usize) -> String {

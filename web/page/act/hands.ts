@@ -12,7 +12,7 @@ import { Trap } from "./trap";
 
 type Input =
   | { do: "click"; count: number }
-  | { do: "hover" | "focus" | "reveal" }
+  | { do: "hover" | "focus" | "reveal" | "choose" }
   | { do: "fill"; text: string; secret: boolean }
   | { do: "select"; option: string }
   | { do: "upload"; files: Upload[] };
@@ -89,6 +89,9 @@ function commit(input: Input, trusted: boolean): Committed {
     case "click":
       if (trusted) trap.arm("pointer");
       return trusted ? "yours" : click(element, point, input.count);
+    case "choose":
+      trap.arm("pointer", true);
+      return "yours";
     case "hover":
       return trusted ? "yours" : hover(element, point);
     case "reveal":

@@ -1,25 +1,15 @@
 // Input that is made by script: what the debugger has no way to do, and all of it where the debugger is refused.
 
-import { ancestorsOf, focusedElement, queryAll, textOf } from "../dom";
+import { focusedElement, queryAll, textOf } from "../dom";
 import type { Obstacle, Point } from "./aim";
 
 export interface Upload {
   name: string;
+  type: string;
   /** In Base64. */
   content: string;
 }
 
-const TYPES: Record<string, string> = {
-  pdf: "application/pdf",
-  json: "application/json",
-  zip: "application/zip",
-  csv: "text/csv",
-  txt: "text/plain",
-  png: "image/png",
-  jpg: "image/jpeg",
-  jpeg: "image/jpeg",
-  gif: "image/gif",
-};
 const SENT = { bubbles: true, cancelable: true, composed: true };
 
 /** Fields that have a picker in place of typed text. */
@@ -53,19 +43,16 @@ export function choose(select: HTMLSelectElement, wanted: string): Obstacle | nu
   return announce(select);
 }
 
-/** `element` may be the button that stands in for a hidden file input. */
+/** `element` is the file field, its label, or what holds it. */
 export function upload(element: Element, files: Upload[]): Obstacle | null {
-  const near = [element, ...ancestorsOf(element)]
-    .slice(0, 4)
-    .map((holder) => queryAll("input[type=file]", [holder]));
-  const inputs = element.matches("input[type=file]") ? [element] : near.find((found) => found.length > 0);
-  const [input] = inputs ?? [];
-  if (!(input instanceof HTMLInputElement) || inputs?.length !== 1 || (files.length > 1 && !input.multiple))
+  const labelled = element instanceof HTMLLabelElement ? element.control : null;
+  const input = queryAll("input[type=file]", [element])[0] ?? labelled ?? element;
+  if (!(input instanceof HTMLInputElement) || input.type !== "file" || (files.length > 1 && !input.multiple))
     return { obstacle: "unfit" };
   const transfer = new DataTransfer();
-  for (const { name, content } of files) {
+  for (const { name, type, content } of files) {
     const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
-    transfer.items.add(new File([bytes], name, { type: TYPES[name.toLowerCase().split(".").at(-1) ?? ""] }));
+    transfer.items.add(new File([bytes], name, { type }));
   }
   input.files = transfer.files;
   return announce(input);

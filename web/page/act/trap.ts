@@ -23,8 +23,10 @@ export class Trap {
     this.said = record?.textContent;
   }
 
-  arm(by: "pointer" | "keys"): void {
+  /** `forFile`: the click is only to open a file chooser, so it must not send a form. */
+  arm(by: "pointer" | "keys", forFile = false): void {
     const signal = AbortSignal.any([this.armed.signal, AbortSignal.timeout(LONGEST)]);
+    if (forFile) addEventListener("submit", stop, { capture: true, signal });
     for (const type of by === "pointer" ? POINTER : KEYS)
       addEventListener(type, this.check, { capture: true, signal });
   }
@@ -53,8 +55,11 @@ export class Trap {
       this.landed && event.type === "click" && hit && isWithin(hit, this.element) && !this.hasKey();
     this.sprung ||= this.landed ? Boolean(isOthersRow) : !(isMeant && this.holds());
     this.landed ||= !this.sprung;
-    if (!this.sprung) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    if (this.sprung) stop(event);
   };
+}
+
+function stop(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }

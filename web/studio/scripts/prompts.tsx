@@ -47,8 +47,8 @@ export function Prompts({ view: { choice, dialog, wants_files } }: { view: State
     );
   }
   if (wants_files === null) return null;
-  const attach = async (files: File[]) => {
-    if (await attempt(sendFiles(files))) command({ do: "attach", files: files.map(({ name }) => name) });
+  const attach = async (chosen: File[]) => {
+    await attempt(sendFiles(chosen).then((files) => command({ do: "attach", files })));
   };
   return (
     <Modal key="files" title="The page asks for a file" onClose={() => attach([])}>

@@ -3,7 +3,6 @@
 use tabreel_chat::{Chat, Markers, Role, transcript};
 use tabreel_extract::{Document, Error, Format, Mode, Options, PageType, estimate_tokens};
 use tabreel_page::Page;
-use tabreel_runner::Secrets;
 
 use crate::read::heading;
 
@@ -62,26 +61,6 @@ fn outline(text: &str, chat: &Chat, format: Format) -> String {
     });
     let loose = (!loose.trim().is_empty()).then(|| line("", loose));
     loose.into_iter().chain(lines).collect::<Vec<_>>().join("\n")
-}
-
-impl Extracted {
-    /// The site's name stays in the address, since the policy goes by it.
-    pub fn redact(&mut self, secrets: &Secrets) {
-        if secrets.0.is_empty() {
-            return;
-        }
-        let Document { url, title, author, description, content, .. } = &mut self.document;
-        if let Some(url) = url {
-            let rest = url.split_off(url.match_indices('/').nth(2).map_or(0, |(at, _)| at));
-            url.push_str(&secrets.redact(&rest));
-        }
-        let mut texts: Vec<&mut String> = vec![content];
-        texts.extend(title.iter_mut().chain(author).chain(description));
-        if let Some(Chat { turns, first_prompt, .. }) = &mut self.chat {
-            texts.extend(turns.iter_mut().map(|turn| &mut turn.content).chain(first_prompt));
-        }
-        texts.into_iter().for_each(|text| *text = secrets.redact(text));
-    }
 }
 
 impl From<Document> for Extracted {

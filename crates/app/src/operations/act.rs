@@ -65,11 +65,7 @@ impl Operation for Act {
             let (tab, info, _) = context.take_tab(Some(&self.tab)).await?;
             context.report(Progress::Settling);
             let mut notes = TabNotes::load(home, &info.id);
-            notes.secrets.extend(secrets.0.keys().cloned());
-            let mut known = context.secrets_of(&info.id);
-            known.0.extend(secrets.0);
-            let acted = act(tab.as_ref(), &mut notes.memory, &actions, &mut known).await;
-            context.note_secrets(&info.id, known);
+            let acted = act(tab.as_ref(), &mut notes.memory, &actions, &secrets).await;
             notes.save(home, &info.id)?;
             let (changes, scripted) = acted?;
             for id in changes.new_tabs.iter().filter_map(|id| TabId::parse(id)) {

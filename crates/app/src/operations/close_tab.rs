@@ -34,6 +34,7 @@ impl Operation for CloseTab {
             context.report(Progress::Queued);
             browser.take(&info.id, policy).await?.close().await?;
             TabNotes::forget(home, &info.id);
+            crate::TabSecrets(home).forget(&info.id);
             Ok(Closed { status: Success::Success })
         };
         context.within(Deadline::after(None)?, closing).await

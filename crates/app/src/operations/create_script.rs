@@ -57,6 +57,7 @@ impl Operation for CreateScript {
         let _editing = context.app.home.lock()?;
         file.must_be_new().and_then(|()| file.write(&document))?;
         file.write_lock(&Default::default())?;
+        file.remember(&context.app.home, &tabreel_script::text(&data["name"]), Default::default())?;
         let dropped = had_password
             .then(|| "the user name and password in an address were left out".to_owned());
         let warnings =

@@ -31,7 +31,8 @@ impl Operation for DiagnoseFailure {
 
     async fn run(self, context: &Context) -> Result<Diagnosis, Error> {
         let file = ScriptFile::named(&context.app.home, &self.script)?;
-        let ((document, script, _), lock) = (file.load()?, file.lock()?);
+        let ((document, mut script, _), lock) = (file.load()?, file.lock()?);
+        file.recall(&context.app.home, &script.name, &mut script.inputs)?;
         let edited = std::fs::metadata(&file.path).and_then(|file| file.modified()).ok();
         let last = context
             .app

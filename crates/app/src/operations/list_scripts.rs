@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_script::Input;
+use tabreel_script::{Input, InputKind};
 
 use crate::scripts::ScriptFile;
 use crate::{Context, Effect, Error, Group, Operation, Success};
@@ -40,8 +40,18 @@ impl Operation for ListScripts {
     type Output = Scripts;
 
     async fn run(self, context: &Context) -> Result<Scripts, Error> {
-        let listed = |file: ScriptFile| match file.load() {
-            Ok((_, script, _)) => ListedScript {
+        let home = &context.app.home;
+        // An input that is remembered need not be given, but what it holds is not told.
+        let load = |file: &ScriptFile| {
+            let (_, mut script, _) = file.load()?;
+            let remembered = file.remembered(home, &script.name)?;
+            for input in script.inputs.iter_mut().filter(|input| input.kind != InputKind::Secret) {
+                input.required &= !remembered.contains_key(&input.name);
+            }
+            Ok::<_, Error>(script)
+        };
+        let listed = |file: ScriptFile| match load(&file) {
+            Ok(script) => ListedScript {
                 name: file.name,
                 title: script.name,
                 description: script.description,
@@ -56,7 +66,6 @@ impl Operation for ListScripts {
                 ..ListedScript::default()
             },
         };
-        let home = &context.app.home;
         let scripts = ScriptFile::all(home).into_iter().map(listed).collect();
         Ok(Scripts {
             status: Success::Success,

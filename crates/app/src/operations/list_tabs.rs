@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_browser::{Browser, TabId};
+use tabreel_browser::Guard;
 use url::Url;
 
 use crate::address::without_password;
@@ -8,7 +8,6 @@ use crate::browsers::FoundTab;
 use crate::browsers::not_connected;
 use crate::context::Deadline;
 use crate::policy::Policy;
-use crate::tab_notes::TabNotes;
 use crate::{Context, Effect, Error, Group, Operation, Success, Via};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -50,15 +49,8 @@ impl Operation for ListTabs {
         crate::Sites::load(&context.app.home)?;
         let listing = async {
             let browsers = context.app.user_browsers().await?;
-            let mut own = match context.app.running_own_browser() {
-                Some(own) => own.tabs().await?,
-                None => Vec::new(),
-            };
-            // The others are there only for a read or a run that is under way.
-            own.retain(|tab| {
-                TabNotes::load(&context.app.home, &tab.id).is_ours
-                    && policy.may_list(&tab.url).is_ok()
-            });
+            let mut own = context.app.own_tabs().await?;
+            own.retain(|tab| policy.may_list(&tab.url).is_ok());
             if browsers.is_empty() && own.is_empty() {
                 return Err(not_connected());
             }
@@ -69,14 +61,11 @@ impl Operation for ListTabs {
                     tab.active &= !has_active;
                     has_active |= tab.active;
                     if policy.may_list(&tab.url).is_ok() {
-                        tabs.push(ListedTab::new(tab, Via::User));
+                        tabs.push(ListedTab::new(tab, Via::User, &policy));
                     }
                 }
             }
-            tabs.extend(own.into_iter().map(|tab| ListedTab::new(tab, Via::Own)));
-            tabs.iter()
-                .filter_map(|tab| TabId::parse(&tab.id))
-                .for_each(|id| drop(context.secrets_of(&id)));
+            tabs.extend(own.into_iter().map(|tab| ListedTab::new(tab, Via::Own, &policy)));
             Ok(Tabs { status: Success::Success, tabs })
         };
         context.within(Deadline::after(None)?, listing).await
@@ -84,17 +73,19 @@ impl Operation for ListTabs {
 }
 
 impl ListedTab {
-    fn new(tab: tabreel_browser::TabInfo, via: Via) -> Self {
+    fn new(tab: tabreel_browser::TabInfo, via: Via, policy: &Policy) -> Self {
         let tabreel_browser::TabInfo { id, number, url, title, active, loading, discarded } = tab;
         let url = Url::parse(&url).map_or(url, |url| without_password(url).into());
+        let redactor = policy.redactor(&id);
+        let (url, title) = (redactor.address(&url), redactor.text(&title));
         Self { id: id.to_string(), title, url, active, loading, discarded, via, number }
     }
 
     /// The active tab, unless its site is off limits.
     pub async fn active(context: &Context) -> Result<Self, Error> {
-        let FoundTab { info: tab, via, .. } =
+        let FoundTab { info: tab, via, policy, .. } =
             context.within(Deadline::after(None)?, context.find_tab(None)).await?;
-        Policy::logged_in(&context.app.home, context.caller).may_list(&tab.url)?;
-        Ok(Self::new(tab, via))
+        policy.may_list(&tab.url)?;
+        Ok(Self::new(tab, via, &policy))
     }
 }

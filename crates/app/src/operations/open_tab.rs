@@ -3,7 +3,6 @@ use serde::{Deserialize, Serialize};
 use tabreel_browser::Tab;
 
 use crate::read::{self, Opened};
-use crate::scripts::Files;
 use crate::tab_notes::TabNotes;
 use crate::{
     Context, Deadline, Effect, Error, Group, Operation, Progress, Success, Via, Warning,
@@ -58,17 +57,9 @@ impl Operation for OpenTab {
             let top = tabreel_runner::agent::open(tab.as_ref(), url).await?;
             tab.keep().await.map(|()| (tab.id(), top))
         };
-        let opening = read::open(context, url, self.via.map(Via::from), visit);
+        let opening = read::open(context, url, self.via.map(Via::from), read::Stay::Lasting, visit);
         let Opened { result: (id, top), via, mut warnings } =
             context.within(Deadline::after(None)?, opening).await?;
-        if via == Via::Own {
-            context
-                .app
-                .own_browser()
-                .await?
-                .allow_downloads(&Files::new(context, None).downloads())
-                .await?;
-        }
         warnings.extend(Warning::for_status(top.status));
         let mut notes = TabNotes { is_ours: true, ..TabNotes::default() };
         notes.memory.draft.start_url = crate::address::without_password(url.clone()).into();

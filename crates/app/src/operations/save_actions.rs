@@ -48,6 +48,7 @@ impl Operation for SaveActions {
         let _editing = home.lock()?;
         file.must_be_new()?;
         let saved = file.write_draft(
+            home,
             &std::mem::take(&mut notes.memory.draft),
             (!chosen.is_empty()).then_some(&chosen),
         )?;

@@ -71,7 +71,7 @@ impl Screenshot {
                     tabreel_browser::arrive(tab.as_ref(), url, plan).await?;
                     tab.debugger().await?.screenshot().await
                 };
-                read::open(context, url, None, visit).await
+                read::open(context, url, None, read::Stay::Brief, visit).await
             }
             (tab, None) => {
                 let (tab, _, via) = context.take_tab(tab).await?;

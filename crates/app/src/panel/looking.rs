@@ -1,6 +1,6 @@
 //! Taking a snapshot of the browser: over CDP if there is an address for it, else through the system.
 
-use std::net::IpAddr;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +8,9 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::json;
 use tabreel_access::{Document, Snapshot, Source, Window};
-use tabreel_browser::{Browser, CdpBrowser, Content, Guard, Hop, Plan, Refusal, Tab, TabInfo};
+use tabreel_browser::{
+    Browser, CdpBrowser, Content, Guard, Hop, Plan, Refusal, Tab, TabId, TabInfo,
+};
 use tokio::time::timeout;
 use url::Url;
 
@@ -141,8 +143,16 @@ impl Guard for PanelGuard {
         self.may_read(hop.url)
     }
 
-    fn may_come_from(&self, address: IpAddr) -> Result<(), Refusal> {
-        self.0.may_come_from(address)
+    fn may_come_from(&self, url: &Url, address: SocketAddr) -> Result<(), Refusal> {
+        self.0.may_come_from(url, address)
+    }
+
+    fn secrets(&self, tab: &TabId) -> Vec<String> {
+        self.0.secrets(tab)
+    }
+
+    fn add_secret(&self, tab: &TabId, key: Option<&str>, value: &str) -> Result<(), Refusal> {
+        self.0.add_secret(tab, key, value)
     }
 
     fn may_read(&self, url: &Url) -> Result<(), Refusal> {

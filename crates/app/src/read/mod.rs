@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tabreel_browser::{Capture, Content, Phase, Plan};
 use tabreel_chat::Markers;
-use tabreel_extract::{Input, Options};
+use tabreel_extract::{Document, Input, Options};
 use tokio::time::Instant;
 use url::Url;
 
@@ -18,7 +18,7 @@ use crate::keep::chats::{self, Extracted};
 use crate::keep::drafts;
 use crate::policy::Policy;
 use crate::{Context, Error, Progress, Warning, fetch};
-pub use opening::{Opened, open, user_browser_for};
+pub use opening::{Opened, Stay, open, user_browser_for};
 pub(crate) use reading::heading;
 pub use reading::{Reading, Strategy, Via};
 
@@ -65,14 +65,9 @@ pub async fn read(context: &Context, source: Source, request: Request) -> Result
             let url = url.map(without_password);
             let (options, save, markers) = (request.options, request.save, markers.clone());
             let is_whole = chats::is_whole(&options);
-            // Redacted here, since the text also goes to later parts, the library and the model.
-            let secrets = context.hidden().clone();
             let extracting = tokio::task::spawn_blocking(move || {
-                let extract = |options: &Options| {
-                    let mut extracted = extract(&content, url.clone(), status, options, &markers)?;
-                    extracted.redact(&secrets);
-                    Ok::<_, Error>(extracted)
-                };
+                let extract =
+                    |options: &Options| extract(&content, url.clone(), status, options, &markers);
                 let shown = extract(&options)?;
                 let whole = save.then(|| {
                     if options == Options::default() {
@@ -151,7 +146,7 @@ async fn capture(
                 let visit = |tab: Box<dyn tabreel_browser::Tab>| async move {
                     tabreel_browser::visit(tab.as_ref(), address, plan).await
                 };
-                match open(context, &url, via, visit).await {
+                match open(context, &url, via, Stay::Brief, visit).await {
                     Ok(Opened { result, via, warnings }) => return Ok((result, via, warnings)),
                     Err(error)
                         if via.is_none()
@@ -185,12 +180,17 @@ fn extract(
     let mut extracted = match content {
         Content::Page(page) => chats::extract(page, options, markers),
         Content::File { bytes, .. } if bytes.is_empty() && is_failure => Ok(Extracted::default()),
-        Content::File { bytes, content_type } => {
+        Content::File { bytes, content_type, redactor } => {
             let content_type = Some(content_type.as_str()).filter(|given| !given.is_empty());
             tabreel_extract::load(bytes, url.clone(), content_type).and_then(|input| match &input {
                 Input::Page(page) => chats::extract(page, options, markers),
                 Input::Other(_) => {
-                    tabreel_extract::extract_input(&input, options).map(Extracted::from)
+                    let mut document = tabreel_extract::extract_input(&input, options)?;
+                    let Document { title, author, description, content, .. } = &mut document;
+                    for text in title.iter_mut().chain(author).chain(description).chain([content]) {
+                        *text = redactor.text(text);
+                    }
+                    Ok(document.into())
                 }
             })
         }

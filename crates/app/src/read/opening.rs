@@ -8,6 +8,7 @@ use url::Url;
 use super::Via;
 use crate::browsers::{not_connected, origins_of};
 use crate::policy::{Policy, how_to_allow};
+use crate::scripts::Files;
 use crate::{Context, Error, Progress, Warning};
 
 pub struct Opened<T> {
@@ -16,11 +17,21 @@ pub struct Opened<T> {
     pub warnings: Vec<Warning>,
 }
 
+/// How long a tab is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stay {
+    /// For one look.
+    Brief,
+    /// To act in. Such tabs of our own browser share their cookies, as a person's do.
+    Lasting,
+}
+
 /// Hands `visit` a blank tab: in the user's browser if `url` may have their cookies, else in our own.
 pub async fn open<T, F: Future<Output = Result<T, tabreel_browser::Error>>>(
     context: &Context,
     url: &Url,
     via: Option<Via>,
+    stay: Stay,
     visit: impl Fn(Box<dyn Tab>) -> F,
 ) -> Result<Opened<T>, Error> {
     let home = &context.app.home;
@@ -61,7 +72,13 @@ pub async fn open<T, F: Future<Output = Result<T, tabreel_browser::Error>>>(
         return Err(not_connected());
     }
     context.report(Progress::Connecting);
-    let tab = context.app.own_browser().await?.open(anonymous).await?;
+    let browser = context.app.own_browser().await?;
+    let tab = if stay == Stay::Lasting {
+        browser.open_with(anonymous, false, Some(&Files::new(context, None).downloads())).await?
+    } else {
+        let is_open = origins_of(&context.app.own_tabs().await?).contains(&url.origin());
+        browser.open_with(anonymous, !is_open, None).await?
+    };
     Ok(Opened { result: visit(tab).await?, via: Via::Own, warnings })
 }
 

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use tabreel_browser::act::Upload;
+use tabreel_browser::keep_as;
 
 use crate::{Context, Error, Home};
 
@@ -26,11 +27,16 @@ impl Files {
         }
     }
 
+    /// Whoever the caller is, only Tabreel's folders are searched.
+    pub fn confined(context: &Context) -> Self {
+        Self { is_confined: true, ..Self::new(context, None) }
+    }
+
     pub fn downloads(&self) -> PathBuf {
         self.data.join("downloads")
     }
 
-    pub fn read(&self, name: &str) -> Result<Upload, Error> {
+    pub fn find(&self, name: &str) -> Result<PathBuf, Error> {
         let ours = ["uploads", "downloads", "scripts"].map(|folder| self.data.join(folder));
         let theirs = [PathBuf::new()]
             .into_iter()
@@ -63,6 +69,11 @@ impl Files {
                 hint,
             ));
         };
+        Ok(path)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Upload, Error> {
+        let path = self.find(name)?;
         if fs::metadata(&path).is_ok_and(|file| file.len() > LARGEST_UPLOAD) {
             return Err(Error::new(
                 "too_large",
@@ -74,7 +85,7 @@ impl Files {
         Ok(Upload { name, content: fs::read(&path).map_err(|error| Error::file(&path, &error))? })
     }
 
-    /// `path` is replaced. Without one, the file gets an unused name like `name` in the downloads folder.
+    /// What was at `path` is kept beside it. Without one, the file gets an unused name like `name` in the downloads folder.
     pub fn write(
         &self,
         path: Option<&str>,
@@ -88,6 +99,7 @@ impl Files {
             let mut draft = tempfile::NamedTempFile::new_in(folder)?;
             std::io::copy(&mut content, &mut draft).and_then(|_| draft.flush())?;
             if let Some(path) = &path {
+                set_aside(path, draft.path())?;
                 return Ok(draft.persist(path).map(|_| path.clone())?);
             }
             let name: String = name
@@ -99,21 +111,7 @@ impl Files {
             let (stem, ending) =
                 name.trim_start_matches(['.', '-']).rsplit_once('.').unwrap_or((&name, "bin"));
             let stem: String = stem.chars().take(60).collect();
-            for number in 1u32.. {
-                let path = folder.join(if number == 1 {
-                    format!("{stem}.{ending}")
-                } else {
-                    format!("{stem}-{number}.{ending}")
-                });
-                draft = match draft.persist_noclobber(&path) {
-                    Ok(_) => return Ok(path),
-                    Err(taken) if taken.error.kind() == std::io::ErrorKind::AlreadyExists => {
-                        taken.file
-                    }
-                    Err(other) => return Err(other.error),
-                };
-            }
-            Err(std::io::ErrorKind::AlreadyExists.into())
+            keep_as(draft.into_temp_path(), &folder.join(format!("{stem}.{ending}")))
         };
         write().map(|path| path.display().to_string()).map_err(|error| Error::file(folder, &error))
     }
@@ -134,6 +132,18 @@ impl Files {
         }
         Ok(folder.join(inner))
     }
+}
+
+/// Keeps a copy of the file at `path`, as `NAME.earlier.EXT`, unless `next` holds the same.
+fn set_aside(path: &Path, next: &Path) -> std::io::Result<()> {
+    let size = |path| fs::metadata(path).map(|file| file.len());
+    if !path.is_file() || size(path)? == size(next)? && fs::read(path)? == fs::read(next)? {
+        return Ok(());
+    }
+    let copy = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?.into_temp_path();
+    fs::copy(path, &copy)?;
+    let ending = path.extension().unwrap_or_default();
+    keep_as(copy, &path.with_extension("earlier").with_added_extension(ending)).map(drop)
 }
 
 fn is_plain(path: &Path) -> bool {

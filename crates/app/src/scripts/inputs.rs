@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
 use tabreel_runner::{Secret, Secrets};
-use tabreel_script::{Input, InputKind, Script, Variables, did_you_mean, text};
+use tabreel_script::{Input, InputKind, Variables, did_you_mean, text};
 
 use crate::{Caller, Cause, Context, Error, StoredSecrets};
 
@@ -18,11 +18,11 @@ pub trait Person: Send + Sync {
 
 pub fn resolve(
     context: &Context,
-    script: &Script,
+    inputs: &[Input],
     given: &Map<String, Value>,
     person: Option<&dyn Person>,
 ) -> Result<(Variables, Secrets), Error> {
-    let names: Vec<_> = script.inputs.iter().map(|input| input.name.as_str()).collect();
+    let names: Vec<_> = inputs.iter().map(|input| input.name.as_str()).collect();
     if let Some(unknown) = given.keys().find(|name| !names.contains(&name.as_str())) {
         return Err(Error::usage(
             format!("the script has no input `{unknown}`"),
@@ -30,7 +30,7 @@ pub fn resolve(
         ));
     }
     let (mut variables, mut secrets) = (Variables::default(), Secrets::default());
-    for input in &script.inputs {
+    for input in inputs {
         let (name, is_secret) = (input.name.clone(), input.kind == InputKind::Secret);
         let variable = format!("TABREEL_SECRET_{}", name.to_uppercase().replace(['-', ' '], "_"));
         let from_environment = || {

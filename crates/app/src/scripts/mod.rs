@@ -7,6 +7,7 @@ mod inputs;
 mod interchange;
 mod profiles;
 mod recording;
+mod remembered;
 mod report;
 mod running;
 mod stored;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use serde::Serialize;
 use tabreel_browser::Browser;
 use tabreel_runner::record::Recorder;
-use tabreel_script::Draft;
+use tabreel_script::{Draft, Transcribed};
 use url::Url;
 
 use super::{Files, ScriptFile};
-use crate::{Context, Deadline, Error, Progress, Success, Via, read};
+use crate::{Context, Deadline, Error, Home, Progress, Success, Via, read};
 
 pub struct Recording {
+    home: Home,
     file: ScriptFile,
     recorder: Recorder,
     pub via: Via,
@@ -24,6 +25,7 @@ pub struct Recorded {
     pub file: String,
     /// Each step's title.
     pub steps: Vec<String>,
+    /// A `default` that was typed is remembered on this machine, and is not in the file.
     pub inputs: Vec<tabreel_script::Input>,
 }
 
@@ -89,7 +91,7 @@ impl Recording {
             Ok((Recorder::start(browser, policy, tab, start_url, &here).await?, via))
         };
         let (recorder, via) = context.within(Deadline::after(None)?, starting).await?;
-        Ok(Self { file, recorder, via })
+        Ok(Self { home: context.app.home.clone(), file, recorder, via })
     }
 
     pub async fn finish(
@@ -97,10 +99,10 @@ impl Recording {
         stop: impl Future<Output = ()>,
         mut on_change: impl FnMut(&Recorded),
     ) -> Result<Recorded, Error> {
-        let (Self { file, recorder, .. }, mut last) = (self, None);
+        let (Self { home, file, recorder, .. }, mut last) = (self, None);
         let keep = |draft: &Draft| {
             if !draft.steps.is_empty() {
-                on_change(last.insert(file.write_draft(draft, None)?));
+                on_change(last.insert(file.write_draft(&home, draft, None)?));
             }
             Ok::<_, Error>(())
         };
@@ -119,19 +121,23 @@ impl ScriptFile {
     /// `chosen` names the values that become inputs.
     pub(crate) fn write_draft(
         &self,
+        home: &Home,
         draft: &Draft,
         chosen: Option<&[(String, String)]>,
     ) -> Result<Recorded, Error> {
-        let (data, lock) = draft.finish(&self.name, chosen).map_err(|name| {
-            Error::usage(
-                format!("the value of the input `{name}` was never entered"),
-                "Give each input as {name: the value that was typed or chosen}.",
-            )
-        })?;
+        let Transcribed { data, lock, typed } =
+            draft.finish(&self.name, chosen).map_err(|name| {
+                Error::usage(
+                    format!("the value of the input `{name}` was never entered"),
+                    "Give each input as {name: the value that was typed or chosen}.",
+                )
+            })?;
         let document = self.document_of(&data)?;
         self.write(&document).and_then(|()| self.write_lock(&lock))?;
-        let (steps, inputs) =
+        self.remember(home, &self.name, typed)?;
+        let (steps, mut inputs) =
             document.check().script.map(|script| (script.steps, script.inputs)).unwrap_or_default();
+        self.recall(home, &self.name, &mut inputs)?;
         let (script, file) = (self.name.clone(), self.path.display().to_string());
         Ok(Recorded {
             status: Success::Success,

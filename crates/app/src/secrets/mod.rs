@@ -1,7 +1,7 @@
 //! Stored secrets. `secrets.toml` has each one's origins, and its value too where there is no keychain.
 
-mod given;
 mod keychain;
+mod of_tabs;
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tabreel_runner::Secret;
 
 use crate::{Error, Home, settings, sites};
-pub use given::Given;
+pub use of_tabs::TabSecrets;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]

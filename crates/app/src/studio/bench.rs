@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use tabreel_browser::act::Spot;
 use tabreel_browser::mirror::Mirror;
-use tabreel_runner::Secrets;
 use tabreel_script::{Document, Lock};
 use tokio::sync::{MappedMutexGuard, MutexGuard, Notify};
 use tokio_util::task::AbortOnDropHandle;
@@ -34,8 +33,8 @@ pub struct Desk {
     app: Arc<App>,
     pub file: ScriptFile,
     history: Mutex<History>,
-    /// Those of its runs, and all that were typed in the live view, which a page may now be showing.
-    secrets: Mutex<Secrets>,
+    /// The files that the page has been given since recording began, as paths in the uploads folder.
+    attached: Mutex<Vec<String>>,
 }
 
 #[derive(Default)]
@@ -58,7 +57,7 @@ impl Context {
     }
 
     pub(super) async fn open_bench(&self, file: ScriptFile) -> Result<(), Error> {
-        let (studio, shown) = (&self.app.studio, Shown::of(&file)?);
+        let (studio, shown) = (&self.app.studio, Shown::of(&self.app.home, &file)?);
         let mut bench = studio.bench.lock().await;
         if bench.as_ref().is_some_and(|bench| bench.desk.file.path == file.path) {
             return Ok(());
@@ -76,8 +75,8 @@ impl Context {
         studio.conversation.send_replace(super::assistant::load(&self.app.home, &file));
         studio.state.send_replace(State { script: Some(shown), ..State::default() });
         studio.picture.send_replace(String::new());
-        let (history, secrets) = Default::default();
-        let desk = Arc::new(Desk { app: self.app.clone(), file, history, secrets });
+        let (history, attached) = Default::default();
+        let desk = Arc::new(Desk { app: self.app.clone(), file, history, attached });
         let _watching = AbortOnDropHandle::new(tokio::spawn(desk.clone().watch()));
         let (mirror, choosing, job, listener, go_on, answering) = Default::default();
         *bench = Some(Bench { desk, mirror, choosing, job, listener, go_on, answering, _watching });
@@ -88,7 +87,7 @@ impl Context {
 impl Desk {
     /// Shows the file as it now is.
     pub fn refresh(&self) {
-        let (shown, mut history) = (Shown::of(&self.file), self.history());
+        let (shown, mut history) = (Shown::of(&self.app.home, &self.file), self.history());
         if shown.as_ref().is_ok_and(|shown| shown.version != history.version) {
             *history = History::default();
         }
@@ -153,8 +152,8 @@ impl Desk {
         Ok(history.version.clone())
     }
 
-    pub fn secrets(&self) -> std::sync::MutexGuard<'_, Secrets> {
-        self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn attached(&self) -> std::sync::MutexGuard<'_, Vec<String>> {
+        self.attached.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn watch(self: Arc<Self>) {

@@ -6,9 +6,8 @@ use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
 use tabreel_browser::{Browser, TabId, Unleased};
 use tabreel_locate::Stability;
-use tabreel_runner::Secret;
 use tabreel_runner::record::Recorder;
-use tabreel_script::{Draft, InputKind, Path, text};
+use tabreel_script::{Did, Draft, Path, Transcribed};
 use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinHandle;
 
@@ -18,7 +17,7 @@ use super::editing::refusal;
 use super::live::{policy, shown_tab};
 use super::state::{Mode, Picked, version_of};
 use crate::scripts::{Input, Person, Run, Status};
-use crate::{App, Caller, Context, Deadline, Error, Progress, StoredSecrets};
+use crate::{App, Caller, Context, Deadline, Error, Progress};
 
 pub struct Job {
     stop: oneshot::Sender<()>,
@@ -82,15 +81,13 @@ impl Bench {
         Ok(())
     }
 
-    /// For the tab on show. What it hears typed into secret fields joins the desk's secrets.
+    /// For the tab on show. What it hears typed into secret fields joins the tab's secrets.
     async fn recorder(&self, context: &Context) -> Result<Recorder, Error> {
         let browser = Arc::new(Unleased(context.app.own_browser().await?));
         let id = TabId::parse(&shown_tab(&context.app)?).ok_or(tabreel_browser::Error::Closed)?;
         let tab = browser.take(&id, policy(context)).await?;
         let top = tabreel_browser::act::look_at_top(tab.as_ref()).await?;
-        let (here, desk) = (top.url, self.desk.clone());
-        let recorder = Recorder::start(browser, policy(context), tab, &here, &here).await?;
-        Ok(recorder.telling_secrets(move |typed| desk.secrets().0.extend(typed.0.clone())))
+        Ok(Recorder::start(browser, policy(context), tab, &top.url, &top.url).await?)
     }
 
     /// From the start, it has a fresh tab.
@@ -101,19 +98,9 @@ impl Bench {
         span: (Option<Path>, Option<Path>),
     ) -> Result<(), Error> {
         self.stop_job(&context.app).await;
-        let (app, desk, (document, script, _)) =
+        let (app, desk, (document, ..)) =
             (context.app.clone(), self.desk.clone(), self.desk.file.load()?);
         self.open_view(context, span.0.is_none()).await?;
-        let secrets = script
-            .inputs
-            .iter()
-            .filter(|input| input.kind == InputKind::Secret)
-            .filter_map(|Input { name, .. }| {
-                let given =
-                    inputs.get(name).map(|value| Secret { value: text(value), origins: None });
-                Some((name.clone(), given.or_else(|| StoredSecrets::get(&app.home, name).ok())?))
-            });
-        desk.secrets().0.extend(secrets);
         let (person, watching) = (Arc::new(Onlooker(app.clone(), self.go_on.clone())), app.clone());
         let is_to_end = span.1.is_none();
         let run = Run {
@@ -176,11 +163,16 @@ fn transcribe(
     context: Context,
     desk: Arc<Desk>,
 ) -> Result<impl FnMut(&Draft) -> Result<(), Error> + Send, Error> {
-    let ((base, ..), lock) = (desk.file.load()?, desk.file.lock()?);
+    let ((base, script, _), lock) = (desk.file.load()?, desk.file.lock()?);
+    let typed = desk.file.remembered(&context.app.home, &script.name)?;
+    let before = Transcribed { data: base.data.clone(), lock, typed };
+    desk.attached().clear();
     let (mut version, mut count) = (version_of(&desk.file.text()?), 0);
     Ok(move |draft: &Draft| {
         let Some(latest) = draft.steps.last() else { return Ok(()) };
-        let (data, lock) = draft.added_to(&base.data, &lock);
+        let Transcribed { data, lock, typed } =
+            with_copies(draft, &desk.attached()).added_to(&before);
+        desk.file.remember(&context.app.home, &script.name, typed)?;
         version =
             desk.write(&version, count > 0, |_| Ok((base.with(&data).map_err(refusal)?, lock)))?;
         let is_new = std::mem::replace(&mut count, draft.steps.len()) < draft.steps.len();
@@ -199,6 +191,21 @@ fn transcribe(
         (is_new && is_weak).then(|| Cue::WeakStep.give(&context));
         Ok(())
     })
+}
+
+/// A page tells only the names of the files that it was given. `copies` says where each is kept, in order.
+fn with_copies(draft: &Draft, copies: &[String]) -> Draft {
+    let (mut draft, mut copies) = (draft.clone(), copies);
+    for noted in &mut draft.steps {
+        let Did::Upload(files) = &mut noted.did else { continue };
+        for file in files {
+            let at = copies.iter().position(|copy| copy.rsplit('/').next() == Some(file));
+            if let Some((copy, rest)) = at.and_then(|at| copies.get(at..)?.split_first()) {
+                (*file, copies) = (copy.clone(), rest);
+            }
+        }
+    }
+    draft
 }
 
 impl Person for Onlooker {

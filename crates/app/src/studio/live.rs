@@ -31,7 +31,7 @@ pub enum Command {
     Choose {
         option: Option<String>,
     },
-    /// By their names in the uploads folder.
+    /// By their paths in the uploads folder.
     Attach {
         files: Vec<String>,
     },
@@ -78,13 +78,11 @@ impl Command {
             }
             Self::Attach { files } => {
                 studio.change(|state| state.view.wants_files = None);
-                let (folder, is_plain) =
-                    (context.app.home.data.join("uploads"), |name: &&String| {
-                        !name.contains(['/', '\\'])
-                    });
-                Gesture::Files(
-                    files.iter().filter(is_plain).map(|name| folder.join(name)).collect(),
-                )
+                let uploads = Files::confined(context);
+                let paths =
+                    files.iter().map(|file| uploads.find(file)).collect::<Result<_, _>>()?;
+                bench.desk.attached().extend(files);
+                Gesture::Files(paths)
             }
             Self::Gesture(down @ Gesture::Down { x, y, .. }) => {
                 match select_at(context, x, y).await {
@@ -155,8 +153,9 @@ impl Bench {
     /// Opens the view at the script's start, unless it is open.
     pub async fn show_start(&mut self, context: &Context, fresh: bool) -> Result<(), Error> {
         if self.open_view(context, fresh).await?
-            && let Ok((_, script, _)) = self.desk.file.load()
+            && let Ok((_, mut script, _)) = self.desk.file.load()
         {
+            self.desk.file.recall(&context.app.home, &script.name, &mut script.inputs)?;
             let start = tabreel_script::Variables::defaults_of(&script)
                 .fill(&script.start_url, tabreel_script::Quoting::Url);
             let Some(url) = start.ok().filter(|address| address.starts_with("http")) else {

@@ -138,7 +138,7 @@ impl Talk {
 }
 
 impl Shown {
-    pub fn of(file: &ScriptFile) -> Result<Self, Error> {
+    pub fn of(home: &crate::Home, file: &ScriptFile) -> Result<Self, Error> {
         let (text, parsed) = (file.text()?, file.parse()?);
         let mut shown =
             Self { name: file.name.clone(), version: version_of(&text), text, ..Self::default() };
@@ -148,7 +148,8 @@ impl Shown {
         };
         let checked = document.check();
         shown.problems = checked.problems;
-        let Some(script) = checked.script else { return Ok(shown) };
+        let Some(mut script) = checked.script else { return Ok(shown) };
+        file.recall(home, &script.name, &mut script.inputs)?;
         let row = |step: &tabreel_script::Step| Row {
             path: step.path.clone(),
             label: step.path.label(),
@@ -207,7 +208,7 @@ mod tests {
         let file = ScriptFile::named(&Home::at(folder.path()), "it").unwrap();
         let bytes = b"name: Caf\xe9\nstart_url: https://example.com\nsteps: []\n";
         Home::write(&file.path, bytes).unwrap();
-        let text = Shown::of(&file).unwrap().text;
+        let text = Shown::of(&Home::at(folder.path()), &file).unwrap().text;
         assert!(!text.contains('\u{fffd}'), "{text}");
         assert_eq!(text, file.read().unwrap().text);
     }

@@ -65,6 +65,7 @@ fn events(input: &Input, Point { x, y }: Point) -> Vec<(&'static str, Value)> {
                 (!rest.is_empty()).then(|| ("Input.insertText", json!({ "text": rest })));
             inserted.into_iter().chain(keys(last.map(Chord::typing))).collect()
         }
+        Input::Choose { .. } => events(&Input::Click { count: 1 }, Point { x, y }),
         Input::Click { count } => {
             let clicks = (1..=*count).flat_map(|count| {
                 ["mousePressed", "mouseReleased"].map(|kind| mouse(kind, "left", count))

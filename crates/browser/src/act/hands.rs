@@ -8,12 +8,13 @@ use serde_json::json;
 use tokio::time::{Instant, sleep};
 use url::Url;
 
+use super::chooser::Chooser;
 use super::events::{Point, give, send};
 use super::{Chord, Direction, Input, Obstacle, View};
 use crate::agent::{Agent, Pulse};
-use crate::capture::Reader;
+use crate::capture::{Moment, Reader};
 use crate::monitor::Duty;
-use crate::{Debugger, Dialog, Error, FrameId, Hop, Plan, Refusal, Tab, lock};
+use crate::{Debugger, Dialog, Download, Error, FrameId, Hop, Plan, REDACTED, Refusal, Tab, lock};
 
 pub struct Hands<'a> {
     tab: &'a dyn Tab,
@@ -81,6 +82,8 @@ impl<'a> Hands<'a> {
         self.permit(&agent, view.owner.clone())?;
         let probed =
             async { if view.is_unheard { self.tab.probe(&view.frame).await } else { Ok(()) } };
+        // The page knows its rows by what they really say.
+        let record = record.map(|(row, key)| (row, key.filter(|key| !key.contains(REDACTED))));
         let request =
             json!({ "op": "aim", "element": element, "record": record, "intent": input.intent() });
         let ((), (answer, mut before)) = tokio::try_join!(probed, agent.ask_with_pulse(request))?;
@@ -123,10 +126,20 @@ impl<'a> Hands<'a> {
     ) -> Result<Result<(), Obstacle>, Error> {
         let (agent, started) = (self.agent(&aimed.frame), Instant::now());
         let debugger = self.trusted();
+        let chooser = match (input, debugger) {
+            (Input::Choose { files }, Some(debugger)) => Some((Chooser::expect(debugger), files)),
+            (Input::Choose { .. }, None) => return Ok(Err(Obstacle::Unfit)),
+            _ => None,
+        };
         let given = async {
             let request = json!({ "op": "commit", "input": input, "trusted": debugger.is_some() });
             let (debugger, how) =
                 match (agent.ask::<Answer<Option<String>>>(request).await?, debugger) {
+                    (Answer::Obstacle(Obstacle::NoOption { options }), _) => {
+                        let redactor = self.tab.redactor();
+                        let options = options.iter().map(|option| redactor.text(option)).collect();
+                        return Ok(Err(Obstacle::NoOption { options }));
+                    }
                     (Answer::Obstacle(obstacle), _) => return Ok(Err(obstacle)),
                     (Answer::Ready(Some(how)), Some(debugger)) => (debugger, how),
                     (Answer::Ready(_), _) => return Ok(Ok(None)),
@@ -137,7 +150,12 @@ impl<'a> Hands<'a> {
             sent.or_else(|error| if was_cut { Ok(()) } else { Err(error) })?;
             let request = json!({ "op": "disarm", "cut": was_cut });
             let (obstacle, after) = agent.ask_with_pulse::<Option<Obstacle>>(request).await?;
-            Ok(obstacle.map_or(Ok(Some(after)), Err))
+            match (obstacle, chooser) {
+                (None, Some((chooser, files))) => {
+                    Ok(chooser.answer(files).await?.map_or(Ok(None), Err))
+                }
+                (obstacle, _) => Ok(obstacle.map_or(Ok(Some(after)), Err)),
+            }
         };
         let after = match given.await {
             Ok(Err(obstacle)) => return Ok(Err(obstacle)),
@@ -146,7 +164,13 @@ impl<'a> Hands<'a> {
             Err(Error::Navigated | Error::Dialog(_) | Error::Closed | Error::NoDebugger(_)) => None,
             Err(error) => return Err(error),
         };
-        self.follow_through(&aimed.frame, (aimed.before, after), started, plan).await.map(Ok)
+        let moment = match input {
+            Input::Hover | Input::Focus | Input::Reveal | Input::Fill { .. } => Moment::Touched,
+            _ => Moment::Pressed,
+        };
+        self.follow_through(&aimed.frame, (aimed.before, after), (started, moment), plan)
+            .await
+            .map(Ok)
     }
 
     /// `view` is the frame that has the focus.
@@ -164,7 +188,8 @@ impl<'a> Hands<'a> {
         };
         match pressed.await {
             Ok(()) | Err(Error::Dialog(_) | Error::Closed) => {
-                self.follow_through(&view.frame, (before, None), started, plan).await
+                self.follow_through(&view.frame, (before, None), (started, Moment::Pressed), plan)
+                    .await
             }
             Err(error) => Err(error),
         }
@@ -181,7 +206,7 @@ impl<'a> Hands<'a> {
         let (agent, started) = (self.agent(&view.frame), Instant::now());
         let before = self.allow(&agent).await?;
         agent.tell(json!({ "op": "scroll", "element": element, "direction": direction })).await?;
-        self.follow_through(&view.frame, (before, None), started, plan).await
+        self.follow_through(&view.frame, (before, None), (started, Moment::Touched), plan).await
     }
 
     /// Opens an address, and waits for it to load, or with a thorough plan to settle.
@@ -225,7 +250,9 @@ impl<'a> Hands<'a> {
         let params = json!({ "expression": expression, "awaitPromise": true });
         let Evaluated { result, exception_details } =
             self.needed()?.call("Runtime.evaluate", params).await?;
-        exception_details.map_or(Ok(result.value), |_| Err(Error::thrown(&result.description)))
+        exception_details.map_or(Ok(result.value), |_| {
+            Err(Error::thrown(&self.tab.redactor().text(&result.description)))
+        })
     }
 
     fn needed(&self) -> Result<&Debugger, Error> {
@@ -258,11 +285,17 @@ impl<'a> Hands<'a> {
         // The next dialog may open before we hear that this one has closed.
         let _ = tokio::time::timeout(Duration::from_secs(1), trouble.changed()).await;
         let before = Pulse { text: usize::MAX / 2, ..Pulse::default() };
-        self.follow_through(&self.tab.main_frame(), (before, None), Instant::now(), plan).await
+        self.follow_through(
+            &self.tab.main_frame(),
+            (before, None),
+            (Instant::now(), Moment::Pressed),
+            plan,
+        )
+        .await
     }
 
     /// How many windows the page has opened, and the files that it has begun to download, since the last call.
-    pub fn take_side_effects(&self) -> (usize, Vec<String>) {
+    pub fn take_side_effects(&self) -> (usize, Vec<Download>) {
         let Some(debugger) = self.trusted() else { return (0, Vec::new()) };
         let state = &mut *lock(&debugger.monitor.state);
         (std::mem::take(&mut state.windows), std::mem::take(&mut state.downloads))
@@ -286,9 +319,10 @@ impl<'a> Hands<'a> {
         &self,
         frame: &FrameId,
         (before, after): (Pulse, Option<Pulse>),
-        started: Instant,
+        (started, moment): (Instant, Moment),
         plan: &Plan<'_>,
     ) -> Result<(), Error> {
+        self.trusted().map(|debugger| lock(&debugger.monitor.state).touched.insert(frame.clone()));
         let mut reader = Reader::new(self.tab, plan);
         (reader.agent.frame, reader.pulse) = (frame.clone(), before);
         let answered = async {
@@ -296,10 +330,38 @@ impl<'a> Hands<'a> {
                 Some(after) => after,
                 None => reader.agent.ask_with_pulse::<()>(json!({ "op": "yield" })).await?.1,
             };
-            reader.await_answer_from(after, started, false).await
+            reader.await_input(after, started, moment).await
         };
-        let mut has_left = match answered.await {
-            Ok(_) => false,
+        self.follow_navigation(answered.await, plan).await
+    }
+
+    /// Waits for all that the inputs so far have set off, before the page is closed or left.
+    pub async fn finish(&self, plan: &Plan<'_>) -> Result<(), Error> {
+        let frames = match self.trusted() {
+            Some(debugger) => std::mem::take(&mut lock(&debugger.monitor.state).touched),
+            None => [self.tab.main_frame()].into(),
+        };
+        for frame in frames {
+            let (is_top, mut reader) =
+                (frame == self.tab.main_frame(), Reader::new(self.tab, plan));
+            reader.agent.frame = frame;
+            match reader.await_rest().await {
+                // The frame has gone, and its work with it.
+                Err(error) if !is_top && !error.ends_tab() && error.kind() != "timeout" => {}
+                rested => self.follow_navigation(rested, plan).await?,
+            }
+        }
+        Ok(())
+    }
+
+    /// `waited` is how the wait on the old document has ended.
+    async fn follow_navigation(
+        &self,
+        waited: Result<(), Error>,
+        plan: &Plan<'_>,
+    ) -> Result<(), Error> {
+        let mut has_left = match waited {
+            Ok(()) => false,
             Err(Error::Navigated) => true,
             Err(Error::Dialog(_) | Error::Closed) => return Ok(()),
             Err(error) => return Err(error),

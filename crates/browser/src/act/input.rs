@@ -2,6 +2,7 @@
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::json;
 
 /// Not `Debug`: it may hold a secret.
 #[derive(Clone, Serialize)]
@@ -23,15 +24,20 @@ pub enum Input {
     Select {
         option: String,
     },
+    /// For a file field, its label, or what holds just one.
     Upload {
+        files: Vec<Upload>,
+    },
+    /// A click, with these files for the chooser that it opens.
+    Choose {
+        #[serde(skip)]
         files: Vec<Upload>,
     },
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Upload {
     pub name: String,
-    #[serde(serialize_with = "base64")]
     pub content: Vec<u8>,
 }
 
@@ -44,7 +50,7 @@ pub enum Direction {
     Bottom,
 }
 
-/// Why an input was not given. Except after the last two, the page has had none of it, so trying again is safe.
+/// Why an input was not given. Except after the last three, the page has had none of it, so trying again is safe.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(tag = "obstacle", rename_all = "snake_case")]
 pub enum Obstacle {
@@ -77,12 +83,14 @@ pub enum Obstacle {
     Interrupted,
     /// The text was typed, and the field is empty.
     NotKept,
+    /// It was clicked, and asked for no file.
+    NoChooser,
 }
 
 impl Input {
     pub(super) fn intent(&self) -> &'static str {
         match self {
-            Self::Click { .. } => "click",
+            Self::Click { .. } | Self::Choose { .. } => "click",
             Self::Hover => "hover",
             Self::Focus => "focus",
             Self::Reveal => "reveal",
@@ -93,6 +101,10 @@ impl Input {
     }
 }
 
-fn base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+impl Serialize for Upload {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let kind = mime_guess::from_path(&self.name).first_raw().unwrap_or_default();
+        json!({ "name": self.name, "type": kind, "content": BASE64_STANDARD.encode(&self.content) })
+            .serialize(serializer)
+    }
 }

@@ -4,6 +4,7 @@
 //! *aim* waits for nothing, and either finds the element ready or names the [`Obstacle`]; *commit*
 //! sends the input. The caller decides which element is meant, and retries.
 
+mod chooser;
 mod events;
 mod hands;
 mod input;

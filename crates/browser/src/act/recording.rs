@@ -3,9 +3,8 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
-use super::View;
 use super::view::Seen;
-use crate::{FrameId, Session};
+use crate::Session;
 
 /// `element` is a handle in the latest [`Report::Scene`].
 #[derive(Deserialize)]
@@ -14,7 +13,7 @@ pub enum Report {
     /// A document as it was just before the reports that follow. `top` is false in a frame.
     #[serde(skip)]
     Scene {
-        view: Box<View>,
+        seen: Box<Seen>,
         top: bool,
     },
     /// The pointer went down, on anything at all, or a key pressed a button.
@@ -82,11 +81,7 @@ impl<'de> Deserialize<'de> for Report {
         }
         let Carried { payload } = Carried::deserialize(deserializer)?;
         let parsed = serde_json::from_str(&payload).and_then(|Head { top }| match top {
-            Some(top) => {
-                let view =
-                    serde_json::from_str::<Seen>(&payload)?.into_view(FrameId(String::new()));
-                Ok(Self::Scene { view: Box::new(view), top })
-            }
+            Some(top) => Ok(Self::Scene { seen: serde_json::from_str(&payload)?, top }),
             None => Self::deserialize(&mut serde_json::Deserializer::from_str(&payload)),
         });
         parsed.map_err(serde::de::Error::custom)

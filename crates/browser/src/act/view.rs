@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::agent::{Address, Agent};
 use crate::tree::{Item, Tree};
-use crate::{Error, FrameId, Tab};
+use crate::{Error, FrameId, Redactor, Tab};
 
 const MOST_VIEWS: usize = 30;
 const FRAME_WITHIN: Duration = Duration::from_secs(3);
@@ -48,8 +48,9 @@ pub enum Query {
     Xpath(String),
 }
 
-#[derive(Debug, Deserialize)]
-pub(super) struct Seen {
+/// A document as the page has told it, secrets and all.
+#[derive(Deserialize)]
+pub struct Seen {
     items: Vec<Item>,
     frames: Vec<u32>,
     url: String,
@@ -119,7 +120,7 @@ async fn look_at(
         agent.ask_exposed(json!({ "op": "scene", "queries": queries })).await?;
     agent.check(&Address { url: seen.url.clone(), origin: seen.origin.clone() })?;
     let frames = std::mem::take(&mut seen.frames);
-    Ok((seen.into_view(agent.frame), frames))
+    Ok((seen.into_view_of(agent.frame, &tab.redactor()), frames))
 }
 
 /// Questions that leave the page as it is, and so need no grant.
@@ -153,9 +154,14 @@ impl View {
 }
 
 impl Seen {
-    pub(super) fn into_view(self, frame: FrameId) -> View {
+    /// For a scene that the recorder of `tab` has sent.
+    pub fn into_view(self, tab: &dyn Tab) -> View {
+        self.into_view_of(FrameId(String::new()), &tab.redactor())
+    }
+
+    fn into_view_of(self, frame: FrameId, redactor: &Redactor) -> View {
         let Self {
-            items,
+            mut items,
             url,
             origin,
             title,
@@ -167,6 +173,8 @@ impl Seen {
             unheard,
             ..
         } = self;
+        redactor.items(&mut items);
+        let (url, title) = (redactor.address(&url), redactor.text(&title));
         let page =
             Tree { items, has_handles: true, ..Tree::default() }.into_page(Url::parse(&url).ok());
         let owner = Address { url: url.clone(), origin }.owner();

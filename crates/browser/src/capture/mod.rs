@@ -1,5 +1,6 @@
 //! Reading a tab whole: settle, gather, snapshot, and the same again in each frame.
 
+mod aftermath;
 mod frames;
 mod gather;
 mod patience;
@@ -18,7 +19,10 @@ use url::Url;
 
 use crate::agent::Agent;
 use crate::debugger::FIRST_CONTACT;
-use crate::{Error, Hop, Tab};
+use crate::monitor::File;
+use crate::{Error, Hop, Redactor, Tab};
+use aftermath::Aftermath;
+pub(crate) use aftermath::Moment;
 pub(crate) use reader::Reader;
 pub use warning::Warning;
 
@@ -62,6 +66,8 @@ pub enum Content {
     File {
         bytes: Vec<u8>,
         content_type: String,
+        /// For its text, which is known only once the bytes are read.
+        redactor: Redactor,
     },
 }
 
@@ -73,7 +79,14 @@ impl Capture {
         bytes: Vec<u8>,
         content_type: String,
     ) -> Self {
-        let content = Content::File { bytes, content_type };
+        let content = Content::File { bytes, content_type, redactor: Redactor::default() };
+        Self { url, status, content, warnings: Vec::new(), navigation: None }
+    }
+
+    fn of_file_in(tab: &dyn Tab, url: Option<Url>, status: Option<u16>, file: File) -> Self {
+        let (File { bytes, content_type }, redactor) = (file, tab.redactor());
+        let url = url.map(|url| redactor.url(url));
+        let content = Content::File { bytes, content_type, redactor };
         Self { url, status, content, warnings: Vec::new(), navigation: None }
     }
 }
@@ -153,9 +166,7 @@ fn diverted(tab: &dyn Tab) -> Result<Option<Capture>, Error> {
         return Ok(None);
     };
     arrival.failure.map_or(Ok(()), Err)?;
-    Ok(arrival
-        .file
-        .map(|file| Capture::of_file(arrival.url, arrival.status, file.bytes, file.content_type)))
+    Ok(arrival.file.map(|file| Capture::of_file_in(tab, arrival.url, arrival.status, file)))
 }
 
 async fn read_document(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
@@ -169,9 +180,11 @@ async fn read_document(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error>
     }
     if reader.pulse.content_type == "application/pdf" {
         let content_type = reader.pulse.content_type.clone();
-        return Ok(Capture::of_file(url, None, reader.agent.download().await?, content_type));
+        let file = File { bytes: reader.agent.download().await?, content_type };
+        return Ok(Capture::of_file_in(tab, url, None, file));
     }
     let (tree, status) = reader.copy().await?;
+    let url = url.map(|url| tab.redactor().url(url));
     let content = Content::Page(tree.into_page(url.clone()));
     Ok(Capture { url, status, content, warnings: reader.warnings, navigation: None })
 }

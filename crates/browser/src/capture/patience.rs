@@ -1,10 +1,11 @@
 //! When to go on waiting for a page, judged from its pulses. Times are in milliseconds.
 
+use super::aftermath::{Aftermath, Moment};
 use super::requests::{Purpose, Repeats, is_same_site, may_be_held_open, purpose, without_nonce};
 use crate::agent::{Activity, Indicator, Pulse, ReadyState, Request};
 
 /// Less new text than this is a clock or a counter, not content.
-const GROWTH: usize = 20;
+pub const GROWTH: usize = 20;
 /// A page with less text than this has probably not shown its content yet.
 const THIN: usize = 400;
 
@@ -42,6 +43,7 @@ pub struct Settling {
     /// Changes that added nothing, since the text last grew.
     churn: u32,
     repeats: Repeats,
+    aftermath: Aftermath,
 }
 
 impl Settling {
@@ -63,7 +65,7 @@ impl Settling {
                 is_unanswered |= !self.repeats.has(request) && is_owed(request, pulse);
             }
         }
-        if self.asked_at == Some(now) {
+        if self.asked_at == Some(now) || self.aftermath.is_pending(pulse) {
             return Verdict::Wait(Awaited::Request);
         }
         if pulse.state == ReadyState::Interactive && pulse.age < 2000.0 {
@@ -96,6 +98,11 @@ impl Settling {
         }
         if pulse.empty && waited < patience_with_emptiness(&activity, self.churn) {
             return Verdict::Wait(Awaited::MainContent);
+        }
+        // A long rendering shows nothing until it is done.
+        if activity.posting && self.churn == 0 && (pulse.empty || pulse.vacancy) && waited < 5000.0
+        {
+            return Verdict::Wait(Awaited::Quiet);
         }
         let is_ticking = activity.timer.is_some_and(|delay| delay <= 1000.0) || activity.socket;
         if is_ticking && still < 1100.0 || !activity.whole && still < 400.0 {
@@ -183,11 +190,19 @@ pub struct Answering {
     text: usize,
     grew_at: Option<f64>,
     asked_at: Option<f64>,
+    aftermath: Aftermath,
 }
 
 impl Answering {
     pub fn new(before: Pulse, hopeful: bool) -> Self {
-        Self { text: before.text, before, hopeful, grew_at: None, asked_at: None }
+        let aftermath =
+            Aftermath::new(if hopeful { Moment::Pressed } else { Moment::Touched }, Some(&before));
+        Self { text: before.text, before, hopeful, grew_at: None, asked_at: None, aftermath }
+    }
+
+    /// For an input, after which nothing is hoped for but what the page is seen to do about it.
+    pub fn for_input(before: Pulse, moment: Moment) -> Self {
+        Self { aftermath: Aftermath::new(moment, Some(&before)), ..Self::new(before, false) }
     }
 
     pub fn has_grown(&self) -> bool {
@@ -221,7 +236,9 @@ impl Answering {
                 return Verdict::Doubt(Awaited::Request);
             }
         }
-        if self.has_grown() {
+        if self.aftermath.is_pending(pulse) {
+            return Verdict::Wait(Awaited::Request);
+        } else if self.has_grown() {
             return Verdict::Done;
         }
         let since = now - self.asked_at.unwrap_or(0.0);

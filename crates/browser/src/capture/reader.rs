@@ -8,7 +8,7 @@ use url::Url;
 
 use super::patience::{Answering, Awaited, Settling, Verdict};
 use super::pressing::Presses;
-use super::{Plan, Warning};
+use super::{Aftermath, Moment, Plan, Warning};
 use crate::agent::{Agent, Pulse, ReadyState, Snapshot};
 use crate::tree::{Item, Tree};
 use crate::{Error, FrameId, Tab};
@@ -166,17 +166,39 @@ impl<'a> Reader<'a> {
 
     /// Waits for whatever a move that began at `started` brings. Returns whether the text grew.
     pub async fn await_answer(&mut self, started: Instant, hopeful: bool) -> Result<bool, Error> {
-        self.await_answer_from(self.agent.pulse().await?, started, hopeful).await
+        let first = self.agent.pulse().await?;
+        let before = std::mem::replace(&mut self.pulse, first);
+        self.await_answer_by(Answering::new(before, hopeful), started).await
     }
 
-    /// `first` is a pulse from since the move.
-    pub async fn await_answer_from(
+    /// Waits for what an input set off. `first` is a pulse from since then.
+    pub async fn await_input(
         &mut self,
         first: Pulse,
         started: Instant,
-        hopeful: bool,
+        moment: Moment,
+    ) -> Result<(), Error> {
+        let before = std::mem::replace(&mut self.pulse, first);
+        self.await_answer_by(Answering::for_input(before, moment), started).await.map(drop)
+    }
+
+    /// Waits for all that any input set off, and fails if something that was sent stays unanswered.
+    pub async fn await_rest(&mut self) -> Result<(), Error> {
+        let mut aftermath = Aftermath::new(Moment::Leaving, None);
+        self.pulse = self.agent.pulse().await?;
+        while aftermath.is_pending(&self.pulse) && Instant::now() < self.until {
+            self.beat().await?;
+        }
+        let Some(address) = Aftermath::unanswered(&self.pulse) else { return Ok(()) };
+        let place = address.split('?').next().unwrap_or_default();
+        Err(Error::Unanswered(self.agent.tab.redactor().address(place)))
+    }
+
+    async fn await_answer_by(
+        &mut self,
+        mut answering: Answering,
+        started: Instant,
     ) -> Result<bool, Error> {
-        let mut answering = Answering::new(std::mem::replace(&mut self.pulse, first), hopeful);
         // The user may have switched tabs meanwhile.
         if self.pulse.hidden && self.wake().await? {
             sleep(BEAT * 4).await;

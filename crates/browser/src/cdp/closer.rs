@@ -1,9 +1,7 @@
 //! A tab that we opened, and that closes when it is dropped.
 
-use std::path::PathBuf;
-
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Error, Session};
 
@@ -15,11 +13,12 @@ pub struct Closer {
 }
 
 impl Closer {
+    /// `downloads` is how the browser is to treat them, if that changes.
     pub async fn open(
         root: Session,
         background: bool,
         isolated: bool,
-        downloads: Option<PathBuf>,
+        mut downloads: Option<Value>,
     ) -> Result<Self, Error> {
         #[derive(Deserialize)]
         struct Created {
@@ -28,16 +27,16 @@ impl Closer {
         }
         let mut closer = Self { target: String::new(), root: Some(root.clone()), context: None };
         let mut params = json!({ "url": "about:blank", "background": background });
-        let mut behaviour = json!({ "behavior": "allow", "downloadPath": downloads });
         if isolated {
             let Created { id } = root
                 .call("Target.createBrowserContext", json!({ "disposeOnDetach": true }))
                 .await?;
-            (params["browserContextId"], behaviour["browserContextId"]) =
-                (id.as_str().into(), id.as_str().into());
+            for params in downloads.iter_mut().chain([&mut params]) {
+                params["browserContextId"] = id.as_str().into();
+            }
             closer.context = Some(id);
         }
-        if downloads.is_some() {
+        if let Some(behaviour) = downloads {
             root.run("Browser.setDownloadBehavior", behaviour).await?;
         }
         closer.target = root.call::<Created>("Target.createTarget", params).await?.id;

@@ -1,6 +1,7 @@
 //! A browser reached over the DevTools protocol: one that we launch, or one that is running.
 
 mod closer;
+mod downloads;
 pub mod mirror;
 mod spare;
 mod storage;
@@ -24,6 +25,8 @@ use crate::{
     Browser, Connection, Debugger, Error, Guard, Session, Tab, TabId, TabInfo, lock, transport,
 };
 use closer::Closer;
+use downloads::Downloads;
+pub use downloads::keep_as;
 use spare::Spare;
 use tab::{Attachment, CdpTab};
 pub use unleased::Unleased;
@@ -36,6 +39,8 @@ pub struct CdpBrowser {
     /// By target. Holding a slot's lock is holding the tab.
     slots: Mutex<HashMap<String, Slot>>,
     spare: Spare,
+    /// Only those of a browser that we launched are ours to keep.
+    downloads: Option<Arc<Downloads>>,
     process: Mutex<Option<Process>>,
     launched: bool,
     keeps_profile: bool,
@@ -57,9 +62,10 @@ pub struct Target {
 impl CdpBrowser {
     pub async fn launch(options: &Launch) -> Result<Self, Error> {
         let (connection, process) = launch(options).await?;
-        connection.root().send("Browser.setDownloadBehavior", json!({ "behavior": "deny" }));
+        connection.root().send("Browser.setDownloadBehavior", no_downloads());
         Ok(Self {
             id: "own".to_owned(),
+            downloads: Some(Arc::new(Downloads::follow(&connection.root()))),
             connection,
             slots: Mutex::default(),
             spare: Spare::default(),
@@ -75,6 +81,7 @@ impl CdpBrowser {
         let failed = |reason| Error::Connect { address: address.to_owned(), reason };
         Ok(Self {
             id: "cdp".to_owned(),
+            downloads: None,
             connection: transport::over_websocket(address).await.map_err(failed)?,
             slots: Mutex::default(),
             spare: Spare::default(),
@@ -120,22 +127,20 @@ impl CdpBrowser {
         downloads: Option<&Path>,
     ) -> Result<Box<dyn Tab>, Error> {
         self.forget_closed();
-        let spare = (self.headless && !isolated && downloads.is_none()).then(|| self.spare.clone());
-        let reused = match &spare {
-            Some(spare) => spare.take().await,
-            None => None,
+        let is_read = self.headless && isolated && downloads.is_none();
+        let behaviour = match (&self.downloads, downloads) {
+            (Some(all), Some(folder)) => Some(all.behaviour_for(folder)),
+            (Some(_), None) if isolated => Some(no_downloads()),
+            _ => None,
         };
-        let closer = match reused {
-            Some(closer) => closer,
-            None => {
-                let (root, downloads) = (self.connection.root(), downloads.map(Path::to_owned));
-                // In a task of its own, so that a tab that opens after we are cancelled is still closed.
-                let opening = tokio::spawn(Closer::open(root, !self.launched, isolated, downloads));
-                opening.await.map_err(|_| Error::Disconnected)??
-            }
-        };
+        let (root, in_background) = (self.connection.root(), !self.launched);
+        let open = move || Closer::open(root.clone(), in_background, isolated, behaviour.clone());
+        let spare = if is_read { self.spare.take(open.clone()) } else { None };
+        // In a task of its own, so that a tab that opens after we are cancelled is still closed.
+        let opening = spare.unwrap_or_else(|| tokio::spawn(open()));
+        let closer = opening.await.map_err(|_| Error::Disconnected)??;
         let tab = self.hold(&closer.target, true, guard).await?;
-        Ok(Box::new(tab.closing(closer, spare)))
+        Ok(Box::new(tab.closing(closer)))
     }
 
     async fn target_of(&self, tab: &TabId) -> Result<Target, Error> {
@@ -170,10 +175,11 @@ impl CdpBrowser {
         let attachment = match held.as_ref() {
             Some(attachment) => attachment.clone(),
             None => {
+                let (session, tab) = (self.attach(target).await?, self.tab_id(target));
                 let debugger =
-                    Debugger::start(self.attach(target).await?, target.to_owned(), ours, None)
+                    Debugger::start(session, target.to_owned(), (tab, guard.clone()), ours, None)
                         .await?;
-                held.insert(Arc::new(Attachment::new(debugger, self.launched))).clone()
+                held.insert(Arc::new(Attachment::new(debugger, self.downloads.clone()))).clone()
             }
         };
         Ok(CdpTab::new(self.tab_id(target), attachment, held, guard))
@@ -257,6 +263,10 @@ impl Browser for CdpBrowser {
     async fn open(&self, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
         self.open_with(guard, false, None).await
     }
+}
+
+fn no_downloads() -> serde_json::Value {
+    json!({ "behavior": "deny", "eventsEnabled": true })
 }
 
 async fn targets(root: &Session) -> Result<Vec<Target>, Error> {

@@ -1,70 +1,30 @@
-//! A tab of our own browser that has been read in, emptied for the next read.
-//!
-//! Opening a tab costs more than loading most pages in it. What the last page leaves to the next is what
-//! any two tabs of that browser share already, and its `sessionStorage`.
+//! A blank tab for the next read. Each read starts with no cookies or storage, and opening such a tab costs
+//! more than loading most pages in it, so a process that reads often opens it ahead.
 
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::{Value, json};
-use tokio::time::{sleep, timeout};
-use tokio_util::task::AbortOnDropHandle;
+use tokio::task::JoinHandle;
 
 use super::closer::Closer;
-use crate::monitor::{Duty, State};
-use crate::{Debugger, lock};
+use crate::{Error, lock};
 
-/// A page that holds on for longer is closed instead.
-const EMPTIED_WITHIN: Duration = Duration::from_millis(500);
+type Opening = JoinHandle<Result<Closer, Error>>;
 
-#[derive(Clone, Default)]
-pub struct Spare(Arc<Mutex<Option<Emptying>>>);
-
-struct Emptying {
-    debugger: Arc<Debugger>,
-    task: AbortOnDropHandle<Option<Closer>>,
+#[derive(Default)]
+pub struct Spare {
+    /// Most processes read once, and would never use it.
+    has_read: AtomicBool,
+    next: Mutex<Option<Opening>>,
 }
 
 impl Spare {
-    /// Closes the tab if there is a spare already, or if it was more than read.
-    pub fn offer(&self, closer: Closer, debugger: Arc<Debugger>) {
-        let mut spare = lock(&self.0);
-        if let Ok(runtime) = tokio::runtime::Handle::try_current()
-            && spare.is_none()
-            && is_sound(&debugger)
-        {
-            let tab = debugger.clone();
-            let task = runtime.spawn(async move {
-                timeout(EMPTIED_WITHIN, empty(&tab)).await.ok()?.map(|()| closer)
-            });
-            *spare = Some(Emptying { debugger, task: AbortOnDropHandle::new(task) });
-        }
+    /// The tab that is ready, if one is. `open` makes the one after it.
+    pub fn take<F>(&self, open: impl FnOnce() -> F) -> Option<Opening>
+    where
+        F: Future<Output = Result<Closer, Error>> + Send + 'static,
+    {
+        let reads_often = self.has_read.swap(true, Ordering::Relaxed);
+        std::mem::replace(&mut lock(&self.next), reads_often.then(|| tokio::spawn(open())))
     }
-
-    pub async fn take(&self) -> Option<Closer> {
-        let Emptying { debugger, task } = lock(&self.0).take()?;
-        task.await.ok()?.filter(|_| is_sound(&debugger))
-    }
-}
-
-fn is_sound(debugger: &Debugger) -> bool {
-    let state = lock(&debugger.monitor.state);
-    // A request that is still being checked would report to the next read.
-    let is_idle = state.windows == 0 && state.intercepting == 0;
-    state.duty == Duty::Read && is_idle && debugger.monitor.trouble.borrow().is_none()
-}
-
-async fn empty(debugger: &Debugger) -> Option<()> {
-    debugger.run("Page.navigate", json!({ "url": "about:blank" })).await.ok()?;
-    while lock(&debugger.monitor.state).navigating {
-        sleep(Duration::from_millis(2)).await;
-    }
-    let shown: Value = debugger.call("Page.getFrameTree", json!({})).await.ok()?;
-    shown.pointer("/frameTree/frame/url").filter(|url| *url == "about:blank")?;
-    debugger.run("Page.resetNavigationHistory", json!({})).await.ok()?;
-    is_sound(debugger).then(|| {
-        let mut state = lock(&debugger.monitor.state);
-        let (guard, documents) = (state.guard.take(), state.documents);
-        *state = State { duty: Duty::Read, guard, documents, ..State::default() };
-    })
 }

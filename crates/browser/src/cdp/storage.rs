@@ -1,6 +1,4 @@
-//! Cookies and downloads.
-
-use std::path::Path;
+//! Cookies.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -9,12 +7,6 @@ use super::CdpBrowser;
 use crate::Error;
 
 impl CdpBrowser {
-    /// For the tabs that are not isolated.
-    pub async fn allow_downloads(&self, folder: &Path) -> Result<(), Error> {
-        let behaviour = json!({ "behavior": "allow", "downloadPath": folder });
-        self.connection.root().run("Browser.setDownloadBehavior", behaviour).await
-    }
-
     /// Every cookie, in a form that [`Self::set_cookies`] takes.
     pub async fn cookies(&self) -> Result<Vec<Value>, Error> {
         #[derive(Deserialize)]

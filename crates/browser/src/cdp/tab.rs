@@ -1,6 +1,7 @@
 //! A tab over CDP.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -11,17 +12,18 @@ use tokio::sync::OwnedMutexGuard;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::closer::Closer;
-use super::spare::Spare;
+use super::downloads::Downloads;
 use super::world::World;
 use crate::act::recording::{self, Report};
 use crate::monitor::Duty;
-use crate::{Debugger, Error, FrameId, Guard, Session, Tab, TabId, lock};
+use crate::{Debugger, Download, Error, FrameId, Guard, Session, Tab, TabId, lock};
 
 /// What we know of a tab. It outlives each use, and with it the agent's memory of the page.
 pub struct Attachment {
     debugger: Arc<Debugger>,
     /// We launched the browser, so its tabs are never handed back to anyone.
     launched: bool,
+    downloads: Option<Arc<Downloads>>,
     worlds: Mutex<HashMap<FrameId, World>>,
     /// The session of each child frame's parent, which is its own too unless it is remote.
     parents: Mutex<HashMap<FrameId, Session>>,
@@ -32,17 +34,16 @@ pub struct CdpTab {
     attachment: Arc<Attachment>,
     guard: Arc<dyn Guard>,
     closer: Mutex<Option<Closer>>,
-    /// Where it goes, rather than be closed.
-    spare: Option<Spare>,
     held: Option<OwnedMutexGuard<Option<Arc<Attachment>>>>,
     records: AtomicBool,
 }
 
 impl Attachment {
-    pub fn new(debugger: Debugger, launched: bool) -> Self {
+    pub fn new(debugger: Debugger, downloads: Option<Arc<Downloads>>) -> Self {
         Self {
             debugger: Arc::new(debugger),
-            launched,
+            launched: downloads.is_some(),
+            downloads,
             worlds: Mutex::default(),
             parents: Mutex::default(),
         }
@@ -91,7 +92,6 @@ impl CdpTab {
             attachment,
             guard,
             closer: Mutex::default(),
-            spare: None,
             held: Some(held),
             records: false.into(),
         }
@@ -102,8 +102,7 @@ impl CdpTab {
         self
     }
 
-    pub fn closing(mut self, closer: Closer, spare: Option<Spare>) -> Self {
-        self.spare = spare;
+    pub fn closing(self, closer: Closer) -> Self {
         *lock(&self.closer) = Some(closer);
         self
     }
@@ -175,7 +174,7 @@ impl Tab for CdpTab {
         !self.attachment.is_closed()
     }
 
-    async fn opened(&self) -> Result<Vec<TabId>, Error> {
+    async fn popups(&self) -> Result<Vec<TabId>, Error> {
         let (root, opener) =
             (self.attachment.debugger.session().sibling(""), Some(self.main_frame().0));
         let opened = super::targets(&root)
@@ -183,6 +182,10 @@ impl Tab for CdpTab {
             .into_iter()
             .filter(|target| target.r#type == "page" && target.opener_id == opener);
         Ok(opened.map(|target| super::tab_id(&self.id.browser, &target.target_id)).collect())
+    }
+
+    async fn downloaded(&self, download: &Download) -> Option<PathBuf> {
+        self.attachment.downloads.as_ref()?.path_of(&download.id).await
     }
 
     async fn record(&self, reports: UnboundedSender<Report>) -> Result<(), Error> {
@@ -202,15 +205,8 @@ impl Drop for CdpTab {
         if *self.records.get_mut() {
             lock(&monitor.state).recorder = None;
         }
-        let closer = lock(&self.closer).take();
-        if let Some(closer) = closer {
-            if let Some(spare) = &self.spare {
-                lock(&self.attachment.worlds).clear();
-                lock(&self.attachment.parents).clear();
-                spare.offer(closer, self.attachment.debugger.clone());
-            }
         // Others may use a tab while it is recorded, and must leave the recorder running.
-        } else if lock(&monitor.state).recorder.is_none() {
+        if lock(&self.closer).take().is_none() && lock(&monitor.state).recorder.is_none() {
             let mut worlds = lock(&self.attachment.worlds);
             worlds.values().for_each(World::finish);
             worlds.retain(|frame, _| *frame == self.main_frame());

@@ -114,11 +114,11 @@ impl Tab for LinkedTab {
         let debugger = Debugger::start(
             self.host.sibling(&self.number.to_string()),
             target,
+            (self.id(), self.guard.clone()),
             self.ours && dialog.is_none(),
             dialog,
         )
         .await?;
-        debugger.set_guard(self.guard.clone());
         debugger.awake.store(awake, Ordering::Relaxed);
         Ok(lock(&self.debugger).insert(Arc::new(debugger)).clone())
     }
@@ -139,7 +139,7 @@ impl Tab for LinkedTab {
         self.host.call("Tabreel.isOpen", json!({ "tab": self.number })).await.unwrap_or(false)
     }
 
-    async fn opened(&self) -> Result<Vec<TabId>, Error> {
+    async fn popups(&self) -> Result<Vec<TabId>, Error> {
         let numbers: Vec<u32> =
             self.host.call("Tabreel.opened", json!({ "tab": self.number })).await?;
         Ok(numbers.into_iter().map(|number| super::tab_id(&self.id.browser, number)).collect())

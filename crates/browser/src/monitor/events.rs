@@ -61,8 +61,11 @@ pub struct Received {
 
 #[derive(Deserialize)]
 pub struct Response {
+    pub url: String,
     #[serde(default, rename = "remoteIPAddress")]
     pub address: String,
+    #[serde(default, rename = "remotePort")]
+    pub port: u16,
 }
 
 #[derive(Deserialize)]
@@ -87,7 +90,15 @@ pub struct Loading {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Download {
-    pub suggested_filename: String,
+    #[serde(rename = "guid")]
+    pub(crate) id: String,
+    #[serde(rename = "suggestedFilename")]
+    pub name: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Chooser {
+    pub backend_node_id: u64,
 }

@@ -72,17 +72,11 @@ impl Monitor {
     async fn check(&self, paused: &Paused, top: bool) -> Result<(), Error> {
         let url = Url::parse(&paused.request.url)
             .map_err(|_| Error::network(&paused.request.url, "INVALID_URL"))?;
-        let (guard, from, asked) = {
+        let (from, asked) = {
             let state = lock(&self.state);
-            (
-                state.guard.clone(),
-                state.arrival.url.clone(),
-                state.steering || state.duty == Duty::Read,
-            )
+            (state.arrival.url.clone(), state.steering || state.duty == Duty::Read)
         };
-        if let Some(guard) = guard {
-            guard.may_open(Hop { url: &url, from: from.as_ref(), top, asked }).await?;
-        }
+        self.guard().may_open(Hop { url: &url, from: from.as_ref(), top, asked }).await?;
         if top {
             lock(&self.state).arrival = Arrival { url: Some(url), ..Arrival::default() };
         }

@@ -33,6 +33,9 @@ pub struct Changes {
     /// The names of files that began to download.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub downloads: Vec<String>,
+    /// Where those that have ended were saved, in Tabreel's own browser.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
     /// Alerts, complaints about fields, and the first lines of other new text.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<String>,

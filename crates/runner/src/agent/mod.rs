@@ -6,6 +6,7 @@ mod refs;
 mod steps;
 
 use serde::{Deserialize, Serialize};
+use tabreel_browser::{Error, Tab};
 use tabreel_script::Draft;
 
 pub use changes::{Changes, OpenDialog};
@@ -21,4 +22,12 @@ pub struct Memory {
     pub draft: Draft,
     /// The page before the input that opened a dialog, behind which it cannot be looked at.
     before_dialog: Option<changes::Glimpse>,
+}
+
+impl Memory {
+    fn add_secret(&mut self, tab: &dyn Tab, value: &str) -> Result<(), Error> {
+        tab.add_secret(value)?;
+        self.refs.redact(&tab.redactor());
+        Ok(())
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tabreel_browser::Redactor;
 use tabreel_browser::act::View;
 use tabreel_locate::{Identity, Scene};
 use tabreel_page::NodeId;
@@ -110,6 +111,17 @@ impl Refs {
             if node.is_some_and(|node| Identity::of(&scene, node) == known.identity) {
                 known.edited = Some(key.clone().unwrap_or_else(|| known.identity.record.clone()));
             }
+        }
+    }
+
+    /// A new secret changes what the page is seen to say, but not what a ref means.
+    pub(super) fn redact(&mut self, redactor: &Redactor) {
+        for Known { place, identity, edited, .. } in self.known.values_mut() {
+            if let Some((document, address)) = place.split_once(' ') {
+                *place = format!("{document} {}", redactor.address(address));
+            }
+            *edited = edited.as_deref().map(|key| redactor.text(key));
+            identity.change_texts(|text| redactor.text(text));
         }
     }
 

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabreel_browser::act::{Direction, Hands, Input, Upload, View, look, look_at_top};
 use tabreel_browser::{Error as BrowserError, Tab};
-use tabreel_locate::{Purpose, Scene};
+use tabreel_locate::{Purpose, Scene, answers_as_secret};
 use tabreel_script::{Condition, Did, MOST_STEPS, Noted, number, switch, text};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 use url::Url;
 
 use super::changes::Glimpse;
@@ -17,7 +18,8 @@ use super::{Changes, Memory, OpenDialog};
 use crate::attempt::{Deed, Done, attempt, attempt_from, handle_of, pause_after};
 use crate::keys::press;
 use crate::run::{await_dialog, idle, until};
-use crate::{Error, Secret, Secrets, dropdown, patient_plan, pointer_to};
+use crate::secrets::worth_hiding;
+use crate::{Error, Secrets, dropdown, patient_plan, pointer_to};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
@@ -99,13 +101,14 @@ pub async fn open(tab: &dyn Tab, url: &Url) -> Result<View, BrowserError> {
 }
 
 /// Stops at the first step that fails. Also returns why input was scripted, if it was.
-/// `secrets` are all that the tab has been given, and gain what is typed into a password field.
+/// `secrets` are the stored ones that the steps name.
 pub async fn act(
     tab: &dyn Tab,
     memory: &mut Memory,
     actions: &[Action],
-    secrets: &mut Secrets,
+    secrets: &Secrets,
 ) -> Result<(Changes, Option<String>), Error> {
+    secrets.0.values().try_for_each(|secret| memory.add_secret(tab, &secret.value))?;
     let before = memory.before_dialog.take();
     let first_look = async {
         let hands = Hands::new(tab).await?;
@@ -120,7 +123,7 @@ pub async fn act(
             if memory.draft.start_url.is_empty() {
                 memory.draft.start_url = views
                     .first()
-                    .map(|top| secrets.redact(&secrets.kept_address(&top.url)))
+                    .map(|top| tab.redactor().destination(&top.url))
                     .unwrap_or_default();
             }
             Glimpse::of(views)
@@ -139,10 +142,10 @@ pub async fn act(
                     action.step.verb()
                 ),
             };
-            Error::new(error.kind(), secrets.redact(&message), error.hint())
+            Error::new(error.kind(), message, error.hint())
         })?;
         let room = memory.draft.steps.len() < MOST_STEPS;
-        memory.draft.steps.extend(noted.filter(|_| room).map(|noted| secrets.kept_from(noted)));
+        memory.draft.steps.extend(noted.filter(|_| room));
     }
 
     let (after, mut opened) = tokio::join!(look(tab, &[], true), tab.opened());
@@ -159,7 +162,11 @@ pub async fn act(
         Err(error) => return Err(error.into()),
     };
     let (started, (windows, downloads)) = (Instant::now(), hands.take_side_effects());
-    changes.downloads = downloads;
+    let ending =
+        join_all(downloads.iter().map(|download| timeout(LONGEST_WAIT, tab.downloaded(download))));
+    let paths = ending.await.into_iter().filter_map(|path| path.ok()?);
+    changes.files = paths.map(|path| path.display().to_string()).collect();
+    changes.downloads = downloads.into_iter().map(|download| download.name).collect();
     loop {
         let new = opened.unwrap_or_default().into_iter().filter(|id| !tabs.contains(id));
         changes.new_tabs = new.map(|id| id.to_string()).collect();
@@ -176,20 +183,19 @@ async fn perform(
     seen: Option<Vec<View>>,
     memory: &mut Memory,
     Action { step, files }: &Action,
-    secrets: &mut Secrets,
+    secrets: &Secrets,
 ) -> Result<Option<Noted>, Error> {
     let value = text(&step.value);
     let known = step.r#ref.as_ref().map(|name| memory.refs.get(name).cloned()).transpose()?;
     let known = known.as_ref();
-    tab.announce(
-        &secrets.redact(
-            &known.map_or(step.verb(), |known| format!("{}: {}", step.verb(), known.name())),
-        ),
-    );
+    tab.announce(&known.map_or(step.verb(), |known| format!("{}: {}", step.verb(), known.name())));
     let on = |done: &Done, purpose| pointer_to(&done.views, done.found, purpose);
     let plain = |step: Value| Ok(Some(Noted { did: Did::Step(step), on: None }));
     let direction = serde_json::from_value::<Direction>(value.to_lowercase().into()).ok();
-    let Some(known) = known.filter(|_| !matches!(step.r#do, Verb::Navigate | Verb::Dialog)) else {
+    if step.r#do == Verb::Dialog {
+        return Ok(Some(Noted { did: answer_dialog(tab, memory, &value).await?, on: None }));
+    }
+    let Some(known) = known.filter(|_| step.r#do != Verb::Navigate) else {
         return plain(perform_on_page(tab, step, direction).await?);
     };
     let give = async |deed| attempt_from(seen, tab, known, &deed, PATIENCE).await;
@@ -203,22 +209,15 @@ async fn perform(
             let own = secrets.among(step.secret.as_deref().into_iter());
             let typed = own.0.values().next().map_or(value.clone(), |secret| secret.value.clone());
             let done = give(Deed::Fill { text: typed, secrets: own }).await?;
-            let is_password = Scene::new(&done.view()?.page).is_secret(done.found.node);
-            if is_password && step.secret.is_none() {
-                secrets.0.insert(
-                    format!("typed {}", secrets.0.len()),
-                    Secret { value: value.clone(), origins: None },
-                );
-            }
-            (
-                if is_password || step.secret.is_some() {
-                    Did::FillSecret(step.secret.clone())
-                } else {
-                    Did::Fill(value)
-                },
-                done,
-                Purpose::Fill,
-            )
+            let did = match &step.secret {
+                Some(stored) => Did::FillSecret(Some(stored.clone())),
+                None if Scene::new(&done.view()?.page).takes_as_secret(done.found.node, &value) => {
+                    memory.add_secret(tab, worth_hiding(&value))?;
+                    Did::FillSecret(None)
+                }
+                None => Did::Fill(value),
+            };
+            (did, done, Purpose::Fill)
         }
         Verb::Select => (
             Did::Select(value.clone()),
@@ -285,6 +284,23 @@ async fn perform(
     Ok(Some(Noted { did, on: on(&done, purpose) }))
 }
 
+/// `value` accepts or dismisses the dialog, or else is the answer to a prompt.
+async fn answer_dialog(tab: &dyn Tab, memory: &mut Memory, value: &str) -> Result<Did, Error> {
+    let word = value.to_lowercase();
+    let accept = !matches!(word.as_str(), "dismiss" | "cancel" | "false");
+    let answer = (accept && !matches!(word.as_str(), "" | "accept" | "true")).then_some(value);
+    let asked = Hands::new(tab).await?.dialog().map(|dialog| dialog.message).unwrap_or_default();
+    let did = match answer {
+        Some(answer) if answers_as_secret(&asked, answer) => {
+            memory.add_secret(tab, worth_hiding(answer))?;
+            Did::AnswerSecret
+        }
+        Some(answer) => Did::Answer(answer.to_owned()),
+        None => Did::Step(json!({ "dialog": if accept { "accept" } else { "dismiss" } })),
+    };
+    await_dialog(tab, accept, answer, &Secrets::default(), PATIENCE).await.map(|()| did)
+}
+
 /// A step that is about no element. Returns it as a script has it.
 async fn perform_on_page(
     tab: &dyn Tab,
@@ -309,18 +325,8 @@ async fn perform_on_page(
             // Leaving a page may lose what the user has in it.
             let here = look_at_top(tab).await.ok().and_then(|top| top.owner);
             here.map_or(Ok(()), |url| tab.guard().may_act(&url)).map_err(BrowserError::from)?;
-            json!({ "navigate": crate::run::navigate(tab, &value).await? })
-        }
-        Verb::Dialog => {
-            let word = value.to_lowercase();
-            let accept = !matches!(word.as_str(), "dismiss" | "cancel" | "false");
-            let answer = (accept && !matches!(word.as_str(), "" | "accept" | "true"))
-                .then_some(value.as_str());
-            await_dialog(tab, accept, answer, &Secrets::default(), PATIENCE).await?;
-            answer.map_or(
-                json!({ "dialog": if accept { "accept" } else { "dismiss" } }),
-                |answer| json!({ "dialog": "accept", "value": answer }),
-            )
+            let address = crate::run::navigate(tab, &value).await?;
+            json!({ "navigate": tab.redactor().destination(&address) })
         }
         _ => match number(&step.value) {
             Some(milliseconds) => {

@@ -14,9 +14,9 @@ use tabreel_browser::act::{Hands, View, look};
 use tabreel_script::{Lock, Path, Step, Variables};
 use tokio::time::{Instant, timeout};
 
+use crate::Error;
 use crate::attempt::{Finder, pause_after};
 use crate::sought::{Item, Sought};
-use crate::{Error, Secrets};
 use fixes::Mender;
 pub use fixes::{Fix, ScriptEdit};
 
@@ -148,7 +148,7 @@ async fn examine(
     let sought = case.step.and_then(|step| {
         let (target, purpose) = step.target()?;
         let sought = Sought::new(target, purpose, case.variables, case.items).ok()?;
-        Some(sought.remembering(case.lock.fingerprint(step), case.variables, None))
+        Some(sought.remembering(case.lock.fingerprint(step), case.variables, None).as_seen_in(tab))
     });
     let kind = case.error.as_ref().map_or("reported", Error::kind);
     let views = watch(tab, sought.as_ref(), kind == "element_not_found").await?;
@@ -233,17 +233,6 @@ impl Cause {
 }
 
 impl Diagnosis {
-    pub(crate) fn redacted(mut self, secrets: &Secrets) -> Self {
-        let texts = [&mut self.message, &mut self.page_state_hint]
-            .into_iter()
-            .chain(&mut self.possible_causes)
-            .chain(&mut self.url);
-        texts.for_each(|text| *text = secrets.redact(text));
-        self.suggested_fixes =
-            self.suggested_fixes.into_iter().filter_map(|fix| secrets.cleaned(fix)).collect();
-        self
-    }
-
     /// Makes each fix's edit a whole request.
     pub fn for_script(mut self, script: &str) -> Self {
         self.suggested_fixes.iter_mut().for_each(|fix| fix.edit.script = script.to_owned());

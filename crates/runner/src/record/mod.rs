@@ -14,7 +14,8 @@ use tokio::sync::mpsc;
 use tokio::time::{interval, timeout};
 
 use crate::pointer::frame_by_address;
-use crate::{Error, Secrets, frame_name};
+use crate::secrets::worth_hiding;
+use crate::{Error, frame_name};
 use transcript::Transcript;
 
 const BEAT: Duration = Duration::from_millis(50);
@@ -28,7 +29,8 @@ pub struct Recorder {
     /// Each with the number of its tab.
     reports: SelectAll<BoxStream<'static, (usize, Report)>>,
     transcript: Transcript,
-    on_secrets: Box<dyn Fn(&Secrets) + Send + Sync>,
+    /// How many clicks and keys there have been. What is typed between two of them is one entry.
+    entries: usize,
 }
 
 impl Recorder {
@@ -40,21 +42,20 @@ impl Recorder {
         start_url: &str,
         here: &str,
     ) -> Result<Self, Error> {
+        let redactor = tab.redactor();
         let mut recorder = Self {
             browser,
             guard,
             tabs: Vec::new(),
             reports: SelectAll::new(),
-            transcript: Transcript::new(start_url, here),
-            on_secrets: Box::new(|_| {}),
+            transcript: Transcript::new(
+                &redactor.destination(start_url),
+                &redactor.destination(here),
+            ),
+            entries: 0,
         };
         recorder.follow(tab).await?;
         Ok(recorder)
-    }
-
-    /// `listener` hears of all that has been typed into secret fields so far, by a key for each field.
-    pub fn telling_secrets(self, listener: impl Fn(&Secrets) + Send + Sync + 'static) -> Self {
-        Self { on_secrets: Box::new(listener), ..self }
     }
 
     /// Ends at `stop`, or when the last of its tabs closes. `on_change` gets the draft each time that it has changed.
@@ -118,45 +119,45 @@ impl Recorder {
         any_open
     }
 
-    async fn hear(&mut self, tab: usize, report: Report) {
+    async fn hear(&mut self, number: usize, report: Report) {
+        let Some(tab) = self.tabs.get(number).map(Box::as_ref) else { return };
         let is_blocked = |address: &str| {
             url::Url::parse(address).is_ok_and(|url| {
                 url.scheme().starts_with("http") && self.guard.may_read(&url).is_err()
             })
         };
+        self.entries += usize::from(matches!(report, Report::Click { .. } | Report::Key { .. }));
         match report {
-            Report::Scene { view, .. }
-                if view.owner.as_ref().is_none_or(|owner| is_blocked(owner.as_str())) =>
-            {
-                self.transcript.see(None)
-            }
-            Report::Scene { view, top } => {
-                let frame = if top { None } else { Some(self.name_frame(tab, &view).await) };
-                self.transcript.see(Some((*view, frame)));
+            Report::Scene { seen, top } => {
+                let view = seen.into_view(tab);
+                if view.owner.as_ref().is_none_or(|owner| is_blocked(owner.as_str())) {
+                    return self.transcript.see(None);
+                }
+                let frame = if top { None } else { Some(name_frame(tab, &view).await) };
+                self.transcript.see(Some((view, frame)));
             }
             Report::Arrived { url } if is_blocked(&url) => self.transcript.see(None),
+            Report::Arrived { url } => self
+                .transcript
+                .hear(number, Report::Arrived { url: tab.redactor().destination(&url) }),
             report => {
-                self.transcript.hear(tab, report);
-                (self.on_secrets)(&self.transcript.secrets);
+                if let Some((field, secret)) = self.transcript.secret_in(&report) {
+                    let key = format!("{field} {}", self.entries);
+                    // A person has typed it already, so a store that fails cannot stop that.
+                    let _ = self.guard.add_secret(&tab.id(), Some(&key), worth_hiding(secret));
+                }
+                self.transcript.hear(number, report);
             }
         }
     }
+}
 
-    async fn name_frame(&mut self, tab: usize, view: &View) -> String {
-        let tab = self.tabs.get(tab);
-        let naming = async {
-            let views = look(tab?.as_ref(), &[], true).await.ok()?;
-            frame_name(
-                &views,
-                views
-                    .iter()
-                    .position(|seen| seen.document == view.document && seen.url == view.url)?,
-            )
-        };
-        timeout(Duration::from_secs(2), naming)
-            .await
-            .ok()
-            .flatten()
-            .unwrap_or_else(|| frame_by_address(&view.url))
-    }
+async fn name_frame(tab: &dyn Tab, view: &View) -> String {
+    let naming = async {
+        let views = look(tab, &[], true).await.ok()?;
+        let is_it = |seen: &View| seen.document == view.document && seen.url == view.url;
+        frame_name(&views, views.iter().position(is_it)?)
+    };
+    let name = timeout(Duration::from_secs(2), naming).await.ok().flatten();
+    name.unwrap_or_else(|| frame_by_address(&view.url))
 }

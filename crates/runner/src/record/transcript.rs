@@ -5,12 +5,11 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 use tabreel_browser::act::View;
 use tabreel_browser::act::recording::Report;
-use tabreel_locate::{Purpose, Scene, has_phrase};
+use tabreel_locate::{Purpose, Scene, answers_as_secret};
 use tabreel_page::NodeId;
 use tabreel_script::{Did, Draft, MOST_STEPS, Noted, Pointer};
 
 use crate::pointer::pointer_in;
-use crate::{Secret, Secrets};
 
 #[derive(Default)]
 pub struct Transcript {
@@ -30,8 +29,6 @@ pub struct Transcript {
     entered: HashMap<(String, u32), usize>,
     /// The highest handle when text was last typed. A list above it has come in answer.
     newest: Option<u32>,
-    /// What was typed into secret fields, which later pages may repeat.
-    pub secrets: Secrets,
     /// The element of the last step, if that is a click that only opened or focused something.
     opener: Option<u32>,
     /// The same, for the click that is in doubt.
@@ -42,11 +39,7 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new(start_url: &str, here: &str) -> Self {
-        let start_url = if start_url.starts_with("http") {
-            Secrets::default().kept_address(start_url)
-        } else {
-            String::new()
-        };
+        let start_url = if start_url.starts_with("http") { start_url } else { "" }.to_owned();
         Self {
             draft: Draft { start_url, steps: Vec::new() },
             here: here.to_owned(),
@@ -59,7 +52,26 @@ impl Transcript {
         (self.scene, self.has_just_clicked) = (scene, false);
     }
 
+    /// For a report of typing: a name for the field, and what it holds if that is a secret, or else nothing.
+    pub fn secret_in<'a>(&self, report: &'a Report) -> Option<(String, &'a str)> {
+        let (field, text, is_secret) = match report {
+            Report::Fill { element, text, secret } => {
+                let (view, _) = self.scene.as_ref()?;
+                let scene = Scene::new(&view.page);
+                let is_secret = *secret || scene.takes_as_secret(scene.by_handle(*element)?, text);
+                (format!("{} {element}", view.world), text, is_secret)
+            }
+            Report::Dialog { message, text: Some(text), .. } => {
+                (message.clone(), text, answers_as_secret(message, text))
+            }
+            _ => return None,
+        };
+        Some((field, if is_secret { text } else { "" }))
+    }
+
     pub fn hear(&mut self, tab: usize, report: Report) {
+        let is_secret = matches!(report, Report::Fill { secret: true, .. })
+            || self.secret_in(&report).is_some_and(|(_, secret)| !secret.is_empty());
         match report {
             Report::Click { element } => self.click(tab, element).unwrap_or_default(),
             Report::Double => self.double(),
@@ -69,30 +81,20 @@ impl Transcript {
                 self.expecting.insert(tab, true);
             }
             Report::Arrived { url } => self.arrive(tab, url),
-            Report::Fill { element, text, secret } => {
-                let did = if secret { Did::FillSecret(None) } else { Did::Fill(text.clone()) };
+            Report::Fill { element, text, .. } => {
+                let did = if is_secret { Did::FillSecret(None) } else { Did::Fill(text) };
                 self.enter(tab, element, did, Purpose::Fill);
-                let field = self
-                    .scene
-                    .as_ref()
-                    .filter(|_| secret)
-                    .map(|(view, _)| format!("{} {element}", view.world));
-                self.secrets
-                    .0
-                    .extend(field.map(|field| (field, Secret { value: text, origins: None })));
             }
             Report::Hover { element } => self.note(
                 tab,
                 Did::Step(json!({ "hover": null })),
                 self.pointer(element, Purpose::Click),
             ),
-            Report::Dialog { message, accepted: true, text: Some(_) }
-                if ["password", "passcode", "pin", "secret"]
-                    .iter()
-                    .any(|word| has_phrase(&message, word)) =>
-            {
+            Report::Dialog { accepted: true, text: Some(text), .. } => {
                 self.believe(tab);
-                self.push(tab, Noted { did: Did::AnswerSecret, on: None });
+                (self.doubtful, self.has_just_clicked) = (None, false);
+                let did = if is_secret { Did::AnswerSecret } else { Did::Answer(text) };
+                self.push(tab, Noted { did, on: None });
             }
             Report::Select { element, option } => {
                 self.enter(tab, element, Did::Select(option), Purpose::Select).unwrap_or_default()
@@ -109,11 +111,9 @@ impl Transcript {
                 self.note(tab, Did::Extract, self.pointer(element, Purpose::Read))
             }
             Report::Key { key } => self.plain(tab, json!({ "press": key })),
-            Report::Dialog { accepted, text, .. } => {
+            Report::Dialog { accepted, .. } => {
                 self.believe(tab);
-                let mut step = json!({ "dialog": if accepted { "accept" } else { "dismiss" } });
-                text.into_iter().filter(|_| accepted).for_each(|text| step["value"] = text.into());
-                self.plain(tab, step);
+                self.plain(tab, json!({ "dialog": if accepted { "accept" } else { "dismiss" } }));
             }
             Report::Download => {
                 self.believe(tab);
@@ -267,9 +267,7 @@ impl Transcript {
         let is_first = tab > 0 || url == self.here;
         let is_expected = self.expecting.insert(tab, false).unwrap_or(is_first);
         match url.starts_with("http") {
-            true if self.draft.start_url.is_empty() => {
-                self.draft.start_url = self.secrets.kept_address(&url)
-            }
+            true if self.draft.start_url.is_empty() => self.draft.start_url = url,
             true if !is_expected => self.plain(tab, json!({ "navigate": url })),
             // A new tab's blank page comes before the one that it was opened for.
             false if tab > 0 => drop(self.expecting.insert(tab, true)),
@@ -315,9 +313,7 @@ impl Transcript {
             self.newest = None;
         }
         self.opener = None;
-        self.draft
-            .steps
-            .extend((self.draft.steps.len() < MOST_STEPS).then(|| self.secrets.kept_from(noted)));
+        self.draft.steps.extend((self.draft.steps.len() < MOST_STEPS).then_some(noted));
     }
 }
 

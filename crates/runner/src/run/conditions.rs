@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use tabreel_browser::Tab;
 use tabreel_browser::act::{Hands, Query, look};
+use tabreel_browser::{REDACTED, Redactor, Tab};
 use tabreel_locate::{Kind, Locator, tidy};
 use tabreel_script::Condition;
 use tokio::time::Instant;
 
 use crate::Error;
 use crate::attempt::pause_after;
+use crate::sought::locator_as_seen;
 use crate::stage::{Stage, query_of};
 
 struct Facts<'a> {
@@ -51,6 +52,7 @@ pub async fn until(tab: &dyn Tab, condition: &Condition, patience: Duration) -> 
 
 /// Also says how things stand.
 async fn judge(tab: &dyn Tab, condition: &Condition) -> Result<(bool, String), Error> {
+    let condition = &as_seen(condition, &tab.redactor());
     let (leaves, mut queries, mut truths) = (condition.leaves(), Vec::new(), Vec::new());
     for leaf in &leaves {
         match leaf {
@@ -72,6 +74,28 @@ async fn judge(tab: &dyn Tab, condition: &Condition) -> Result<(bool, String), E
     }
     let standing = leaves.iter().map(|leaf| facts.standing(leaf)).collect::<Result<Vec<_>, _>>()?;
     Ok((false, standing.join("; ")))
+}
+
+/// The page comes without its secrets, so what is looked for has to be without them too.
+fn as_seen(condition: &Condition, redactor: &Redactor) -> Condition {
+    let locator = |locator| locator_as_seen(locator, redactor);
+    let each = |parts: &[Condition]| parts.iter().map(|part| as_seen(part, redactor)).collect();
+    match condition {
+        Condition::Visible(what) => Condition::Visible(locator(what)),
+        Condition::Exists(what) => Condition::Exists(locator(what)),
+        Condition::UrlContains(part) => Condition::UrlContains(redactor.address(part)),
+        Condition::UrlMatches(pattern) => Condition::UrlMatches(
+            redactor.text(pattern).replace(REDACTED, &regex::escape(REDACTED)),
+        ),
+        Condition::TextContains { within, text } => Condition::TextContains {
+            within: within.as_ref().map(locator),
+            text: redactor.text(text),
+        },
+        Condition::JavaScript(_) => condition.clone(),
+        Condition::Any(parts) => Condition::Any(each(parts)),
+        Condition::All(parts) => Condition::All(each(parts)),
+        Condition::Not(inner) => Condition::Not(Box::new(as_seen(inner, redactor))),
+    }
 }
 
 impl Facts<'_> {

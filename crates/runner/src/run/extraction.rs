@@ -34,8 +34,7 @@ impl Run<'_> {
         let material = tabreel_script::text(&self.read(step, &Method::Markdown, all).await?);
         let png =
             if *vision { Some(self.tab().debugger().await?.screenshot().await?) } else { None };
-        let (prompt, material) =
-            (self.fill(prompt, Quoting::Text)?, self.job.secrets.redact(&material));
+        let prompt = self.fill(prompt, Quoting::Text)?;
         let answer = self
             .job
             .surroundings

@@ -23,6 +23,7 @@ enum Flow {
 impl Run<'_> {
     pub(super) async fn whole(&mut self) -> Result<(), Error> {
         let (script, mut entry) = (self.job.script, self.job.from.clone());
+        self.job.secrets.add_to(self.tab())?;
         if entry.is_none() && script.start_url != "about:blank" {
             navigate(self.tab(), &self.fill(&script.start_url, Quoting::Url)?).await?;
             self.is_settled = true;
@@ -30,7 +31,7 @@ impl Run<'_> {
         while let Flow::Jump(to) = self.list(&script.steps, entry).await? {
             entry = Some(to);
         }
-        Ok(())
+        self.await_work().await
     }
 
     /// `entry` is a step at which to begin, at any depth.
@@ -69,7 +70,6 @@ impl Run<'_> {
             ));
         }
         let title = self.fill(&step.title, Quoting::Text).unwrap_or_else(|_| step.title.clone());
-        let title = self.job.secrets.redact(&title);
         self.tab().announce(&title);
         let result = StepResult {
             path: step.path.clone(),
@@ -164,9 +164,8 @@ impl Run<'_> {
             }
             Over::Elements(target) => {
                 self.settle().await?;
-                let items = self
-                    .elements(Sought::new(target, Purpose::Read, &self.job.variables, &self.items)?)
-                    .await?;
+                let among = Sought::new(target, Purpose::Read, &self.job.variables, &self.items)?;
+                let items = self.elements(among.as_seen_in(self.tab())).await?;
                 items.into_iter().map(|item| (item.text.clone().into(), Some(item))).collect()
             }
         };

@@ -2,10 +2,11 @@
 
 use tabreel_locate::{Fingerprint, Kind, Purpose, Scene, Stakes, has_phrase};
 use tabreel_page::NodeId;
-use tabreel_script::{Place, Pointer, Step, text};
+use tabreel_script::{InputKind, Place, Pointer, Step, Typed, text};
 
 use super::Run;
 use crate::attempt::Done;
+use crate::pointer::without_secret;
 use crate::pointer_to;
 use crate::sought::Sought;
 
@@ -28,7 +29,7 @@ impl Run<'_> {
                 });
             let proposal = proposal
                 .filter(|_| sought.values.is_empty())
-                .and_then(|proposal| self.job.secrets.cleaned(proposal));
+                .map(|proposal| self.typed().kept_from(proposal));
             return self.lock.propose(step, proposal);
         }
         self.lock.propose(step, None);
@@ -49,8 +50,23 @@ impl Run<'_> {
                 }
                 fingerprint.rivals.clear();
             }
-            self.lock.remember(step, self.job.secrets.cleaned_fingerprint(fingerprint));
+            let kept = without_secret(fingerprint)
+                .and_then(|fingerprint| self.typed().kept_from_fingerprint(fingerprint));
+            self.lock.remember(step, kept);
         }
+    }
+
+    /// The values of the run's inputs, which a lock may only name.
+    fn typed(&self) -> Typed {
+        let (mut typed, own_words) = (Typed::default(), self.job.data.to_string());
+        for input in self.job.script.inputs.iter().filter(|input| input.kind != InputKind::Boolean)
+        {
+            let given = self.job.variables.0.get(&input.name);
+            if let Some(value) = given.filter(|value| input.default.as_ref() != Some(value)) {
+                typed.add(&input.name, &text(value), &own_words);
+            }
+        }
+        typed
     }
 
     fn about_inputs(&self, sought: &Sought, mut fingerprint: Fingerprint) -> Fingerprint {

@@ -40,8 +40,15 @@ pub trait Surroundings: Send + Sync {
     /// Saves to `path`, or else under `name` in the usual place. Returns where.
     fn write_file(&self, path: Option<&str>, name: &str, content: &[u8]) -> Result<String, Error>;
 
-    /// Where the download called `name` now is, once it has ended.
-    fn take_download(&self, path: Option<&str>, name: &str) -> Result<Option<String>, Error>;
+    /// Saves the downloads that have ended, and that no step has taken.
+    fn keep_downloads(&self) -> Result<(), Error>;
+
+    /// Saves one that has ended since then, and returns where. `name` is what the page has called it.
+    fn take_download(
+        &self,
+        path: Option<&str>,
+        name: Option<&str>,
+    ) -> Result<Option<String>, Error>;
 
     async fn ask_model(&self, question: Question) -> Result<String, Error>;
 
@@ -155,8 +162,9 @@ pub async fn run(
         Ok(()) => (None, None),
         Err(error) => (run.picture().await, Some(run.diagnose(&error).await)),
     };
+    // Its popups may outlive the run, and have to know its secrets.
+    let _ = tokio::time::timeout(Duration::from_secs(2), run.tab().opened()).await;
     let scripted = run.tabs.scripted;
-    run.outputs.values_mut().for_each(|output| run.job.secrets.redact_value(output));
     Outcome { outputs: run.outputs, steps: run.steps, failure, png, lock: run.lock, scripted }
 }
 
@@ -171,7 +179,7 @@ impl Run<'_> {
     }
 
     async fn diagnose(&self, error: &Error) -> Diagnosis {
-        let Job { script, data, lock, variables, secrets, .. } = &self.job;
+        let Job { script, data, lock, variables, .. } = &self.job;
         let step = self.at.as_ref().and_then(|path| script.step(path));
         let case = Case {
             step,
@@ -182,6 +190,6 @@ impl Run<'_> {
             error: Some(error.clone()),
             is_fresh: true,
         };
-        diagnosis::diagnose(self.tab(), case).await.redacted(secrets)
+        diagnosis::diagnose(self.tab(), case).await
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::Value;
+use tabreel_browser::Error as BrowserError;
 use tabreel_browser::act::{Direction, Hands, Input, look};
 use tabreel_script::{Action, Quoting, Step, Wait, number, switch};
 use tokio::time::{Instant, timeout};
@@ -30,8 +31,9 @@ impl Run<'_> {
             self.tabs.prepare().await?;
         }
         // Waits and models have limits of their own. Anything else that takes this long has hung.
-        let is_open_ended = matches!(step.verb, "wait" | "pause" | "extract" | "download")
-            || step.escalation.enable_vision;
+        let is_open_ended =
+            matches!(step.verb, "wait" | "pause" | "extract" | "download" | "navigate")
+                || step.escalation.enable_vision;
         let limit = if is_open_ended {
             self.job.time_limit
         } else {
@@ -47,6 +49,7 @@ impl Run<'_> {
         let input = |input| Use::Deed(Deed::Input(input));
         match &step.action {
             Action::Navigate(address) => {
+                self.await_work().await?;
                 drop(navigate(self.tab(), &self.fill(address, Quoting::Url)?).await?)
             }
             Action::Click { double, .. } => {
@@ -149,11 +152,12 @@ impl Run<'_> {
             .target()
             .ok_or_else(|| Error::invalid("the step has no element", "Add locators."))?;
         let sought = Sought::new(target, purpose, &self.job.variables, &self.items)?;
-        Ok(sought.remembering(
+        let sought = sought.remembering(
             self.job.lock.fingerprint(step),
             &self.job.variables,
             self.job.heal.then_some(step.escalation.timeout),
-        ))
+        );
+        Ok(sought.as_seen_in(self.tab()))
     }
 
     /// Its locators, then healing, then a model where the script allows one.
@@ -204,39 +208,52 @@ impl Run<'_> {
 
     async fn download(&mut self, step: &Step, path: Option<&str>) -> Result<(), Error> {
         let path = path.map(|path| self.fill_path(path)).transpose()?;
-        Hands::new(self.tab()).await?.take_side_effects();
+        self.await_downloads().await?;
+        self.job.surroundings.keep_downloads()?;
         self.reach(step, Use::Deed(Deed::Input(Input::Click { count: 1 }))).await?;
-        let (started, mut name) = (Instant::now(), None);
+        let started = Instant::now();
         loop {
-            let waited = started.elapsed();
-            name = name.or(Hands::new(self.tab()).await?.take_side_effects().1.pop());
-            if let Some(saved) = self
-                .job
-                .surroundings
-                .take_download(path.as_deref(), name.as_deref().unwrap_or_default())?
+            let is_last = started.elapsed() > step.escalation.timeout;
+            // One that begins in a popup is not heard of here, and shows only as a file.
+            let name = self.await_downloads().await?.pop();
+            if let Some(saved) =
+                self.job.surroundings.take_download(path.as_deref(), name.as_deref())?
             {
                 self.store(step, saved.into());
                 return Ok(());
-            }
-            if waited
-                > step.escalation.timeout.max(if name.is_some() {
-                    LONGEST_DOWNLOAD
-                } else {
-                    Duration::ZERO
-                })
-            {
-                let message = if name.is_some() {
-                    "the download did not end"
-                } else {
-                    "the click began no download"
-                };
-                return Err(Error::new(
-                    "timeout",
-                    message,
-                    "Check the element, or give the step a longer `timeout`.",
-                ));
+            } else if name.is_some() {
+                return Err(Error::new("network", "the download failed", "Try again."));
+            } else if is_last {
+                let hint = "Check the element, or give the step a longer `timeout`.";
+                return Err(Error::new("timeout", "the click began no download", hint));
             }
             pause_after(started).await;
+        }
+    }
+
+    /// Waits for the downloads that have begun since the last call, and returns their names.
+    async fn await_downloads(&self) -> Result<Vec<String>, Error> {
+        let (_, downloads) = Hands::new(self.tab()).await?.take_side_effects();
+        for download in &downloads {
+            timeout(LONGEST_DOWNLOAD, self.tab().downloaded(download)).await.map_err(|_| {
+                let message = format!("the download of {} did not end", download.name);
+                Error::new("timeout", message, "Check that the site is up.")
+            })?;
+        }
+        Ok(downloads.into_iter().map(|download| download.name).collect())
+    }
+
+    /// Waits for all that the steps so far have set off, which leaving the page would cut short.
+    pub(super) async fn await_work(&self) -> Result<(), Error> {
+        for tab in self.tabs.all() {
+            match async { Hands::new(tab).await?.finish(&patient_plan()).await }.await {
+                Err(BrowserError::Closed | BrowserError::Dialog(_)) => {}
+                finished => finished?,
+            }
+        }
+        match self.await_downloads().await {
+            Err(Error::Browser(BrowserError::Closed)) => Ok(()),
+            ended => ended.map(drop),
         }
     }
 
@@ -254,9 +271,6 @@ impl Run<'_> {
             Some(Value::Array(rounds)) if self.loops > 0 => rounds.push(value.clone()),
             _ => drop(self.outputs.insert(name.to_owned(), value.clone())),
         }
-        // A page may repeat a secret, which must not travel on in a variable.
-        let mut value = value;
-        self.job.secrets.redact_value(&mut value);
         self.job.variables.0.insert(name.to_owned(), value);
     }
 }

@@ -31,7 +31,7 @@ impl Tabs {
         self.all().nth(self.visited.last().copied().unwrap_or(0)).unwrap_or(self.first.as_ref())
     }
 
-    fn all(&self) -> impl Iterator<Item = &dyn Tab> {
+    pub fn all(&self) -> impl Iterator<Item = &dyn Tab> {
         [&self.first].into_iter().chain(&self.others).map(Box::as_ref)
     }
 

@@ -51,10 +51,8 @@ impl Run<'_> {
             );
             let number = json!({ "type": "number" });
             let schema = json!({ "type": "object", "properties": { "element": number, "confidence": number }, "required": ["element", "confidence"] });
-            let (material, png) = (
-                self.job.secrets.redact(&lines.join("\n")),
-                Some(self.tab().debugger().await?.screenshot().await?),
-            );
+            let (material, png) =
+                (lines.join("\n"), Some(self.tab().debugger().await?.screenshot().await?));
             let answer = match self
                 .job
                 .surroundings

@@ -2,6 +2,7 @@
 
 mod finding;
 mod item;
+mod seen;
 
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use crate::Error;
 use crate::attempt::Found;
 use crate::stage::{Stage, query_of, stage_of};
 pub use item::Item;
+pub use seen::locator_as_seen;
 
 /// How long the element itself gets to arrive before it is healed.
 const HEAL_AFTER: Duration = Duration::from_millis(1200);

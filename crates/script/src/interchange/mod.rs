@@ -73,7 +73,8 @@ impl Import {
             SECRET_WORDS.iter().any(|word| marks.replace(['-', '_', ' '], "").contains(word))
                 || marks
                     .split(|letter: char| !letter.is_alphabetic())
-                    .any(|word| SHORT_SECRET_WORDS.contains(&word));
+                    .any(|word| SHORT_SECRET_WORDS.contains(&word))
+                || tabreel_locate::has_secret_form(text);
         let input = match text {
             "" => return String::new(),
             _ if is_secret => json!({ "type": "secret" }),

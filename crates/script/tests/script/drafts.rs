@@ -1,5 +1,5 @@
 use serde_json::json;
-use tabreel_script::{Did, Document, Draft, Noted, Pointer, Syntax};
+use tabreel_script::{Did, Document, Draft, Noted, Pointer, Syntax, Transcribed};
 
 fn draft() -> Draft {
     let on = |name: &str, within: Option<&str>| {
@@ -22,7 +22,8 @@ fn draft() -> Draft {
 
 #[test]
 fn what_was_entered_becomes_inputs_that_later_steps_follow() {
-    let (data, _) = draft().finish("Tasks", None).unwrap();
+    let Transcribed { data, typed, .. } = draft().finish("Tasks", None).unwrap();
+    assert_eq!(json!(typed), json!({ "new_task": "Buy milk" }));
     let expected = r#"name: Tasks
 version: "2.0.0"
 start_url: http://127.0.0.1/lists/home
@@ -33,7 +34,6 @@ inputs:
   new_task:
     type: string
     description: New task
-    default: Buy milk
 steps:
   - fill: PIN
     value: "{{pin}}"
@@ -52,12 +52,45 @@ steps:
 }
 
 #[test]
-fn chosen_inputs_are_the_only_ones() {
+fn typed_text_is_an_input_beside_the_chosen_ones() {
     let chosen = |value: &str| [("list".to_owned(), value.to_owned())];
-    let (data, _) = draft().finish("Tasks", Some(&chosen("home"))).unwrap();
+    let data = draft().finish("Tasks", Some(&chosen("home"))).unwrap().data;
+    assert_eq!(data["inputs"]["list"]["default"], "home");
     assert_eq!(
         (&data["start_url"], &data["steps"][1]["value"]),
-        (&json!("http://127.0.0.1/lists/{{list}}"), &json!("Buy milk"))
+        (&json!("http://127.0.0.1/lists/{{list}}"), &json!("{{new_task}}"))
     );
     assert_eq!(draft().finish("Tasks", Some(&chosen("work"))).unwrap_err(), "list");
+}
+
+#[test]
+fn typed_text_is_in_no_name_locator_or_address_that_repeats_it() {
+    let on = |name: &str, locators| {
+        Some(Pointer { name: name.into(), field: name.into(), locators, ..Pointer::default() })
+    };
+    let click = || Did::Step(json!({ "click": null }));
+    let (iban, grouped) = ("DE89370400440532013000", "Pay DE89 3704 0044 0532 0130 00");
+    let steps = vec![
+        Noted { did: Did::Fill(iban.into()), on: on("Konto", vec![json!({ "name": "konto" })]) },
+        Noted { did: Did::Fill("Okonkwo".into()), on: on("Name", vec![json!({ "id": "who" })]) },
+        Noted { did: click(), on: on("Add Okonkwo", vec![json!({ "text": "Add Okonkwo" })]) },
+        Noted {
+            did: click(),
+            on: on(grouped, vec![json!({ "text": grouped }), json!({ "id": "pay" })]),
+        },
+        Noted { did: Did::Step(json!({ "navigate": format!("http://a/k?to={iban}") })), on: None },
+        Noted { did: Did::Answer("X1234567".into()), on: None },
+    ];
+    let Transcribed { data, typed, .. } =
+        Draft { start_url: "http://a/".into(), steps }.finish("Pay", None).unwrap();
+    assert_eq!(json!(typed), json!({ "konto": iban, "name": "Okonkwo", "answer": "X1234567" }));
+    assert_eq!(
+        data["steps"].as_array().unwrap()[2..],
+        [
+            json!({ "click": "Add {{name}}", "locators": [{ "text": "Add {{name}}" }] }),
+            json!({ "click": "the element", "locators": [{ "id": "pay" }] }),
+            json!({ "navigate": "http://a/k?to={{konto}}" }),
+            json!({ "dialog": "accept", "value": "{{answer}}" }),
+        ]
+    );
 }

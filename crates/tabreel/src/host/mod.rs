@@ -116,6 +116,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
         }
     }
     drop(requests);
+    tabreel_app::TabSecrets(&app.home).forget_closed(&switchboard.hello().id, &[]);
     app.close().await;
     Ok(())
 }

@@ -43,7 +43,8 @@ impl Plan {
         context: &Context,
         onlooker: &dyn Onlooker,
     ) -> Result<(Self, Vec<Row>), Error> {
-        let (_, script, _) = batch.run.file.load()?;
+        let (_, mut script, _) = batch.run.file.load()?;
+        batch.run.file.recall(&context.app.home, &script.name, &mut script.inputs)?;
         let warn = |kind, message: String| onlooker.warn(&Warning::note(kind, message));
         let endpoints = endpoints(batch, &script)?;
         let is_shared = matches!(endpoints.as_slice(), [Endpoint::Shared]);
@@ -65,7 +66,7 @@ impl Plan {
         let mut shared = script.clone();
         shared.inputs.iter_mut().for_each(|input| input.required &= !is_column(input));
         let asking = Asking(batch.run.person.as_deref(), Mutex::default());
-        inputs::resolve(context, &shared, &run.inputs, Some(&asking)).map_err(|error| {
+        inputs::resolve(context, &shared.inputs, &run.inputs, Some(&asking)).map_err(|error| {
             let hint = format!("{} Or add a column of that name to {file}.", error.hint);
             if error.cause == Some(Cause::MissingInput) { Error { hint, ..error } } else { error }
         })?;

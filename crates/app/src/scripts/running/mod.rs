@@ -99,9 +99,11 @@ impl Run {
         seat: Option<Seat<'_>>,
     ) -> Result<RunResult, Error> {
         let ((document, script, problems), lock) = (self.file.load()?, self.file.lock()?);
+        let mut wanted = script.inputs.clone();
+        self.file.recall(&context.app.home, &script.name, &mut wanted)?;
         context.may_use_javascript(&document.data)?;
         let (variables, secrets) =
-            inputs::resolve(context, &script, &self.inputs, self.person.as_deref())?;
+            inputs::resolve(context, &wanted, &self.inputs, self.person.as_deref())?;
         let asked_for = self
             .timeout
             .map(|seconds| Deadline::after(Some(seconds)).map(Deadline::length))
@@ -139,8 +141,10 @@ impl Run {
             to: self.span.1.clone(),
             surroundings,
         };
+        let closes = (self.tab.is_none() && via == Via::Own).then(|| tab.id());
         let Outcome { outputs, steps, failure, png, lock: learnt, scripted } =
             run(browser, policy, tab, job).await;
+        closes.iter().for_each(|tab| crate::TabSecrets(&context.app.home).forget(tab));
 
         let undeclared = problems.iter().filter(|problem| problem.is_undeclared);
         let mut warnings: Vec<_> = undeclared

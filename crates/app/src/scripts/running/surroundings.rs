@@ -45,9 +45,7 @@ impl Around {
 
     /// Keeps the downloads that no step has taken. Returns all the files that were saved.
     pub fn finish(self) -> Vec<String> {
-        for (path, name) in self.arrived() {
-            let _ = self.keep(None, &name, &path);
-        }
+        let _ = self.keep_downloads();
         std::mem::take(&mut self.saved.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
@@ -55,14 +53,7 @@ impl Around {
         let files = fs::read_dir(&self.incoming).into_iter().flatten().flatten();
         let named =
             files.map(|file| (file.path(), file.file_name().to_string_lossy().into_owned()));
-        let all: Vec<_> = named.collect();
-        // An empty file holds the final name while the real one is still being written.
-        let is_whole = |name: &String| {
-            !name.ends_with(".crdownload")
-                && !name.starts_with('.')
-                && all.iter().all(|(_, other)| *other != format!("{name}.crdownload"))
-        };
-        all.iter().filter(|(_, name)| is_whole(name)).cloned().collect()
+        named.filter(|(path, _)| path.is_file()).collect()
     }
 
     fn keep(&self, path: Option<&str>, name: &str, from: &PathBuf) -> Result<String, Error> {
@@ -129,12 +120,20 @@ impl Surroundings for Around {
         Ok(self.note(self.files.write(path, name, content)?))
     }
 
-    fn take_download(&self, path: Option<&str>, name: &str) -> Result<Option<String>, Error> {
+    fn keep_downloads(&self) -> Result<(), Error> {
+        self.arrived().iter().try_for_each(|(from, name)| self.keep(None, name, from).map(drop))
+    }
+
+    fn take_download(
+        &self,
+        path: Option<&str>,
+        name: Option<&str>,
+    ) -> Result<Option<String>, Error> {
         if !self.sees_downloads {
-            return Ok(Some(name.to_owned()).filter(|name| !name.is_empty()));
+            return Ok(name.map(str::to_owned));
         }
-        let stem = name.split('.').next().unwrap_or_default();
-        let found = self.arrived().into_iter().find(|(_, arrived)| arrived.starts_with(stem));
+        let found =
+            self.arrived().into_iter().max_by_key(|(_, arrived)| Some(arrived.as_str()) == name);
         found.map(|(from, name)| self.keep(path, &name, &from)).transpose()
     }
 

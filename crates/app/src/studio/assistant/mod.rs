@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabreel_assistant::{Conversation, Entry, Prices, Situation, Turn, answer};
+use tabreel_browser::{Guard, TabId};
 use tabreel_model::Model;
-use tabreel_runner::Secrets;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::bench::Bench;
@@ -51,8 +51,11 @@ impl Cue {
 
 impl Bench {
     pub fn ask(&mut self, context: &Context, question: String, is_cue: bool) {
-        let (context, file, secrets) =
-            (context.detached(), self.desk.file.clone(), self.desk.secrets().clone());
+        let (context, file) = (context.detached(), self.desk.file.clone());
+        // A person may well repeat in a question what they have typed into the page.
+        let tab = shown_tab(&context.app).ok().and_then(|tab| TabId::parse(&tab));
+        let redactor = tab.map(|tab| super::live::policy(&context).redactor(&tab));
+        let question = redactor.unwrap_or_default().text(&question);
         let studio = &context.app.studio;
         if !is_cue {
             studio
@@ -61,7 +64,7 @@ impl Bench {
         }
         studio.change(|state| state.is_answering = true);
         self.answering = Some(AbortOnDropHandle::new(tokio::spawn(async move {
-            match converse(&context, &file, &secrets.redact(&question), secrets).await {
+            match converse(&context, &file, &question).await {
                 Err(error) if !is_cue || error.kind != "no_model" => {
                     let text = without_model(&error, &file);
                     context.app.studio.conversation.send_modify(|talk| talk.notice(text));
@@ -84,12 +87,7 @@ impl Bench {
     }
 }
 
-async fn converse(
-    context: &Context,
-    file: &ScriptFile,
-    question: &str,
-    secrets: Secrets,
-) -> Result<(), Error> {
+async fn converse(context: &Context, file: &ScriptFile, question: &str) -> Result<(), Error> {
     let settings = context.app.settings()?;
     let model = Model::connect(&settings.model_config()).await?;
     let prices = settings
@@ -98,8 +96,8 @@ async fn converse(
         .and_then(Prices::parse)
         .unwrap_or(Prices::of(model.name()));
     let budget = f64::from(settings.assistant_budget_cents.unwrap_or(DEFAULT_BUDGET_CENTS)) / 100.0;
-    let situation = situation(context, file, &secrets).await?;
-    let tools = Eight::new(context, file.clone(), secrets);
+    let situation = situation(context, file).await?;
+    let tools = Eight::new(context, file.clone());
     Ok(answer(
         Turn {
             model: &model,
@@ -114,32 +112,20 @@ async fn converse(
     .await?)
 }
 
-async fn situation(
-    context: &Context,
-    file: &ScriptFile,
-    secrets: &Secrets,
-) -> Result<Situation, Error> {
+async fn situation(context: &Context, file: &ScriptFile) -> Result<Situation, Error> {
     let (app, mut page) = (&context.app, None);
     let is_free = app.studio.state.borrow().mode != Mode::Running;
     if let Some(tab) = shown_tab(app).ok().filter(|_| is_free) {
         page = outline(context, &tab).await.ok();
     }
-    for text in page
-        .iter_mut()
-        .flat_map(|page| page.lines.iter_mut().chain([&mut page.summary, &mut page.url]))
-    {
-        *text = secrets.redact(text);
-    }
     let failures = app.runs(Some(file), 30).await?.into_iter().rev().filter_map(|run| {
         let failure = run.result.get("failure").filter(|failure| failure.is_object())?;
         let fixes: Vec<_> = failure["suggested_fixes"].as_array()?.iter().map(|fix| &fix["description"]).collect();
         let told = ["step_index", "message", "possible_causes", "page_state_hint"].map(|key| (key.to_owned(), failure[key].clone()));
-        let mut told = json!({ "at": format!("{:.0}", run.started), "failure": serde_json::Map::from_iter(told), "fix_cards": fixes });
-        secrets.redact_value(&mut told);
+        let told = json!({ "at": format!("{:.0}", run.started), "failure": serde_json::Map::from_iter(told), "fix_cards": fixes });
         Some(told.to_string())
     });
-    let element =
-        app.studio.state.borrow().picked.as_ref().map(|picked| secrets.redact(&picked.analysis));
+    let element = app.studio.state.borrow().picked.as_ref().map(|picked| picked.analysis.clone());
     Ok(Situation { script: file.text()?, page, element, failures: failures.collect() })
 }
 

@@ -4,7 +4,6 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use tabreel_assistant::{Card, Outcome, Tools};
 use tabreel_model::{Tool, ToolCall};
-use tabreel_runner::Secrets;
 use tabreel_script::{Change, Edit};
 
 use crate::operations::{self, ModifyScript};
@@ -28,12 +27,11 @@ pub struct Eight {
     /// It has read pages, so it is held to an agent's rules.
     context: Context,
     file: ScriptFile,
-    secrets: Secrets,
 }
 
 impl Eight {
-    pub fn new(context: &Context, file: ScriptFile, secrets: Secrets) -> Self {
-        Self { context: Context::new(context.app.clone(), Caller::Mcp, |_| {}), file, secrets }
+    pub fn new(context: &Context, file: ScriptFile) -> Self {
+        Self { context: Context::new(context.app.clone(), Caller::Mcp, |_| {}), file }
     }
 
     async fn attempt(&self, ToolCall { name, arguments, .. }: &ToolCall) -> Result<Outcome, Error> {
@@ -72,8 +70,7 @@ impl Eight {
         if name == "modify_script" {
             return self.offer(parse_request(arguments)?).map(Outcome::Offer);
         }
-        let mut result = (definition.call)(self.context.clone(), arguments).await?.json;
-        self.secrets.redact_value(&mut result);
+        let result = (definition.call)(self.context.clone(), arguments).await?.json;
         Ok(Outcome::Result(result.to_string()))
     }
 
@@ -125,7 +122,7 @@ impl Tools for Eight {
     async fn call(&self, call: &ToolCall) -> Outcome {
         self.attempt(call).await.unwrap_or_else(|error| {
             tracing::debug!("the assistant's call of {} failed: {}", call.name, error.kind);
-            Outcome::Error(self.secrets.redact(&format!("{error}. {}", error.hint)))
+            Outcome::Error(format!("{error}. {}", error.hint))
         })
     }
 }

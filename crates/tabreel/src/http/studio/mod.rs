@@ -87,8 +87,10 @@ async fn file(
     body: axum::body::Body,
 ) -> Result<Json<Value>, Failure> {
     let home = &server.app.home;
-    let folder =
-        batch.map_or_else(|| Ok(home.data.join("uploads")), |batch| home.incoming(&batch))?;
+    // Each upload has a folder of its own, since two scripts may well send two files of one name.
+    let own = tabreel_app::random_id(4)?;
+    let folder = batch
+        .map_or_else(|| Ok(home.data.join("uploads").join(&own)), |batch| home.incoming(&batch))?;
     let plain = std::path::Path::new(&name).file_name().filter(|plain| **plain == *name);
     let path =
         folder.join(plain.ok_or_else(|| {
@@ -107,5 +109,5 @@ async fn file(
         };
         written.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     }
-    Ok(Json(Value::Null))
+    Ok(Json(format!("{own}/{name}").into()))
 }

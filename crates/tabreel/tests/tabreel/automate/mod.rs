@@ -2,13 +2,16 @@
 
 mod acting;
 mod batches;
+mod files;
 mod grids;
 mod guards;
 mod interchange;
 mod recording;
 mod redesigns;
 mod running;
+mod secrets;
 mod tools;
+mod waiting;
 
 use serde_json::{Value, json};
 use tabreel_testbed::{Mcp, Site, User};

@@ -3,6 +3,7 @@
 mod assistant;
 mod keeping;
 mod scripts;
+mod uploads;
 
 use serde_json::json;
 use tabreel_testbed::{Chromium, Page, Site, Studio, User, request};

@@ -1,0 +1,153 @@
+//! Which of the things that an input has set off are worth waiting for. Times are in milliseconds.
+//!
+//! What the page does on its own is never among them, so a clock or a chatty socket costs nothing.
+
+use super::patience::GROWTH;
+use super::requests::{Purpose, may_be_held_open, purpose};
+use crate::agent::{Pulse, Work, WorkKind};
+
+/// Work that goes on for longer is a game or a stream, and has no end to wait for.
+const LONGEST: f64 = 10_000.0;
+/// Many a message is sent with no reply in mind.
+const REPLY_WITHIN: f64 = 5000.0;
+/// A message may be the first of a heartbeat, which shows only when the next one comes.
+const SECOND_BEAT: f64 = 1100.0;
+/// A longer timer mostly takes a notice away again, which has to be seen before it goes.
+const NOTICE: f64 = 3000.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Moment {
+    /// After typing, hovering or scrolling, which pages often answer with nothing.
+    Touched,
+    /// After a click, a choice or a key.
+    Pressed,
+    /// Before the page is read.
+    #[default]
+    Reading,
+    /// Before it is closed or left, which would cut its work short.
+    Leaving,
+}
+
+#[derive(Default)]
+pub struct Aftermath {
+    moment: Moment,
+    /// How much text there was before the input, if that is known.
+    text: Option<usize>,
+    /// The page's changes when no reply had come yet.
+    changes: Option<u64>,
+}
+
+impl Aftermath {
+    pub fn new(moment: Moment, before: Option<&Pulse>) -> Self {
+        let (text, changes) = before.map(|before| (before.text, before.changes)).unzip();
+        Self { moment, text, changes }
+    }
+
+    pub fn is_pending(&mut self, pulse: &Pulse) -> bool {
+        let all = pulse.activity.iter().flat_map(|activity| &activity.work);
+        let is_step = matches!(self.moment, Moment::Touched | Moment::Pressed);
+        let mut work = all.filter(|work| work.latest || !is_step);
+        if work.clone().any(|work| work.kind == WorkKind::Reply && work.heard.is_none()) {
+            self.changes = Some(pulse.changes);
+        }
+        work.any(|work| self.awaits(work, pulse))
+    }
+
+    /// The address of something that was sent, and that has had no answer.
+    pub fn unanswered(pulse: &Pulse) -> Option<&str> {
+        let mut all = pulse.activity.iter().flat_map(|activity| &activity.work);
+        all.find(|work| is_owed(work)).map(|work| work.url.as_str())
+    }
+
+    fn awaits(&self, work: &Work, pulse: &Pulse) -> bool {
+        let (moment, since) = (self.moment, work.since);
+        let has_grown = self.text.is_some_and(|before| pulse.text >= before + GROWTH);
+        match work.kind {
+            _ if moment == Moment::Leaving && is_owed(work) => true,
+            // A countdown looks like a clock, until it ends.
+            _ if work.round > 0 => {
+                let may_count_down = work.latest && !work.answered && work.delay >= 100.0;
+                moment == Moment::Leaving && may_count_down && since < NOTICE + 500.0
+            }
+            WorkKind::Task => since < LONGEST,
+            WorkKind::Timer if work.delay < 5.0 => since < LONGEST,
+            WorkKind::Timer => {
+                let longest = match moment {
+                    Moment::Leaving if work.answered => NOTICE - 1.0,
+                    Moment::Leaving => LONGEST,
+                    Moment::Pressed if self.text == Some(pulse.text) => NOTICE,
+                    _ if moment == Moment::Reading || has_grown => 0.0,
+                    _ => 1000.0,
+                };
+                work.delay <= longest && since < longest + REPLY_WITHIN
+            }
+            WorkKind::Request | WorkKind::Write => {
+                moment != Moment::Touched && since < LONGEST && has_answer_coming(work)
+            }
+            WorkKind::Reply if moment == Moment::Touched => !has_grown && work.age < 1000.0,
+            WorkKind::Reply => {
+                work.age < REPLY_WITHIN
+                    && match work.heard {
+                        None => true,
+                        // What changed nothing only said that the message has arrived.
+                        Some(_) if self.changes == Some(pulse.changes) => work.age < NOTICE,
+                        Some(quiet) => quiet < if has_grown { 150.0 } else { SECOND_BEAT },
+                    }
+            }
+        }
+    }
+}
+
+fn has_answer_coming(work: &Work) -> bool {
+    let is_held = work.kind == WorkKind::Request && may_be_held_open(&work.url);
+    purpose(&work.url) == Purpose::Content && !is_held
+}
+
+fn is_owed(work: &Work) -> bool {
+    work.kind == WorkKind::Write && work.round == 0 && has_answer_coming(work)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Moment::*;
+    use super::WorkKind::*;
+    use super::*;
+    use crate::agent::Activity;
+
+    /// The moments at which `work` is waited for, on a page whose text has grown by `growth`.
+    fn awaited(work: Work, growth: usize) -> Vec<Moment> {
+        let activity = Some(Activity { work: vec![work], ..Activity::default() });
+        let pulse = Pulse { text: growth, changes: growth as u64, activity, ..Pulse::default() };
+        let is_awaited =
+            |moment: &Moment| Aftermath::new(*moment, Some(&Pulse::default())).is_pending(&pulse);
+        [Touched, Pressed, Reading, Leaving].into_iter().filter(is_awaited).collect()
+    }
+
+    fn work(kind: WorkKind, delay: f64) -> Work {
+        Work { kind, delay, latest: true, ..Work::default() }
+    }
+
+    #[test]
+    fn a_slow_timer_is_awaited_only_where_it_may_be_the_answer() {
+        assert_eq!(awaited(work(Timer, 2000.0), 0), [Pressed, Leaving]);
+        assert_eq!(awaited(work(Timer, 2000.0), 30), [Leaving]);
+        assert_eq!(awaited(Work { answered: true, ..work(Timer, 4000.0) }, 30), []);
+    }
+
+    #[test]
+    fn what_goes_round_or_on_for_ever_is_not_awaited() {
+        assert_eq!(awaited(work(Task, 0.0), 0), [Touched, Pressed, Reading, Leaving]);
+        assert_eq!(awaited(Work { since: LONGEST, ..work(Task, 0.0) }, 0), []);
+        assert_eq!(awaited(Work { round: 1, ..work(Task, 0.0) }, 0), []);
+        assert_eq!(awaited(Work { round: 1, answered: true, ..work(Timer, 500.0) }, 0), []);
+        assert_eq!(awaited(Work { url: "http://a/poll".into(), ..work(Write, 0.0) }, 0), []);
+    }
+
+    #[test]
+    fn a_reply_has_come_once_the_page_has_changed_and_the_socket_is_quiet() {
+        let reply = |heard| Work { age: 2500.0, heard, ..work(Reply, 0.0) };
+        assert_eq!(awaited(reply(None), 1), [Pressed, Reading, Leaving]);
+        assert_eq!(awaited(reply(Some(2000.0)), 0), [Pressed, Reading, Leaving]);
+        assert_eq!(awaited(reply(Some(2000.0)), 1), []);
+    }
+}

@@ -1,0 +1,112 @@
+//! Whether typed text is a secret: by its field, or by its own form, which is the same in any language.
+
+use tabreel_page::NodeId;
+
+use crate::{Scene, has_phrase};
+
+/// How the tokens of well-known services begin.
+const TOKEN_STARTS: &str =
+    "ghp_ gho_ ghs_ github_pat_ glpat- sk- sk_ rk_ xox AKIA ASIA AIza eyJ hf_ npm_ pypi-";
+/// Parts of the names that markup gives to a field for a one-time code.
+const CODE_MARKS: &str =
+    "otp 2fa mfa verif token sms onetime one-time one_time twofactor two_factor";
+
+impl Scene<'_> {
+    pub fn takes_as_secret(&self, field: NodeId, text: &str) -> bool {
+        let marks = [self.attr(field, "name"), self.attr(field, "id"), &self.name(field)];
+        self.is_secret(field) || is_code_for(&marks.join(" "), text) || has_secret_form(text)
+    }
+}
+
+/// The same for the answer to a prompt.
+pub fn answers_as_secret(question: &str, text: &str) -> bool {
+    ["password", "passcode", "pin", "secret"].iter().any(|word| has_phrase(question, word))
+        || is_code_for(question, text)
+        || has_secret_form(text)
+}
+
+/// A payment card's number, or a token.
+pub fn has_secret_form(text: &str) -> bool {
+    is_card(text.trim()) || is_token(text.trim())
+}
+
+/// A few digits alone may as well be a postcode.
+fn is_code_for(marks: &str, text: &str) -> bool {
+    let (digits, marks) = (text.replace([' ', '-'], ""), marks.to_lowercase());
+    (4..=10).contains(&digits.len())
+        && digits.bytes().all(|byte| byte.is_ascii_digit())
+        && CODE_MARKS.split(' ').any(|mark| marks.contains(mark))
+}
+
+/// By its length, its issuer's first digit and Luhn's check digit.
+fn is_card(text: &str) -> bool {
+    let grouped = text.chars().filter(|letter| !matches!(letter, ' ' | '-'));
+    let digits: Option<Vec<u32>> = grouped.map(|letter| letter.to_digit(10)).collect();
+    let digits = digits.unwrap_or_default();
+    let weighed = digits.iter().rev().enumerate().map(|(at, digit)| match at % 2 {
+        0 => *digit,
+        _ => digit * 2 % 10 + digit * 2 / 10,
+    });
+    let has_issuer = matches!(
+        (digits.first(), digits.len()),
+        (Some(3), 14..=16) | (Some(4), 13) | (Some(2..=6), 16 | 19)
+    );
+    has_issuer && weighed.sum::<u32>().is_multiple_of(10)
+}
+
+/// Random text changes often between digits, small letters and capitals. An account's number does not, and a
+/// UUID or a file's name is cut into short parts.
+fn is_token(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+/=".contains(&byte);
+    let is_random = |part: &str| {
+        let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+        let pairs = part.as_bytes().windows(2);
+        let changes = pairs.filter(|pair| pair.first().map(kind) != pair.last().map(kind)).count();
+        let is_mixed = part.bytes().any(|byte| byte.is_ascii_lowercase())
+            && part.bytes().filter(u8::is_ascii_digit).count() > 1;
+        part.len() >= 20 && is_mixed && changes * 3 >= part.len()
+    };
+    let is_known = TOKEN_STARTS.split(' ').any(|start| text.starts_with(start))
+        && text.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+    text.len() >= 20
+        && text.bytes().all(is_plain)
+        && (is_known || text.split(['-', '_', '.']).any(is_random))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cards_and_tokens_are_known_by_their_form() {
+        let token = ["ghp", "_", &"Zz09".repeat(9)].concat();
+        for secret in [
+            "4111 1111 1111 1111",
+            "5555-5555-5555-4444",
+            "378282246310005",
+            &token,
+            "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b",
+            "live_7Hq2Lm9Xc4Vb8Nw1Kd6Rt3Yp",
+        ] {
+            assert!(has_secret_form(secret), "{secret}");
+        }
+        for plain in [
+            "4111 1111 1111 1112",
+            "DE89370400440532013000",
+            "1Z999AA10123456784ZZ99",
+            "123e4567-e89b-12d3-a456-426614174000",
+            "Quarterly-Report-2030-Final.pdf",
+            "sk-learn-tutorial-for-beginners",
+            "Donaudampfschifffahrtsgesellschaft",
+            "482913",
+        ] {
+            assert!(!has_secret_form(plain), "{plain}");
+        }
+    }
+
+    #[test]
+    fn a_few_digits_are_a_code_only_where_one_is_asked_for() {
+        assert!(answers_as_secret("Code per SMS", "482 913"));
+        assert!(!answers_as_secret("Postleitzahl", "482913"));
+    }
+}
