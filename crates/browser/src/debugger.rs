@@ -155,13 +155,7 @@ impl Debugger {
         Ok(())
     }
 
-    /// A PNG of what the tab's window would show.
-    pub async fn screenshot(&self) -> Result<Vec<u8>, Error> {
-        self.screenshot_of(None).await
-    }
-
-    /// `area` is x, y, width and height, from the start of the document.
-    pub async fn screenshot_of(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {
+    pub(crate) async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {
         #[derive(Deserialize)]
         struct Shot {
             data: String,

@@ -4,6 +4,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use base64::prelude::*;
 use tabreel_page::{stands_alone, without_password};
 use url::{Position, Url};
 
@@ -190,7 +191,7 @@ fn is_worded(name: &str) -> bool {
         || name.starts_with("data-") && !name.starts_with("data-test")
 }
 
-fn spellings(value: &str) -> [String; 6] {
+fn spellings(value: &str) -> [String; 7] {
     let in_form: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
     let in_address = in_form.replace('+', "%20");
     let by_script = [("%21", "!"), ("%27", "'"), ("%28", "("), ("%29", ")"), ("%7E", "~")]
@@ -201,7 +202,9 @@ fn spellings(value: &str) -> [String; 6] {
         .iter()
         .fold(value.to_owned(), |text, (letter, code)| text.replace(letter, code));
     let quoted = value.replace('\\', "\\\\").replace('"', "\\\"");
-    [value.to_owned(), in_form, in_address, by_script, by_browser, quoted]
+    // That of a short one would be found by chance.
+    let encoded = if value.len() < SHORT { String::new() } else { BASE64_STANDARD_NO_PAD.encode(value) };
+    [value.to_owned(), in_form, in_address, by_script, by_browser, quoted, encoded]
 }
 
 /// In order, with none that overlap.

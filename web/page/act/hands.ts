@@ -23,6 +23,7 @@ export type ActRequest =
   | { op: "commit"; input: Input; trusted: boolean }
   | { op: "disarm"; cut: boolean }
   | { op: "yield" }
+  | { op: "blank"; elements: number[] }
   | { op: "at"; point: Point }
   | { op: "cover" | "box"; element: number }
   | { op: "key"; key: KeyboardEventInit | null }
@@ -32,6 +33,7 @@ export type ActRequest =
 type Committed = Obstacle | "yours" | "keys" | "whole" | null;
 
 let aimed: { trap: Trap; point: Point; typed?: { field: Element; text: string } } | null = null;
+let blanks: (Animation | undefined)[] = [];
 
 export async function act(request: ActRequest): Promise<unknown> {
   switch (request.op) {
@@ -52,6 +54,11 @@ export async function act(request: ActRequest): Promise<unknown> {
     }
     case "disarm":
       return review(request.cut) ?? yieldToPage();
+    case "blank":
+      // An animation changes nothing in the document, and ends by itself if we are cut off.
+      for (const blank of blanks) blank?.cancel();
+      blanks = request.elements.map((element) => elementOf(element)?.animate({ opacity: [0, 0] }, 15_000));
+      return null;
     case "yield":
       return yieldToPage();
     case "key":

@@ -69,7 +69,7 @@ impl Screenshot {
                 let (url, plan) = (&parse_address(url)?, &read::plan(deadline, &on_phase));
                 let visit = |tab: Box<dyn Tab>| async move {
                     tabreel_browser::arrive(tab.as_ref(), url, plan).await?;
-                    tab.debugger().await?.screenshot().await
+                    tabreel_browser::act::screenshot(tab.as_ref(), None).await
                 };
                 read::open(context, url, None, read::Stay::Brief, visit).await
             }
@@ -91,7 +91,7 @@ impl Screenshot {
                     );
                 }
                 Ok(Opened {
-                    result: tab.debugger().await?.screenshot_of(area).await?,
+                    result: tabreel_browser::act::screenshot(tab.as_ref(), area).await?,
                     via,
                     warnings: Vec::new(),
                 })

@@ -33,7 +33,7 @@ impl Run<'_> {
         };
         let material = tabreel_script::text(&self.read(step, &Method::Markdown, all).await?);
         let png =
-            if *vision { Some(self.tab().debugger().await?.screenshot().await?) } else { None };
+            if *vision { Some(tabreel_browser::act::screenshot(self.tab(), None).await?) } else { None };
         let prompt = self.fill(prompt, Quoting::Text)?;
         let answer = self
             .job

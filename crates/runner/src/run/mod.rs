@@ -174,7 +174,7 @@ impl Run<'_> {
     }
 
     async fn picture(&self) -> Option<Vec<u8>> {
-        let taking = async { self.tab().debugger().await?.screenshot().await };
+        let taking = tabreel_browser::act::screenshot(self.tab(), None);
         tokio::time::timeout(Duration::from_secs(10), taking).await.ok()?.ok()
     }
 

@@ -124,7 +124,7 @@ impl Run<'_> {
             Action::Screenshot { name, path, .. } => {
                 self.settle().await?;
                 let (png, name) = (
-                    self.tab().debugger().await?.screenshot().await?,
+                    tabreel_browser::act::screenshot(self.tab(), None).await?,
                     self.fill(name, Quoting::Text)?,
                 );
                 let path = path.as_ref().map(|path| self.fill_path(path)).transpose()?;

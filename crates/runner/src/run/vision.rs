@@ -52,7 +52,7 @@ impl Run<'_> {
             let number = json!({ "type": "number" });
             let schema = json!({ "type": "object", "properties": { "element": number, "confidence": number }, "required": ["element", "confidence"] });
             let (material, png) =
-                (lines.join("\n"), Some(self.tab().debugger().await?.screenshot().await?));
+                (lines.join("\n"), Some(tabreel_browser::act::screenshot(self.tab(), None).await?));
             let answer = match self
                 .job
                 .surroundings

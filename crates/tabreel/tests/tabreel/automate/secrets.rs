@@ -41,6 +41,18 @@ fn no_process_reads_a_secret_that_a_run_gave_the_tab() {
 }
 
 #[test]
+fn a_picture_is_the_same_whatever_secret_the_page_repeats() {
+    let (site, user) = (Site::start(), user());
+    let steps = format!("{STEPS}\n- {{screenshot: It, store_as: picture}}");
+    let file = script(&user, &site, "echo", "/echo", &steps);
+    let [one, other] = ["key=aaaa1111", "key=bbbb2222"].map(|key| {
+        let run = user.json(&["run", &file, "--input", key]);
+        fs::read(run["outputs"]["picture"].as_str().unwrap()).unwrap()
+    });
+    assert!(one == other, "the pictures differ");
+}
+
+#[test]
 fn a_secret_that_is_a_word_of_the_page_stops_no_step() {
     let (site, user) = (Site::start(), user());
     let file = script(&user, &site, "echo", "/echo", STEPS);

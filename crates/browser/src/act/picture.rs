@@ -1,0 +1,40 @@
+//! A picture of a tab, without the secrets that its page shows.
+
+use serde_json::json;
+use tabreel_page::{NodeId, Page};
+
+use super::{View, look};
+use crate::agent::Agent;
+use crate::{Error, REDACTED, Tab};
+
+/// A PNG of the tab's window, or of `area`: x, y, width and height, from the start of the document.
+pub async fn screenshot(tab: &dyn Tab, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {
+    let debugger = tab.debugger().await?;
+    let views = if tab.redactor().is_empty() { Vec::new() } else { look(tab, &[], true).await? };
+    let blank = async |view: &View, elements: Vec<u32>| {
+        let agent = Agent { tab, frame: view.frame.clone() };
+        agent.tell(json!({ "op": "blank", "elements": elements })).await
+    };
+    for view in &views {
+        blank(view, showing_secrets(&view.page)).await?;
+    }
+    let png = debugger.screenshot(area).await;
+    for view in &views {
+        let _ = blank(view, Vec::new()).await;
+    }
+    png
+}
+
+/// The handle of each field that holds one, and of each block whose text has one.
+fn showing_secrets(page: &Page) -> Vec<u32> {
+    let block_of = |text: NodeId| {
+        let mut above = page.ancestors(text).take_while(|node| page.tag(*node) != "body");
+        let block = above.find(|node| page.layout(*node).is_some_and(|layout| layout.block));
+        block.or(page.parent(text))
+    };
+    let holders = page.subtree(page.root()).filter_map(|node| match page.as_text(node) {
+        Some(text) => block_of(node).filter(|_| text.contains(REDACTED)),
+        None => page.attr(node, "value").filter(|value| value.contains(REDACTED)).map(|_| node),
+    });
+    holders.filter_map(|node| page.attr(node, ":id")?.parse().ok()).collect()
+}
