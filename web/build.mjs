@@ -17,7 +17,11 @@ const extension = `${out}/extension`;
 rmSync(out, { recursive: true, force: true });
 cpSync("extension/static", extension, { recursive: true });
 const options = { bundle: true, minify: true, target: "chrome126", logLevel: "warning" };
-await build({ entryPoints: { ...entryPoints, style: "extension/static/style.css" }, outdir: extension, ...options });
+await build({
+  entryPoints: { ...entryPoints, style: "extension/static/style.css" },
+  outdir: extension,
+  ...options,
+});
 for (const page of ["popup", "options"].map((name) => `${extension}/${name}.html`))
   writeFileSync(page, readFileSync(page, "utf8").replace(/^ +/gm, ""));
 

@@ -5,13 +5,12 @@ use std::fmt;
 use std::ops::Range;
 
 use base64::prelude::*;
+pub use tabreel_page::REDACTED;
 use tabreel_page::{stands_alone, without_password};
 use url::{Position, Url};
 
 use crate::tree::Item;
 
-/// What stands in a secret's place.
-pub const REDACTED: &str = "[secret]";
 /// A secret with this many letters is known by its start, since pages cut what they repeat.
 const LONG: usize = 12;
 /// One with fewer counts only as a whole word: hiding "2026" inside a number would give a PIN away.
@@ -203,7 +202,8 @@ fn spellings(value: &str) -> [String; 7] {
         .fold(value.to_owned(), |text, (letter, code)| text.replace(letter, code));
     let quoted = value.replace('\\', "\\\\").replace('"', "\\\"");
     // That of a short one would be found by chance.
-    let encoded = if value.len() < SHORT { String::new() } else { BASE64_STANDARD_NO_PAD.encode(value) };
+    let encoded =
+        if value.len() < SHORT { String::new() } else { BASE64_STANDARD_NO_PAD.encode(value) };
     [value.to_owned(), in_form, in_address, by_script, by_browser, quoted, encoded]
 }
 

@@ -31,6 +31,9 @@ pub const MAX_BASE_BYTES: usize = 4096;
 /// Elements nested deeper than this become siblings. Their text and its order are kept.
 pub const MAX_DEPTH: usize = 256;
 
+/// What a live page's tree has in the place of a secret.
+pub const REDACTED: &str = "[secret]";
+
 /// An address as it may be shown or kept: with no `user:password@`.
 pub fn without_password(mut url: url::Url) -> url::Url {
     let _ = url.set_password(None);

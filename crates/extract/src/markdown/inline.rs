@@ -1,5 +1,7 @@
 //! A line's runs as Markdown that parses back to the same text.
 
+use tabreel_page::REDACTED;
+
 use super::line::{BOLD, CODE, ITALIC, Line, Run, STRUCK, SUBSCRIPT, SUPERSCRIPT, Style};
 
 /// Where a line stands, which decides what needs escaping and how it is broken.
@@ -155,7 +157,14 @@ impl<'a> Inline<'a> {
                 self.place == Place::Paragraph && (head.is_empty() || head.ends_with('\n'))
             };
             let is_inside = at > 0 && at + 1 < text.len();
+            // Programs look for a secret's mark as it is, so it stays bare where that makes no link.
+            let is_mark = |start: Option<usize>| {
+                let rest = start.and_then(|start| text.get(start..)?.strip_prefix(REDACTED));
+                rest.is_some_and(|rest| !rest.starts_with(['(', ':']))
+            };
             let needs_escape = match byte {
+                b'[' if is_mark(Some(at)) => false,
+                b']' if is_mark((at + 1).checked_sub(REDACTED.len())) => false,
                 b'\\' | b'`' | b'*' | b'[' | b']' | b'~' | b'\n' => true,
                 b'_' => {
                     !(is_inside

@@ -32,8 +32,11 @@ impl Run<'_> {
             return self.read(step, method, all).await;
         };
         let material = tabreel_script::text(&self.read(step, &Method::Markdown, all).await?);
-        let png =
-            if *vision { Some(tabreel_browser::act::screenshot(self.tab(), None).await?) } else { None };
+        let png = if *vision {
+            Some(tabreel_browser::act::screenshot(self.tab(), None).await?)
+        } else {
+            None
+        };
         let prompt = self.fill(prompt, Quoting::Text)?;
         let answer = self
             .job

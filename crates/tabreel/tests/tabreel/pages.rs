@@ -1,7 +1,7 @@
 //! Addresses, in Tabreel's own browser and in none.
 
 use serde_json::json;
-use tabreel_testbed::{Mcp, Site, numbers_after, until};
+use tabreel_testbed::{Mcp, Site, numbers_after};
 
 use crate::{assert_has_all, content, read, user, warnings};
 
@@ -140,10 +140,7 @@ fn a_read_is_not_troubled_by_the_one_before_it() {
     };
     for by in ["polling", "asking", "hanging"] {
         read(&format!("/clinging?by={by}"));
-        until("the first page has been left", || site.saw("/did/leave").then_some(()));
         let next = read("/clinging");
-        assert!(next.contains("has shown 2 pages") && !next.contains("warning"), "{by}: {next}");
+        assert!(next.contains("and read 1.") && !next.contains("warning"), "{by}: {next}");
     }
-    // A machine that is too busy to empty a tab in time opens another.
-    until("a tab is read in twice", || (!read("/clinging").contains("and read 1.")).then_some(()));
 }

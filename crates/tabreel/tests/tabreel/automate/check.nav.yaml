@@ -5,18 +5,15 @@ inputs:
   email:
     type: string
     description: Email
-    default: ada@example.test
   password:
     type: secret
     description: Password
   postcode:
     type: string
     description: Postcode
-    default: AB1 2CD
   address:
     type: string
     description: Address
-    default: "1 High Street, AB1 2CD"
 steps:
   - fill: Email
     value: "{{email}}"

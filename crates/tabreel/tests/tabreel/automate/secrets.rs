@@ -26,7 +26,7 @@ fn no_process_reads_a_secret_that_a_run_gave_the_tab() {
     assert_eq!(run["outputs"]["rows"][0]["status"], "[secret]");
 
     let read = user.json(&["read", "--tab", &tab, "--mode", "full", "--save"]);
-    assert!(read["content"].as_str().unwrap().contains("Key \\[secret"), "{read}");
+    assert!(read["content"].as_str().unwrap().contains("Key [secret]"), "{read}");
     let mut mcp = Mcp::start(&user, &[]);
     let told = [
         mcp.json("list_tabs", json!({})),

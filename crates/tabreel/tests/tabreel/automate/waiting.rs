@@ -14,7 +14,7 @@ fn a_run_goes_on_only_when_the_page_has_answered() {
     });
     let run = user.json(&[
         "run",
-        &script(&user, &site, "late", "/late", &format!("steps:\n{}", steps.concat())),
+        &script(&user, &site, "late", "/tides", &format!("steps:\n{}", steps.concat())),
     ]);
     assert_eq!(
         run["outputs"],
@@ -28,7 +28,7 @@ fn a_run_goes_on_only_when_the_page_has_answered() {
 #[test]
 fn an_agent_is_told_what_came_late() {
     let (site, user) = (Site::start(), user());
-    let mut agent = Agent::open(&user, &site.url("/late"));
+    let mut agent = Agent::open(&user, &site.url("/tides"));
     for (button, tide) in [("By channel", "high"), ("By socket", "spring")] {
         let changes = agent.does("click", button, ());
         assert_eq!(changes["messages"], json!([format!("The next tide is {tide}.")]));
@@ -38,15 +38,15 @@ fn an_agent_is_told_what_came_late() {
 #[test]
 fn a_page_is_neither_left_nor_closed_on_its_work() {
     let (site, user) = (Site::start(), user());
-    let steps = "steps: [{click: Queue}, {navigate: /late}, {click: Queue}]";
-    let run = user.json(&["run", &script(&user, &site, "queue", "/late", steps)]);
+    let steps = "steps: [{click: Queue}, {navigate: /tides}, {click: Queue}]";
+    let run = user.json(&["run", &script(&user, &site, "queue", "/tides", steps)]);
     assert_eq!((&run["status"], site.count("/did/after")), (&json!("passed"), 2));
 }
 
 #[test]
 fn a_run_whose_last_request_is_never_answered_has_not_passed() {
     let (site, user) = (Site::start(), user());
-    let file = script(&user, &site, "hang", "/late", "steps: [{click: Hang}]");
+    let file = script(&user, &site, "hang", "/tides", "steps: [{click: Hang}]");
     let run = user.run(&["run", &file, "--json"]).json();
     assert_eq!(run["failure"]["error_type"], "timeout");
     assert!(run["failure"]["message"].as_str().unwrap().contains("/never"), "{run}");
