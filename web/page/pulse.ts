@@ -15,6 +15,7 @@ interface Pulse {
   scripted: boolean;
   /** Characters of rendered text. */
   text: number;
+  digest: number;
   changes: number;
   /** The place for the main content is there, and holds none. */
   empty: boolean;
@@ -54,6 +55,7 @@ export class Watch {
   private measured = -1;
   private measure = {
     text: 0,
+    digest: 0,
     empty: false,
     vacancy: false,
     spinners: [] as Element[],
@@ -62,7 +64,7 @@ export class Watch {
 
   pulse(): Pulse {
     this.catchUp();
-    const { text, empty, vacancy, spinners, stated } = this.measure;
+    const { text, digest, empty, vacancy, spinners, stated } = this.measure;
     const parsedAt = navigationTiming()?.domInteractive || performance.now();
     return {
       url: location.href,
@@ -73,6 +75,7 @@ export class Watch {
       hidden: document.hidden,
       scripted: document.querySelector(SCRIPTS) !== null && !matchMedia("(scripting: none)").matches,
       text,
+      digest,
       changes: this.changes,
       empty,
       vacancy,
@@ -116,7 +119,9 @@ export class Watch {
     for (const root of this.roots) {
       this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
     }
-    const text = document.body ? renderedLength(document.body, this.roots.slice(1)) : 0;
+    const said = document.body ? renderedText(document.body, this.roots.slice(1)) : "";
+    let [text, digest] = [said.length, 0];
+    for (let at = 0; at < text; at++) digest = (digest * 31 + said.charCodeAt(at)) | 0;
     const main = queryAll(MAIN, this.roots).filter((element) => element.checkVisibility());
     const bare = text < 40 && queryAll(MEDIA, this.roots).length === 0;
     const leaving = /^\s*[0-3]\s*[;,]/.test(
@@ -125,6 +130,7 @@ export class Watch {
     const areas = main.slice(0, 3);
     this.measure = {
       text,
+      digest,
       empty: bare || leaving || areas.some((area) => (area.matches("main") || text < 1500) && isHollow(area)),
       vacancy: (areas.length === 0 && document.body ? [document.body] : areas).some(hasVacancy),
       spinners: queryAll(SPINNERS, this.roots).filter(isSpinner),
@@ -133,11 +139,11 @@ export class Watch {
   }
 }
 
-function renderedLength(body: HTMLElement, shadows: ParentNode[]): number {
+function renderedText(body: HTMLElement, shadows: ParentNode[]): string {
   const tops = [body, ...shadows.flatMap((root) => Array.from(root.children))];
   const shown = tops.filter((top) => top instanceof HTMLElement && top.checkVisibility()) as HTMLElement[];
   // biome-ignore lint/performance/useDomNodeTextContent: only drawn text counts as content.
-  return shown.reduce((sum, top) => sum + top.innerText.length, 0);
+  return shown.map((top) => top.innerText).join("");
 }
 
 /** A heading over an empty box is no content yet. */

@@ -28,6 +28,8 @@ pub struct Pulse {
     pub scripted: bool,
     /// Characters of rendered text.
     pub text: usize,
+    /// Differs when that text does.
+    pub digest: i32,
     pub changes: u64,
     /// The place for the main content holds none.
     pub empty: bool,

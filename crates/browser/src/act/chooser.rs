@@ -10,13 +10,14 @@ use crate::{Debugger, Error, lock};
 
 /// A page may fetch something before it asks.
 const OPENS_WITHIN: Duration = Duration::from_secs(3);
-/// Runs in the page's own world, on the field.
+/// Runs in the page's own world, on the field. It tells the probe that this is an input.
 const GIVE: &str = "function (files) {
     if (files.length > 1 && !this.multiple) return false;
     const transfer = new DataTransfer();
     for (const { name, type, content } of files)
         transfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name, { type }));
     this.files = transfer.files;
+    dispatchEvent(new CustomEvent('tabreel:ask', { detail: 'mark' }));
     for (const type of ['input', 'change']) this.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
     return true;
 }";

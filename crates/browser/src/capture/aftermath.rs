@@ -12,6 +12,8 @@ const LONGEST: f64 = 10_000.0;
 const REPLY_WITHIN: f64 = 5000.0;
 /// A message may be the first of a heartbeat, which shows only when the next one comes.
 const SECOND_BEAT: f64 = 1100.0;
+/// A change that comes later after a message is not that message's doing.
+const DRAWN_WITHIN: f64 = 400.0;
 /// A longer timer mostly takes a notice away again, which has to be seen before it goes.
 const NOTICE: f64 = 3000.0;
 
@@ -33,22 +35,35 @@ pub struct Aftermath {
     moment: Moment,
     /// How much text there was before the input, if that is known.
     text: Option<usize>,
-    /// The page's changes when no reply had come yet.
-    changes: Option<u64>,
+    /// The length and the digest of the text at the last pulse.
+    last: Option<(usize, i32)>,
+    /// The text has changed just after a message, so that was more than a receipt.
+    is_answered: bool,
+    /// It is 1 if the text has since then only grown once, with no message before that: a sign such as "Running"
+    /// has come up. It is more once that has gone, or on a page that chatters.
+    signs: u32,
 }
 
 impl Aftermath {
     pub fn new(moment: Moment, before: Option<&Pulse>) -> Self {
-        let (text, changes) = before.map(|before| (before.text, before.changes)).unzip();
-        Self { moment, text, changes }
+        let (text, last) = before.map(|before| (before.text, (before.text, before.digest))).unzip();
+        Self { moment, text, last, is_answered: before.is_none(), signs: 0 }
     }
 
     pub fn is_pending(&mut self, pulse: &Pulse) -> bool {
         let all = pulse.activity.iter().flat_map(|activity| &activity.work);
         let is_step = matches!(self.moment, Moment::Touched | Moment::Pressed);
         let mut work = all.filter(|work| work.latest || !is_step);
-        if work.clone().any(|work| work.kind == WorkKind::Reply && work.heard.is_none()) {
-            self.changes = Some(pulse.changes);
+        let heard = work.clone().filter_map(|work| work.heard).reduce(f64::min);
+        if let Some((text, digest)) = self.last.replace((pulse.text, pulse.digest)) {
+            match heard {
+                Some(quiet) if quiet < DRAWN_WITHIN && digest != pulse.digest => {
+                    (self.is_answered, self.signs) = (true, 0)
+                }
+                Some(_) if pulse.text < text => self.signs += 2,
+                Some(_) => self.signs += u32::from(pulse.text > text),
+                None => {}
+            }
         }
         work.any(|work| self.awaits(work, pulse))
     }
@@ -85,15 +100,12 @@ impl Aftermath {
                 moment != Moment::Touched && since < LONGEST && has_answer_coming(work)
             }
             WorkKind::Reply if moment == Moment::Touched => !has_grown && work.age < 1000.0,
-            WorkKind::Reply => {
-                work.age < REPLY_WITHIN
-                    && match work.heard {
-                        None => true,
-                        // What changed nothing only said that the message has arrived.
-                        Some(_) if self.changes == Some(pulse.changes) => work.age < NOTICE,
-                        Some(quiet) => quiet < if has_grown { 150.0 } else { SECOND_BEAT },
-                    }
-            }
+            WorkKind::Reply => match work.heard {
+                None => work.age < REPLY_WITHIN,
+                Some(_) if self.signs == 1 => since < LONGEST,
+                Some(_) if !self.is_answered && work.age < NOTICE => true,
+                Some(quiet) => quiet < SECOND_BEAT && work.age < REPLY_WITHIN,
+            },
         }
     }
 }
@@ -117,7 +129,7 @@ mod tests {
     /// The moments at which `work` is waited for, on a page whose text has grown by `growth`.
     fn awaited(work: Work, growth: usize) -> Vec<Moment> {
         let activity = Some(Activity { work: vec![work], ..Activity::default() });
-        let pulse = Pulse { text: growth, changes: growth as u64, activity, ..Pulse::default() };
+        let pulse = Pulse { text: growth, digest: growth as i32, activity, ..Pulse::default() };
         let is_awaited =
             |moment: &Moment| Aftermath::new(*moment, Some(&Pulse::default())).is_pending(&pulse);
         [Touched, Pressed, Reading, Leaving].into_iter().filter(is_awaited).collect()
@@ -143,11 +155,30 @@ mod tests {
         assert_eq!(awaited(Work { url: "http://a/poll".into(), ..work(Write, 0.0) }, 0), []);
     }
 
+    /// When the wait ends, if messages come and the page's text takes these lengths at these times.
+    fn reply_at(messages: &[f64], texts: &[(f64, usize)]) -> f64 {
+        let mut aftermath = Aftermath::new(Pressed, Some(&Pulse::default()));
+        let is_over = |now: &f64| {
+            let heard = messages.iter().rfind(|at| *at <= now).map(|at| now - at);
+            let text = texts.iter().rfind(|(at, _)| at <= now).map_or(0, |(_, text)| *text);
+            let work = vec![Work { age: *now, since: *now, heard, ..work(Reply, 0.0) }];
+            let activity = Some(Activity { work, ..Activity::default() });
+            !aftermath.is_pending(&Pulse {
+                text,
+                digest: text as i32,
+                activity,
+                ..Pulse::default()
+            })
+        };
+        (0..).step_by(100).map(f64::from).find(is_over).unwrap()
+    }
+
     #[test]
-    fn a_reply_has_come_once_the_page_has_changed_and_the_socket_is_quiet() {
-        let reply = |heard| Work { age: 2500.0, heard, ..work(Reply, 0.0) };
-        assert_eq!(awaited(reply(None), 1), [Pressed, Reading, Leaving]);
-        assert_eq!(awaited(reply(Some(2000.0)), 0), [Pressed, Reading, Leaving]);
-        assert_eq!(awaited(reply(Some(2000.0)), 1), []);
+    fn a_reply_has_come_once_a_message_has_changed_the_text_and_the_socket_is_quiet() {
+        assert_eq!(reply_at(&[], &[]), REPLY_WITHIN);
+        assert_eq!(reply_at(&[100.0], &[(100.0, 9)]), 1200.0);
+        assert_eq!(reply_at(&[100.0, 2000.0], &[(2000.0, 9)]), 3100.0);
+        // A first part, a sign that the server is at work, and the rest.
+        assert_eq!(reply_at(&[100.0, 7000.0], &[(100.0, 9), (600.0, 13), (7000.0, 30)]), 7000.0);
     }
 }

@@ -148,7 +148,7 @@ async fn examine(
     let sought = case.step.and_then(|step| {
         let (target, purpose) = step.target()?;
         let sought = Sought::new(target, purpose, case.variables, case.items).ok()?;
-        Some(sought.remembering(case.lock.fingerprint(step), case.variables, None).as_seen_in(tab))
+        Some(sought.remembering(case.lock.fingerprint(step), case.variables, None).seen_in(tab))
     });
     let kind = case.error.as_ref().map_or("reported", Error::kind);
     let views = watch(tab, sought.as_ref(), kind == "element_not_found").await?;

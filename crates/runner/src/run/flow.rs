@@ -165,7 +165,7 @@ impl Run<'_> {
             Over::Elements(target) => {
                 self.settle().await?;
                 let among = Sought::new(target, Purpose::Read, &self.job.variables, &self.items)?;
-                let items = self.elements(among.as_seen_in(self.tab())).await?;
+                let items = self.elements(among.seen_in(self.tab())).await?;
                 items.into_iter().map(|item| (item.text.clone().into(), Some(item))).collect()
             }
         };

@@ -157,7 +157,7 @@ impl Run<'_> {
             &self.job.variables,
             self.job.heal.then_some(step.escalation.timeout),
         );
-        Ok(sought.as_seen_in(self.tab()))
+        Ok(sought.seen_in(self.tab()))
     }
 
     /// Its locators, then healing, then a model where the script allows one.

@@ -8,7 +8,7 @@ use tabreel_script::Place;
 use super::Sought;
 
 impl Sought {
-    pub fn as_seen_in(mut self, tab: &dyn Tab) -> Self {
+    pub fn seen_in(mut self, tab: &dyn Tab) -> Self {
         let redactor = tab.redactor();
         for text in self.values.iter_mut().chain([&mut self.description]) {
             *text = redactor.text(text);

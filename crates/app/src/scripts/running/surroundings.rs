@@ -53,7 +53,9 @@ impl Around {
         let files = fs::read_dir(&self.incoming).into_iter().flatten().flatten();
         let named =
             files.map(|file| (file.path(), file.file_name().to_string_lossy().into_owned()));
-        named.filter(|(path, _)| path.is_file()).collect()
+        let mut all: Vec<_> = named.filter(|(path, _)| path.is_file()).collect();
+        all.sort_by_key(|(path, _)| fs::metadata(path).and_then(|file| file.modified()).ok());
+        all
     }
 
     fn keep(&self, path: Option<&str>, name: &str, from: &PathBuf) -> Result<String, Error> {
