@@ -101,6 +101,22 @@ export interface Operations {
     request: { tab: string; script: string; inputs?: Record<string, unknown> };
     output: { status: "success"; script: string; file: string; steps: Array<string>; inputs: Array<{ name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description?: string; required: boolean; default?: unknown; options?: Array<string> }> };
   };
+  show_page: {
+    request: { page: { tab?: string; url?: string; mode?: "article" | "full" | "outline"; format?: "markdown" | "text"; strategy?: "three-phase" | "simple"; query?: string; start?: string; end?: string; max_tokens?: number; cursor?: string; via?: "user" | "own" | "http"; timeout?: number; save?: boolean } };
+    output: { card: string; shown: { status: "success"; url: string | null; title: string | null; author: string | null; published: string | null; description: string | null; site: string | null; language: string | null; image: string | null; page_type: "article" | "documentation" | "forum" | "product" | "listing" | "collection" | "service" | "chat" | "pdf" | "other"; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null; complete: boolean; warnings: Array<{ kind: string; message: string }>; next_cursor: string | null; via: "user" | "own" | "http" | "file"; strategy_used: "three-phase" | "simple"; extraction_time_ms: number; navigation_time_ms?: number | null } };
+  };
+  show_panel: {
+    request: Record<string, unknown>;
+    output: { card: string; shown: { status: "success"; url: string; title: string; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; domain: string; author: string | null; description: string | null; content_excerpt: string | null; published_date: string | null; image_url: string | null; extra: { page_url: string; page_title: string; message_count: number; exchange_count: number; extraction_method: string; claude_extension_version: string; read_by: string }; turns: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }>; complete: boolean; warnings: Array<{ kind: string; message: string }>; page?: { status: "success"; url: string | null; title: string | null; author: string | null; published: string | null; description: string | null; site: string | null; language: string | null; image: string | null; page_type: "article" | "documentation" | "forum" | "product" | "listing" | "collection" | "service" | "chat" | "pdf" | "other"; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null; complete: boolean; warnings: Array<{ kind: string; message: string }>; next_cursor: string | null; via: "user" | "own" | "http" | "file"; strategy_used: "three-phase" | "simple"; extraction_time_ms: number; navigation_time_ms?: number | null } | null; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null } };
+  };
+  save_card: {
+    request: { card: string };
+    output: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" };
+  };
+  ask_about_card: {
+    request: { card: string; prompt?: string };
+    output: { status: "success"; answer: string; model: string; prompt: string; sources: Array<{ url: string | null; title: string | null; via: "user" | "own" | "http" | "file" }>; parts: number; complete: boolean; warnings: Array<{ kind: string; message: string }>; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null };
+  };
   tag_gem: {
     request: { id: string; add?: Array<string>; remove?: Array<string> };
     output: Array<string>;
@@ -119,7 +135,7 @@ export interface Operations {
   };
   export_library: {
     request: { folder: string };
-    output: { folder: string; count: number };
+    output: { folder: string; count: number; edited: number };
   };
   settings: {
     request: { name?: string; value?: string };

@@ -36,7 +36,7 @@ pub use address::parse_address;
 pub use context::{Caller, Context, Deadline, Progress};
 pub use error::{Cause, Error};
 pub use home::{Home, decode, read_within};
-pub use keep::{Enriched, Imported};
+pub use keep::{Difference, Enriched, History, Imported, Occasion};
 pub use operation::{
     Definition, Effect, Group, Operation, Outcome, Part, Success, output_schema, parse_request,
 };

@@ -47,7 +47,7 @@ pub enum Effect {
     None,
     /// Such as a new script, or a visit to an address.
     Adds,
-    /// Something may be replaced or lost, as a gem's text is when its page is saved again.
+    /// Something may be replaced or lost.
     Changes,
 }
 

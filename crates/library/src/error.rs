@@ -11,6 +11,8 @@ use crate::GemId;
 pub enum Error {
     #[error("There is no gem with the id \"{0}\"")]
     NotFound(GemId),
+    #[error("Gem {id} has no version {version}: the first is 1, and the last is {last}")]
+    NoVersion { id: GemId, version: u32, last: usize },
     #[error("\"{0}\" is not a tag")]
     BadTag(String),
     #[error("{} is not a note from Tabreel: {reason}", path.display())]
@@ -31,7 +33,7 @@ impl Error {
     /// A stable word for programs.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::NotFound(_) => "not_found",
+            Self::NotFound(_) | Self::NoVersion { .. } => "not_found",
             Self::BadTag(_) | Self::BadNote { .. } => "invalid_input",
             Self::Damaged { .. } => "library_damaged",
             Self::Newer { .. } => "library_newer",
@@ -45,6 +47,7 @@ impl Error {
     pub fn hint(&self) -> &'static str {
         match self {
             Self::NotFound(_) => "Search or list the library for the gem's id.",
+            Self::NoVersion { .. } => "`tabreel library history ID` lists them.",
             Self::BadTag(_) => "A tag is one line of 1 to 64 characters.",
             Self::BadNote { .. } => "Import a folder or file that `tabreel library export` wrote.",
             Self::Damaged { .. } => {
@@ -75,7 +78,9 @@ impl Error {
     pub(crate) fn file(path: &Path, error: io::Error) -> Self {
         let path = path.to_owned();
         match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full { path },
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => Self::Full { path },
             _ => Self::Storage { path, cause: error.to_string() },
         }
     }

@@ -44,6 +44,15 @@ pub(crate) fn fuller(old: &Draft, mut new: Draft) -> Option<Draft> {
     replaces.then_some(new)
 }
 
+/// Whether a sight that does not replace the gem still shows something that the gem does not.
+pub(crate) fn is_worth_keeping(old: &Draft, new: &Draft) -> bool {
+    match compare(old, new) {
+        Some(overlap) => matches!(overlap, Overlap::Branches | Overlap::Apart),
+        None if new.complete => !new.has_text_of(old),
+        None => lost(&new.body.markdown(), &old.body.markdown()) > 0,
+    }
+}
+
 /// `None` unless both are conversations.
 pub(crate) fn compare(old: &Draft, new: &Draft) -> Option<Overlap> {
     let (old_sight, new_sight) = (sight(old)?, sight(new)?);
@@ -75,6 +84,7 @@ fn in_place_of(old: &Draft, mut new: Draft) -> Draft {
             body: new.body,
             complete: new.complete,
             updated_at: new.updated_at,
+            edited_from: new.edited_from,
             ..old.clone()
         };
     }

@@ -33,6 +33,8 @@ pub struct Draft {
     /// False when content is known or suspected to be missing.
     pub complete: bool,
     pub extra: Map<String, Value>,
+    /// If the user has edited it in a note, a digest of what its source had given.
+    pub edited_from: Option<String>,
     pub created_at: Timestamp,
     /// When the content was as it is here. An older draft does not replace a newer gem.
     pub updated_at: Timestamp,
@@ -106,6 +108,7 @@ impl Draft {
             body,
             complete: true,
             extra: Map::new(),
+            edited_from: None,
             created_at: now,
             updated_at: now,
         }
@@ -118,6 +121,10 @@ impl Draft {
 
     pub(crate) fn is_personal(&self) -> bool {
         self.extra.contains_key(PERSONAL)
+    }
+
+    pub(crate) fn is_edited(&self) -> bool {
+        self.edited_from.is_some()
     }
 
     /// The address and the further sources.

@@ -38,7 +38,7 @@ pub(crate) fn opening(draft: &Draft) -> Option<String> {
     Some(digest([assistant, &start(0), &start(1).chars().take(40).collect()]))
 }
 
-/// Drops what varies between visits to one page. A fragment stays where an app routes by it.
+/// Drops what varies between visits to one page. A fragment stays if it is written as a route.
 fn canonical(url: &Url) -> String {
     let mut url = url.clone();
     let is_route =
@@ -57,7 +57,7 @@ fn canonical(url: &Url) -> String {
 }
 
 /// 128-bit FNV-1a. The standard library's hashes may change between releases.
-fn digest<const N: usize>(parts: [&String; N]) -> String {
+pub(crate) fn digest<const N: usize>(parts: [&String; N]) -> String {
     let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0xff]));
     let hash = bytes.fold(0x6c62272e07bb014262b821756295c58d_u128, |hash, byte| {
         (hash ^ u128::from(byte)).wrapping_mul(0x1000000000000000000013b)

@@ -25,6 +25,8 @@ struct Details {
     image: Option<String>,
     complete: bool,
     extra: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    edited_from: Option<String>,
     tags: Vec<String>,
     enrichment: Option<Enrichment>,
 }
@@ -54,30 +56,29 @@ pub(crate) fn numbers(
 pub(crate) fn load(db: &Connection, number: Number) -> Result<Gem> {
     let sql = "SELECT id, source_type, created_at, updated_at, details, body
                FROM gems JOIN contents ON gem = number WHERE number = ?";
-    db.prepare_cached(sql)?.query_row([number], |row| {
-        let details: Details = decode(row, 4)?;
-        let draft = Draft {
-            title: details.title,
-            url: details.url,
-            sources: details.sources,
-            source_type: SourceType::named(row.get_ref(1)?.as_str()?).unwrap_or(SourceType::Other),
-            author: details.author,
-            description: details.description,
-            published: details.published,
-            image: details.image,
-            body: decode::<StoredBody>(row, 5)?.into(),
-            complete: details.complete,
-            extra: details.extra,
-            created_at: Timestamp::from_millisecond(row.get(2)?).unwrap_or_default(),
-            updated_at: Timestamp::from_millisecond(row.get(3)?).unwrap_or_default(),
-        };
-        Ok(Gem {
-            id: GemId(row.get(0)?),
-            draft,
-            tags: details.tags,
-            enrichment: details.enrichment,
-        })
-    })
+    db.prepare_cached(sql)?.query_row([number], gem)
+}
+
+/// From a row that begins with the columns that [`load`] selects.
+pub(crate) fn gem(row: &Row<'_>) -> Result<Gem> {
+    let details: Details = decode(row, 4)?;
+    let draft = Draft {
+        title: details.title,
+        url: details.url,
+        sources: details.sources,
+        source_type: SourceType::named(row.get_ref(1)?.as_str()?).unwrap_or(SourceType::Other),
+        author: details.author,
+        description: details.description,
+        published: details.published,
+        image: details.image,
+        body: decode::<StoredBody>(row, 5)?.into(),
+        complete: details.complete,
+        extra: details.extra,
+        edited_from: details.edited_from,
+        created_at: Timestamp::from_millisecond(row.get(2)?).unwrap_or_default(),
+        updated_at: Timestamp::from_millisecond(row.get(3)?).unwrap_or_default(),
+    };
+    Ok(Gem { id: GemId(row.get(0)?), draft, tags: details.tags, enrichment: details.enrichment })
 }
 
 pub(crate) fn get(db: &Connection, id: &GemId) -> Result<Option<Gem>> {
@@ -101,7 +102,12 @@ pub(crate) fn store(db: &Connection, gem: &Gem) -> Result<Number> {
     let draft = &gem.draft;
     let known = find(db, &gem.id)?;
     let sql = "INSERT INTO gems (id, key, opening, source_type, created_at, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
-    let again = "UPDATE gems SET (key, opening, source_type, created_at, updated_at) = (?2, ?3, ?4, ?5, ?6) WHERE id = ?1";
+    let again = if draft.is_edited() {
+        // Its source is still recognised by what that gave.
+        "UPDATE gems SET (source_type, created_at, updated_at) = (?4, ?5, ?6) WHERE id = ?1"
+    } else {
+        "UPDATE gems SET (key, opening, source_type, created_at, updated_at) = (?2, ?3, ?4, ?5, ?6) WHERE id = ?1"
+    };
     db.prepare_cached(if known.is_some() { again } else { sql })?.execute(params![
         gem.id.0,
         identity::key(draft),
@@ -114,7 +120,21 @@ pub(crate) fn store(db: &Connection, gem: &Gem) -> Result<Number> {
     if known.is_some() {
         clear(db, number)?;
     }
-    let Gem { draft, tags, enrichment, .. } = gem.clone();
+    let (details, body) = encoded(gem.clone())?;
+    db.prepare_cached("INSERT INTO contents VALUES (?, ?, ?)")?.execute((number, details, body))?;
+    index::add(db, number, gem)?;
+    Ok(number)
+}
+
+/// Has the gem wait for enrichment and vectors again.
+pub(crate) fn revise(db: &Connection, number: Number) -> Result<()> {
+    db.prepare_cached("UPDATE gems SET revision = revision + 1 WHERE number = ?")?
+        .execute([number])
+        .map(drop)
+}
+
+/// The columns `details` and `body`.
+pub(crate) fn encoded(Gem { draft, tags, enrichment, .. }: Gem) -> Result<(String, String)> {
     let details = Details {
         title: draft.title,
         url: draft.url,
@@ -125,16 +145,11 @@ pub(crate) fn store(db: &Connection, gem: &Gem) -> Result<Number> {
         image: draft.image,
         complete: draft.complete,
         extra: draft.extra,
+        edited_from: draft.edited_from,
         tags,
         enrichment,
     };
-    db.prepare_cached("INSERT INTO contents VALUES (?, ?, ?)")?.execute(params![
-        number,
-        encode(&details)?,
-        encode(&StoredBody::from(draft.body))?
-    ])?;
-    index::add(db, number, gem)?;
-    Ok(number)
+    Ok((encode(&details)?, encode(&StoredBody::from(draft.body))?))
 }
 
 pub(crate) fn remove(db: &Connection, number: Number) -> Result<()> {

@@ -1,16 +1,16 @@
 //! Saving, getting and deleting gems.
 
-use rusqlite::{Connection, params};
+use jiff::Timestamp;
+use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::fuller::{compare, fuller};
+use crate::fuller::{compare, fuller, is_worth_keeping};
 use crate::overlap::Overlap;
+use crate::recognition::earlier;
 use crate::rows::{self, Number};
-use crate::{Body, Draft, Error, Gem, GemId, Library, identity, tags};
-
-/// Less text than this could be said word for word in two conversations about different pages.
-const TELLING_BYTES: usize = 300;
+use crate::versions::{self, Stored};
+use crate::{Anchors, Body, Draft, Error, Gem, GemId, Library, fragments, tags};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Saved {
@@ -24,20 +24,38 @@ pub struct Saved {
 pub enum Outcome {
     Added,
     Updated,
-    /// The library already had exactly this.
+    /// The library already had this.
     Unchanged,
-    /// The library has a fuller or newer copy, which stays.
+    /// The library has a fuller or newer copy, which stays current.
     Kept,
+}
+
+/// All that it takes to undo a deletion.
+#[derive(Debug, Clone)]
+pub struct Deleted {
+    pub gem: Gem,
+    versions: Vec<Stored>,
+}
+
+/// What becomes of a gem's content when it is seen again.
+enum Change {
+    To(Box<Draft>),
+    None(Outcome),
 }
 
 impl Library {
     pub fn save(&self, draft: Draft) -> Result<Saved, Error> {
-        self.write(|db| put(db, Gem::from(draft)))
+        self.save_with(draft, &Anchors::Unknown)
+    }
+
+    /// A page's `anchors` tell a place in it from another page at the same address.
+    pub fn save_with(&self, draft: Draft, anchors: &Anchors) -> Result<Saved, Error> {
+        self.write(|db| put(db, Gem::from(draft), anchors))
     }
 
     /// Saves all or none. A gem that is new here keeps its id, and its tags join any that it has here.
     pub fn save_all(&self, gems: Vec<Gem>) -> Result<Vec<Saved>, Error> {
-        self.write(|db| gems.into_iter().map(|gem| put(db, gem)).collect())
+        self.write(|db| gems.into_iter().map(|gem| put(db, gem, &Anchors::Unknown)).collect())
     }
 
     pub fn get(&self, id: &GemId) -> Result<Gem, Error> {
@@ -58,6 +76,32 @@ impl Library {
         })?;
         missing.map_or(Ok(()), |id| Err(Error::NotFound(id)))
     }
+
+    /// Deletes a gem, and returns it with its history.
+    pub fn take(&self, id: &GemId) -> Result<Deleted, Error> {
+        let deleted = self.write(|db| {
+            let Some(number) = rows::find(db, id)? else { return Ok(None) };
+            let mut deleted = Deleted { gem: rows::load(db, number)?, versions: Vec::new() };
+            versions::find(db, number, |stored| {
+                deleted.versions.push(stored.clone());
+                false
+            })?;
+            rows::remove(db, number).map(|()| Some(deleted))
+        })?;
+        deleted.ok_or_else(|| Error::NotFound(id.clone()))
+    }
+
+    /// If its page has been saved again meanwhile, its versions join that gem's.
+    pub fn put_back(&self, Deleted { gem, versions }: Deleted) -> Result<(), Error> {
+        self.write(|db| {
+            let saved = put(db, gem, &Anchors::Unknown)?;
+            let Some(number) = rows::find(db, &saved.id)? else { return Ok(()) };
+            versions.into_iter().rev().try_for_each(|stored| match saved.outcome {
+                Outcome::Added => versions::insert(db, number, stored),
+                _ => set_aside(db, number, stored.draft),
+            })
+        })
+    }
 }
 
 /// A gem with no id yet: saving gives it one.
@@ -67,8 +111,8 @@ impl From<Draft> for Gem {
     }
 }
 
-fn put(db: &Connection, mut new: Gem) -> rusqlite::Result<Saved> {
-    let Some((number, old)) = earlier(db, &new)? else {
+fn put(db: &Connection, mut new: Gem, anchors: &Anchors) -> rusqlite::Result<Saved> {
+    let Some((number, old)) = earlier(db, &new, anchors)? else {
         if new.id.0.is_empty() {
             new.id = rows::unused_id(db)?;
         }
@@ -79,55 +123,103 @@ fn put(db: &Connection, mut new: Gem) -> rusqlite::Result<Saved> {
         }
         return Ok(Saved { id: new.id, outcome: Outcome::Added });
     };
-    // What comes with this gem's id is its own note, which the user may have cut short by hand.
-    let is_edited = new.id == old.id
-        && !matches!(new.draft.body, Body::Chat { .. })
-        && new.draft.updated_at.as_millisecond() == old.draft.updated_at.as_millisecond();
-    let fuller = if is_edited { Some(new.draft) } else { fuller(&old.draft, new.draft) };
-    let is_kept = fuller.is_none();
+    let by_note = if new.id.0.is_empty() { None } else { after_note(db, number, &old, &new)? };
+    let change = by_note.map_or_else(|| after_sight(db, number, &old, new.draft), Ok)?;
+    let (draft, otherwise) = match change {
+        Change::To(draft) => (*draft, Outcome::Unchanged),
+        Change::None(outcome) => (old.draft.clone(), outcome),
+    };
     let mut gem = Gem {
         id: old.id.clone(),
-        draft: fuller.unwrap_or_else(|| old.draft.clone()),
+        draft,
         tags: tags::union(&old.tags, &new.tags),
         enrichment: old.enrichment.clone().or(new.enrichment),
     };
     gem.draft.created_at = gem.draft.created_at.min(old.draft.created_at);
     let seen_at = std::mem::replace(&mut gem.draft.updated_at, old.draft.updated_at);
     if gem == old {
-        return Ok(Saved {
-            id: gem.id,
-            outcome: if is_kept { Outcome::Kept } else { Outcome::Unchanged },
-        });
+        return Ok(Saved { id: gem.id, outcome: otherwise });
     }
     gem.draft.updated_at = seen_at.max(old.draft.updated_at);
+    let is_edit = gem.draft.is_edited() && !gem.draft.has_content_of(&old.draft);
+    if is_edit || !gem.draft.has_text_of(&old.draft) {
+        versions::retire(db, number, &old.draft)?;
+    }
     rows::store(db, &gem)?;
     if gem.draft.body != old.draft.body {
-        db.prepare_cached("UPDATE gems SET revision = revision + 1 WHERE number = ?")?
-            .execute([number])?;
+        rows::revise(db, number)?;
     }
     Ok(Saved { id: gem.id, outcome: Outcome::Updated })
 }
 
-/// The gem that `new` is another sight of.
-fn earlier(db: &Connection, new: &Gem) -> rusqlite::Result<Option<(Number, Gem)>> {
-    if let Some(number) = rows::find(db, &new.id)? {
-        return Ok(Some((number, rows::load(db, number)?)));
+/// An edit is taken whatever it does, even if it cuts the text short. `None` for a note that is
+/// neither edited nor known, such as one from another machine.
+fn after_note(
+    db: &Connection,
+    number: Number,
+    old: &Gem,
+    new: &Gem,
+) -> rusqlite::Result<Option<Change>> {
+    let note = &new.draft;
+    if note.has_content_of(&old.draft) {
+        return Ok(Some(Change::None(Outcome::Unchanged)));
     }
-    let (key, opening) = (identity::key(&new.draft), identity::opening(&new.draft));
-    // A conversation that comes with an id of ours was a gem of its own where it came from.
-    if opening.is_some() && !new.id.0.is_empty() {
-        return Ok(None);
+    if versions::find(db, number, |stored| note.has_content_of(&stored.draft))?.is_some() {
+        return Ok(Some(Change::None(Outcome::Kept)));
     }
-    let sql = "SELECT number FROM gems WHERE key = ?1 OR opening = ?2 ORDER BY key = ?1 DESC, updated_at DESC, number DESC";
-    for number in rows::numbers(db, sql, params![key, opening])? {
-        let old = rows::load(db, number)?;
-        let is_same = opening.is_none()
-            || (identity::key(&old.draft) == key
-                || old.draft.body.size().min(new.draft.body.size()) >= TELLING_BYTES)
-                && compare(&old.draft, &new.draft).is_some_and(|overlap| overlap != Overlap::Apart);
-        if is_same {
-            return Ok(Some((number, old)));
-        }
+    // Not every note has a digest, but each has the time of the version that it was made from.
+    let is_origin = |draft: &Draft| {
+        new.id == old.id && draft.updated_at.as_millisecond() == note.updated_at.as_millisecond()
+    };
+    let edited_from = match &note.edited_from {
+        Some(digest) => Some(digest.clone()),
+        None if is_origin(&old.draft) => Some(old.draft.source_digest()),
+        None => versions::find(db, number, |stored| is_origin(&stored.draft))?
+            .map(|stored| stored.draft.source_digest()),
+    };
+    Ok(edited_from.map(|digest| {
+        let edit =
+            Draft { edited_from: Some(digest), updated_at: Timestamp::now(), ..note.clone() };
+        Change::To(edit.into())
+    }))
+}
+
+/// The sight is held against the last one, so that an edit stays until its source changes.
+fn after_sight(
+    db: &Connection,
+    number: Number,
+    gem: &Gem,
+    mut new: Draft,
+) -> rusqlite::Result<Change> {
+    let saved = versions::before_edits(db, number, gem)?;
+    let old = saved.as_ref().unwrap_or(&gem.draft);
+    let fragment = fragments::of(new.url.as_ref());
+    if matches!(new.body, Body::Page { .. })
+        && !fragment.is_empty()
+        && fragment != fragments::of(old.url.as_ref())
+    {
+        new.url.clone_from(&old.url);
     }
-    Ok(None)
+    new.ignore_ageing(old);
+    let is_as_before = || match &saved {
+        Some(old) => new.has_text_of(old) || compare(old, &new) == Some(Overlap::Same),
+        None => new.source_digest() == old.source_digest(),
+    };
+    if gem.draft.is_edited() && is_as_before() {
+        return Ok(Change::None(Outcome::Unchanged));
+    }
+    if let Some(draft) = fuller(old, new.clone()) {
+        return Ok(Change::To(draft.into()));
+    }
+    if is_worth_keeping(old, &new) {
+        set_aside(db, number, new)?;
+    }
+    Ok(Change::None(Outcome::Kept))
+}
+
+fn set_aside(db: &Connection, number: Number, draft: Draft) -> rusqlite::Result<()> {
+    match versions::find(db, number, |stored| draft.is_aged_copy_of(&stored.draft))? {
+        Some(_) => Ok(()),
+        None => versions::set_aside(db, number, draft),
+    }
 }

@@ -30,6 +30,12 @@ pub(crate) enum Provider {
 pub(crate) struct Key(pub(crate) String);
 
 impl Config {
+    /// Whether it names an Ollama on this machine. Any other server may pass text on, wherever it is.
+    pub fn may_be_local(&self) -> bool {
+        matches!(self.choice(), Ok((Provider::Ollama, _)))
+            && self.base_url(Provider::Ollama).is_ok_and(|url| crate::transport::is_loopback(&url))
+    }
+
     pub(crate) fn choice(&self) -> Result<(Provider, Option<String>), Error> {
         let Some(model) = given(&self.model).filter(|model| *model != "ollama") else {
             return Ok((Provider::Ollama, None));

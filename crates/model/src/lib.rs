@@ -49,6 +49,15 @@ impl Model {
         Self::connect_with(config, Patience::default()).await
     }
 
+    /// `None` unless the model runs on this machine. No other machine is asked anything.
+    pub async fn connect_local(config: &Config) -> Result<Option<Self>, Error> {
+        if !config.may_be_local() {
+            return Ok(None);
+        }
+        let model = Self::connect(config).await?;
+        Ok(ollama::is_local(&model.server, &model.id).await?.then_some(model))
+    }
+
     pub async fn connect_with(config: &Config, patience: Patience) -> Result<Self, Error> {
         let (provider, id) = config.choice()?;
         let server =

@@ -29,7 +29,8 @@ export function Transfer({ onChange }: { onChange(): void }) {
     task.start(async (following) => {
       setAsking(false);
       const written = await call("export_library", { folder }, following);
-      toast(`Wrote ${counted(written.count, "note")} to ${written.folder}.`);
+      const left = written.edited ? ` Left ${counted(written.edited, "note")} that you have edited.` : "";
+      toast(`Wrote ${counted(written.count, "note")} to ${written.folder}.${left}`);
       return [];
     });
   return (

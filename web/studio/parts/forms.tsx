@@ -13,6 +13,33 @@ export function submitted(handle: (field: (name: string) => string, form: HTMLFo
   };
 }
 
+/** Looks and submits like an `input`, which would drop a value's line breaks. Shift+Enter adds one. */
+export function TextField({
+  label,
+  ...field
+}: {
+  label: string;
+  name: string;
+  defaultValue: string;
+  required?: boolean;
+}) {
+  const submit = (event: JSX.TargetedKeyboardEvent<HTMLTextAreaElement>) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    event.currentTarget.form?.requestSubmit();
+  };
+  return (
+    <label>
+      {label} <textarea class="lines" rows={1} onKeyDown={submit} {...field} />
+    </label>
+  );
+}
+
+/** Whether a field still holds `original`, but for the line breaks that a browser changes or drops. */
+export function isUntouched(entered: string, original: string, lineBreak = "\n"): boolean {
+  return entered === original.replace(/\r\n?|\n/g, lineBreak);
+}
+
 export function Modal({
   title,
   onClose,

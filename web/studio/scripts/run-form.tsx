@@ -1,7 +1,8 @@
 // Asks for a run's inputs.
 
+import { useRef } from "preact/hooks";
 import { sentence } from "../parts/feedback";
-import { Modal, submitted } from "../parts/forms";
+import { isUntouched, Modal, submitted, TextField } from "../parts/forms";
 import { control, type Script, type Span } from "./actions";
 
 type Input = Script["inputs"][number];
@@ -9,16 +10,24 @@ type Input = Script["inputs"][number];
 /** What was last entered, secrets aside. */
 const remembered = new Map<string, string>();
 const keyOf = (input: Input) => JSON.stringify([location.hash, input]);
+const initial = (input: Input) => remembered.get(keyOf(input)) ?? String(input.default ?? "");
 
 export function RunForm({ inputs, span, onClose }: { inputs: Input[]; span: Span; onClose(): void }) {
+  // A password field cannot hold line breaks, and a key or a certificate has them.
+  const pasted = useRef(new Map<string, string>()).current;
   const run = (field: (name: string) => string) => {
-    for (const input of inputs) if (input.type !== "secret") remembered.set(keyOf(input), field(input.name));
+    const exact = (input: Input) => {
+      const isSecret = input.type === "secret";
+      const [entered, original] = [field(input.name), isSecret ? pasted.get(input.name) : initial(input)];
+      return original && isUntouched(entered, original, isSecret ? "" : "\n") ? original : entered;
+    };
+    for (const input of inputs) if (input.type !== "secret") remembered.set(keyOf(input), exact(input));
     // An empty secret is left out, so that a stored one is used.
     const given = inputs.filter(({ name, type }) => field(name) !== "" || type === "string");
     onClose();
     return control({
       do: "run",
-      inputs: Object.fromEntries(given.map(({ name }) => [name, field(name)])),
+      inputs: Object.fromEntries(given.map((input) => [input.name, exact(input)])),
       ...span,
     });
   };
@@ -26,7 +35,7 @@ export function RunForm({ inputs, span, onClose }: { inputs: Input[]; span: Span
     <Modal title="Run with these inputs" onClose={onClose}>
       <form class="stack" onSubmit={submitted(run)}>
         {inputs.map((input) => (
-          <Field key={input.name} input={input} />
+          <Field key={input.name} input={input} onLines={(text) => pasted.set(input.name, text)} />
         ))}
         <button type="submit" class="primary">
           Start the run
@@ -36,9 +45,9 @@ export function RunForm({ inputs, span, onClose }: { inputs: Input[]; span: Span
   );
 }
 
-function Field({ input }: { input: Input }) {
+function Field({ input, onLines }: { input: Input; onLines(text: string): void }) {
   const { name, type, description, required, options = ["true", "false"] } = input;
-  const value = remembered.get(keyOf(input)) ?? String(input.default ?? "");
+  const value = initial(input);
   const title = description || sentence(name.replaceAll("_", " "));
   if (type === "select" || type === "boolean") {
     return (
@@ -46,7 +55,7 @@ function Field({ input }: { input: Input }) {
         {title}
         <select name={name}>
           {options.map((option) => (
-            <option key={option} selected={option === value}>
+            <option key={option} value={option} selected={option === value}>
               {option}
             </option>
           ))}
@@ -63,18 +72,21 @@ function Field({ input }: { input: Input }) {
           type="password"
           autocomplete="off"
           placeholder="Not needed if tabreel secret has stored it"
+          onPaste={(event) => {
+            const text = event.clipboardData?.getData("text") ?? "";
+            if (!/[\r\n]/.test(text.trim())) return;
+            event.preventDefault();
+            event.currentTarget.value = text;
+            onLines(text);
+          }}
         />
       </label>
     );
+  if (type !== "number")
+    return <TextField label={title} name={name} defaultValue={value} required={required} />;
   return (
     <label>
-      {title}{" "}
-      <input
-        name={name}
-        defaultValue={value}
-        required={required}
-        inputMode={type === "number" ? "decimal" : "text"}
-      />
+      {title} <input name={name} defaultValue={value} required={required} inputMode="decimal" />
     </label>
   );
 }

@@ -1,7 +1,7 @@
 // Changing one step.
 
 import { useState } from "preact/hooks";
-import { Modal, submitted } from "../parts/forms";
+import { isUntouched, Modal, submitted, TextField } from "../parts/forms";
 import { IconButton } from "../parts/icon";
 import { attempt, toast } from "../parts/toasts";
 import { state } from "../server";
@@ -53,7 +53,7 @@ export function StepEditor({ row, next, script, onSelect, onRun }: Props) {
     return edit({ do: "steps", edit: { operation: "edit", path, step_data } });
   };
   const save = (field: (name: string) => string) => {
-    const changed = editable.filter((key) => field(key) !== String(step[key] ?? ""));
+    const changed = editable.filter((key) => !isUntouched(field(key), String(step[key] ?? "")));
     const entered = (key: string) =>
       (key === "timeout" && Number(field(key))) ||
       field(key) ||
@@ -78,10 +78,12 @@ export function StepEditor({ row, next, script, onSelect, onRun }: Props) {
     <>
       <form class="stack editor" onSubmit={submitted(save)}>
         {editable.map((key) => (
-          <label key={key}>
-            {LABELS[key] ?? (row.has_target && verb !== "press" ? "What it is called" : "What")}
-            <input name={key} defaultValue={String(step[key] ?? "")} />
-          </label>
+          <TextField
+            key={key}
+            label={LABELS[key] ?? (row.has_target && verb !== "press" ? "What it is called" : "What")}
+            name={key}
+            defaultValue={String(step[key] ?? "")}
+          />
         ))}
         {locators.map((locator) => (
           <div key={wording(locator)} class="row">

@@ -10,7 +10,7 @@ import { Sites } from "./sites";
 type Setting = Output<"settings">[number];
 
 const GROUPS: [string, RegExp][] = [
-  ["Model", /^(model|assistant|context|default_prompt|embedding|manual)/],
+  ["Model", /^(model|assistant|context|default_prompt|embedding|manual|remote)/],
   ["Keys and servers", /^(anthropic|openai|ollama)/],
   ["Browser and safety", /^/],
 ];

@@ -13,9 +13,8 @@ type Read = Output<"read_page">;
 
 export interface Gist extends Pick<Read, "url" | "title" | "content" | "turns" | "complete" | "warnings"> {
   facts: (string | null | undefined)[];
-  /** What a question about it is about. */
-  about: Request<"process_chrome_tab">;
-  save(following: Following): Promise<Pick<Read, "saved">>;
+  /** The server's name for it. Saving and asking go by that, since its tab may have moved on. */
+  card: string;
 }
 
 const SAVED = {
@@ -25,35 +24,29 @@ const SAVED = {
   kept: "A fuller copy is saved",
 };
 
-export async function read(request: Request<"read_page">, following: Following): Promise<Gist> {
-  const page = await call("read_page", request, following);
-  const { tab, url = "" } = request;
-  return {
-    ...page,
-    facts: [page.page_type, page.author, page.published?.slice(0, 10)],
-    about: tab ? { tabs: [tab] } : { urls: [url] },
-    save: (following) => call("read_page", { ...request, save: true }, following),
-  };
+export async function read(page: Request<"read_page">, following: Following): Promise<Gist> {
+  const { card, shown } = await call("show_page", { page }, following);
+  return { ...shown, card, facts: [shown.page_type, shown.author, shown.published?.slice(0, 10)] };
 }
 
 export async function capture(following: Following): Promise<Gist> {
-  const gist = await call("capture_claude_conversation", {}, following);
+  const { card, shown } = await call("show_panel", {}, following);
   return {
-    ...gist,
-    content: gist.turns
+    ...shown,
+    card,
+    content: shown.turns
       .map(({ role, content }) => `## ${role === "user" ? "You" : "Claude"}\n\n${content}`)
       .join("\n\n"),
-    facts: ["chat", `${gist.extra.message_count} messages`],
-    about: { urls: [gist.url] },
-    save: (following) => call("capture_claude_conversation", { save: true }, following),
+    facts: ["chat", `${shown.extra.message_count} messages`],
   };
 }
 
 export function GistCard({ gist }: { gist: Gist }) {
-  const [saving, asking] = [useTask<Pick<Read, "saved">>(), useTask<Output<"process_chrome_tab">>()];
-  const saved = saving.value?.saved;
-  const ask = (system_prompt: string) =>
-    asking.start((following) => call("process_chrome_tab", { ...gist.about, system_prompt }, following));
+  const [saving, asking] = [useTask<Output<"save_card">>(), useTask<Output<"ask_about_card">>()];
+  const [{ card }, saved] = [gist, saving.value];
+  const save = () => saving.start((following) => call("save_card", { card }, following));
+  const ask = (prompt: string) =>
+    asking.start((following) => call("ask_about_card", { card, prompt }, following));
   return (
     <article class="card sheet">
       <div class="row top">
@@ -69,12 +62,7 @@ export function GistCard({ gist }: { gist: Gist }) {
             {SAVED[saved.outcome]}: open
           </a>
         ) : (
-          <button
-            type="button"
-            class="primary"
-            disabled={saving.busy}
-            onClick={() => saving.start(gist.save)}
-          >
+          <button type="button" class="primary" disabled={saving.busy} onClick={save}>
             {saving.busy ? "Saving..." : "Save"}
           </button>
         )}

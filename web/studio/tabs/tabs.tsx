@@ -134,7 +134,7 @@ export function Tabs() {
             </button>
           </div>
         )}
-        {!gist.busy && gist.value && <GistCard gist={gist.value} />}
+        {!gist.busy && gist.value && <GistCard key={gist.value.card} gist={gist.value} />}
         {!source && wasUnlinked && <Welcome />}
         {!source && tabs.value && (
           <Empty icon="tabs" title="Choose a tab to read">

@@ -2,6 +2,7 @@
 
 use tabreel_chat::{Chat, Markers, Role, transcript};
 use tabreel_extract::{Document, Error, Format, Mode, Options, PageType, estimate_tokens};
+use tabreel_library::Anchors;
 use tabreel_page::Page;
 
 use crate::read::heading;
@@ -13,13 +14,15 @@ const OPENING_CHARS: usize = 80;
 pub struct Extracted {
     pub document: Document,
     pub chat: Option<Chat>,
+    pub anchors: Anchors,
 }
 
 /// A conversation's main content is its transcript. Any other page goes to the extractor as it is.
 pub fn extract(page: &Page, options: &Options, markers: &Markers) -> Result<Extracted, Error> {
     let format = if options.mode == Mode::Outline { Format::Text } else { options.format };
     let Some(chat) = tabreel_chat::read_site(page, markers, format) else {
-        return tabreel_extract::extract(page, options).map(Extracted::from);
+        let document = tabreel_extract::extract(page, options)?;
+        return Ok(Extracted { anchors: super::anchors::of(page), ..document.into() });
     };
     let mut document = if options.mode == Mode::Full {
         tabreel_extract::extract(page, options)?
@@ -33,7 +36,7 @@ pub fn extract(page: &Page, options: &Options, markers: &Markers) -> Result<Extr
         }
     };
     (document.page_type, document.warnings) = (PageType::Chat, chat.warnings.clone());
-    Ok(Extracted { document, chat: Some(chat).filter(|_| is_whole(options)) })
+    Ok(Extracted { chat: Some(chat).filter(|_| is_whole(options)), ..document.into() })
 }
 
 /// Whether the options leave all of a page's text.
@@ -65,6 +68,6 @@ fn outline(text: &str, chat: &Chat, format: Format) -> String {
 
 impl From<Document> for Extracted {
     fn from(document: Document) -> Self {
-        Self { document, chat: None }
+        Self { document, ..Self::default() }
     }
 }

@@ -22,7 +22,10 @@ const SITES: [(SourceType, &str); 7] = [
     (SourceType::News, "bbc.com bbc.co.uk nytimes.com theguardian.com reuters.com apnews.com cnn.com washingtonpost.com ft.com bloomberg.com"),
 ];
 
-pub fn of_page(Extracted { document, chat }: Extracted, reading: &Reading) -> Result<Draft, Error> {
+pub fn of_page(
+    Extracted { document, chat, .. }: Extracted,
+    reading: &Reading,
+) -> Result<Draft, Error> {
     if document.content.trim().is_empty() {
         return Err(Error::new(
             "no_match",
@@ -30,7 +33,11 @@ pub fn of_page(Extracted { document, chat }: Extracted, reading: &Reading) -> Re
             "Read it without saving, to see its warnings.",
         ));
     }
-    let url = document.url.as_deref().and_then(|url| Url::parse(url).ok());
+    let mut url = document.url.as_deref().and_then(|url| Url::parse(url).ok());
+    // `#page=3` looks like a route.
+    if let Some(url) = url.as_mut().filter(|_| document.page_type == PageType::Pdf) {
+        url.set_fragment(None);
+    }
     let first_line = || {
         document
             .content

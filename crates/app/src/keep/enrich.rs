@@ -1,4 +1,6 @@
 //! Tags, summaries and vectors from the configured models. A save never waits for them.
+//!
+//! Unless the user asks, or has set `remote_enrichment`, no text leaves this machine for that.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -37,6 +39,13 @@ pub struct Enriched {
     pub warnings: Vec<Warning>,
 }
 
+/// Why a model is called.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Occasion {
+    Asked,
+    Unasked,
+}
+
 #[derive(Deserialize)]
 struct Description {
     tags: Vec<String>,
@@ -60,6 +69,9 @@ impl Context {
     pub(super) fn enrich_later(&self, saved: &Saved) {
         let is_wanted = |settings: Settings| {
             !settings.manual_enrichment
+                && (settings.remote_enrichment
+                    || settings.model_config().may_be_local()
+                    || embedding_config(&settings).is_some_and(|config| config.may_be_local()))
                 && [settings.model, settings.ollama_host, settings.embedding_model]
                     .iter()
                     .any(Option::is_some)
@@ -75,7 +87,8 @@ impl Context {
         if self.caller != Caller::Terminal {
             tokio::spawn(async move {
                 let _turn = app.backlog.turn.lock().await;
-                if let Err(error) = app.enrich(std::slice::from_ref(&id), &|_, _| ()).await {
+                let ids = std::slice::from_ref(&id);
+                if let Err(error) = app.enrich(ids, Occasion::Unasked, &|_, _| ()).await {
                     tracing::info!("gem {id} waits for `tabreel library enrich`: {error}");
                 }
                 app.backlog.ids().retain(|waiting| *waiting != id);
@@ -94,16 +107,25 @@ impl App {
     pub async fn enrich(
         &self,
         ids: &[GemId],
+        occasion: Occasion,
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<Enriched, Error> {
         let settings = self.settings()?;
         let mut report = Enriched::default();
         let mut outcome = Ok(());
         if let Some(config) = embedding_config(&settings) {
-            outcome = self.catch_up(Work::Embed, &config, ids, &mut report, progress).await;
+            outcome =
+                self.catch_up(Work::Embed, &config, ids, occasion, &mut report, progress).await;
         }
         match self
-            .catch_up(Work::Describe, &settings.model_config(), ids, &mut report, progress)
+            .catch_up(
+                Work::Describe,
+                &settings.model_config(),
+                ids,
+                occasion,
+                &mut report,
+                progress,
+            )
             .await
         {
             // Someone may want search by meaning and have no chat model at all.
@@ -123,6 +145,7 @@ impl App {
         work: Work,
         config: &Config,
         ids: &[GemId],
+        occasion: Occasion,
         report: &mut Enriched,
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<(), Error> {
@@ -135,7 +158,10 @@ impl App {
         if waiting.is_empty() {
             return Ok(());
         }
-        let (model, total) = (Model::connect(config).await?, waiting.len() as u64);
+        let Some(model) = connect(config, occasion, &self.settings()?).await? else {
+            return Ok(());
+        };
+        let total = waiting.len() as u64;
         for (done, pending) in (0..).zip(waiting) {
             progress(done, total);
             let id = pending.id.clone();
@@ -176,7 +202,13 @@ impl App {
 /// `None` if no embedding model is set.
 pub async fn meaning_of(query: &str, settings: &Settings) -> Result<Option<Meaning>, Error> {
     let Some(config) = embedding_config(settings) else { return Ok(None) };
-    let embed = async { Model::connect(&config).await?.embed(&[query.to_owned()]).await };
+    let embed = async {
+        let model = connect(&config, Occasion::Unasked, settings).await?.ok_or_else(|| {
+            let message = "the embedding model is not an Ollama model on this machine. To send it your searches and all that you save, run `tabreel config set remote_enrichment true`";
+            Error::new("not_allowed", message, "Or choose a local embedding model.")
+        })?;
+        Ok::<_, Error>(model.embed(&[query.to_owned()]).await?)
+    };
     let late = |_| {
         Error::new(
             "timeout",
@@ -186,6 +218,18 @@ pub async fn meaning_of(query: &str, settings: &Settings) -> Result<Option<Meani
     };
     let vector = tokio::time::timeout(QUERY_PATIENCE, embed).await.map_err(late)??.pop();
     Ok(config.model.zip(vector).map(|(model, vector)| Meaning { model, vector }))
+}
+
+/// `None` if the model may not be sent anything on this occasion.
+async fn connect(
+    config: &Config,
+    occasion: Occasion,
+    settings: &Settings,
+) -> Result<Option<Model>, Error> {
+    if occasion == Occasion::Asked || settings.remote_enrichment {
+        return Ok(Some(Model::connect(config).await?));
+    }
+    Ok(Model::connect_local(config).await?)
 }
 
 fn embedding_config(settings: &Settings) -> Option<Config> {

@@ -46,6 +46,7 @@ impl App {
                 batch: Vec::new(),
                 bytes: 0,
                 report: Imported::default(),
+                only_links: None,
             };
             let outcome =
                 paths.iter().try_for_each(|path| match importer.notes(path, &mut progress)? {
@@ -53,17 +54,15 @@ impl App {
                     has_notes => importer.exports(path, has_notes, &mut progress),
                 });
             importer.flush().and(outcome)?;
-            let report = importer.report;
-            match report.warnings.first() {
-                Some(first)
-                    if report.added + report.updated + report.unchanged + report.empty == 0 =>
-                {
-                    Err(Error::new(
-                        "invalid_input",
-                        &first.message,
-                        "Nothing in it could be read. Export it again.",
-                    ))
-                }
+            let Importer { report, only_links, .. } = importer;
+            let is_empty = report.added + report.updated + report.unchanged + report.empty == 0;
+            match (only_links, report.warnings.first()) {
+                (Some(error), _) if is_empty => Err(error),
+                (_, Some(first)) if is_empty => Err(Error::new(
+                    "invalid_input",
+                    &first.message,
+                    "Nothing in it could be read. Export it again.",
+                )),
                 _ => Ok(report),
             }
         })
@@ -77,6 +76,8 @@ struct Importer<'a> {
     batch: Vec<Gem>,
     bytes: usize,
     report: Imported,
+    /// A list of links is no fault if it comes with the files that it names.
+    only_links: Option<Error>,
 }
 
 impl Importer<'_> {
@@ -122,6 +123,10 @@ impl Importer<'_> {
         });
         match read {
             Err(export::Error::NotAnExport { .. }) if may_be_none => stored,
+            Err(error @ export::Error::OnlyLinks { .. }) => {
+                self.only_links = Some(error.into());
+                stored
+            }
             _ => stored.and(read.map_err(Error::from)),
         }
     }

@@ -1,18 +1,22 @@
 //! Keeping things: the library as operations see it, and the chats and pages that go into it.
 
+mod anchors;
 pub mod chats;
 pub mod drafts;
 mod enrich;
+mod history;
 mod import;
 
 use std::sync::Arc;
 
 use tabreel_chat::Markers;
-use tabreel_library::{Draft, Gem, GemId, Library, Saved};
+use tabreel_library::notes::Exported;
+use tabreel_library::{Anchors, Draft, Gem, GemId, Library, Saved};
 use url::Url;
 
 use crate::{App, Context, Error, Home, Sites};
-pub use enrich::{Backlog, Enriched, meaning_of};
+pub use enrich::{Backlog, Enriched, Occasion, meaning_of};
+pub use history::{Difference, History};
 pub use import::Imported;
 
 /// Which gems the site policy lets anyone see.
@@ -83,12 +87,11 @@ impl App {
         self.library(move |library| Ok(library.tag(&id, &add, &remove)?)).await
     }
 
-    /// Returns how many notes were written.
     pub async fn export_library(
         &self,
         folder: std::path::PathBuf,
         mut progress: impl FnMut(u64, u64) + Send + 'static,
-    ) -> Result<usize, Error> {
+    ) -> Result<Exported, Error> {
         let visibility = Visibility::load(self)?;
         self.library(move |library| {
             Ok(library.export(&folder, &|url| visibility.shows(url), &mut progress)?)
@@ -111,7 +114,12 @@ impl App {
 impl Context {
     /// The gem is on disk when this returns. Enrichment follows in its own time.
     pub(crate) async fn save(&self, draft: Draft) -> Result<Saved, Error> {
-        let saved = self.app.library(|library| Ok(library.save(draft)?)).await?;
+        self.save_with(draft, Anchors::Unknown).await
+    }
+
+    pub(crate) async fn save_with(&self, draft: Draft, anchors: Anchors) -> Result<Saved, Error> {
+        let saved =
+            self.app.library(move |library| Ok(library.save_with(draft, &anchors)?)).await?;
         self.enrich_later(&saved);
         Ok(saved)
     }

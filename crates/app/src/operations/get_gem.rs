@@ -19,6 +19,9 @@ pub struct GetGem {
     /// 8000 over MCP.
     #[serde(default)]
     pub max_tokens: Option<usize>,
+    /// Only the command line offers this.
+    #[serde(skip)]
+    pub version: Option<u32>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -26,6 +29,9 @@ pub struct ShownGem {
     pub status: Success,
     #[serde(flatten)]
     pub heading: GemHeading,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub version: Option<u32>,
     pub author: Option<String>,
     pub description: Option<String>,
     pub published: Option<String>,
@@ -54,7 +60,10 @@ impl Operation for GetGem {
     type Output = ShownGem;
 
     async fn run(self, context: &Context) -> Result<ShownGem, Error> {
-        let gem = context.app.gem(GemId(self.id)).await?;
+        let gem = match self.version {
+            Some(version) => context.app.gem_version(GemId(self.id), version).await?,
+            None => context.app.gem(GemId(self.id)).await?,
+        };
         let (heading, whole) = (GemHeading::of(&gem), gem.draft.body.markdown().into_owned());
         // The length ties a cursor to the text that it was made for.
         let offset = given(&self.cursor).map_or(Some(0), |cursor| {
@@ -84,6 +93,7 @@ impl Operation for GetGem {
         Ok(ShownGem {
             status: Success::Success,
             heading,
+            version: self.version,
             author: draft.author,
             description: draft.description,
             published: draft.published,

@@ -59,6 +59,17 @@ pub struct Consulted {
     pub via: Via,
 }
 
+/// A page that has been read, for the model to answer from.
+#[derive(Clone)]
+pub(crate) struct Material {
+    pub url: Option<String>,
+    pub title: Option<String>,
+    pub via: Via,
+    pub content: String,
+    pub complete: bool,
+    pub warnings: Vec<Warning>,
+}
+
 impl Operation for ProcessChromeTab {
     const NAME: &str = "process_chrome_tab";
     const GROUP: Group = Group::Read;
@@ -66,43 +77,8 @@ impl Operation for ProcessChromeTab {
     type Output = Analysis;
 
     async fn run(mut self, context: &Context) -> Result<Analysis, Error> {
-        let settings = context.app.settings()?;
-        let prompt = given(&self.system_prompt)
-            .or(given(&settings.default_prompt))
-            .unwrap_or(DEFAULT_PROMPT)
-            .to_owned();
-        let readings = self.read_all(context).await?;
-
-        context.report(Progress::Asking);
-        let model = Model::connect(&settings.model_config()).await?;
-        let on_event = |event| {
-            context.report(match event {
-                Event::Part { index, of } => {
-                    Progress::Note(format!("Processing with AI... (part {index} of {of})"))
-                }
-                Event::Text(text) => Progress::Text(text),
-            });
-        };
-        let material: Vec<_> = readings.iter().map(material).collect();
-        let answer = model.answer(&prompt, &material, &on_event).await?;
-
-        let mut warnings: Vec<_> =
-            readings.iter().flat_map(|reading| labelled(reading, readings.len() > 1)).collect();
-        warnings.extend(answer.warnings.into_iter().map(|message| Warning::note("model", message)));
-        let mut analysis = Analysis {
-            saved: None,
-            status: Success::Success,
-            answer: answer.text,
-            model: model.name().to_owned(),
-            prompt,
-            parts: answer.parts,
-            complete: readings.iter().all(|reading| reading.complete),
-            sources: readings
-                .into_iter()
-                .map(|Reading { url, title, via, .. }| Consulted { url, title, via })
-                .collect(),
-            warnings,
-        };
+        let pages = self.read_all(context).await?.into_iter().map(Material::from).collect();
+        let mut analysis = answer(context, &self.system_prompt, pages).await?;
         if self.save {
             analysis.saved = Some(context.save(drafts::of_answer(&analysis)).await?);
         }
@@ -153,18 +129,65 @@ impl ProcessChromeTab {
     }
 }
 
-fn material(reading: &Reading) -> tabreel_model::Source {
-    let caveat = (!reading.complete).then_some("(only part of this page could be read)");
-    let label = [reading.title.as_deref(), reading.url.as_deref(), caveat]
+impl From<Reading> for Material {
+    fn from(Reading { url, title, via, content, complete, warnings, .. }: Reading) -> Self {
+        Self { url, title, via, content, complete, warnings }
+    }
+}
+
+/// Puts a prompt, or the default one, to the model.
+pub(crate) async fn answer(
+    context: &Context,
+    prompt: &Option<String>,
+    pages: Vec<Material>,
+) -> Result<Analysis, Error> {
+    let settings = context.app.settings()?;
+    let prompt =
+        given(prompt).or(given(&settings.default_prompt)).unwrap_or(DEFAULT_PROMPT).to_owned();
+    context.report(Progress::Asking);
+    let model = Model::connect(&settings.model_config()).await?;
+    let on_event = |event| {
+        context.report(match event {
+            Event::Part { index, of } => {
+                Progress::Note(format!("Processing with AI... (part {index} of {of})"))
+            }
+            Event::Text(text) => Progress::Text(text),
+        });
+    };
+    let sources: Vec<_> = pages.iter().map(source).collect();
+    let answer = model.answer(&prompt, &sources, &on_event).await?;
+
+    let mut warnings: Vec<_> =
+        pages.iter().flat_map(|page| labelled(page, pages.len() > 1)).collect();
+    warnings.extend(answer.warnings.into_iter().map(|message| Warning::note("model", message)));
+    Ok(Analysis {
+        saved: None,
+        status: Success::Success,
+        answer: answer.text,
+        model: model.name().to_owned(),
+        prompt,
+        parts: answer.parts,
+        complete: pages.iter().all(|page| page.complete),
+        sources: pages
+            .into_iter()
+            .map(|Material { url, title, via, .. }| Consulted { url, title, via })
+            .collect(),
+        warnings,
+    })
+}
+
+fn source(page: &Material) -> tabreel_model::Source {
+    let caveat = (!page.complete).then_some("(only part of this page could be read)");
+    let label = [page.title.as_deref(), page.url.as_deref(), caveat]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>();
-    tabreel_model::Source { label: label.join(" "), text: reading.content.clone() }
+    tabreel_model::Source { label: label.join(" "), text: page.content.clone() }
 }
 
-fn labelled(reading: &Reading, among_several: bool) -> impl Iterator<Item = Warning> {
-    reading.warnings.iter().cloned().map(move |mut warning| {
-        if let Some(url) = reading.url.as_ref().filter(|_| among_several) {
+fn labelled(page: &Material, among_several: bool) -> impl Iterator<Item = Warning> {
+    page.warnings.iter().cloned().map(move |mut warning| {
+        if let Some(url) = page.url.as_ref().filter(|_| among_several) {
             warning.message = format!("{url}: {}", warning.message);
         }
         warning

@@ -63,19 +63,7 @@ impl Operation for ReadPage {
         if let Some(cursor) = given(&self.cursor) {
             return paging::next_part(context, cursor, self.max_tokens);
         }
-        let source = match (given(&self.tab), given(&self.url)) {
-            (Some(_), Some(_)) => {
-                return Err(Error::usage("both a tab and a URL were given", "Give one of them."));
-            }
-            (None, Some(url)) => Source::Url(parse_address(url)?, self.via.map(Via::from)),
-            (None, None) if matches!(self.via, Some(Route::Own | Route::Http)) => {
-                return Err(Error::usage(
-                    "via says how to open a URL, but none was given",
-                    "Give a URL.",
-                ));
-            }
-            (tab, None) => Source::Tab(tab.map(str::to_owned)),
-        };
+        let source = self.source()?;
         self.read(context, source).await
     }
 
@@ -100,6 +88,22 @@ impl ReadPage {
         let max_tokens = self.max_tokens.or((context.caller == Caller::Mcp).then_some(MCP_TOKENS));
         let reading = read::read(context, source, self.request()).await?;
         paging::first_part(context, reading, max_tokens)
+    }
+
+    pub(crate) fn source(&self) -> Result<Source, Error> {
+        Ok(match (given(&self.tab), given(&self.url)) {
+            (Some(_), Some(_)) => {
+                return Err(Error::usage("both a tab and a URL were given", "Give one of them."));
+            }
+            (None, Some(url)) => Source::Url(parse_address(url)?, self.via.map(Via::from)),
+            (None, None) if matches!(self.via, Some(Route::Own | Route::Http)) => {
+                return Err(Error::usage(
+                    "via says how to open a URL, but none was given",
+                    "Give a URL.",
+                ));
+            }
+            (tab, None) => Source::Tab(tab.map(str::to_owned)),
+        })
     }
 
     pub(crate) fn request(&self) -> Request {

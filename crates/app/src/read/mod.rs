@@ -43,10 +43,24 @@ pub struct Request {
 
 /// Reads the whole of a source. Paging comes afterwards.
 pub async fn read(context: &Context, source: Source, request: Request) -> Result<Reading, Error> {
+    let (mut reading, whole) = with_whole(context, source, request).await?;
+    if let Some(whole) = whole {
+        let anchors = whole.anchors.clone();
+        reading.saved = Some(context.save_with(drafts::of_page(whole, &reading)?, anchors).await?);
+    }
+    Ok(reading)
+}
+
+/// Saves nothing, but with `request.save` it also gives what there is to save.
+pub async fn with_whole(
+    context: &Context,
+    source: Source,
+    request: Request,
+) -> Result<(Reading, Option<Extracted>), Error> {
     let started = Instant::now();
     let deadline = Deadline::after(request.timeout)?.extended(request.pause);
     let markers = context.app.markers()?;
-    let (mut reading, whole) = context
+    context
         .within(deadline, async {
             let on_phase = phase_reporter(context);
             let plan = Plan {
@@ -78,7 +92,7 @@ pub async fn read(context: &Context, source: Source, request: Request) -> Result
                 });
                 Ok::<_, Error>((shown, whole.transpose()?))
             });
-            let (Extracted { document, chat }, whole) =
+            let (Extracted { document, chat, .. }, whole) =
                 extracting.await.map_err(Error::internal)??;
             let is_explained = warnings.iter().any(|warning| warning.incomplete)
                 || document.warnings.iter().any(|warning| warning.incomplete);
@@ -92,11 +106,7 @@ pub async fn read(context: &Context, source: Source, request: Request) -> Result
                 Reading::new(document, warnings, via, strategy, started.elapsed(), navigation);
             Ok((Reading { turns: chat.map(|chat| chat.turns), ..reading }, whole))
         })
-        .await?;
-    if let Some(whole) = whole {
-        reading.saved = Some(context.save(drafts::of_page(whole, &reading)?).await?);
-    }
-    Ok(reading)
+        .await
 }
 
 pub fn plan<'a>(deadline: Deadline, on_phase: &'a (dyn Fn(Phase) + Send + Sync)) -> Plan<'a> {

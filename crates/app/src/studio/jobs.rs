@@ -214,8 +214,8 @@ impl Person for Onlooker {
     }
 
     fn go_on(&self, message: &str) -> BoxFuture<'static, ()> {
+        let go_on = self.1.clone().notified_owned();
         self.0.studio.change(|state| state.paused = Some(message.to_owned()));
-        let go_on = self.1.clone();
-        Box::pin(async move { go_on.notified().await })
+        Box::pin(go_on)
     }
 }

@@ -10,6 +10,7 @@ use tabreel_browser::{Guard, Hop, TabId};
 use tokio::time::timeout;
 
 use super::bench::Bench;
+use super::input::Receipt;
 use super::state::{Choice, LiveTab, LiveView, Mode};
 use crate::policy::Policy;
 use crate::scripts::{Files, cookies_of};
@@ -41,15 +42,17 @@ pub enum Command {
 }
 
 impl Command {
-    /// A failure goes into the state.
-    pub async fn obey(self, context: &Context) {
-        if let Err(error) = self.attempt(context).await {
-            context.app.studio.change(|state| state.error = Some(error));
-        }
+    /// The mouse and the keys. A dialog or a list that is on show can be answered at any time.
+    pub(super) fn is_input(&self) -> bool {
+        matches!(self, Self::Gesture(gesture) if !matches!(gesture, Gesture::Answer { .. }))
     }
 
-    async fn attempt(self, context: &Context) -> Result<(), Error> {
+    pub(super) async fn obey(self, context: &Context, receipt: &Receipt) -> Result<(), Error> {
         let (studio, mut bench) = (&context.app.studio, context.bench().await?);
+        let is_typing = matches!(self, Self::Gesture(Gesture::Key { .. } | Gesture::Paste { .. }));
+        if self.is_input() && !receipt.holds(studio)? || is_typing && !receipt.may_type() {
+            return Ok(());
+        }
         let gesture = match self {
             Self::Go { url } => {
                 let url = parse_address(&url)?;
@@ -102,8 +105,11 @@ impl Command {
             Self::Gesture(_) if bench.choosing.is_some() => return Ok(()),
             Self::Gesture(gesture) => gesture,
         };
-        if matches!(gesture, Gesture::Key { .. } | Gesture::Paste { .. }) {
+        if is_typing {
             bench.listen_for_secrets(context).await?;
+            if !receipt.holds(studio)? {
+                return Ok(());
+            }
         }
         if matches!(gesture, Gesture::Go(_) | Gesture::Back) {
             studio.change(|state| state.is_at_end &= state.mode == Mode::Recording);

@@ -7,6 +7,7 @@
 mod assistant;
 mod bench;
 mod editing;
+mod input;
 mod jobs;
 mod live;
 pub mod operations;
@@ -20,6 +21,7 @@ use tabreel_assistant::Conversation;
 use tokio::sync::{Mutex, watch};
 
 use crate::{Definition, Error};
+pub use input::InputQueue;
 pub use live::Command;
 pub use state::{State, Talk};
 
@@ -33,7 +35,10 @@ pub struct Studio {
     pub practice: OnceLock<String>,
     bench: Mutex<Option<bench::Bench>>,
     /// The latest gems to be deleted, for Undo.
-    deleted: Mutex<Vec<tabreel_library::Gem>>,
+    deleted: Mutex<Vec<tabreel_library::Deleted>>,
+    /// The latest pages to be shown on the Tabs screen.
+    cards: Mutex<Vec<operations::Card>>,
+    underway: input::Underway,
 }
 
 impl Studio {

@@ -38,6 +38,8 @@ pub struct CdpBrowser {
     connection: Connection,
     /// By target. Holding a slot's lock is holding the tab.
     slots: Mutex<HashMap<String, Slot>>,
+    /// What each slot holds, for those who do not wait for it.
+    attachments: Mutex<HashMap<String, std::sync::Weak<Attachment>>>,
     spare: Spare,
     /// Only those of a browser that we launched are ours to keep.
     downloads: Option<Arc<Downloads>>,
@@ -68,6 +70,7 @@ impl CdpBrowser {
             downloads: Some(Arc::new(Downloads::follow(&connection.root()))),
             connection,
             slots: Mutex::default(),
+            attachments: Mutex::default(),
             spare: Spare::default(),
             process: Mutex::new(Some(process)),
             launched: true,
@@ -84,6 +87,7 @@ impl CdpBrowser {
             downloads: None,
             connection: transport::over_websocket(address).await.map_err(failed)?,
             slots: Mutex::default(),
+            attachments: Mutex::default(),
             spare: Spare::default(),
             process: Mutex::default(),
             launched: false,
@@ -152,6 +156,7 @@ impl CdpBrowser {
         let is_live = |attachment: &Option<Arc<Attachment>>| {
             attachment.as_ref().is_some_and(|attachment| !attachment.is_closed())
         };
+        lock(&self.attachments).retain(|_, attachment| attachment.strong_count() > 0);
         lock(&self.slots).retain(|_, slot| {
             Arc::strong_count(slot) > 1 || slot.try_lock().is_ok_and(|held| is_live(&held))
         });
@@ -182,6 +187,7 @@ impl CdpBrowser {
                 held.insert(Arc::new(Attachment::new(debugger, self.downloads.clone()))).clone()
             }
         };
+        lock(&self.attachments).insert(target.to_owned(), Arc::downgrade(&attachment));
         Ok(CdpTab::new(self.tab_id(target), attachment, held, guard))
     }
 

@@ -97,6 +97,12 @@ impl CdpTab {
         }
     }
 
+    /// Beside whoever holds the tab, whose guard stays in force.
+    pub fn shared(id: TabId, attachment: Arc<Attachment>, guard: Arc<dyn Guard>) -> Self {
+        let (closer, records) = Default::default();
+        Self { id, attachment, guard, closer, held: None, records }
+    }
+
     pub fn unleased(mut self) -> Self {
         self.held = None;
         self

@@ -1,11 +1,11 @@
-//! A browser whose tabs are taken without keeping anyone else out: for a recorder, which only listens.
+//! A browser whose tabs are taken without waiting for anyone or keeping them out: for a recorder, which only listens.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use async_trait::async_trait;
 
-use super::CdpBrowser;
-use crate::{Browser, Error, Guard, Tab, TabId, TabInfo};
+use super::{CdpBrowser, CdpTab};
+use crate::{Browser, Error, Guard, Tab, TabId, TabInfo, lock};
 
 pub struct Unleased(pub Arc<CdpBrowser>);
 
@@ -28,9 +28,13 @@ impl Browser for Unleased {
     }
 
     async fn take(&self, tab: &TabId, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
-        Ok(Box::new(
-            self.0.hold(&self.0.target_of(tab).await?.target_id, false, guard).await?.unleased(),
-        ))
+        let target = self.0.target_of(tab).await?.target_id;
+        let is_held = lock(&self.0.slots).get(&target).is_some_and(|slot| slot.try_lock().is_err());
+        let attachment = lock(&self.0.attachments).get(&target).and_then(Weak::upgrade);
+        Ok(Box::new(match attachment.filter(|_| is_held) {
+            Some(attachment) => CdpTab::shared(tab.clone(), attachment, guard),
+            None => self.0.hold(&target, false, guard).await?.unleased(),
+        }))
     }
 
     async fn open(&self, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {

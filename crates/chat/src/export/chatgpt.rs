@@ -122,6 +122,9 @@ impl Chat {
 impl Message {
     fn turn(&self) -> Option<Turn> {
         let Self { content, metadata, .. } = self;
+        if self.recipient.as_deref().is_some_and(|tool| tool.starts_with("canmore.")) {
+            return canvas(content).map(|text| Turn::new(Role::Assistant, text));
+        }
         if metadata.is_visually_hidden_from_conversation == Some(true)
             || self.recipient.as_deref().is_some_and(|recipient| recipient != "all")
         {
@@ -165,6 +168,21 @@ impl Message {
         );
         Some(Turn::new(role, text))
     }
+}
+
+/// A document that ChatGPT wrote in its canvas, or the new text that an edit put there.
+fn canvas(content: &Content) -> Option<String> {
+    let call = content.text.as_deref().or_else(|| content.parts.as_ref()?.first()?.as_str())?;
+    let call: Value = serde_json::from_str(call).ok()?;
+    if let Some(text) = call["content"].as_str() {
+        let language = call["type"].as_str().and_then(|kind| kind.strip_prefix("code/"));
+        let name = call["name"].as_str().unwrap_or("canvas");
+        return Some(format!("[file: {name}]\n\n{}", fenced(language.unwrap_or_default(), text)));
+    }
+    let edits = call["updates"].as_array()?.iter().filter_map(|edit| edit["replacement"].as_str());
+    let edits: Vec<_> =
+        edits.map(|text| format!("[edit: canvas]\n\n{}", fenced("", text))).collect();
+    Some(edits.join("\n\n"))
 }
 
 fn is_image(part: &Value) -> bool {

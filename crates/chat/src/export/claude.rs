@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::citations::link;
 use super::fields::{address, fenced, or_default, role, time, title};
+use super::written::{Output, Written};
 use crate::conversation::push;
 use crate::{Conversation, Turn};
 
@@ -46,8 +47,9 @@ struct Attachment {
 
 pub(super) fn parse(json: &str) -> Result<Conversation, serde_json::Error> {
     let chat: Chat = serde_json::from_str(json)?;
-    let mut turns = Vec::new();
-    for turn in newest_branch(&chat.chat_messages)?.into_iter().filter_map(Message::turn) {
+    let (mut turns, mut written) = (Vec::new(), Written::default());
+    let branch = newest_branch(&chat.chat_messages)?;
+    for turn in branch.into_iter().filter_map(|message| message.turn(&mut written)) {
         push(&mut turns, turn);
     }
     Ok(Conversation {
@@ -91,9 +93,9 @@ fn newest_branch(messages: &[Message]) -> Result<Vec<&Message>, serde_json::Erro
 }
 
 impl Message {
-    fn turn(&self) -> Option<Turn> {
+    fn turn(&self, written: &mut Written) -> Option<Turn> {
         let role = role(&self.sender)?;
-        let mut blocks: Vec<String> = self.content.iter().filter_map(block_text).collect();
+        let mut blocks = self.blocks(written);
         // The flat text can hold the model's thinking, so it only serves when there are no blocks.
         if self.content.is_empty() {
             blocks.extend(self.text.clone());
@@ -103,6 +105,7 @@ impl Message {
             let name =
                 file.file_name.as_deref().filter(|name| !name.is_empty()).unwrap_or("pasted text");
             let content = file.extracted_content.as_deref().filter(|content| !content.is_empty());
+            content.into_iter().for_each(|content| written.add_upload(name, content));
             if names.insert(name) || content.is_some() {
                 blocks.push(format!("[attachment: {name}]"));
                 blocks.extend(content.map(|content| fenced("", content)));
@@ -110,6 +113,31 @@ impl Message {
         }
         blocks.retain(|block| !block.trim().is_empty());
         Some(Turn::new(role, blocks.join("\n\n")))
+    }
+
+    /// What Claude writes through a tool is the answer itself. A file stands where it was last changed.
+    fn blocks(&self, written: &mut Written) -> Vec<String> {
+        let results = self.content.iter().filter(|block| block["is_error"] == true);
+        let failed: HashSet<&str> = results.filter_map(|it| it["tool_use_id"].as_str()).collect();
+        let outputs = self.content.iter().enumerate().filter_map(|(at, block)| {
+            if block["type"] != "tool_use" {
+                return block_text(block).map(Output::Text);
+            }
+            // Older exports give calls no ids, and have each result right after its call.
+            let has_failed = match block["id"].as_str() {
+                Some(id) => failed.contains(id),
+                None => self.content.get(at + 1).is_some_and(|next| next["is_error"] == true),
+            };
+            written.call(block["name"].as_str().filter(|_| !has_failed)?, &block["input"])
+        });
+        let (outputs, mut shown) = (outputs.collect::<Vec<_>>(), HashSet::new());
+        let blocks = outputs.into_iter().rev().filter_map(|output| match output {
+            Output::Text(text) => Some(text),
+            Output::File(name) => shown.insert(name.clone()).then(|| written.show(&name))?,
+        });
+        let mut blocks: Vec<String> = blocks.collect();
+        blocks.reverse();
+        blocks
     }
 }
 
@@ -131,10 +159,6 @@ fn block_text(block: &Value) -> Option<String> {
             } else {
                 format!("{text}\n\n({})", links.join(", "))
             })
-        }
-        // An artifact is the answer itself, though it is written through a tool.
-        "tool_use" if field("/name") == Some("artifacts") => {
-            Some(fenced(field("/input/language").unwrap_or_default(), field("/input/content")?))
         }
         _ => None,
     }

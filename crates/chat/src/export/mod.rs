@@ -10,6 +10,7 @@ mod fields;
 mod files;
 mod record;
 mod values;
+mod written;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -51,6 +52,8 @@ pub enum Error {
     BadZip { path: PathBuf, cause: zip::result::ZipError },
     #[error("{} holds no ChatGPT or Claude conversation", path.display())]
     NotAnExport { path: PathBuf },
+    #[error("{} holds only links to an export's files, and no conversation", path.display())]
+    OnlyLinks { path: PathBuf },
     #[error("{} holds more than 4 GB of JSON", path.display())]
     TooLarge { path: PathBuf },
 }
@@ -70,6 +73,9 @@ impl Error {
             Self::NotAnExport { .. } => {
                 "Give the zip from ChatGPT's or Claude's \"Export data\", its conversations.json, or a folder from `tabreel library export`."
             }
+            Self::OnlyLinks { .. } => {
+                "Open its links in a browser that is logged in to the account, download the zip files, and import those that hold conversations. If the links have expired, export again."
+            }
             Self::TooLarge { .. } => "Unpack it and import its conversation files one at a time.",
         }
     }
@@ -77,9 +83,13 @@ impl Error {
 
 /// Reads every conversation at `path`, until `on_event` breaks.
 pub fn read(path: &Path, on_event: &mut dyn FnMut(Event) -> ControlFlow<()>) -> Result<(), Error> {
-    let mut reading = Reading { path, on_event, done: 0, total: 0, recognised: false };
+    let mut reading =
+        Reading { path, on_event, done: 0, total: 0, recognised: false, has_links: false };
     match files::read(&mut reading) {
         Err(Stop::Failed(error)) => Err(error),
+        Ok(()) if !reading.recognised && reading.has_links => {
+            Err(Error::OnlyLinks { path: path.to_owned() })
+        }
         Ok(()) if !reading.recognised => Err(Error::NotAnExport { path: path.to_owned() }),
         Ok(()) | Err(Stop::Asked) => Ok(()),
     }
@@ -97,6 +107,7 @@ struct Reading<'a> {
     total: u64,
     /// Whether anything so far has shown this to be an export.
     recognised: bool,
+    has_links: bool,
 }
 
 impl Reading<'_> {
@@ -125,6 +136,7 @@ impl Reading<'_> {
         // What is not a conversation only counts as damage in a file that has conversations.
         let mut doubts: Vec<(String, String)> = Vec::new();
         let mut has_conversations = false;
+        let mut has_links = false;
         let mut in_wreckage = false;
         let mut position = 0;
         while let Some(value) = values.next() {
@@ -139,6 +151,7 @@ impl Reading<'_> {
             }
             in_wreckage = is_broken;
             has_conversations |= record.is_conversation();
+            has_links |= matches!(record, Record::Links);
             position += 1;
             let place = |title: Option<String>| match title {
                 Some(title) => format!("{name}, conversation {position} (\"{title}\")"),
@@ -150,7 +163,9 @@ impl Reading<'_> {
                 Record::Malformed { title, reason } => doubts.push((place(title), reason)),
                 _ if doubts.len() >= MOST_DOUBTS => {}
                 Record::Broken { reason, .. } => doubts.push((place(None), reason)),
-                Record::Other => doubts.push((place(None), "it has no messages".to_owned())),
+                Record::Other | Record::Links => {
+                    doubts.push((place(None), "it has no messages".to_owned()))
+                }
             }
             if has_conversations {
                 self.recognised = true;
@@ -162,6 +177,7 @@ impl Reading<'_> {
             })?;
         }
         self.done = start + size;
+        self.has_links |= has_links;
         let is_named_so = files::is_named_for_conversations(name);
         match values.failure() {
             Some(cause) if has_conversations || is_named_so => self.damaged(name, cause),
@@ -171,7 +187,11 @@ impl Reading<'_> {
                 Ok(())
             }
             // One ruined part of a split export must not go unmentioned.
-            _ if is_named_so && !has_conversations && Path::new(name) != self.path => {
+            _ if is_named_so
+                && !has_conversations
+                && !has_links
+                && Path::new(name) != self.path =>
+            {
                 self.damaged(name, "no conversation in it can be read")
             }
             _ => Ok(()),

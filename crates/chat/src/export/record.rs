@@ -21,6 +21,8 @@ pub(super) enum Record {
         reason: String,
         is_conversation: bool,
     },
+    /// A list of the addresses at which an export's files wait.
+    Links,
     Other,
 }
 
@@ -41,6 +43,7 @@ pub(super) fn parse(json: &[u8]) -> Record {
     let read = match keys {
         Keys { mapping: true, .. } => chatgpt::parse(&json),
         Keys { chat_messages: true, .. } => claude::parse(&json),
+        _ if has_links(&json) => return Record::Links,
         _ => return Record::Other,
     };
     match read {
@@ -60,8 +63,13 @@ impl Record {
     }
 
     pub fn is_conversation(&self) -> bool {
-        !matches!(self, Self::Other | Self::Broken { is_conversation: false, .. })
+        !matches!(self, Self::Other | Self::Links | Self::Broken { is_conversation: false, .. })
     }
+}
+
+fn has_links(json: &str) -> bool {
+    json.contains("\"http")
+        && ["\"export_url\"", "\"data_files\"", ".zip"].iter().any(|it| json.contains(it))
 }
 
 fn present<'de, D: Deserializer<'de>>(input: D) -> Result<bool, D::Error> {

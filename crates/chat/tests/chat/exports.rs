@@ -3,6 +3,7 @@ use std::io::{Cursor, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use serde_json::{Value, json};
 use tabreel_chat::export::{self, Damage, Error, Event};
 use tabreel_chat::{Conversation, transcript};
 
@@ -190,4 +191,74 @@ fn other_files_are_refused() {
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len(export::MAX_EXPORT_BYTES + 1).unwrap();
     assert_eq!(read_path(huge.path()).unwrap_err().kind(), "too_large");
+}
+
+/// The answers of a Claude conversation in which each has these blocks.
+fn answers(blocks: &[Value]) -> Vec<String> {
+    let upload = json!([{ "file_name": "plan.txt", "extracted_content": "dig\nsow\n" }]);
+    let exchange = |content: &Value| {
+        [
+            json!({ "sender": "human", "text": "Go on.", "attachments": upload }),
+            json!({ "sender": "assistant", "content": content }),
+        ]
+    };
+    let messages: Vec<_> = blocks.iter().flat_map(exchange).collect();
+    let found = read(json!([{ "uuid": "u", "chat_messages": messages }]).to_string()).unwrap();
+    found.conversations[0]
+        .turns
+        .iter()
+        .skip(1)
+        .step_by(2)
+        .map(|turn| turn.content.clone())
+        .collect()
+}
+
+fn call(name: &str, input: Value) -> Value {
+    json!({ "type": "tool_use", "name": name, "input": input })
+}
+
+#[test]
+fn claude_keeps_the_files_that_it_made_as_each_answer_left_them() {
+    let path = "/mnt/user-data/outputs/beds.csv";
+    let replace = |path, old, new| {
+        call("str_replace", json!({ "path": path, "old_str": old, "new_str": new }))
+    };
+    let insert =
+        json!({ "command": "insert", "path": path, "insert_line": 1, "new_str": "kale,2" });
+    let found = answers(&[
+        json!([call("create_file", json!({ "path": path, "file_text": "leek,4\n" })), replace(path, "4", "5"), { "type": "text", "text": "Done." }]),
+        json!([replace(path, "leek", "weed"), { "type": "tool_result", "is_error": true }, call("str_replace_based_edit_tool", insert)]),
+        json!([
+            replace("/mnt/user-data/uploads/plan.txt", "sow", "plant"),
+            replace("/tmp/made.py", "a = 1", "a = 2")
+        ]),
+        json!([
+            call("bash_tool", json!({ "command": "ls" })),
+            call("bash_tool", json!({ "command": "cat > a.txt << E\nmulch\nE" })),
+            call("present_files", json!({ "filepaths": [path, "/mnt/user-data/outputs/map.png"] })),
+        ]),
+    ]);
+    assert_eq!(
+        found,
+        [
+            "[file: beds.csv]\n\n```csv\nleek,5\n```\n\nDone.",
+            "[file: beds.csv]\n\n```csv\nleek,5\nkale,2\n```",
+            "[file: plan.txt]\n\n```txt\ndig\nplant\n```\n\n[edit: made.py]\n\n```\na = 1\n```\n\nbecame\n\n```\na = 2\n```",
+            "```sh\ncat > a.txt << E\nmulch\nE\n```\n\n[file: map.png]",
+        ]
+    );
+}
+
+#[test]
+fn an_update_of_an_artifact_and_a_canvas_are_kept() {
+    let create =
+        json!({ "command": "create", "id": "a", "language": "js", "content": "let n = 1" });
+    let update = json!({ "command": "update", "id": "a", "old_str": "1", "new_str": "2" });
+    let found = answers(&[json!([call("artifacts", create)]), json!([call("artifacts", update)])]);
+    assert_eq!(found, ["```js\nlet n = 1\n```", "```js\nlet n = 2\n```"]);
+
+    let text = json!({ "name": "Count", "type": "code/js", "content": "let n = 1" }).to_string();
+    let message = json!({ "author": { "role": "assistant" }, "recipient": "canmore.create_textdoc", "content": { "parts": [text] } });
+    let found = read(json!({ "mapping": { "a": { "message": message } } }).to_string()).unwrap();
+    assert_eq!(found.conversations[0].turns[0].content, "[file: Count]\n\n```js\nlet n = 1\n```");
 }

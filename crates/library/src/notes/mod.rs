@@ -1,49 +1,18 @@
 //! Gems as Markdown files with YAML front matter, and back.
 
+mod export;
 mod note;
 mod yaml;
 
-use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Gem, GemId, Library, Visible, rows};
+use crate::{Error, Gem};
+pub use export::Exported;
 
 const MAX_NOTE_BYTES: u64 = 256 << 20;
-const MAX_TITLE_BYTES: usize = 120;
 const MAX_FOLDER_DEPTH: usize = 16;
-
-impl Library {
-    /// Writes a note for each visible gem, and returns how many. A gem's earlier note is replaced,
-    /// even if its title has changed. No other file is touched.
-    pub fn export(
-        &self,
-        folder: &Path,
-        visible: Visible<'_>,
-        progress: &mut dyn FnMut(u64, u64),
-    ) -> Result<usize, Error> {
-        fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
-        let id_of = |path: &Path| Some(path.file_stem()?.to_str()?.rsplit(' ').next()?.to_owned());
-        let earlier: HashMap<String, PathBuf> =
-            find(folder)?.into_iter().filter_map(|path| Some((id_of(&path)?, path))).collect();
-        let ids: Vec<String> = self.read(|db| {
-            db.prepare("SELECT id FROM gems")?.query_map([], |row| row.get(0))?.collect()
-        })?;
-        let (total, mut written) = (ids.len() as u64, 0);
-        for (done, id) in (1..).zip(ids.into_iter().map(GemId)) {
-            let gem = self.read(|db| rows::get(db, &id))?;
-            if let Some(gem) = gem.filter(|gem| gem.draft.urls().all(visible)) {
-                let path =
-                    earlier.get(&id.0).cloned().unwrap_or_else(|| folder.join(file_name(&gem)));
-                replace(&path, &note::write(&gem)).map_err(|cause| Error::file(&path, cause))?;
-                written += 1;
-            }
-            progress(done, total);
-        }
-        Ok(written)
-    }
-}
 
 /// The Markdown files in a folder and below it, or the path itself if it is one.
 pub fn find(path: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -69,6 +38,10 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>, Error> {
 
 /// `None` for a Markdown file that Tabreel did not write.
 pub fn read(path: &Path) -> Result<Option<Gem>, Error> {
+    Ok(load(path)?.map(|note| note.gem))
+}
+
+fn load(path: &Path) -> Result<Option<note::Note>, Error> {
     let bad = |reason: String| Error::BadNote { path: path.to_owned(), reason };
     let file = File::open(path).map_err(|cause| Error::file(path, cause))?;
     if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_NOTE_BYTES) {
@@ -87,25 +60,4 @@ pub fn read(path: &Path) -> Result<Option<Gem>, Error> {
         }
         Err(_) => Ok(None),
     }
-}
-
-/// The id makes the name unique, and keeps it from being one that Windows reserves.
-fn file_name(gem: &Gem) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_,'()&+!".contains(c);
-    let mut title = gem
-        .draft
-        .title
-        .split(|c| !is_plain(c))
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ");
-    title.truncate(title.floor_char_boundary(MAX_TITLE_BYTES));
-    format!("{} {}.md", title.trim_start_matches('-'), gem.id).trim_start().to_owned()
-}
-
-/// A full disk or a crash of ours leaves the earlier file whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(text.as_bytes())?;
-    file.persist(path).map(drop).map_err(|error| error.error)
 }

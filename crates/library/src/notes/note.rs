@@ -14,6 +14,15 @@ use crate::{Body, Draft, Enrichment, Gem, GemId, SourceType, tags};
 
 const FORMAT: u32 = 1;
 
+pub(super) struct Note {
+    pub gem: Gem,
+    pub added_tags: Vec<String>,
+    /// The user has changed it in a way that a gem cannot hold, as by adding a property.
+    pub has_extras: bool,
+    /// Without one, an edit only shows beside the version that the note was made from.
+    pub has_digest: bool,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Front {
     #[serde(default, deserialize_with = "text")]
@@ -35,6 +44,8 @@ struct Front {
     created: Timestamp,
     updated: Timestamp,
     tabreel: Private,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +53,9 @@ struct Private {
     format: u32,
     #[serde(deserialize_with = "text")]
     id: Option<String>,
+    /// Of the content before any edit.
+    #[serde(default, deserialize_with = "text")]
+    digest: Option<String>,
     complete: bool,
     #[serde(default)]
     sources: Vec<Url>,
@@ -75,6 +89,7 @@ pub(super) fn write(gem: &Gem) -> String {
         tabreel: Private {
             format: FORMAT,
             id: Some(id.0),
+            digest: Some(gem.draft.source_digest()),
             complete: draft.complete,
             sources: draft.sources,
             tags,
@@ -84,6 +99,7 @@ pub(super) fn write(gem: &Gem) -> String {
             activity: BTreeMap::new(),
             extra: draft.extra,
         },
+        unknown: Map::new(),
     };
     match draft.body {
         Body::Page { .. } => {}
@@ -107,7 +123,7 @@ pub(super) fn is_ours(text: &str) -> bool {
         && lines.take_while(|line| *line != "---").any(|line| line.starts_with("tabreel:"))
 }
 
-pub(super) fn read(text: &str) -> Result<Option<Gem>, String> {
+pub(super) fn read(text: &str) -> Result<Option<Note>, String> {
     if !is_ours(text) {
         return Ok(None);
     }
@@ -119,9 +135,8 @@ pub(super) fn read(text: &str) -> Result<Option<Gem>, String> {
         _ => text.to_owned(),
     };
     let mut lines = text.split_inclusive('\n').skip(1);
-    let fields = yaml::read(
-        &lines.by_ref().take_while(|line| line.trim_end() != "---").collect::<String>(),
-    )?;
+    let yaml: String = lines.by_ref().take_while(|line| line.trim_end() != "---").collect();
+    let fields = yaml::read(&yaml)?;
     if fields
         .pointer("/tabreel/format")
         .and_then(Value::as_u64)
@@ -133,11 +148,13 @@ pub(super) fn read(text: &str) -> Result<Option<Gem>, String> {
         serde_json::from_value(fields).map_err(|error| format!("in its front matter, {error}"))?;
     let rest: String = lines.collect();
     let markdown = rest.strip_prefix('\n').unwrap_or(&rest);
-    front.gem(markdown.strip_suffix('\n').unwrap_or(markdown).to_owned()).map(Some)
+    let mut note = front.note(markdown.strip_suffix('\n').unwrap_or(markdown).to_owned())?;
+    note.has_extras |= yaml.lines().any(|line| line.trim_start().starts_with('#'));
+    Ok(Some(note))
 }
 
 impl Front {
-    fn gem(self, markdown: String) -> Result<Gem, String> {
+    fn note(self, markdown: String) -> Result<Note, String> {
         let mut private = self.tabreel;
         let is_id = |id: &String| {
             (1..=32).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric())
@@ -155,7 +172,7 @@ impl Front {
             (None, Some(prompt)) => Body::Answer { prompt, markdown },
             (None, None) => Body::Page { markdown },
         };
-        let draft = Draft {
+        let mut draft = Draft {
             title: self.title.unwrap_or_default(),
             url: self.url,
             sources: private.sources,
@@ -167,9 +184,12 @@ impl Front {
             body,
             complete: private.complete,
             extra: private.extra,
+            edited_from: None,
             created_at: self.created,
             updated_at: self.updated,
         };
+        let has_digest = private.digest.is_some();
+        draft.edited_from = private.digest.filter(|digest| *digest != draft.source_digest());
         let mut gem = Gem { id, draft, tags: private.tags, enrichment: private.enrichment };
         let written: Vec<String> = gem.all_tags().iter().map(|tag| obsidian_tag(tag)).collect();
         let shown: Vec<String> = match self.tags {
@@ -183,7 +203,9 @@ impl Front {
             .filter(|tag| !written.contains(tag))
             .collect();
         gem.tags = tags::union(&gem.tags, &added);
-        Ok(gem)
+        let lacks_tag = written.iter().any(|tag| !shown.iter().any(|other| other.trim() == tag));
+        let has_extras = lacks_tag || !self.unknown.is_empty();
+        Ok(Note { gem, added_tags: added, has_extras, has_digest })
     }
 }
 

@@ -4,6 +4,7 @@ mod files;
 mod notes;
 mod saving;
 mod searching;
+mod versions;
 
 use proptest::test_runner::{Config, RngSeed};
 use tabreel_chat::{Role, Turn};

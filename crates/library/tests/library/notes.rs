@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use tabreel_library::{Body, Draft, Gem, Library, Outcome, notes};
 
+use crate::versions::texts;
 use crate::{chat, enrichment, library, page};
 
 fn export(library: &Library, folder: &Path) -> Vec<std::path::PathBuf> {
@@ -98,4 +99,127 @@ fn a_broken_note_says_what_is_wrong() {
         let error = notes::read(&file).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
     }
+}
+
+fn edit(file: &Path, from: &str, to: &str) -> String {
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains(from), "{text}");
+    fs::write(file, text.replace(from, to)).unwrap();
+    fs::read_to_string(file).unwrap()
+}
+
+fn import(library: &Library, file: &Path) -> Outcome {
+    library.save_all(vec![notes::read(file).unwrap().unwrap()]).unwrap()[0].outcome
+}
+
+/// As the first release wrote it.
+fn drop_digest(file: &Path) {
+    let text = fs::read_to_string(file).unwrap();
+    edit(file, &format!("{}\n", text.lines().find(|line| line.contains("digest:")).unwrap()), "");
+}
+
+#[test]
+fn an_export_never_overwrites_an_edited_note() {
+    let changes = [
+        ("Tides", "Tides, and my remark"),
+        ("3 minutes", "4 minutes"),
+        ("title: \"Post\"", "title: Mine"),
+        ("title:", "author: Me\ntitle:"),
+        ("title:", "rating: 5\ntitle:"),
+        ("title:", "# Read this again\ntitle:"),
+        ("\ntags:\n", "\ntags:\n  - mine\n"),
+        ("\ntags:\n  - \"sea\"\n", "\n"),
+        ("title:", "title: [broken"),
+    ];
+    for ((from, to), has_digest) in changes.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        let (library, folder) = library();
+        let (vault, url) = (folder.path().join("vault"), "https://example.org/");
+        let id = library.save(page(url, "Post", "Tides, 3 minutes ago")).unwrap().id;
+        library.tag(&id, &["sea".into()], &[]).unwrap();
+        let file = export(&library, &vault).remove(0);
+        if !has_digest {
+            drop_digest(&file);
+        }
+        let edited = edit(&file, from, to);
+        let exported = library.export(&vault, &|_| true, &mut |_, _| ()).unwrap();
+        assert_eq!(exported.edited, std::slice::from_ref(&file), "{to}");
+        assert!(export(&library, &vault).len() == 1 || to.contains("broken"), "{to}");
+
+        // The page's later text goes into one second note.
+        for text in ["Currents", "Waves"] {
+            library.save(page(url, "Post", text)).unwrap();
+            let files = export(&library, &vault);
+            let all: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+            assert!(files.len() == 2 && all.contains(text), "{to}: {all}");
+        }
+        assert_eq!(fs::read_to_string(&file).unwrap(), edited);
+    }
+}
+
+#[test]
+fn a_note_that_nobody_edited_follows_its_gem() {
+    for has_digest in [true, false] {
+        let (library, folder) = library();
+        let (vault, url) = (folder.path().join("vault"), "https://example.org/");
+        library.save(page(url, "Post", "one")).unwrap();
+        let file = export(&library, &vault).remove(0);
+        if has_digest {
+            library.save(Draft { author: Some("Ada".into()), ..page(url, "Post", "one") }).unwrap();
+        } else {
+            drop_digest(&file);
+        }
+        let id = library.save(page(url, "Post", "two")).unwrap().id;
+        assert_eq!((import(&library, &file), texts(&library, &id).len()), (Outcome::Kept, 2));
+        assert_eq!(export(&library, &vault), std::slice::from_ref(&file));
+        assert!(fs::read_to_string(&file).unwrap().ends_with("two\n"));
+    }
+}
+
+#[test]
+fn an_imported_edit_stays_until_its_source_changes_and_is_never_lost() {
+    let sources: [fn(&str) -> Draft; 3] = [
+        |text| page("https://example.org/", "Post", text),
+        |text| page("", "Post", text),
+        |text| chat("https://example.org/", &["Why?", text]),
+    ];
+    for (source, has_digest) in sources.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        let (library, folder) = library();
+        let vault = folder.path().join("vault");
+        let id = library.save(source("The tides")).unwrap().id;
+        let file = export(&library, &vault).remove(0);
+        if !has_digest {
+            drop_digest(&file);
+        }
+        for (from, to) in [("The tides", "Our tides"), ("Our tides", "My tides")] {
+            edit(&file, from, to);
+            assert_eq!(import(&library, &file), Outcome::Updated);
+            assert_eq!(import(&library, &file), Outcome::Unchanged);
+            let saved = library.save(source("The tides")).unwrap();
+            assert_eq!((&saved.id, saved.outcome), (&id, Outcome::Unchanged));
+            assert!(library.get(&id).unwrap().draft.body.markdown().ends_with(to));
+        }
+        assert_eq!(export(&library, &vault).len(), 1);
+
+        library.save(source("The tides have turned")).unwrap();
+        export(&library, &vault);
+        assert!(texts(&library, &id)[2].ends_with("My tides"));
+        assert!(fs::read_to_string(&file).unwrap().contains("My tides"));
+    }
+}
+
+#[test]
+fn an_edit_is_taken_after_the_page_has_changed_and_on_another_machine() {
+    let ((library, folder), (other, _other)) = (library(), library());
+    let post = |text| page("https://example.org/", "Post", text);
+    let id = library.save(post("One, 3 minutes ago")).unwrap().id;
+    let file = export(&library, &folder.path().join("vault")).remove(0);
+    edit(&file, "One", "Mine");
+    library.save(post("Two")).unwrap();
+    assert_eq!(import(&library, &file), Outcome::Updated);
+    assert_eq!(library.save(post("Two")).unwrap().outcome, Outcome::Unchanged);
+    assert_eq!(texts(&library, &id), ["One, 3 minutes ago", "Two", "Mine, 3 minutes ago"]);
+
+    import(&other, &file);
+    assert_eq!(other.save(post("One, 2 days ago")).unwrap().outcome, Outcome::Unchanged);
+    assert_eq!(other.save(post("Two")).unwrap().outcome, Outcome::Updated);
 }

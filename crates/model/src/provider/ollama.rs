@@ -22,22 +22,32 @@ pub(crate) async fn resolve(
         let details = details(server, &name).await?;
         return Ok((name, details.context_tokens(wanted)));
     }
-    let installed: Installed =
-        server.persist(|| async { server.json(server.get("api/tags").await?).await }).await?;
     // A cloud model would send the page off this machine, which only the user may choose.
-    for Listed { name, .. } in
-        installed.models.into_iter().filter(|model| model.remote_host.is_none())
-    {
+    for Listed { name, .. } in installed(server).await?.into_iter().filter(|it| !it.is_cloud()) {
         let details = details(server, &name).await?;
         let chats = match &details.capabilities {
             Some(capabilities) => capabilities.iter().any(|capability| capability == "completion"),
             None => !name.contains("embed"),
         };
-        if chats {
+        if chats && !details.origin.is_remote() {
             return Ok((name, details.context_tokens(wanted)));
         }
     }
     Err(Error::NoneInstalled)
+}
+
+/// Whether Ollama runs the model itself. A cloud model can be copied to any name, so its name is
+/// only one of the signs.
+pub(crate) async fn is_local(server: &Server, name: &str) -> Result<bool, Error> {
+    if has_cloud_tag(name) || details(server, name).await?.origin.is_remote() {
+        return Ok(false);
+    }
+    let listed = match installed(server).await {
+        Err(Error::Refused { status: 404, .. }) => Vec::new(),
+        listed => listed?,
+    };
+    let plain = |name: &str| name.to_lowercase().trim_end_matches(":latest").to_owned();
+    Ok(!listed.iter().any(|model| model.is_cloud() && plain(&model.name) == plain(name)))
 }
 
 pub(crate) async fn chat(
@@ -84,6 +94,17 @@ pub(crate) async fn embed(model: &Model, texts: &[String]) -> Result<Vec<Vec<f32
     Ok(model.server.json::<Embedded>(response).await?.embeddings)
 }
 
+async fn installed(server: &Server) -> Result<Vec<Listed>, Error> {
+    let installed: Installed =
+        server.persist(|| async { server.json(server.get("api/tags").await?).await }).await?;
+    Ok(installed.models)
+}
+
+fn has_cloud_tag(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.rsplit_once(':').is_some_and(|(_, tag)| tag == "cloud" || tag.ends_with("-cloud"))
+}
+
 async fn details(server: &Server, name: &str) -> Result<Details, Error> {
     let body = json!({ "model": name });
     match server
@@ -127,7 +148,27 @@ struct Installed {
 #[derive(Deserialize)]
 struct Listed {
     name: String,
+    #[serde(flatten)]
+    origin: Origin,
+}
+
+/// Where Ollama passes a cloud model's requests on to.
+#[derive(Deserialize)]
+struct Origin {
     remote_host: Option<String>,
+    remote_model: Option<String>,
+}
+
+impl Listed {
+    fn is_cloud(&self) -> bool {
+        self.origin.is_remote() || has_cloud_tag(&self.name)
+    }
+}
+
+impl Origin {
+    fn is_remote(&self) -> bool {
+        self.remote_host.iter().chain(&self.remote_model).any(|name| !name.is_empty())
+    }
 }
 
 #[derive(Deserialize)]
@@ -135,6 +176,8 @@ struct Details {
     capabilities: Option<Vec<String>>,
     /// Keyed by architecture, as in `llama.context_length`.
     model_info: Option<HashMap<String, Value>>,
+    #[serde(flatten)]
+    origin: Origin,
 }
 
 impl Details {

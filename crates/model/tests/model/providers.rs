@@ -281,3 +281,25 @@ async fn a_thought_that_the_template_opened_is_left_out_of_the_reply() {
     let server = Server::script([ollama_says(&["Let me see.", "</think>\nFour."], 9)]).await;
     assert_eq!(greet(&server.model("ollama/m").await).await.0.unwrap().text, "Four.");
 }
+
+#[test]
+fn only_an_ollama_on_loopback_may_be_local() {
+    for (model, host, expected) in [
+        (None, None, true),
+        (Some("ollama/small"), Some("localhost:11434"), true),
+        (Some("ollama/small"), Some("http://[::1]:11434"), true),
+        (Some("ollama/small"), Some("0.0.0.0"), true),
+        (Some("ollama/small"), Some("192.168.1.20"), false),
+        (None, Some("https://models.example"), false),
+        (Some("ollama/small"), Some("localhost.example"), false),
+        (Some("openai/small"), None, false),
+        (Some("anthropic/big"), None, false),
+    ] {
+        let config = tabreel_model::Config {
+            model: model.map(str::to_owned),
+            ollama_host: host.map(str::to_owned),
+            ..Default::default()
+        };
+        assert_eq!(config.may_be_local(), expected, "{model:?} {host:?}");
+    }
+}

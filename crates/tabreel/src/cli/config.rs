@@ -34,6 +34,9 @@ pub fn run(command: Command, home: &Home, terminal: &Terminal) -> Result<Exit, E
                 terminal
                     .note(&format!("warning: {variable} is set, and outweighs this setting here."));
             }
+            if setting.name == "remote_enrichment" && Settings::load(home)?.remote_enrichment {
+                terminal.note(&format!("You have agreed to this: {}", setting.about));
+            }
             Some(name)
         }
     };

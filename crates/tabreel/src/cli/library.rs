@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tabreel_app::operations::{GemHeading, Gems, GetGem, SearchLibrary, ShownGem};
-use tabreel_app::{App, Error, GemId, Operation, SaveOutcome, Saved};
+use tabreel_app::{App, Error, GemId, History, Occasion, Operation, SaveOutcome, Saved};
 
 use super::{Exit, Terminal};
 
@@ -31,6 +31,33 @@ pub enum Command {
     Show {
         /// The gem, as `list` and `search` name it
         id: String,
+        /// Print this version of it. The first is 1
+        #[arg(long, value_name = "N")]
+        version: Option<u32>,
+    },
+    /// List a gem's versions
+    History {
+        /// The gem, as `list` and `search` name it
+        id: String,
+    },
+    /// Show what changed between two versions of a gem
+    Diff {
+        /// The gem, as `list` and `search` name it
+        id: String,
+        /// The older version. Default: the one before the newer
+        #[arg(long, value_name = "N")]
+        from: Option<u32>,
+        /// The newer version. Default: the last
+        #[arg(long, value_name = "N")]
+        to: Option<u32>,
+    },
+    /// Make one of a gem's versions the current one
+    Restore {
+        /// The gem, as `list` and `search` name it
+        id: String,
+        /// The version, as `history` numbers it
+        #[arg(long, value_name = "N")]
+        version: u32,
     },
     /// Add tags to a gem, or remove some
     Tag {
@@ -61,11 +88,14 @@ pub enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
-    /// Have the model tag and summarise the gems that still wait for it
+    /// Send the gems that still wait for tags and a summary to the model, wherever it runs
     Enrich {
         /// Only these gems
         #[arg(value_name = "ID")]
         ids: Vec<String>,
+        /// It follows a save, and nobody has asked for it
+        #[arg(long, hide = true)]
+        unasked: bool,
     },
 }
 
@@ -100,10 +130,29 @@ pub async fn run(command: Command, app: &Arc<App>, terminal: &Terminal) -> Resul
         Command::Search { query, more, filters } => {
             search(Some([vec![query], more].concat().join(" ")), filters, app, terminal).await
         }
-        Command::Show { id } => {
-            let gem =
-                GetGem { id, cursor: None, max_tokens: None }.run(&terminal.context(app)).await?;
+        Command::Show { id, version } => {
+            let request = GetGem { id, version, cursor: None, max_tokens: None };
+            let gem = request.run(&terminal.context(app)).await?;
             terminal.result(&gem, || shown(&gem))
+        }
+        Command::History { id } => {
+            let history = app.history(GemId(id)).await?;
+            terminal.result(&history, || versions(&history))
+        }
+        Command::Diff { id, from, to } => {
+            let found = app.diff(GemId(id), from, to).await?;
+            terminal.result(&found, || match (found.diff.as_str(), found.from, found.to) {
+                ("", from, to) if from == to => {
+                    format!("There is no other version to compare version {to} with.")
+                }
+                ("", from, to) => format!("Versions {from} and {to} have the same text."),
+                (diff, ..) => diff.to_owned(),
+            })
+        }
+        Command::Restore { id, version } => {
+            app.restore_version(GemId(id.clone()), version).await?;
+            let json = json!({ "status": "success", "id": id, "version": version });
+            terminal.result(&json, || format!("Version {version} is now the current one."))
         }
         Command::Tag { id, add, remove } => {
             let gem = GemHeading::of(&app.tag_gem(GemId(id), add, remove).await?);
@@ -141,14 +190,20 @@ pub async fn run(command: Command, app: &Arc<App>, terminal: &Terminal) -> Resul
             terminal.result(&report, || format!("{} added{rest}.", gems(report.added)))
         }
         Command::Export { folder } => {
-            let count = app.export_library(folder.clone(), progress(terminal)).await?;
+            let written = app.export_library(folder.clone(), progress(terminal)).await?;
             terminal.end_progress();
-            let json = json!({ "status": "success", "exported": count, "folder": folder.to_string_lossy() });
-            terminal.result(&json, || format!("Wrote {} to {}.", gems(count), folder.display()))
+            let edited: Vec<_> = written.edited.iter().map(|path| path.to_string_lossy()).collect();
+            let json = json!({ "status": "success", "exported": written.count, "edited": edited, "folder": folder.to_string_lossy() });
+            terminal.result(&json, || {
+                let left: String =
+                    edited.iter().map(|path| format!("\nLeft as you edited it: {path}")).collect();
+                format!("Wrote {} to {}.{left}", gems(written.count), folder.display())
+            })
         }
-        Command::Enrich { ids } => {
+        Command::Enrich { ids, unasked } => {
+            let occasion = if unasked { Occasion::Unasked } else { Occasion::Asked };
             let ids: Vec<GemId> = ids.into_iter().map(GemId).collect();
-            let report = app.enrich(&ids, &progress(terminal)).await?;
+            let report = app.enrich(&ids, occasion, &progress(terminal)).await?;
             terminal.end_progress();
             terminal.warn(&report.warnings);
             terminal.result(&report, || {
@@ -170,7 +225,7 @@ pub fn note_saved(saved: Option<&Saved>, terminal: &Terminal) {
         SaveOutcome::Added => format!("Saved as gem {id}."),
         SaveOutcome::Updated => format!("Updated gem {id}."),
         SaveOutcome::Unchanged => format!("Already saved as gem {id}."),
-        SaveOutcome::Kept => format!("Gem {id} already holds a fuller copy, which was kept."),
+        SaveOutcome::Kept => format!("Gem {id} holds a fuller or newer copy, which stays current. `tabreel library history {id}` lists its versions."),
     });
 }
 
@@ -179,7 +234,9 @@ pub fn hand_on_backlog(app: &App) {
     let ids = app.take_backlog();
     let Some(program) = std::env::current_exe().ok().filter(|_| !ids.is_empty()) else { return };
     let mut command = std::process::Command::new(program);
-    command.args(["library", "enrich"]).args(ids.iter().take(MOST_HANDED_ON).map(|id| &id.0));
+    command
+        .args(["library", "enrich", "--unasked"])
+        .args(ids.iter().take(MOST_HANDED_ON).map(|id| &id.0));
     command.args(app.flags.model.iter().flat_map(|model| ["--model", model]));
     // If it cannot start, the gems wait for `library enrich`.
     let _ = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
@@ -229,6 +286,7 @@ fn shown(gem: &ShownGem) -> String {
     let lines = [
         ("title", Some(heading.title.clone())),
         ("url", heading.url.clone()),
+        ("version", gem.version.map(|version| version.to_string())),
         ("saved", Some(heading.updated_at.clone())),
         ("tags", Some(heading.tags.join(", ")).filter(|tags| !tags.is_empty())),
         ("summary", heading.summary.clone()),
@@ -240,6 +298,25 @@ fn shown(gem: &ShownGem) -> String {
         .filter_map(|(name, value)| Some(format!("{name}: {}\n", value?.replace('\n', " "))))
         .collect();
     format!("{header}\n{}", gem.content)
+}
+
+fn versions(history: &History) -> String {
+    let rows = history.versions.iter().map(|line| {
+        let marks = [
+            (line.current, "current"),
+            (line.edited, "edited"),
+            (line.set_aside, "set aside"),
+            (!line.complete, "incomplete"),
+        ];
+        let marks: String =
+            marks.iter().filter(|(is, _)| *is).map(|(_, mark)| format!("  ({mark})")).collect();
+        let title = line.title.replace('\n', " ");
+        format!(
+            "{:3}  {:.0}  {:7} bytes  {title}{marks}\n",
+            line.version, line.saved_at, line.bytes
+        )
+    });
+    rows.collect()
 }
 
 fn progress(terminal: &Terminal) -> impl Fn(u64, u64) + Send + Sync + use<> {

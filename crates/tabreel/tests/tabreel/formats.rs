@@ -10,7 +10,7 @@ use tabreel_testbed::User;
 
 use crate::user;
 
-const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 
 fn copy(from: &Path, to: &Path) {
     if from.is_file() {
@@ -23,7 +23,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn user_of(fixture: &str) -> User {
+pub fn user_of(fixture: &str) -> User {
     let user = user();
     copy(fixture.as_ref(), &user.path(""));
     user
@@ -79,6 +79,9 @@ fn format_1_opens_whole() {
 
     // Each gem is still known for what it is.
     assert_eq!(user.json(&["library", "import", "notes"])["unchanged"], 2);
+    assert_eq!(user.json(&["library", "history", "d064a33d95c9"])["versions"][0]["version"], 1);
+    fs::rename(user.path("notes/page.md"), user.path("notes/page d064a33d95c9.md")).unwrap();
+    assert_eq!(user.json(&["library", "export", "notes"])["edited"], json!([]));
     let restored = crate::user();
     restored.json(&["library", "import", &format!("{FORMAT_1}/notes")]);
     assert_eq!(assert_shows_the_same(&restored, "library show"), 2);

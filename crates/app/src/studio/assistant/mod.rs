@@ -21,7 +21,8 @@ use tools::Eight;
 
 const DEFAULT_BUDGET_CENTS: u32 = 100;
 
-/// Something that the assistant remarks on unasked, if there is a model.
+/// Something that the assistant remarks on unasked, if there is a model. One on another machine
+/// is told nothing until the user has written to it in this conversation.
 #[derive(Clone, Copy)]
 pub enum Cue {
     Failure,
@@ -40,7 +41,8 @@ impl Cue {
         };
         let context = context.detached();
         tokio::spawn(async move {
-            if let Ok(mut bench) = context.bench().await
+            if may_speak_up(&context.app).await
+                && let Ok(mut bench) = context.bench().await
                 && !context.app.studio.state.borrow().is_answering
             {
                 bench.ask(&context, question.to_owned(), true);
@@ -85,6 +87,15 @@ impl Bench {
             store(app, &self.desk.file);
         }
     }
+}
+
+async fn may_speak_up(app: &App) -> bool {
+    let is_users = |entry: &Entry| matches!(entry, Entry::User { .. });
+    if app.studio.conversation.borrow().entries.iter().any(is_users) {
+        return true;
+    }
+    let Ok(settings) = app.settings() else { return false };
+    matches!(Model::connect_local(&settings.model_config()).await, Ok(Some(_)))
 }
 
 async fn converse(context: &Context, file: &ScriptFile, question: &str) -> Result<(), Error> {

@@ -27,8 +27,8 @@ pub struct DeleteGem {
 
 operation!("delete_gem", DeleteGem -> (), |self, context| {
     let (app, id) = (&context.app, GemId(self.id));
-    let gem = app.gem(id.clone()).await?;
-    app.library(move |library| Ok(library.delete(&[id])?)).await?;
+    app.gem(id.clone()).await?;
+    let gem = app.library(move |library| Ok(library.take(&id)?)).await?;
     let mut deleted = app.studio.deleted.lock().await;
     deleted.insert(0, gem);
     deleted.truncate(MOST_DELETED);
@@ -41,9 +41,9 @@ pub struct RestoreGem {
 }
 
 operation!("restore_gem", RestoreGem -> (), |self, context| {
-    let gem = context.app.studio.deleted.lock().await.iter().find(|gem| gem.id.0 == self.id).cloned();
+    let gem = context.app.studio.deleted.lock().await.iter().find(|it| it.gem.id.0 == self.id).cloned();
     let gem = gem.ok_or_else(|| Error::new("not_found", "that gem is gone for good", "Save its page again."))?;
-    context.app.library(move |library| Ok(library.save_all(vec![gem]).map(drop)?)).await
+    context.app.library(move |library| Ok(library.put_back(gem)?)).await
 });
 
 #[derive(Deserialize, JsonSchema)]
@@ -70,13 +70,16 @@ pub struct ExportLibrary {
 pub struct Exported {
     folder: PathBuf,
     count: usize,
+    /// How many notes were left as the user has edited them.
+    edited: usize,
 }
 
 operation!("export_library", ExportLibrary -> Exported, |self, context| {
     let name = self.folder.trim().trim_start_matches("~/");
     let home = etcetera::home_dir().ok().filter(|_| !name.is_empty());
     let folder = home.ok_or_else(|| Error::usage("no folder was named", "Give one."))?.join(name);
-    Ok(Exported { count: context.app.export_library(folder.clone(), percent(context)).await?, folder })
+    let written = context.app.export_library(folder.clone(), percent(context)).await?;
+    Ok(Exported { count: written.count, edited: written.edited.len(), folder })
 });
 
 fn percent(context: &Context) -> impl FnMut(u64, u64) + use<> {

@@ -17,10 +17,16 @@ macro_rules! operation {
 mod library;
 mod scripts;
 mod settings;
+mod tabs;
 
 use crate::Definition;
+pub(super) use tabs::Card;
 
 pub const ALL: &[Definition] = &[
+    Definition::of::<tabs::ShowPage>(),
+    Definition::of::<tabs::ShowPanel>(),
+    Definition::of::<tabs::SaveCard>(),
+    Definition::of::<tabs::AskAboutCard>(),
     Definition::of::<library::TagGem>(),
     Definition::of::<library::DeleteGem>(),
     Definition::of::<library::RestoreGem>(),

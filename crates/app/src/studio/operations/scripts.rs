@@ -89,12 +89,19 @@ pub enum Control {
 }
 
 operation!("control", Control -> (), |self, context| {
+    // What was typed during a pause belongs before the run's next step.
+    if matches!(self, Self::GoOn) {
+        context.app.studio.underway.finish().await;
+    }
     let (app, mut bench) = (&context.app, context.bench().await?);
     match self {
         Self::Record => bench.record(context).await?,
         Self::Run { inputs, from, to } => bench.run(context, inputs, (from, to)).await?,
         Self::Stop => bench.stop_job(app).await,
-        Self::GoOn => bench.go_on.notify_waiters(),
+        Self::GoOn => {
+            app.studio.change(|state| state.paused = None);
+            bench.go_on.notify_waiters();
+        }
         Self::StartOver => {
             bench.stop_job(app).await;
             bench.show_start(context, true).await?;

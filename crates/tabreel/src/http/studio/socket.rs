@@ -5,7 +5,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::json;
-use tabreel_app::studio::{Command, Talk};
+use tabreel_app::studio::{InputQueue, Talk};
 use tabreel_app::{Caller, Context};
 
 use super::Server;
@@ -39,18 +39,10 @@ async fn converse(Server { app, door, .. }: Server, socket: WebSocket) {
             }
         }
     };
-    // In a task of its own, so that what was sent is done even if the window goes away.
-    let (commands, mut waiting) = tokio::sync::mpsc::unbounded_channel::<Command>();
-    let context = Context::new(app.clone(), Caller::Studio, |_| {});
-    tokio::spawn(async move {
-        while let Some(command) = waiting.recv().await {
-            command.obey(&context).await;
-        }
-    });
+    let queue = InputQueue::start(Context::new(app.clone(), Caller::Studio, |_| {}));
     let listening = async {
         while let Some(Ok(message)) = reader.next().await {
-            let _ =
-                serde_json::from_slice(&message.into_data()).map(|command| commands.send(command));
+            let _ = serde_json::from_slice(&message.into_data()).map(|command| queue.push(command));
         }
     };
     tokio::select! {

@@ -98,3 +98,38 @@ fn a_damaged_library_is_not_overwritten_and_does_not_stop_a_read() {
     assert!(user.run(&["doctor"]).stdout.contains("library.db is damaged"));
     assert_eq!(std::fs::read_to_string(library).unwrap(), "These bytes are no database.");
 }
+
+#[test]
+fn a_library_on_a_disk_with_no_byte_free_is_read_and_refuses_a_save() {
+    let (old, new) = (crate::formats::user_of(crate::formats::FORMAT_1), user());
+    keep(&new, "https://example.org/tides", "Tides", "A tide table.");
+    for user in [old, new] {
+        let library = user.path("home/library.db");
+        let before = std::fs::read(&library).unwrap();
+        // No file can grow, so not even SQLite's side files can be made.
+        let run = |arguments: &[&str]| {
+            let arguments = [arguments, &["--json"]].concat();
+            Output::of(user.command_after("trap '' XFSZ; ulimit -f 0", &arguments).spawn().unwrap())
+                .json()
+        };
+        let found = run(&["library", "search", "tide"]);
+        let id = found["gems"][0]["id"].as_str().unwrap_or_else(|| panic!("{found}"));
+        let listed = std::thread::scope(|scope| {
+            let readers = [(); 4].map(|()| scope.spawn(|| run(&["library", "list"])));
+            readers.map(|reader| reader.join().unwrap()["status"].take())
+        });
+        assert_eq!(listed, ["success"; 4]);
+        assert!(crate::content(&run(&["library", "show", id])).contains("tide table"));
+        assert_eq!(run(&["library", "history", id])["versions"][0]["version"], 1);
+
+        let page = user.save("new.html", "<p>Something new.");
+        assert_eq!(run(&["read", &page, "--save"])["error"]["kind"], "disk_full");
+        assert!(std::fs::read(&library).unwrap() == before);
+
+        // Room for a note, but not for SQLite's shared index, stands for another disk.
+        let export = ["library", "export", "vault", "--json"];
+        let export = user.command_after("trap '' XFSZ; ulimit -f 16", &export).spawn().unwrap();
+        assert_eq!(Output::of(export).json()["exported"], total(&user));
+        assert_eq!(user.json(&["read", &page, "--save"])["saved"]["outcome"], "added");
+    }
+}

@@ -1,3 +1,6 @@
+use std::sync::{Arc, Mutex};
+
+use axum::http::Uri;
 use axum::{Json, Router, routing::post};
 use serde_json::{Value, json};
 use tabreel_testbed::{Mcp, Site, User, until};
@@ -114,4 +117,66 @@ fn an_answer_is_saved_with_its_prompt_and_page() {
     assert_eq!((&found["gems"][0]["id"], &found["gems"][0]["url"]), (&saved["id"], &json!(url)));
     let gem = user.json(&["library", "show", saved["id"].as_str().unwrap()]);
     assert_eq!((content(&gem), &gem["prompt"]), ("It is a tooth.", &json!("What is the tusk?")));
+}
+
+/// A server for every provider, on which `away` and `listed` are cloud models. Gives each text
+/// that it was sent.
+fn listening() -> (User, Arc<Mutex<Vec<String>>>, Runtime) {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let log = heard.clone();
+    let answer = async move |uri: Uri, body: String| {
+        let cloud = "https://models.example";
+        Json(match uri.path() {
+            "/api/tags" => json!({ "models": [{ "name": "listed:latest", "remote_host": cloud }] }),
+            "/api/show" if body.contains("away") => json!({ "remote_host": cloud }),
+            "/api/show" => json!({}),
+            _ => {
+                log.lock().unwrap().push(body);
+                json!({ "embeddings": [[1, 0]], "data": [{ "index": 0, "embedding": [1, 0] }] })
+            }
+        })
+    };
+    let (address, server) = serve(Router::new().fallback(answer));
+    let variables = ["OLLAMA_HOST", "ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"];
+    (variables.iter().fold(user(), |user, name| user.with(name, &address)), heard, server)
+}
+
+#[test]
+fn only_a_model_on_this_machine_is_sent_saves_and_searches_unasked() {
+    let elsewhere =
+        ["anthropic/big", "openai/big", "ollama/away", "ollama/listed", "ollama/big:120b-cloud"];
+    for model in elsewhere {
+        let (user, heard, _server) = listening();
+        let has_heard = |word: &str| heard.lock().unwrap().iter().any(|text| text.contains(word));
+        user.json(&["config", "set", "model", model]);
+        user.json(&["config", "set", "embedding_model", &model.replace("anthropic", "openai")]);
+        let id = keep(&user, "https://example.org/1", "Payslip", "A salary.");
+        // This is what a save leaves running, so here its end can be awaited.
+        user.run(&["library", "enrich", "--unasked", &id]);
+        let found = user.json(&["library", "search", "salary"]);
+        assert_eq!((titles(&found), warnings(&found)), (vec!["Payslip"], vec!["words_only"]));
+        assert!(found["warnings"].to_string().contains("remote_enrichment"), "{found}");
+        assert!(!has_heard("salary"), "{model}");
+
+        let said = user.run(&["config", "set", "remote_enrichment", "true"]).stderr;
+        assert!(said.contains("everything that you save"), "{said}");
+        keep(&user, "https://example.org/2", "Recipe", "A soup.");
+        until("the save is sent", || has_heard("soup").then_some(()));
+        user.json(&["library", "search", "broth"]);
+        assert!(has_heard("broth") && !has_heard("salary"), "{model}");
+    }
+}
+
+#[test]
+fn a_local_embedding_model_works_by_itself_beside_a_hosted_one() {
+    let (user, heard, _server) = listening();
+    user.json(&["config", "set", "model", "anthropic/big"]);
+    user.json(&["config", "set", "embedding_model", "ollama/vectors"]);
+    let (site, mut agent) = (Site::start(), Mcp::start(&user, &[]));
+    // A server enriches one gem after another, so the second shows that the first is done with.
+    for path in ["/article", "/members"] {
+        agent.text("read_page", json!({ "url": site.url(path), "via": "http", "save": true }));
+    }
+    until("both are embedded", || (heard.lock().unwrap().len() >= 2).then_some(()));
+    assert!(heard.lock().unwrap().iter().all(|text| text.contains("\"vectors\"")));
 }

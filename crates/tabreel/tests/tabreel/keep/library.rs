@@ -160,3 +160,34 @@ fn a_read_without_cookies_does_not_replace_the_users_own_copy() {
         (&json!(true), &json!("kept"))
     );
 }
+
+#[test]
+fn an_export_of_links_says_what_to_do_unless_its_files_come_with_it() {
+    let user = user();
+    let links =
+        json!({ "data_files": [{ "export_url": "https://example.org/export/0?key=heron" }] });
+    std::fs::create_dir(user.path("export")).unwrap();
+    let manifest = user.save("export/manifest.json", format!("{links:#}"));
+    for path in [&manifest, "export"] {
+        let error = user.error(2, &["library", "import", path]).to_string();
+        assert!(error.contains("only links") && error.contains("download"), "{error}");
+        assert!(!error.contains("heron"), "{error}");
+    }
+    let file = user.save("conversations.json", export(2, "Because."));
+    assert_eq!(user.json(&["library", "import", &manifest, &file])["added"], 2);
+}
+
+#[test]
+fn an_export_names_the_notes_that_it_left() {
+    let user = user();
+    let id = keep(&user, "https://example.org/", "Tides", "Twice a day.");
+    user.json(&["library", "export", "vault"]);
+    let name = format!("vault/Tides {id}.md");
+    let edited = std::fs::read_to_string(user.path(&name)).unwrap() + "\nAsk the harbour.\n";
+    user.save(&name, &edited);
+    assert_eq!(user.json(&["library", "export", "vault"])["edited"], json!([name]));
+    assert_eq!(user.json(&["library", "import", "vault"])["updated"], 1);
+    keep(&user, "https://example.org/", "Tides", "Twice a day.");
+    assert!(content(&user.json(&["library", "show", &id])).ends_with("Ask the harbour."));
+    assert_eq!(user.json(&["library", "export", "vault"])["edited"], json!([]));
+}

@@ -7,6 +7,7 @@ mod gists;
 mod library;
 #[cfg(target_os = "linux")]
 mod panel;
+mod versions;
 
 use serde_json::{Value, json};
 use tabreel_testbed::User;

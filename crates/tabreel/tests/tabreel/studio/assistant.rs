@@ -167,3 +167,23 @@ fn a_password_typed_in_the_live_view_never_reaches_the_model() {
         assert!(sent.contains("word=[secret]") && !sent.contains(password), "{sent}");
     }
 }
+
+#[test]
+fn a_hosted_model_hears_of_no_failure_before_it_is_written_to() {
+    let site = Site::start();
+    let user = with_model(&site);
+    std::fs::create_dir_all(user.path("home/scripts")).unwrap();
+    let (start, step) =
+        (site.url("/careless"), "{click: Gone, timeout: 200, locators: [{id: gone}]}");
+    user.save("home/scripts/in.nav.yaml", format!("name: in\nstart_url: {start}\nsteps: [{step}]"));
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    page.eval("location.hash = 'scripts/in'");
+    site.model().lines.push_back(answer("One."));
+    page.uses("Run");
+    page.sees("Failed at step 1");
+    ask(&page, "Why?", "One.");
+    let sent = json!(site.model().requests).to_string();
+    assert!(sent.contains("Why?") && !sent.contains("The run has just failed"), "{sent}");
+}

@@ -9,7 +9,6 @@ use super::{enter, with_model};
 fn a_page_is_read_saved_and_found_and_nothing_in_it_runs() {
     let site = Site::start();
     let user = with_model(&site);
-    user.json(&["config", "set", "manual_enrichment", "true"]);
     let (studio, browser) =
         (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
     let page = enter(&browser, &studio);
@@ -89,4 +88,28 @@ fn a_page_is_read_saved_and_found_and_nothing_in_it_runs() {
     page.expects("openai_api_key.value == '' && openai_api_key.placeholder.startsWith('Stored')");
     page.audit("settings");
     assert!(std::fs::read_to_string(user.path("home/keys.toml")).unwrap().contains("sk-heron"));
+}
+
+#[test]
+fn save_and_ask_use_the_page_that_is_on_screen() {
+    let site = Site::start();
+    let user = with_model(&site);
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    let url = site.publish("/news", "<title>News</title><p>The ferry sails at noon.".into());
+    page.fills("Address", &url);
+    page.enter();
+    page.sees("sails at noon");
+
+    site.publish("/news", "<title>Bank</title><p>Your balance is low.".into());
+    site.model().lines.push_back(Line::Say("At twelve.".into()));
+    page.uses("Ask");
+    page.sees("Answered by");
+    page.uses("Save");
+    page.sees("Saved: open");
+    let sent = json!(site.model().requests).to_string();
+    assert!(sent.contains("sails at noon") && !sent.contains("balance"), "{sent}");
+    let listed = user.json(&["library", "list"]);
+    assert_eq!(listed["gems"][0]["snippet"], "The ferry sails at noon.");
 }

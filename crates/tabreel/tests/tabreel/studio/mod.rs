@@ -1,6 +1,7 @@
 //! The real Studio in a real browser.
 
 mod assistant;
+mod input;
 mod keeping;
 mod scripts;
 mod uploads;

@@ -1,0 +1,146 @@
+//! Writing notes into a folder in which the user may have edited earlier ones.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::note::{self, Note};
+use super::{find, load};
+use crate::{Error, Gem, GemId, Library, Visible, rows, tags, versions};
+
+const MAX_TITLE_BYTES: usize = 120;
+
+#[derive(Debug, Default)]
+pub struct Exported {
+    /// How many gems now have a note that is up to date.
+    pub count: usize,
+    /// The notes that were left as they are, because they hold something of the user's.
+    pub edited: Vec<PathBuf>,
+}
+
+impl Library {
+    /// Writes a note for each visible gem. Its earlier note is replaced, even if the title has
+    /// changed, unless the user has edited that. No other file is touched.
+    pub fn export(
+        &self,
+        folder: &Path,
+        visible: Visible<'_>,
+        progress: &mut dyn FnMut(u64, u64),
+    ) -> Result<Exported, Error> {
+        fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
+        let mut earlier: HashMap<String, Vec<PathBuf>> = HashMap::new();
+        for path in find(folder)? {
+            let id = path.file_stem().and_then(|stem| stem.to_str()?.rsplit(' ').next());
+            earlier.entry(id.unwrap_or_default().to_owned()).or_default().push(path);
+        }
+        let ids: Vec<String> = self.read(|db| {
+            db.prepare("SELECT id FROM gems")?.query_map([], |row| row.get(0))?.collect()
+        })?;
+        let (total, mut exported) = (ids.len() as u64, Exported::default());
+        for (done, id) in (1..).zip(ids.into_iter().map(GemId)) {
+            let gem = self.read(|db| rows::get(db, &id))?;
+            if let Some(gem) = gem.filter(|gem| gem.draft.urls().all(visible)) {
+                let paths = earlier.remove(&id.0).unwrap_or_default();
+                self.export_gem(&gem, folder, paths, &mut exported)?;
+            }
+            progress(done, total);
+        }
+        Ok(exported)
+    }
+
+    /// A gem that has changed since its note was edited gets a second note.
+    fn export_gem(
+        &self,
+        gem: &Gem,
+        folder: &Path,
+        earlier: Vec<PathBuf>,
+        exported: &mut Exported,
+    ) -> Result<(), Error> {
+        let text = note::write(gem);
+        let (mut target, mut is_covered, mut is_written) = (None, false, false);
+        for path in earlier {
+            if holds(&path, &text) {
+                is_written = true;
+                continue;
+            }
+            match load(&path).ok().flatten().filter(|note| note.gem.id == gem.id) {
+                Some(note) if self.may_replace(&note, gem)? => {
+                    if target.is_none() || note.gem.draft.has_text_of(&gem.draft) {
+                        target = Some(path);
+                    }
+                }
+                note => {
+                    is_covered |= note.is_some_and(|note| is_made_from(&note, gem));
+                    exported.edited.push(path);
+                }
+            }
+        }
+        if !is_written {
+            let new = || (!is_covered).then(|| unused_path(folder, gem));
+            let Some(path) = target.or_else(new) else { return Ok(()) };
+            replace(&path, &text).map_err(|cause| Error::file(&path, cause))?;
+        }
+        exported.count += 1;
+        Ok(())
+    }
+
+    /// Whether the new note would hold all that the user has put into the old one.
+    fn may_replace(&self, note: &Note, gem: &Gem) -> Result<bool, Error> {
+        let (draft, all_tags) = (&note.gem.draft, gem.all_tags());
+        if note.has_extras || tags::union(&all_tags, &note.added_tags).len() > all_tags.len() {
+            return Ok(false);
+        }
+        // A page's properties can change without a new version, and then only a digest tells.
+        let is_as_written = |version: &crate::Draft| {
+            !draft.is_edited()
+                && !version.is_edited()
+                && (draft.has_content_of(version) || note.has_digest && draft.has_text_of(version))
+        };
+        if draft.has_content_of(&gem.draft) || is_as_written(&gem.draft) {
+            return Ok(true);
+        }
+        self.read(|db| {
+            let Some(number) = rows::find(db, &gem.id)? else { return Ok(false) };
+            Ok(versions::find(db, number, |stored| is_as_written(&stored.draft))?.is_some())
+        })
+    }
+}
+
+/// Whether the gem has no text that is newer than the note.
+fn is_made_from(note: &Note, gem: &Gem) -> bool {
+    let (old, new) = (&note.gem.draft, &gem.draft);
+    old.has_text_of(new)
+        || old.updated_at == new.updated_at
+        || old.source_digest() == new.source_digest() && old.is_edited()
+}
+
+fn holds(path: &Path, text: &str) -> bool {
+    path.metadata().is_ok_and(|file| file.len() == text.len() as u64)
+        && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
+}
+
+/// The id makes the name unique, and keeps it from being one that Windows reserves.
+fn unused_path(folder: &Path, gem: &Gem) -> PathBuf {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_,'()&+!".contains(c);
+    let words = gem.draft.title.split(|c| !is_plain(c)).filter(|word| !word.is_empty());
+    let mut title = words.collect::<Vec<_>>().join(" ");
+    title.truncate(title.floor_char_boundary(MAX_TITLE_BYTES));
+    let named = |mark: &str| {
+        let name = format!("{}{mark} {}.md", title.trim_start_matches('-'), gem.id);
+        folder.join(name.trim_start())
+    };
+    let (mut path, mut count) = (named(""), 1);
+    while path.symlink_metadata().is_ok() {
+        count += 1;
+        path = named(&format!(" ({count})"));
+    }
+    path
+}
+
+/// A full disk or a crash of ours leaves the earlier file whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(text.as_bytes())?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}
