@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tabreel_page::NodeId;
 
 use crate::matching::TEST_IDS;
-use crate::words::{has_phrase, plain, tidy};
+use crate::words::{has_phrase, plain, replace_phrase, tidy};
 use crate::{Purpose, Scene, heal};
 
 const RIVALS: usize = 4;
@@ -28,6 +28,15 @@ pub struct Features {
     /// Empty for an element that is read, whose text is expected to change.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// Its name with a variable for each input that it mentions, which it may be called as well.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub named_after: String,
+    /// The count in its name. A lock file has none.
+    #[serde(skip)]
+    pub badge: String,
+    /// For a control with no name: a digest of what is drawn in it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub icon: String,
     /// The words on it, where a label for screen readers gives it another name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub text: String,
@@ -49,6 +58,14 @@ pub struct Features {
     /// Its query, which may hold a token, is cut down to the `?`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub href: String,
+    /// Its link leads somewhere, which `#` does not. A lock file has none.
+    #[serde(skip)]
+    pub has_target: bool,
+    /// A digest of the rest of its link, or of the name and value that it submits.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub effect: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub autocomplete: String,
     /// Its placeholder, title and the like.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub hints: String,
@@ -60,13 +77,22 @@ pub struct Features {
     pub form: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub section: String,
+    /// Other inputs may lead to another heading. A lock file has none.
+    #[serde(skip)]
+    pub heading_may_vary: bool,
     /// The next heading out, where `section` names one of several panes that it stands after.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub beyond: String,
     /// The page's title, where `section` is only its subtitle. A lock file has none.
     #[serde(skip)]
     pub title: String,
-    /// For what destroys, the labels before it in its form. A lock file has none.
+    /// It is the first button that submits a form with fields. A lock file has none.
+    #[serde(skip)]
+    pub is_default: bool,
+    /// The headings of the other parts of the page. A lock file has none.
+    #[serde(skip)]
+    pub apart: Vec<String>,
+    /// For what is pressed, the labels before it in its form. A lock file has none.
     #[serde(skip)]
     pub labels: Vec<String>,
     /// What its record says. In a fingerprint, only the piece that tells that record from others.
@@ -90,16 +116,16 @@ impl Fingerprint {
         others.retain(|other| {
             !scene.page.contains(*other, node) && !scene.page.contains(node, *other)
         });
-        let others = others.into_iter().map(|other| Features::of(scene, other, purpose));
+        let others = others.into_iter().map(|other| Features::recorded(scene, other, purpose));
         let Self { mut element, mut rivals } =
-            Self::among(Features::of(scene, node, purpose), others.collect());
+            Self::among(Features::recorded(scene, node, purpose), others.collect());
         // Other people's rows have no place in a lock file.
         rivals.retain(|rival| element.record.is_empty() || rival.name != element.name);
         rivals.iter_mut().for_each(|rival| (rival.record, rival.cells) = Default::default());
         let key = scene.key_for(node, purpose).unwrap_or_default();
         element.record.clear();
         for features in [&mut element].into_iter().chain(&mut rivals) {
-            (features.title, features.labels) = Default::default();
+            (features.badge, features.has_target) = Default::default();
         }
         let mut fingerprint = Self { element, rivals };
         fingerprint.pin(&key, &key);
@@ -117,7 +143,7 @@ impl Fingerprint {
         is_said
     }
 
-    /// A record or a heading that is about an input is to be about that input on the next run too.
+    /// A record, a heading or a name that is about an input is to be about that input on the next run too.
     pub fn follow<'a>(&mut self, inputs: impl Iterator<Item = (&'a str, String)>, may_move: bool) {
         for (name, value) in inputs.filter(|(_, value)| !value.trim().is_empty()) {
             let (variable, is_telling) = (format!("{{{{{name}}}}}"), value.chars().count() > 2);
@@ -126,6 +152,11 @@ impl Fingerprint {
                 || may_move && is_telling && !record.is_empty() && !record.starts_with("{{")
             {
                 self.pin(&value, &variable);
+            }
+            let Features { name, named_after, .. } = &mut self.element;
+            let said = if named_after.is_empty() { &*name } else { &*named_after };
+            if value.chars().count() > 1 && has_phrase(said, &value) && !said.contains(&variable) {
+                *named_after = replace_phrase(said, &value, &variable);
             }
             for heading in [&mut self.element.section, &mut self.element.beyond] {
                 if is_telling && has_phrase(heading, &value) {
@@ -144,8 +175,19 @@ impl Fingerprint {
     /// Rewrites each text that came from the page: to put an input's name for its value, or the other way round.
     pub fn map_texts(mut self, change: impl Fn(&str) -> String) -> Self {
         for features in [&mut self.element].into_iter().chain(&mut self.rivals) {
-            let Features { name, text, href, hints, near, section, beyond, record, .. } = features;
-            for text in [name, text, href, hints, near, section, beyond, record] {
+            let Features {
+                name,
+                named_after,
+                text,
+                href,
+                hints,
+                near,
+                section,
+                beyond,
+                record,
+                ..
+            } = features;
+            for text in [name, named_after, text, href, hints, near, section, beyond, record] {
                 *text = change(text);
             }
         }
@@ -155,6 +197,24 @@ impl Fingerprint {
 
 impl Features {
     pub fn of(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
+        let (page, features) = (scene.page, Self::recorded(scene, node, purpose));
+        if purpose == Purpose::Read || !features.record.is_empty() {
+            return features;
+        }
+        let form = page.ancestors(node).find(|above| page.tag(*above) == "form");
+        let first =
+            form.and_then(|form| page.descendants(form).find(|inner| scene.submits(*inner)));
+        Self {
+            title: scene.title_over(node),
+            labels: scene.labels_before(node),
+            apart: scene.headings_apart(node),
+            is_default: first == Some(node) && !features.form.is_empty(),
+            ..features
+        }
+    }
+
+    /// Without what is only asked of a candidate.
+    fn recorded(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
         let page = scene.page;
         let setting = scene.setting(node);
         let form = page.ancestors(node).find(|above| page.tag(*above) == "form");
@@ -171,7 +231,7 @@ impl Features {
                 inner == node || scene.is_field(inner) || is_data(inner)
             })
         });
-        Self {
+        let mut features = Self {
             near: if setting.record.is_some() {
                 None
             } else {
@@ -181,22 +241,24 @@ impl Features {
             form: tidy(&fields.collect::<Vec<_>>().join(" "), 160),
             section: setting.section,
             beyond: scene.heading_beyond_panes(node),
-            title: scene.title_over(node),
-            labels: scene.labels_before(node),
             cells: setting.record.map(|record| scene.cells(record, node)).unwrap_or_default(),
             record: setting.record_text,
             path: xpath(scene, node),
             ..Self::own(scene, node, purpose)
+        };
+        scene.add_effect(node, &mut features);
+        if features.name.contains(char::is_numeric) {
+            features.badge = scene.badge(node);
+        } else if features.name.is_empty() && purpose != Purpose::Read {
+            features.icon = scene.icon(node);
         }
+        features
     }
 
     /// Only what takes no look around the element.
     pub(crate) fn own(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
         let page = scene.page;
         let attr = |name| tidy(scene.attr(node, name), 120);
-        let submits = page.tag(node) == "button"
-            && matches!(scene.attr(node, "type"), "" | "submit")
-            && page.ancestors(node).any(|above| page.tag(above) == "form");
         let is_read = purpose == Purpose::Read && !scene.is_control(node);
         let rect = page.layout(node).map(|layout| layout.rect).unwrap_or_default();
         Self {
@@ -208,7 +270,7 @@ impl Features {
                 false => String::new(),
             },
             wording: if is_read { without_figures(&scene.text(node, 60)) } else { String::new() },
-            kind: match (submits, is_read) {
+            kind: match (scene.submits(node), is_read) {
                 (true, _) => "submit",
                 (_, true) if scene.has_own_text(node) => "text",
                 (_, true) => "group",
@@ -228,6 +290,13 @@ impl Features {
 }
 
 impl Scene<'_> {
+    fn submits(&self, node: NodeId) -> bool {
+        self.input_type(node) == "submit"
+            || self.page.tag(node) == "button"
+                && matches!(self.attr(node, "type"), "" | "submit")
+                && self.page.ancestors(node).any(|above| self.page.tag(above) == "form")
+    }
+
     fn has_own_text(&self, node: NodeId) -> bool {
         self.page
             .children(node)

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tabreel_page::NodeId;
 
-use crate::veto::is_destructive;
+use crate::Scene;
+use crate::stakes::{is_destructive, is_grave};
 use crate::words::timeless;
-use crate::{Scene, Stakes};
 
 /// All that makes an element the one that was meant. A re-rendered copy has the same identity; a
 /// node that now stands in someone else's row has not.
@@ -79,7 +79,7 @@ impl Identity {
 /// A lone card has no twin to show that it is a record, but its "Delete" is still about what it says.
 fn subject(scene: &Scene, node: NodeId) -> String {
     let name = scene.name(node);
-    if Stakes::of(&name) == Stakes::Ordinary {
+    if !is_grave(&name) {
         return String::new();
     }
     // Around "Send" a form's complaints come and go, which must not make it another button.

@@ -17,31 +17,35 @@
 
 pub mod analysis;
 mod content;
+mod effect;
 mod fingerprint;
 mod generate;
 mod heal;
 mod identity;
 mod locator;
 mod matching;
+mod names;
 mod naming;
 mod noise;
 mod scene;
 mod secret;
 mod section;
 mod setting;
-mod veto;
+mod stakes;
 mod words;
 
 pub use fingerprint::{Features, Fingerprint};
 pub use generate::{Address, Ranked, address_of};
 pub use heal::{
-    Candidate, Contender, Contest, Healing, Model, PRIORS, SIGNALS, Stakes, agrees, heal, may_be,
+    Contender, Contest, Healing, Model, PRIORS, SIGNALS, agrees, heal, may_be, may_take,
 };
 pub use identity::Identity;
 pub use locator::{Kind, Locator, Stability};
 pub use matching::{Purpose, TEST_IDS};
+pub use names::is_same_name;
 pub use noise::is_generated;
 pub use scene::Scene;
 pub use secret::{answers_as_secret, has_secret_form};
 pub use setting::Setting;
-pub use words::{has_phrase, plain, tidy};
+pub use stakes::is_grave;
+pub use words::{has_phrase, plain, replace_phrase, tidy};

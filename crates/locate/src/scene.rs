@@ -13,6 +13,7 @@ pub struct Scene<'a> {
     pub(crate) labels: HashMap<NodeId, Vec<NodeId>>,
     /// In document order.
     pub(crate) headings: Vec<NodeId>,
+    pub(crate) legends: Vec<NodeId>,
     /// By node: it or an ancestor is not displayed, or is transparent.
     hidden: Vec<bool>,
     faded: Vec<bool>,
@@ -20,10 +21,18 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(page: &'a Page) -> Self {
-        let (handles, ids, labels, headings) = Default::default();
+        let (handles, ids, labels, headings, legends) = Default::default();
         let unset = vec![false; page.node_count()];
-        let mut scene =
-            Self { page, handles, ids, labels, headings, hidden: unset.clone(), faded: unset };
+        let mut scene = Self {
+            page,
+            handles,
+            ids,
+            labels,
+            headings,
+            legends,
+            hidden: unset.clone(),
+            faded: unset,
+        };
         for node in page.descendants(page.root()) {
             let parent = page.parent(node).unwrap_or(node).index();
             for (flags, own) in [
@@ -39,6 +48,8 @@ impl<'a> Scene<'a> {
             }
             if scene.role(node) == "heading" && scene.is_shown(node) {
                 scene.headings.push(node);
+            } else if page.tag(node) == "legend" && scene.is_shown(node) {
+                scene.legends.push(node);
             }
         }
         for label in page.descendants(page.root()).filter(|node| page.tag(*node) == "label") {

@@ -3,11 +3,12 @@
 use tabreel_page::NodeId;
 
 use crate::Scene;
-use crate::veto::is_destructive;
 use crate::words::tidy;
 
 /// How many headings are passed over in search of the one that an element comes under.
 const MOST_HEADINGS: usize = 12;
+/// How many headings on either side of an element are looked at.
+const MOST_APART: usize = 16;
 const MOST_NODES: usize = 2000;
 
 impl Scene<'_> {
@@ -81,15 +82,51 @@ impl Scene<'_> {
         beyond.map(|(_, heading)| self.text(heading, 80)).unwrap_or_default()
     }
 
-    /// Empty unless the element destroys something, and is in a form.
+    /// Empty unless the element is pressed, and is in a form.
     pub(crate) fn labels_before(&self, node: NodeId) -> Vec<String> {
         let page = self.page;
         let form = page.ancestors(node).find(|above| page.tag(*above) == "form");
-        let form = form.filter(|_| is_destructive(&self.name(node)));
+        let form = form.filter(|_| self.is_control(node) && !self.takes_value(node));
         let earlier = form.into_iter().flat_map(|form| page.descendants(form)).take(MOST_NODES);
         let labels =
             earlier.filter(|other| *other < node && matches!(page.tag(*other), "label" | "legend"));
         labels.map(|label| self.text(label, 80)).collect()
+    }
+
+    /// The headings and legends of the other parts of the page.
+    pub(crate) fn headings_apart(&self, node: NodeId) -> Vec<String> {
+        let page = self.page;
+        // After a section that has ended, an element is in no part.
+        let is_closed = |above: NodeId| {
+            matches!(page.tag(above), "section" | "article" | "aside")
+                && !page.contains(above, node)
+        };
+        if self
+            .headings_over(node)
+            .next()
+            .is_some_and(|nearest| page.ancestors(nearest).any(is_closed))
+        {
+            return Vec::new();
+        }
+        // Its own are the nearest heading, and each one of a higher level before that.
+        let mut level = "h9";
+        let own: Vec<_> = self
+            .headings_over(node)
+            .take(MOST_APART)
+            .filter(|heading| {
+                let is_own = page.tag(*heading) < level;
+                level = level.min(page.tag(*heading));
+                is_own
+            })
+            .collect();
+        let before = self.headings.partition_point(|heading| *heading < node);
+        let near =
+            self.headings.iter().skip(before.saturating_sub(MOST_APART)).take(2 * MOST_APART);
+        let legends = self.legends.iter().take(MOST_APART).filter(|legend| {
+            page.parent(**legend).is_some_and(|group| !page.contains(group, node))
+        });
+        let apart = near.filter(|heading| !own.contains(heading)).chain(legends);
+        apart.map(|heading| self.text(*heading, 80)).collect()
     }
 
     /// The nearest first.

@@ -34,6 +34,19 @@ pub fn has_phrase(text: &str, part: &str) -> bool {
         && text.match_indices(&part).any(|(at, _)| stands_alone(&text, at..at + part.len()))
 }
 
+/// With `by` for each `phrase` that stands alone, in any case.
+pub fn replace_phrase(text: &str, phrase: &str, by: &str) -> String {
+    let (lower, phrase) = (text.to_ascii_lowercase(), phrase.trim().to_ascii_lowercase());
+    let (mut replaced, mut from) = (String::new(), 0);
+    for (at, _) in lower.match_indices(&phrase).filter(|_| !phrase.is_empty()) {
+        if stands_alone(text, at..at + phrase.len()) {
+            replaced.extend([text.get(from..at).unwrap_or_default(), by]);
+            from = at + phrase.len();
+        }
+    }
+    replaced + text.get(from..).unwrap_or_default()
+}
+
 /// The words of a text or an identifier, each cut to its first letters, which most endings leave alone.
 pub fn stems(text: &str) -> BTreeSet<String> {
     let mut spaced = String::new();

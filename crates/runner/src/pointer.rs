@@ -53,6 +53,7 @@ pub fn pointer_in(scene: &Scene, node: NodeId, purpose: Purpose) -> Pointer {
             .collect(),
         within: address.within.filter(|within| !within.contains(REDACTED)),
         frame: None,
+        is_offer: false,
         fingerprint: without_secret(Fingerprint::of(scene, node, purpose)),
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabreel_locate::Fingerprint;
 
-use crate::{Document, Path, Pointer, Problem, Script, Step};
+use crate::{Change, Document, Edit, Path, Pointer, Problem, Script, Step};
 
 const VERSION: u32 = 1;
 
@@ -28,12 +28,16 @@ struct Entry {
     proposal: Option<Pointer>,
 }
 
-/// A healed step, as it is and as it would be.
+/// A step that was healed, or has an element on offer, as it is and as it would be.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Proposal {
     pub path: Path,
     pub before: Value,
     pub after: Value,
+    /// What the element is called.
+    pub name: String,
+    /// The step stopped, and has not used this element.
+    pub is_offer: bool,
 }
 
 impl Default for Lock {
@@ -126,10 +130,34 @@ impl Lock {
     pub fn proposals(&self, script: &Script, data: &Value) -> Vec<Proposal> {
         let proposal = |step: &Step| {
             let before = data.pointer(&step.path.pointer())?.clone();
-            let after = self.proposed(step)?.applied_to(&before);
-            Some(Proposal { path: step.path.clone(), before, after })
+            let pointer = self.proposed(step)?;
+            let (after, is_offer) = (pointer.applied_to(&before), pointer.is_offer);
+            Some(Proposal {
+                path: step.path.clone(),
+                before,
+                after,
+                name: pointer.name.clone(),
+                is_offer,
+            })
         };
         script.all_steps().into_iter().filter_map(proposal).collect()
+    }
+
+    pub fn has_offer(&self, step: &Step) -> bool {
+        self.proposed(step).is_some_and(|pointer| pointer.is_offer)
+    }
+
+    /// The lock after `edit`, if that edit is a proposal. Its locators may be the old ones, and only its fingerprint new.
+    pub fn accepting(&self, document: &Document, edit: &Edit) -> Option<Self> {
+        let path = edit.path.clone().or(edit.step_index.map(Path::at))?;
+        let script = Script::read(&document.data);
+        let is_it = |proposal: &Proposal| {
+            proposal.path == path && proposal.after.as_object() == edit.step_data.as_ref()
+        };
+        (edit.operation == Change::Edit
+            && self.proposals(&script, &document.data).iter().any(is_it))
+        .then(|| self.accept(document, &script, &[path]).ok())?
+        .map(|(_, lock)| lock)
     }
 
     /// The script and the lock with the proposals for `paths` applied.

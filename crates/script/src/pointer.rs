@@ -13,6 +13,7 @@ pub struct Pointer {
     /// What an input for it would be called.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub field: String,
+    /// With none, the step keeps its own.
     pub locators: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within: Option<String>,
@@ -20,17 +21,22 @@ pub struct Pointer {
     pub frame: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<Fingerprint>,
+    /// The step stopped, and has not used this element.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_offer: bool,
 }
 
 impl Pointer {
     /// `step`, with this for its element. Its `within` and `frame` stay, unless this has its own.
     pub fn applied_to(&self, step: &Value) -> Value {
         let mut step = step.as_object().cloned().unwrap_or_default();
-        step.shift_remove("locator");
         for (key, place) in [("frame", &self.frame), ("within", &self.within)] {
             step.extend(place.iter().map(|place| (key.to_owned(), json!(place))));
         }
-        step.insert("locators".into(), json!(self.locators));
+        if !self.locators.is_empty() {
+            step.shift_remove("locator");
+            step.insert("locators".into(), json!(self.locators));
+        }
         step.into()
     }
 }

@@ -65,7 +65,7 @@ fn django(user: &User, apps: &Path) -> bool {
         outputs.len() == 2
             && said.all(|(said, verb)| said.contains("Authors") && said.contains(verb))
     };
-    let reworded = r#"<input type="submit" value="Save group" class="primary" name="_save">"#;
+    let reworded = r#"<button class="primary" name="_save" value="Save">Save group</button>"#;
     let designs = [("5.2", SAVE, false), ("5.2, with Save reworded", reworded, true)];
     let passes = designs.map(|(name, button, is_healed)| {
         let _new = serve_django(user, apps, ("5.2", name), Some(button), port);

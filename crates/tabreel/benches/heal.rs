@@ -25,21 +25,23 @@ fn main() {
     let threads: Vec<_> = (from..from + BROWSERS).map(share).collect();
     let all: Vec<_> = threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect();
     println!(
-        "| Kind | Redesigns | Right | Wrong | Refused | Wrong picks, when gone |\n|---|---|---|---|---|---|"
+        "| Kind | Redesigns | Right | Offered | Wrong | Neither | Wrong picks, when gone |\n|---|---|---|---|---|---|---|"
     );
     for (remainder, kind) in KINDS.iter().enumerate() {
         let ours = || all.iter().filter(|(seed, _)| seed % KINDS.len() == remainder);
         let count = |version: usize, used| ours().filter(|(_, uses)| uses[version] == used).count();
-        let [right, wrong, refused] =
-            [Used::Right, Used::Wrong, Used::Nothing].map(|used| count(0, used));
+        let [right, offered, wrong, refused] =
+            [Used::Right, Used::Offered, Used::Wrong, Used::Nothing].map(|used| count(0, used));
         println!(
-            "| {kind} | {} | {right} | {wrong} | {refused} | {} |",
+            "| {kind} | {} | {right} | {offered} | {wrong} | {refused} | {} |",
             ours().count(),
             count(1, Used::Wrong)
         );
     }
     println!("\nSeeds that were not as they should be:");
-    for (seed, uses) in all.iter().filter(|(_, uses)| *uses != [Used::Right, Used::Nothing]) {
+    for (seed, uses) in
+        all.iter().filter(|(_, uses)| !matches!(uses, [Used::Right | Used::Offered, Used::Nothing]))
+    {
         println!("{seed}: {uses:?}");
     }
 }

@@ -11,6 +11,8 @@ pub const KINDS: [&str; 4] = ["Forms", "Tables of look-alike rows", "Dialogs", "
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Used {
     Right,
+    /// The step stopped, and used the right element once its offer was accepted.
+    Offered,
     Wrong,
     Nothing,
 }
@@ -29,10 +31,12 @@ pub fn replay(user: &User, seeds: impl Iterator<Item = usize>) -> Vec<(usize, [U
         let start_url = site.url("/redesign");
         let created = json!({ "name": script, "start_url": start_url, "steps": [step] });
         std::fs::create_dir_all(user.path("home/scripts")).unwrap();
-        let mut run = |design: usize, timeout: u64| {
-            let mut data = created.clone();
-            data["settings"] = json!({ "escalation": { "timeout": timeout } });
-            user.save(&format!("home/scripts/{script}.nav.json"), data.to_string());
+        let mut run = |design: usize, timeout: Option<u64>| {
+            if let Some(timeout) = timeout {
+                let mut data = created.clone();
+                data["settings"] = json!({ "escalation": { "timeout": timeout } });
+                user.save(&format!("home/scripts/{script}.nav.json"), data.to_string());
+            }
             site.redesign(design);
             agent.call("run_script", json!({ "script": script }));
             match ["wrong", "right"].map(|which| site.saw(&format!("/used/{design}/{which}"))) {
@@ -41,8 +45,16 @@ pub fn replay(user: &User, seeds: impl Iterator<Item = usize>) -> Vec<(usize, [U
                 _ => Used::Nothing,
             }
         };
-        assert_eq!(run(3 * seed, 10_000), Used::Right, "seed {seed} could not be recorded");
-        (seed, [run(3 * seed + 1, 3000), run(3 * seed + 2, 1000)])
+        assert_eq!(run(3 * seed, Some(10_000)), Used::Right, "seed {seed} could not be recorded");
+        let gone = run(3 * seed + 2, Some(1000));
+        let mut there = run(3 * seed + 1, Some(3000));
+        if there == Used::Nothing
+            && user.json(&["script", "accept", &script])["applied"] == true
+            && run(3 * seed + 1, None) == Used::Right
+        {
+            there = Used::Offered;
+        }
+        (seed, [there, gone])
     };
     seeds.map(one).collect()
 }

@@ -14,6 +14,12 @@ interface Props {
   onRun(span: Span): void;
 }
 
+/** The locator that says most to a person. */
+function telling(step: unknown): string {
+  const locators = locatorsOf(step);
+  return wording(locators.find((locator) => "named" in Object(locator)) ?? locators[0]);
+}
+
 export function Steps({ state, script, selected, onSelect, onRun }: Props) {
   const error = script.problems.find(({ severity }) => severity === "error");
   if (error)
@@ -53,12 +59,16 @@ export function Steps({ state, script, selected, onSelect, onRun }: Props) {
             </button>
             {proposal && (
               <div class="healed">
-                <p class="note">The page had changed, and Tabreel found this element again.</p>
-                <p>
-                  <span class="eyebrow">Before</span> <del>{wording(locatorsOf(proposal.before)[0])}</del>
+                <p class="note">
+                  {proposal.is_offer
+                    ? `The page has changed, so the run stopped. Accept “${proposal.name}” only if it does the same thing.`
+                    : "The page had changed, and Tabreel found this element again."}
                 </p>
                 <p>
-                  <span class="eyebrow">After</span> <ins>{wording(locatorsOf(proposal.after)[0])}</ins>
+                  <span class="eyebrow">Before</span> <del>{telling(proposal.before)}</del>
+                </p>
+                <p>
+                  <span class="eyebrow">After</span> <ins>{telling(proposal.after)}</ins>
                 </p>
                 <button
                   type="button"

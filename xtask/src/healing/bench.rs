@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
-use tabreel_locate::{Features, Fingerprint, Purpose, Scene, Stakes, heal};
+use tabreel_locate::{Features, Fingerprint, Purpose, Scene, heal};
 use tabreel_page::Page;
 
 const ROUNDS: usize = 31;
@@ -33,7 +33,7 @@ impl Bench {
                     scene.shortlist(&recorded, scene.candidates(Purpose::Click), Purpose::Click);
                 let features: Vec<_> =
                     nodes.iter().map(|node| Features::of(&scene, *node, Purpose::Click)).collect();
-                let pick = heal(&recorded, &features, Stakes::Ordinary).pick;
+                let pick = heal(&recorded, &features, Purpose::Click).pick;
                 times.push(started.elapsed().as_secs_f64() * 1e3);
                 ensure!(
                     pick.and_then(|pick| nodes.get(pick)) == Some(&wanted),

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tabreel_locate::{Stakes, heal};
+use tabreel_locate::{Healing, Purpose, heal};
 
 pub use bench::Bench;
 pub use train::Train;
@@ -22,8 +22,11 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> anyhow::Result<()> {
         let picks = set::each_case(&self.set_dir, |case| {
-            let pick = heal(&case.recorded, &case.candidates, Stakes::Ordinary).pick;
-            json!({ "id": case.id, "pick": pick.and_then(|pick| case.indexes.get(pick)) })
+            let Healing { pick, offers, .. } =
+                heal(&case.recorded, &case.candidates, Purpose::Click);
+            let [pick, offer] =
+                [pick, pick.or(offers.first().copied())].map(|chosen| case.indexes.get(chosen?));
+            json!({ "id": case.id, "pick": pick, "offer": offer })
         })?;
         let mut out = std::io::stdout().lock();
         Ok(picks.iter().try_for_each(|pick| writeln!(out, "{pick}"))?)

@@ -168,7 +168,7 @@ impl Element {
             .chain(unseen)
             .chain(["title", "placeholder"].map(|name| self.attr(name)));
         let hints = [self.attr("placeholder"), self.attr("title"), &self.alt].join(" ");
-        Features {
+        let mut features = Features {
             tag: self.tag.clone(),
             role: role.to_owned(),
             name: tidy(names.find(|name| !name.trim().is_empty()).unwrap_or_default(), 120),
@@ -178,12 +178,16 @@ impl Element {
             field: self.name.clone(),
             test_id: self.attr("data-testid").to_owned(),
             class: tidy(&self.class, 120),
-            href: self.href.split_inclusive('?').next().unwrap_or_default().to_owned(),
             hints: tidy(&hints, 120),
             near: tidy(&self.neighbor_text, 100),
             path: self.xpath.clone(),
             rect: [self.x, self.y, self.w, self.h].map(|length| length as i32),
             ..Features::default()
+        };
+        features.link_to(&self.href, self.attr("data-method"));
+        if is_field && !matches!(self.attr("autocomplete"), "on" | "off") {
+            features.autocomplete = self.attr("autocomplete").to_owned();
         }
+        features
     }
 }

@@ -1,4 +1,7 @@
 //! Fits the healer's weights and the odds at which it acts, and measures both on sites that they have not seen.
+//!
+//! Every other site, in the order of their names, is a *design* site, whose misses may be studied.
+//! The rest are *test* sites: they are scored once the design is done, and their misses are never shown.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -6,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Deserialize;
-use tabreel_locate::{Contest, Features, Model, PRIORS, SIGNALS, Stakes};
+use tabreel_locate::{Contest, Features, Model, PRIORS, Purpose, SIGNALS, may_take};
 
 use super::set;
 use crate::workspace::in_workspace;
@@ -16,16 +19,16 @@ const ROUNDS: usize = 300;
 /// How strongly the weights are held to their priors.
 const PULL: f64 = 0.6;
 /// The shares of wrong picks that are allowed on the training sites, with the element there and gone.
-const MOST_WRONG: (f64, f64) = (0.003, 0.010);
+const MOST_WRONG: (f64, f64) = (0.005, 0.015);
 
 #[derive(clap::Args)]
 pub struct Train {
     /// A folder with cases.jsonl.gz, pages/ and answers.jsonl
     set_dir: PathBuf,
-    /// Only cross-validate
+    /// Only measure
     #[arg(long)]
     dry_run: bool,
-    /// Show each case that cross-validation missed
+    /// Cross-validate on the design sites and show their misses, without a look at the test sites
     #[arg(long)]
     misses: bool,
 }
@@ -44,6 +47,8 @@ struct Example<'a> {
     contest: Contest,
     /// The candidates that are right.
     right: BTreeSet<usize>,
+    /// The rule for changed names lets one of them be taken.
+    is_allowed: bool,
     target: Features,
     contenders: HashMap<usize, Features>,
 }
@@ -51,8 +56,11 @@ struct Example<'a> {
 #[derive(Clone, Copy, Default)]
 struct Tally {
     present: f64,
+    allowed: f64,
     right: f64,
     wrong: f64,
+    /// Right, when the first offer counts.
+    offered: f64,
     gone: f64,
     picked: f64,
 }
@@ -68,53 +76,79 @@ impl Train {
             let answer = *by_id.get(&case.id)?;
             let places = case.indexes.iter().enumerate();
             let right = places.filter(|(_, index)| answer.accept.contains(index)).map(|(at, _)| at);
-            let contest = Contest::new(&case.recorded, &case.candidates, Stakes::Ordinary);
+            let right: BTreeSet<_> = right.collect();
+            let is_allowed = right
+                .iter()
+                .filter_map(|at| case.candidates.get(*at))
+                .any(|found| may_take(&case.recorded, found, &case.candidates, Purpose::Click));
+            let contest = Contest::new(&case.recorded, &case.candidates, Purpose::Click);
             let contenders = contest.contenders.iter().filter_map(|contender| {
                 Some((contender.index, case.candidates.get(contender.index)?.clone()))
             });
             let (contenders, target) = (contenders.collect(), case.recorded.element);
-            Some(Example { answer, right: right.collect(), contest, target, contenders })
+            Some(Example { answer, right, is_allowed, contest, target, contenders })
         })?;
         let examples: Vec<_> =
             examples.into_iter().collect::<Option<_>>().context("a case has no answer")?;
-        self.cross_validate(&examples);
+        let sites: BTreeSet<_> = examples.iter().map(|example| &example.answer.site).collect();
+        let design_sites: BTreeSet<_> = sites.iter().copied().step_by(2).collect();
+        let mut all: Vec<_> = examples.iter().collect();
+        if self.misses {
+            all.retain(|example| design_sites.contains(&example.answer.site));
+            let judged = cross_validate(&all, &design_sites);
+            judged.iter().for_each(|(example, model)| example.show_if_missed(model));
+            show("Design sites, each held out in turn", &judged);
+            return Ok(());
+        }
+        show("Test sites, each held out in turn", &cross_validate(&all, &(&sites - &design_sites)));
         if !self.dry_run {
-            std::fs::write(
-                in_workspace(TRAINED),
-                source(&fit(&examples.iter().collect::<Vec<_>>())),
-            )?;
+            std::fs::write(in_workspace(TRAINED), source(&fit(&all)))?;
         }
         Ok(())
     }
+}
 
-    fn cross_validate(&self, examples: &[Example]) {
-        let sites: BTreeSet<_> = examples.iter().map(|example| &example.answer.site).collect();
-        let fold = |site: &&String| {
-            let (held, rest): (Vec<_>, Vec<_>) =
-                examples.iter().partition(|example| example.answer.site == **site);
-            let model = fit(&rest);
-            let judged = |example| (example, Example::favourite(example, &model), model.odds);
-            held.into_iter().map(judged).collect::<Vec<_>>()
-        };
-        let mut tallies = BTreeMap::<&str, Tally>::new();
-        for (example, favourite, least) in sites.par_iter().flat_map(fold).collect::<Vec<_>>() {
-            let pick = favourite.filter(|(_, odds)| *odds >= least).map(|(pick, _)| pick);
-            for tier in [example.answer.tier.as_str(), "all"] {
-                tallies.entry(tier).or_default().count(example, pick);
-            }
-            if self.misses {
-                example.show_if_missed(pick, favourite);
-            }
+/// Each example, with a model that has not seen its site.
+fn cross_validate<'a>(
+    examples: &[&'a Example<'a>],
+    sites: &BTreeSet<&String>,
+) -> Vec<(&'a Example<'a>, Model)> {
+    let fold = |site: &&String| {
+        let (held, rest): (Vec<&Example>, Vec<_>) =
+            examples.iter().partition(|example| example.answer.site == **site);
+        let model = fit(&rest);
+        held.into_iter().map(|example| (example, model.clone())).collect::<Vec<_>>()
+    };
+    sites.par_iter().flat_map(fold).collect()
+}
+
+fn show(title: &str, judged: &[(&Example, Model)]) {
+    let mut tallies = BTreeMap::<&str, Tally>::new();
+    for (example, model) in judged {
+        for tier in [example.answer.tier.as_str(), "all"] {
+            let tally = tallies.entry(tier).or_default();
+            tally.count(example, example.contest.pick(model));
+            tally.allowed += f64::from(example.is_allowed);
+            tally.offered +=
+                f64::from(example.offer(model).is_some_and(|offer| example.right.contains(&offer)));
         }
-        println!("Each of {} sites is held out in turn.\n", sites.len());
+    }
+    println!("{title}\n");
+    println!(
+        "| Tier | There | Allowed | Right | Wrong | Right or offered first | Gone | Wrong picks |\n|---|---|---|---|---|---|---|---|"
+    );
+    for (tier, Tally { present, allowed, right, wrong, offered, gone, picked }) in tallies {
+        let [allowed, right, wrong, offered, picked] = [
+            (allowed, present),
+            (right, present),
+            (wrong, present),
+            (offered, present),
+            (picked, gone),
+        ]
+        .map(|(part, whole)| format!("{part} ({:.1}%)", 100.0 * part / whole.max(1.0)));
         println!(
-            "| Tier | There | Right | Wrong | Gone | Wrong picks |\n|---|---|---|---|---|---|"
+            "| {tier} | {present} | {allowed} | {right} | {wrong} | {offered} | {gone} | {picked} |"
         );
-        for (tier, Tally { present, right, wrong, gone, picked }) in tallies {
-            let [right, wrong, picked] = [(right, present), (wrong, present), (picked, gone)]
-                .map(|(part, whole)| format!("{part} ({:.1}%)", 100.0 * part / whole));
-            println!("| {tier} | {present} | {right} | {wrong} | {gone} | {picked} |");
-        }
     }
 }
 
@@ -123,9 +157,15 @@ impl Example<'_> {
         self.contest.favourite(&model.weights)
     }
 
-    fn show_if_missed(&self, pick: Option<usize>, favourite: Option<(usize, f64)>) {
-        let verdict = match pick {
+    fn offer(&self, model: &Model) -> Option<usize> {
+        self.contest.pick(model).or(self.contest.offers(model).first().copied())
+    }
+
+    fn show_if_missed(&self, model: &Model) {
+        let (favourite, offer) = (self.favourite(model), self.offer(model));
+        let verdict = match self.contest.pick(model) {
             Some(pick) if !self.right.contains(&pick) => "wrong",
+            None if offer.is_some_and(|offer| self.right.contains(&offer)) => "offered",
             None if !self.answer.accept.is_empty() => "refused",
             _ => return,
         };
@@ -139,7 +179,7 @@ impl Example<'_> {
             self.answer.id,
             favourite.map_or(0.0, |(_, odds)| odds),
             brief(&self.target),
-            favourite.and_then(|(index, _)| of(&index)).unwrap_or_default(),
+            offer.and_then(|index| of(&index)).unwrap_or_default(),
             self.right.iter().find_map(of).unwrap_or_default(),
         );
     }

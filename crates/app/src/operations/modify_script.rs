@@ -51,9 +51,8 @@ impl Operation for ModifyScript {
             )
         };
         let mut data = document.data.clone();
-        let path = Edit { operation, step_index, path, step_data }
-            .apply(&mut data)
-            .map_err(|problem| refuse(&problem))?;
+        let edit = Edit { operation, step_index, path, step_data };
+        let path = edit.apply(&mut data).map_err(|problem| refuse(&problem))?;
         let changed = document.with(&data).map_err(|problem| refuse(&problem))?;
         // A script that is broken can still be mended, one step at a time.
         let (before, after) = (errors(&document), errors(&changed));
@@ -64,6 +63,9 @@ impl Operation for ModifyScript {
             return Err(refuse(problem));
         }
         file.write(&changed)?;
+        if let Some(lock) = file.lock().ok().and_then(|lock| lock.accepting(&document, &edit)) {
+            file.write_lock(&lock)?;
+        }
         let action = match operation {
             Change::Add => "added",
             Change::Edit => "edited",

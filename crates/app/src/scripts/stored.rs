@@ -230,6 +230,15 @@ impl ScriptFile {
         Ok(Accepted { proposals, diff, applied })
     }
 
+    /// The command that accepts what healing has proposed, for one step or for all.
+    pub fn accept_command(&self, home: &Home, step: Option<&tabreel_script::Path>) -> String {
+        let is_named =
+            Self::given(home, &self.name).path == self.path && !self.name.starts_with('-');
+        let script = if is_named { self.name.clone() } else { self.path.display().to_string() };
+        let step = step.map(|path| format!(" --step {}", path.label())).unwrap_or_default();
+        format!("tabreel script accept {}{step}", shlex::try_quote(&script).unwrap_or_default())
+    }
+
     fn lock_path(&self) -> PathBuf {
         self.path.with_file_name(format!("{}.nav.lock", self.name))
     }

@@ -93,7 +93,10 @@ impl Alteration {
     ) -> Result<(Document, Lock), Error> {
         let (mut data, mut pointed) = (document.data.clone(), None);
         match self {
-            Self::Steps { edit } => drop(edit.apply(&mut data).map_err(refusal)?),
+            Self::Steps { edit } => {
+                edit.apply(&mut data).map_err(refusal)?;
+                lock = lock.accepting(&document, &edit).unwrap_or(lock);
+            }
             Self::Move { path, to } => drop(move_step(&mut data, &path, to).ok_or_else(outdated)?),
             Self::MakeInput { path, name, secret } => {
                 let name = slug(&name, "text");

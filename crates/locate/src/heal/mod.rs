@@ -1,69 +1,79 @@
 //! Whether a candidate is the element that was recorded. Refusing is cheap, and a wrong click is not.
 
+mod evidence;
 mod model;
 mod shortlist;
 mod signals;
-mod stakes;
 mod trained;
+mod veto;
 
-use crate::words::{overlap, plain, unnumbered};
-use crate::{Features, Fingerprint};
+use crate::words::overlap;
+use crate::{Features, Fingerprint, Purpose};
+use evidence::{does_the_same, has_same_target, is_unchanged};
 pub use model::{Contender, Contest, Model};
 pub use signals::{PRIORS, SIGNALS};
 use signals::{Words, address, distance};
-pub use stakes::Stakes;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
-    /// Into the list that was given.
-    pub index: usize,
-    /// From 0 to 1.
-    pub likeness: f64,
-}
+/// A candidate that is less like the recorded element than this is not worth a person's look.
+const LEAST_LIKENESS: f64 = 0.1;
 
+/// Its numbers are indexes into the candidates that were given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Healing {
     /// Only when it is sure.
     pub pick: Option<usize>,
-    /// The likeliest few, best first.
-    pub best: Vec<Candidate>,
+    /// The likeliest few, best first, for a person to choose from.
+    pub offers: Vec<usize>,
+    /// The first of those is more likely the element than not.
+    pub is_likely: bool,
 }
 
 /// Whether an element that a locator matched is plainly the recorded one. If not, [`heal`] decides.
-pub fn agrees(recorded: &Fingerprint, found: &Features) -> bool {
+pub fn agrees(recorded: &Fingerprint, found: &Features, purpose: Purpose) -> bool {
     let was = &recorded.element;
     let same = |a: &str, b: &str| !a.is_empty() && a == b;
-    let is_named_alike = match was.name.as_str() {
-        "" => {
-            was.tag == found.tag || same(&was.id, &found.id) || same(&was.test_id, &found.test_id)
-        }
-        name => {
-            plain(&unnumbered(name)) == plain(&unnumbered(&found.name))
-                || family(was) == "field"
-                    && same(&was.field, &found.field)
-                    && overlap(name, &found.name) > 0.0
-        }
-    };
-    // What is read changes from run to run, and may come to say what a rival did.
-    let is_marked =
-        !was.wording.is_empty() && (same(&was.id, &found.id) || same(&was.test_id, &found.test_id));
-    is_marked || is_named_alike && may_be(recorded, found)
+    if purpose == Purpose::Read {
+        // What is read changes from run to run, and may come to say what a rival did.
+        let is_marked = same(&was.id, &found.id) || same(&was.test_id, &found.test_id);
+        let is_alike = was.name.is_empty() && was.tag == found.tag || is_unchanged(was, found);
+        return is_marked && !was.wording.is_empty()
+            || (is_marked || is_alike)
+                && may_be(recorded, found)
+                && may_take(recorded, found, &[], purpose);
+    }
+    // A field's label takes in its hints and complaints, which come and go.
+    let is_relabelled = family(was) == "field" && overlap(&was.name, &found.name) > 0.0;
+    (is_relabelled || is_unchanged(was, found))
+        && may_be(recorded, found)
+        && may_take(recorded, found, &[], purpose)
 }
 
-pub fn heal(recorded: &Fingerprint, candidates: &[Features], stakes: Stakes) -> Healing {
-    let contest = Contest::new(recorded, candidates, stakes);
-    let mut best: Vec<_> = contest
-        .contenders
-        .iter()
-        .zip(contest.chances(&trained::MODEL.weights))
-        .filter_map(|(Contender { index, .. }, chance)| {
-            let likeness = likeness(&recorded.element, candidates.get(*index)?);
-            Some((chance, Candidate { index: *index, likeness }))
-        })
-        .collect();
-    best.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let best = best.into_iter().take(3).map(|(_, candidate)| candidate).collect();
-    Healing { pick: contest.pick(&trained::MODEL), best }
+pub fn heal(recorded: &Fingerprint, candidates: &[Features], purpose: Purpose) -> Healing {
+    let contest = Contest::new(recorded, candidates, purpose);
+    let model = &trained::MODEL;
+    let is_likely = contest.chances(&model.weights).into_iter().any(|chance| chance > 0.5);
+    Healing { pick: contest.pick(model), offers: contest.offers(model), is_likely }
+}
+
+/// Whether a candidate may be used without asking, however like the recorded element it is.
+/// `others` are the rest of the page's candidates.
+pub fn may_take(
+    recorded: &Fingerprint,
+    found: &Features,
+    others: &[Features],
+    purpose: Purpose,
+) -> bool {
+    let was = &recorded.element;
+    let is_vouched_for = || {
+        does_the_same(recorded, found, others)
+            && !veto::is_opposite(&was.name, &found.name)
+            && (has_same_target(was, found) || !veto::has_other_figures(&was.name, &found.name))
+    };
+    closer_rivals(recorded, found).next().is_none()
+        && (purpose == Purpose::Read
+            || (is_unchanged(was, found) && !veto::is_in_another_part(was, found)
+                || is_vouched_for())
+                && !veto::has_other_subject(was, found))
 }
 
 /// Keeps the `count` that are most like `element`, less any that does just what it does.
@@ -87,14 +97,23 @@ fn is_one_control(a: &Features, b: &Features) -> bool {
             && !address(&a.href).is_empty()
 }
 
-/// What no likeness can outweigh: another kind of control, another record, or a look-alike that was there all along.
-pub fn may_be(Fingerprint { element: was, rivals }: &Fingerprint, found: &Features) -> bool {
-    let is_secret = |features: &Features| features.kind == "password";
-    let own = likeness(was, found);
+/// What is not even offered: another kind of control, another record, or a look-alike that was there all along.
+pub fn may_be(recorded: &Fingerprint, found: &Features) -> bool {
+    let (was, is_secret) = (&recorded.element, |features: &Features| features.kind == "password");
     family(was) == family(found)
         && is_secret(was) == is_secret(found)
-        && !crate::veto::forbids(was, found, family(was) == "field")
-        && rivals.iter().all(|rival| likeness(rival, found) <= own)
+        && veto::is_same_record(was, found)
+        && !recorded.rivals.iter().any(|rival| veto::is_twin(was, rival, found))
+        && closer_rivals(recorded, found).all(|rival| !rival.name.eq_ignore_ascii_case(&found.name))
+}
+
+/// The rivals that a candidate is more like than it is like the recorded element.
+fn closer_rivals<'a>(
+    recorded: &'a Fingerprint,
+    found: &'a Features,
+) -> impl Iterator<Item = &'a Features> {
+    let own = likeness(&recorded.element, found);
+    recorded.rivals.iter().filter(move |rival| likeness(rival, found) > own)
 }
 
 fn family(features: &Features) -> &str {

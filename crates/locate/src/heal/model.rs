@@ -3,16 +3,15 @@
 //! This is a conditional logit with "none" as one more choice, so a candidate has both to be like
 //! the fingerprint and to be ahead of the others.
 
+use super::evidence::does_the_same;
 use super::signals::{SIGNALS, Words, signals};
-use super::stakes::{Stakes, grave_words};
-use super::{family, is_one_control, may_be};
+use super::{LEAST_LIKENESS, family, is_one_control, likeness, may_be, may_take};
 use crate::words::has_phrase;
-use crate::{Features, Fingerprint};
+use crate::{Features, Fingerprint, Purpose};
 
 /// How many candidates get a close look.
 pub const CONTENDERS: usize = 32;
-/// How much shorter the odds have to be for a step that pays, deletes or sends.
-const GRAVE_ODDS: f64 = 3.0;
+const OFFERS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -24,7 +23,6 @@ pub struct Model {
 /// The candidates that no guard rules out, and all that is known of them.
 pub struct Contest {
     pub contenders: Vec<Contender>,
-    is_grave: bool,
 }
 
 pub struct Contender {
@@ -33,11 +31,14 @@ pub struct Contender {
     pub signals: [f64; SIGNALS],
     /// The first contender that does the same thing.
     control: usize,
-    is_graver: bool,
+    /// If not, it can only be offered.
+    may_take: bool,
+    does_the_same: bool,
+    likeness: f64,
 }
 
 impl Contest {
-    pub fn new(recorded: &Fingerprint, candidates: &[Features], stakes: Stakes) -> Self {
+    pub fn new(recorded: &Fingerprint, candidates: &[Features], purpose: Purpose) -> Self {
         let (was, words) = (&recorded.element, Words::of(&recorded.element));
         let mut ranked: Vec<_> = candidates
             .iter()
@@ -52,18 +53,16 @@ impl Contest {
         ranked.truncate(CONTENDERS);
         ranked.retain(|(.., found)| may_be(recorded, found));
         let features: Vec<_> = ranked.iter().map(|(.., found)| *found).collect();
-        let grave = grave_words(&was.name);
-        let rows = ranked.iter().zip(signals(recorded, &features)).enumerate();
+        let rows = ranked.iter().zip(signals(recorded, &features, candidates)).enumerate();
         let contenders = rows.map(|(at, ((_, index, found), signals))| Contender {
             index: *index,
             signals,
             control: features.iter().position(|other| is_one_control(found, other)).unwrap_or(at),
-            is_graver: family(found) != "field" && !grave_words(&found.name).is_subset(&grave),
+            may_take: may_take(recorded, found, candidates, purpose),
+            does_the_same: does_the_same(recorded, found, candidates),
+            likeness: likeness(was, found),
         });
-        Self {
-            contenders: contenders.collect(),
-            is_grave: stakes == Stakes::High || !grave.is_empty(),
-        }
+        Self { contenders: contenders.collect() }
     }
 
     /// Each contender's chance. What is left of 1 is the chance that the element is gone.
@@ -76,15 +75,27 @@ impl Contest {
         strengths.into_iter().map(|strength| strength / total).collect()
     }
 
-    /// The likeliest candidate, and the odds that count for it. A step never becomes a graver one.
+    /// The likeliest candidate and its odds, unless it may not be taken.
     pub fn favourite(&self, weights: &[f64; SIGNALS]) -> Option<(usize, f64)> {
         let all: Vec<_> = self.contenders.iter().zip(self.chances(weights)).collect();
         let (best, _) = all.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let same = all.iter().filter(|(other, _)| other.control == best.control);
         let chance: f64 = same.map(|(_, chance)| chance).sum();
         let odds = chance / (1.0 - chance).max(1e-12);
-        (!best.is_graver)
-            .then_some((best.index, odds / if self.is_grave { GRAVE_ODDS } else { 1.0 }))
+        // The one control that does what the recorded one did need not look like it as well.
+        let is_proven = best.does_the_same
+            && self
+                .contenders
+                .iter()
+                .all(|other| other.control == best.control || !other.does_the_same);
+        best.may_take.then_some((best.index, if is_proven { f64::INFINITY } else { odds }))
+    }
+
+    pub fn offers(&self, model: &Model) -> Vec<usize> {
+        let mut all: Vec<_> = self.contenders.iter().zip(self.chances(&model.weights)).collect();
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        all.retain(|(contender, _)| contender.likeness > LEAST_LIKENESS);
+        all.into_iter().take(OFFERS).map(|(contender, _)| contender.index).collect()
     }
 
     pub fn pick(&self, model: &Model) -> Option<usize> {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::evidence::{does_the_same, is_unchanged};
 use super::likeness;
-use crate::words::{has_phrase, plain, share, stems, unnumbered};
+use crate::words::{plain, share, stems, unnumbered};
 use crate::{Features, Fingerprint};
 
-pub const SIGNALS: usize = 42;
+pub const SIGNALS: usize = 37;
 
 /// Each signal's name, and its weight before any data is seen. Training stays near these, so a signal
 /// that a labelled set lacks (forms, records, test ids) keeps its weight.
@@ -17,7 +18,6 @@ pub const PRIORS: [(&str, f64); SIGNALS] = [
     ("name's letters", 2.0),
     ("one name holds the other", 1.0),
     ("both nameless", 2.0),
-    ("another figure in the name", -2.0),
     ("same address", 4.0),
     ("address's words", 1.0),
     ("another address", -1.0),
@@ -33,10 +33,8 @@ pub const PRIORS: [(&str, f64); SIGNALS] = [
     ("near", 1.0),
     ("size", 1.0),
     ("path", 1.0),
-    ("has left the top of the page", -2.0),
     ("another role", -1.0),
     ("another tag, with no role", -1.0),
-    ("named as a neighbour was", -3.0),
     ("named as a rival was", -3.0),
     ("had a namesake", -2.0),
     ("lead over the rivals", 2.0),
@@ -44,15 +42,13 @@ pub const PRIORS: [(&str, f64); SIGNALS] = [
     ("submits the same form", 9.0),
     ("named alike in the same record", 6.0),
     ("same section", 1.0),
-    ("the only one with its address", 2.0),
-    ("best name by far", 1.0),
-    ("another field name and label", -4.0),
-    ("a namesake has gone", -3.0),
     ("words of its id", 1.0),
-    ("far away", -1.0),
     ("its label and field name have grown", 3.0),
     ("the only field of its type", 4.0),
-    ("same field name and type", 2.0),
+    ("does the same", 4.0),
+    ("far away", -1.0),
+    ("has left the top of the page", -2.0),
+    ("a namesake has gone", -3.0),
 ];
 
 /// An element's own texts, cut into words once.
@@ -110,14 +106,17 @@ impl Words {
 }
 
 /// One row for each of `contenders`, in the order of [`PRIORS`].
-pub fn signals(recorded: &Fingerprint, contenders: &[&Features]) -> Vec<[f64; SIGNALS]> {
+pub fn signals(
+    recorded: &Fingerprint,
+    contenders: &[&Features],
+    candidates: &[Features],
+) -> Vec<[f64; SIGNALS]> {
     let (was, ours) = (&recorded.element, Words::of(&recorded.element));
     let all: Vec<_> = contenders.iter().map(|found| (*found, Words::of(found))).collect();
     let rivals: Vec<_> = recorded.rivals.iter().map(|rival| (rival, Words::of(rival))).collect();
     let is_namesake = |words: &Words| ours.is_namesake(words);
     let had = rivals.iter().filter(|(_, words)| is_namesake(words)).count();
     let has = all.iter().filter(|(_, words)| is_namesake(words)).count();
-    let letters: Vec<_> = all.iter().map(|(_, words)| ours.letters(words)).collect();
     let has_rare_type = super::family(was) == "field"
         && was.kind != "text"
         && rivals.iter().all(|(rival, _)| rival.kind != was.kind)
@@ -129,24 +128,18 @@ pub fn signals(recorded: &Fingerprint, contenders: &[&Features]) -> Vec<[f64; SI
     let words = |a: &str, b: &str| share(&stems(a), &stems(b));
     let differ = |a: &str, b: &str| f64::from(!a.is_empty() && !b.is_empty() && a != b);
     let row = |(found, theirs): &(&Features, Words)| {
-        let is_named_alike = is_namesake(theirs);
+        let is_named_alike =
+            is_namesake(theirs) || !found.name.is_empty() && is_unchanged(was, found);
         // As from `email` to `login_email`.
         let has_grown = !was.field.is_empty() && stems(&was.field).is_subset(&stems(&found.field));
         let other_field = differ(&was.field, &found.field) * f64::from(!has_grown);
         let is_renamed = !is_named_alike && !theirs.said.is_empty();
-        let is_sole_link = all.iter().all(|(other, words)| {
-            words.address != ours.address || super::is_one_control(found, other)
-        });
         // A mark that a rival had too never told the two apart.
         let own = |mark: fn(&Features) -> &str| {
             let is_shared = rivals.iter().any(|(rival, _)| mark(rival) == mark(was));
             same(mark(was), mark(found)) * f64::from(!is_shared)
         };
         let closest_rival = rivals.iter().map(|(rival, _)| likeness(rival, found)).reduce(f64::max);
-        let others =
-            all.iter().zip(&letters).filter(|((other, _), _)| !super::is_one_control(found, other));
-        let next_best = others.map(|(_, letters)| *letters).fold(0.0, f64::max);
-        let figures = |words: &Words| words.said.replace(|letter: char| !letter.is_numeric(), "");
         let ([.., width, height], [.., other_width, other_height]) = (was.rect, found.rect);
         [
             1.0,
@@ -155,7 +148,6 @@ pub fn signals(recorded: &Fingerprint, contenders: &[&Features]) -> Vec<[f64; SI
             ours.letters(theirs),
             held(&ours.name, &theirs.name),
             f64::from(ours.said.is_empty() && theirs.said.is_empty()),
-            f64::from(!is_read && figures(&ours) != figures(theirs)),
             same(&ours.address, &theirs.address),
             words(path_of(&ours.address), path_of(&theirs.address)),
             differ(&ours.address, &theirs.address),
@@ -172,13 +164,10 @@ pub fn signals(recorded: &Fingerprint, contenders: &[&Features]) -> Vec<[f64; SI
             (-distance(was, found) / 800.0).exp(),
             ratio(width, other_width) * ratio(height, other_height),
             share(&links(&was.path), &links(&found.path)),
-            f64::from((0..200).contains(&was.rect[1]) && found.rect[1] > 1000),
             f64::from(!was.role.is_empty() && was.role != found.role),
             f64::from(
                 was.role.is_empty() && found.role.is_empty() && was.tag != found.tag && !is_read,
             ),
-            f64::from(is_renamed && !has_phrase(&ours.said, &theirs.said))
-                * f64::from(has_phrase(&was.near, &theirs.said)),
             f64::from(is_renamed && rivals.iter().any(|(_, rival)| rival.said == theirs.said)),
             f64::from(is_named_alike && had > 0),
             closest_rival.map_or(0.0, |rival| (2.0 * (likeness(was, found) - rival)).min(1.0)),
@@ -190,17 +179,15 @@ pub fn signals(recorded: &Fingerprint, contenders: &[&Features]) -> Vec<[f64; SI
                 ),
             held(&ours.name, &theirs.name) * f64::from(!was.record.is_empty()),
             words(&was.section, &found.section),
-            same(&ours.address, &theirs.address) * f64::from(is_sole_link),
-            (ours.letters(theirs) - next_best).max(0.0),
-            other_field * f64::from(!is_named_alike),
-            f64::from(is_named_alike && had > 0 && has <= had),
             share(&marks(was), &marks(found)),
-            (distance(was, found) / 6000.0).min(1.0),
             differ(&was.field, &found.field)
                 * f64::from(has_grown)
                 * held(&ours.name, &theirs.name),
             same(&was.kind, &found.kind) * f64::from(has_rare_type),
-            own(|of| &of.field) * same(&was.kind, &found.kind),
+            f64::from(does_the_same(recorded, found, candidates)),
+            (distance(was, found) / 6000.0).min(1.0),
+            f64::from((0..200).contains(&was.rect[1]) && found.rect[1] > 1000),
+            f64::from(is_named_alike && had > 0 && has <= had),
         ]
     };
     all.iter().map(row).collect()

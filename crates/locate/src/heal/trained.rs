@@ -3,49 +3,44 @@
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, reason = "a weight may land near one")]
 pub const MODEL: super::Model = super::Model {
-    odds: 2.292,
+    odds: 1.796,
     weights: [
-        -8.993, // constant
-        1.998, // same name
-        2.480, // a name was gained or lost
-        1.534, // name's letters
-        2.843, // one name holds the other
-        5.505, // both nameless
-        -2.104, // another figure in the name
-        0.738, // same address
-        0.576, // address's words
-        -1.834, // another address
-        4.029, // same id
-        4.601, // same field name
-        -1.948, // another field name
+        -9.554, // constant
+        2.363, // same name
+        2.740, // a name was gained or lost
+        2.147, // name's letters
+        2.940, // one name holds the other
+        6.110, // both nameless
+        0.555, // same address
+        0.631, // address's words
+        -1.624, // another address
+        4.045, // same id
+        3.955, // same field name
+        -2.213, // another field name
         7.000, // same test id
         7.000, // class and wording, of what is read
         1.000, // hints
-        2.082, // all words
-        2.605, // text around
-        0.623, // very near
-        0.767, // near
-        1.999, // size
-        0.879, // path
-        -4.124, // has left the top of the page
-        -2.837, // another role
-        -1.824, // another tag, with no role
-        -3.394, // named as a neighbour was
+        2.139, // all words
+        2.516, // text around
+        0.154, // very near
+        0.645, // near
+        1.610, // size
+        1.707, // path
+        -2.798, // another role
+        -1.746, // another tag, with no role
         -3.000, // named as a rival was
-        -0.984, // had a namesake
-        2.028, // lead over the rivals
-        2.551, // the only field
+        -0.865, // had a namesake
+        2.752, // lead over the rivals
+        2.240, // the only field
         9.000, // submits the same form
         6.000, // named alike in the same record
         1.000, // same section
-        0.963, // the only one with its address
-        1.170, // best name by far
-        -4.012, // another field name and label
-        -1.984, // a namesake has gone
-        0.927, // words of its id
-        -0.314, // far away
+        0.887, // words of its id
         3.000, // its label and field name have grown
         4.000, // the only field of its type
-        0.334, // same field name and type
+        2.105, // does the same
+        -0.773, // far away
+        -4.618, // has left the top of the page
+        -1.865, // a namesake has gone
     ],
 };

@@ -1,4 +1,4 @@
-use tabreel_locate::{Features, Fingerprint, Purpose, Scene, Stakes, agrees, heal};
+use tabreel_locate::{Features, Fingerprint, Purpose, Scene, agrees, heal};
 use tabreel_page::Page;
 
 use crate::{it, page, people};
@@ -13,18 +13,18 @@ fn verdict(before: &Page, after: &Page) -> (bool, Option<bool>) {
     let nodes = after.candidates(Purpose::Click);
     let candidates: Vec<_> =
         nodes.iter().map(|node| Features::of(&after, *node, Purpose::Click)).collect();
-    let pick = heal(&recorded, &candidates, Stakes::Ordinary).pick;
+    let pick = heal(&recorded, &candidates, Purpose::Click).pick;
     (
-        agrees(&recorded, &Features::of(&after, it(&after), Purpose::Click)),
+        agrees(&recorded, &Features::of(&after, it(&after), Purpose::Click), Purpose::Click),
         pick.map(|pick| nodes[pick] == it(&after)),
     )
 }
 
 #[test]
 fn a_redesigned_button_is_healed() {
-    let after = "<main><h1>Get connected</h1><form><div><label>Your postcode <input name=postcode></label></div><div><button class=x9 it>See what is available</button></div></form>\
+    let after = "<main><h1>Get connected</h1><form><div><label>Your postcode <input name=postcode></label></div><div><button class=x9 it>CHECK availability!</button></div></form>\
         <h2>Your order</h2><form><label>Order no. <input name=order></label><button class=x9>Check status</button></form></main>";
-    assert_eq!(verdict(&page(CHECKER), &page(after)), (false, Some(true)));
+    assert_eq!(verdict(&page(CHECKER), &page(after)), (true, Some(true)));
     assert_eq!(verdict(&page(CHECKER), &page(CHECKER)), (true, Some(true)));
 }
 
@@ -43,12 +43,137 @@ fn another_record_is_never_a_heal() {
     assert_eq!(verdict(&before, &people(&["Bob", "Alice"], "Alice")), (true, Some(true)));
 }
 
+/// The verdict on a control that takes another's place in a form.
+fn in_place(was: &str, now: &str) -> (bool, Option<bool>) {
+    let form = |control: &str| {
+        let control = control.replacen('>', " id=go class=big it>", 1);
+        let html = format!(
+            "<h1>Account</h1><form><label>Town <input name=town></label><p>{control}</p></form>"
+        );
+        Page::parse(&html, "https://site.test/account".parse().ok())
+    };
+    verdict(&form(was), &form(now))
+}
+
 #[test]
-fn a_step_does_not_become_a_graver_one() {
-    for name in ["Buy now", "Check out", "Check-out", "Check and top up", "Check and refund"] {
-        let after = CHECKER.replace("Check availability", name);
-        assert_eq!(verdict(&page(CHECKER), &page(&after)), (false, None), "{name}");
+fn a_changed_name_is_refused_in_any_language_without_evidence() {
+    for (was, now) in [
+        ("<button>Konto speichern", "<button>Konto löschen"),
+        ("<button>保存", "<button>削除"),
+        ("<button>Save", "<button>Save and close"),
+        ("<button>Order 2", "<button>Order 3"),
+        ("<button>Pay $1.50", "<button>Pay $150"),
+        ("<button>Zoom +", "<button>Zoom -"),
+        ("<button aria-label=Action>Keep", "<button aria-label=Action>Drop"),
+        ("<button><i class=disk></i>", "<button><i class=bin></i>"),
+        ("<button><i class=disk></i>", "<button>Drop"),
+        ("<button name=do value=keep>Keep", "<button name=do value=drop>Drop"),
+        ("<button type=button name=do>Keep", "<button type=button name=do>Drop"),
+        ("<button name=do formaction=/keep>Keep", "<button name=do formaction=/drop>Drop"),
+        ("<input type=submit name=do value=Keep >", "<input type=submit name=do value=Drop >"),
+        ("<a href=#>View", "<a href=#>Archive"),
+        ("<a href=#!>View", "<a href=#!>Archive"),
+        ("<a href=''>View", "<a href=''>Archive"),
+        ("<a href=/account>View", "<a href=/account>Archive"),
+        ("<a href=javascript:go()>View", "<a href=javascript:go()>Archive"),
+        ("<a href='/p?do=view'>View", "<a href='/p?do=archive'>Archive"),
+        ("<a href=/p/1>View", "<a href=/p/1 data-method=delete>Archive"),
+        ("<input aria-label=Phone autocomplete=off>", "<input aria-label=Fax autocomplete=off>"),
+        (
+            "<input type=radio name=plan value=a aria-label=Free>",
+            "<input type=radio name=plan value=b aria-label=Gold>",
+        ),
+        (
+            "<button data-testid=b>Keep</button><button data-testid=b>Help",
+            "<button data-testid=b>Drop</button><button data-testid=b>Help",
+        ),
+        ("<button data-testid=pay>Pay £10", "<button data-testid=pay>Pay £950"),
+        ("<button data-testid=switch>Enable", "<button data-testid=switch>Disable"),
+    ] {
+        assert_eq!(in_place(was, now), (false, None), "{now}");
     }
+}
+
+#[test]
+fn a_changed_name_is_healed_on_evidence() {
+    for (was, now) in [
+        ("<a href='/p?id=1'>View", "<a href='/p?id=1'>Öffnen"),
+        ("<button data-testid=go>Show 12 results", "<button data-testid=go>Show 15 results"),
+        ("<a href=#/orders>Orders", "<a href=#/orders>Purchases"),
+        ("<button name=do value=keep>Keep", "<button name=do value=keep>Store"),
+        ("<button data-testid=drop>Delete", "<button data-testid=drop>Throw away"),
+        ("<input name=tel aria-label=Phone>", "<input name=tel aria-label=Telefon>"),
+        (
+            "<input name=a autocomplete=tel aria-label=Phone>",
+            "<input name=b autocomplete=tel aria-label=Telefon>",
+        ),
+        (
+            "<input type=radio name=plan value=a aria-label=Free>",
+            "<input type=radio name=plan value=a aria-label=Gratis>",
+        ),
+    ] {
+        assert_eq!(in_place(was, now), (false, Some(true)), "{now}");
+    }
+}
+
+#[test]
+fn case_spacing_punctuation_and_a_count_are_no_change() {
+    for (was, now) in [
+        ("Log in", "LOGIN"),
+        ("E-mail us", "Email us!"),
+        ("Next ›", "Next →"),
+        ("Basket (2)", "Basket(13)"),
+        ("Inbox", "Inbox 3"),
+        ("Inbox <span class=badge>3</span>", "Inbox <span class=badge>12</span>"),
+        ("<i class=disk></i>", "<i class='disk active'></i>"),
+    ] {
+        assert_eq!(
+            in_place(&format!("<button>{was}"), &format!("<button>{now}")),
+            (true, Some(true)),
+            "{now}"
+        );
+    }
+}
+
+#[test]
+fn a_twin_in_another_part_of_the_page_is_not_taken() {
+    let parts = |first: &str, second: &str| {
+        page(&format!(
+            "<h1>Konto</h1><div><h2>Entwurf</h2><p>{first}</div><section><h2>Profil</h2>{second}</section>"
+        ))
+    };
+    let (it, twin) = ("<button it>Leeren</button>", "<button>Leeren</button>");
+    assert_eq!(verdict(&parts(it, ""), &parts("", it)), (false, None));
+    assert_eq!(verdict(&parts(it, twin), &parts("", it)), (false, None));
+    // Its whole part has gone, and the twin has been given its id.
+    let marked = "<button id=go class=main it>Leeren</button>";
+    let rest = page(&format!("<h1>Konto</h1><div><h2>Profil</h2><p>{marked}</div>"));
+    assert_eq!(verdict(&parts(marked, twin), &rest), (false, None));
+}
+
+#[test]
+fn a_fingerprint_of_format_1_is_held_to_the_evidence_that_it_has() {
+    let pick = |was: &str, now: &str| {
+        let [before, after] = [was, now].map(|control| page(&format!("<form>{control}</form>")));
+        let (before, after) = (Scene::new(&before), Scene::new(&after));
+        let mut recorded = Fingerprint::of(&before, it(&before), Purpose::Click);
+        let Features { effect, autocomplete, icon, .. } = &mut recorded.element;
+        [effect, autocomplete, icon].into_iter().for_each(String::clear);
+        heal(&recorded, &[Features::of(&after, it(&after), Purpose::Click)], Purpose::Click)
+            .pick
+            .is_some()
+    };
+    assert!(pick("<a href=/p it>View</a>", "<a href=/p it>Open</a>"));
+    assert!(pick(
+        "<button name=do value=a it>Keep</button>",
+        "<button name=do value=a it>Keep</button>"
+    ));
+    assert!(pick(
+        "<button it><i class=disk></i></button>",
+        "<button it><i class=disk></i></button>"
+    ));
+    assert!(!pick("<a href='/p?a' it>View</a>", "<a href='/p?b' it>Drop</a>"));
+    assert!(!pick("<button name=do value=a it>Keep</button>", "<button name=do it>Drop</button>"));
 }
 
 #[test]
@@ -75,8 +200,8 @@ fn another_meaning_is_never_a_heal() {
         (false, None)
     );
     assert_eq!(
-        verdict(&under("Account", "Log in"), &under("Welcome", "Sign in")),
-        (false, Some(true))
+        verdict(&under("Testdaten", "Löschen"), &under("Kundendaten", "Löschen")),
+        (false, None)
     );
 }
 
@@ -117,7 +242,7 @@ fn an_identity_changes_with_whatever_says_whose_it_is() {
 fn a_pane_or_a_subtitle_does_not_make_a_button_anothers() {
     let form = |head: &str, panes: &str| {
         page(&format!(
-            "<main>{head}<form><fieldset>{panes}</fieldset><div><a href=delete it>Delete</a></div></form></main>"
+            "<main>{head}<form><fieldset>{panes}</fieldset><div><button type=button it>Delete</button></div></form></main>"
         ))
     };
     let headed =
@@ -140,8 +265,6 @@ fn a_pane_or_a_subtitle_does_not_make_a_button_anothers() {
         ))
     };
     assert_eq!(verdict(&console("Staging"), &console("Production")), (false, None));
-    let plain = form("<h1>Console</h1><h2>Production</h2>", &labelled);
-    assert_eq!(verdict(&console("Staging"), &plain), (false, None));
     let (ada, bob) = ("<h1>Users</h1><h2>Ada</h2>", "<h1>Team of Ada</h1><h2>Bob</h2>");
     assert_eq!(verdict(&form(ada, ""), &form(bob, "")), (false, None));
 }

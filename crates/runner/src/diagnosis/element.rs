@@ -2,14 +2,16 @@
 
 use tabreel_browser::Tab;
 use tabreel_browser::act::View;
-use tabreel_locate::{Features, Scene, Stakes, has_phrase, may_be, plain};
+use tabreel_locate::{
+    Fingerprint, Purpose, Scene, has_phrase, is_grave, is_same_name, may_be, plain,
+};
 use tabreel_page::NodeId;
-use tabreel_script::{Action, Place, Quoting};
+use tabreel_script::{Action, Place, Pointer, Quoting, Variables};
 
 use super::fixes::Mender;
 use super::{Case, Cause, Finding, WATCH_FOR};
 use crate::attempt::{Finder, Found, handle_of, whole_cover};
-use crate::sought::Sought;
+use crate::sought::{Sought, follow_inputs};
 use crate::stage::{Stage, stage_of};
 use crate::{Error, frame_name, pointer_to};
 
@@ -41,11 +43,10 @@ pub(super) async fn examine(
     case: &Case<'_>,
 ) -> Result<Option<Finding>, Error> {
     let Ok(found) = sought.find(views, WATCH_FOR) else {
-        return Ok(Some(missing(views, sought, mender)));
+        return Ok(Some(missing(views, sought, mender, case.variables)));
     };
     let (mut at, mut handle) = (found.view, handle_of(found.view_in(views)?, found.node));
-    while let Some(view) = views.get(at).filter(|_| sought.purpose != tabreel_locate::Purpose::Read)
-    {
+    while let Some(view) = views.get(at).filter(|_| sought.purpose != Purpose::Read) {
         if let Some(cover) = view.cover_of(tab, handle).await? {
             return Ok(covered(views, at, cover, handle, mender));
         }
@@ -61,14 +62,12 @@ fn covered(views: &[View], at: usize, cover: u32, under: u32, mender: &Mender) -
         .controls()
         .filter(|node| scene.page.contains(cover, *node) && !scene.is_field(*node))
         .collect();
-    let is_mild = |node: &&NodeId| {
-        Stakes::of(&scene.name(**node).to_lowercase().replace("reject", "")) == Stakes::Ordinary
-    };
+    let is_mild =
+        |node: &&NodeId| !is_grave(&scene.name(**node).to_lowercase().replace("reject", ""));
     let closer = CLOSERS.iter().find_map(|word| {
         buttons.iter().filter(is_mild).find(|node| has_phrase(&scene.name(**node), word))
     });
-    let closer = closer
-        .and_then(|node| pointer_to(views, Found::new(at, *node), tabreel_locate::Purpose::Click));
+    let closer = closer.and_then(|node| pointer_to(views, Found::new(at, *node), Purpose::Click));
     let fixes = closer
         .map(|closer| mender.close_first(&closer))
         .into_iter()
@@ -87,8 +86,11 @@ fn covered(views: &[View], at: usize, cover: u32, under: u32, mender: &Mender) -
 fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<Finding> {
     let (what, kind) = (scene.describe(node), case.error.as_ref().map(Error::kind));
     let options: Vec<_> = scene.options(node).map(|(text, _)| text).collect();
-    let wanted = match case.step.map(|step| &step.action) {
-        Some(Action::Select { value, .. }) => case.variables.fill(value, Quoting::Text).ok(),
+    let asked = match case.step.map(|step| &step.action) {
+        Some(Action::Select { value, renamed, .. }) => {
+            let value = case.variables.fill(value, Quoting::Text).ok();
+            value.map(|value| (renamed.option_for(&value).to_owned(), value))
+        }
         _ => None,
     };
     if scene.is_disabled(node) {
@@ -107,7 +109,7 @@ fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<
             fixes: vec![mender.wait_longer()],
         });
     }
-    if let Some(wanted) = wanted.filter(|wanted| {
+    if let Some((wanted, value)) = asked.filter(|(wanted, _)| {
         scene.page.tag(node) == "select"
             && options.iter().all(|option| plain(option) != plain(wanted))
     }) {
@@ -116,7 +118,7 @@ fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<
             .filter(|option| has_phrase(option, &wanted) || has_phrase(&wanted, option));
         let fixes = like
             .take(3)
-            .map(|option| mender.choose(option))
+            .map(|option| mender.choose(&value, option))
             .chain([mender.wait_longer()])
             .collect();
         let said = format!(
@@ -132,7 +134,7 @@ fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<
     })
 }
 
-fn missing(views: &[View], sought: &Sought, mender: &Mender) -> Finding {
+fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variables) -> Finding {
     let stages = sought.stages(views);
     let described = |found: Found| {
         let scene = &stage_of(&stages, found)?.scene;
@@ -144,7 +146,14 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender) -> Finding {
         )
     };
     let redirect = |found: &Found| {
-        Some(mender.point_at(&pointer_to(views, *found, sought.purpose)?, &described(*found)?))
+        let (mut pointer, mut what) =
+            (sought.pointer_at(views, *found, variables)?, described(*found)?);
+        if let Some(heading) =
+            sought.fingerprint.as_ref().and_then(|was| lost_heading(was, &mut pointer))
+        {
+            what += &format!(", but only if that is what was called {heading:?}");
+        }
+        Some(mender.point_at(pointer, &what))
     };
 
     let elsewhere = [vec![Place::Text("any".into())], Vec::new()]
@@ -169,7 +178,14 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender) -> Finding {
             .is_none_or(|(recorded, features)| may_be(recorded, &features))
     };
     if let Some(several) = hits.iter().find(|hits| hits.len() > 1 && hits.iter().any(could_be)) {
-        let first: Vec<_> = several.iter().copied().filter(could_be).take(5).collect();
+        let mut first: Vec<_> = several.iter().copied().filter(could_be).take(50).collect();
+        let (_, likely) = likeliest(sought, &stages);
+        let rank =
+            |found: &Found| likely.iter().position(|one| one == found).unwrap_or(likely.len());
+        if sought.fingerprint.is_some() {
+            first.sort_by_key(rank);
+        }
+        first.truncate(5);
         let names: Vec<_> = first.iter().filter_map(|found| described(*found)).collect();
         let said = format!(
             "The locator is ambiguous: it matches {} elements, among them {}.",
@@ -185,7 +201,13 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender) -> Finding {
     if let Some(hidden) = sought.hidden(&stages) {
         let opener = stage_of(&stages, hidden).and_then(|stage| opener_of(stage, hidden.node));
         let opener = opener.and_then(|node| {
-            pointer_to(views, Found { node, ..hidden }, tabreel_locate::Purpose::Click)
+            let mut opener = pointer_to(views, Found { node, ..hidden }, Purpose::Click)?;
+            let inputs = variables
+                .0
+                .iter()
+                .map(|(name, value)| (name.as_str(), tabreel_script::text(value)));
+            opener.fingerprint.as_mut()?.follow(inputs, true);
+            Some(follow_inputs(opener, variables, true))
         });
         let fixes = opener
             .map(|opener| mender.open_first(&opener))
@@ -202,26 +224,19 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender) -> Finding {
     let (is_likely, mut best) = likeliest(sought, &stages);
     let strangers = hits.iter().filter(|hits| hits.len() == 1).flatten().copied();
     best.extend(strangers.filter(|stranger| !best.contains(stranger)).take(1).collect::<Vec<_>>());
-    // Whether a new heading means the same is for a person to say. No other objection can be overruled.
-    let overrule = |found: &Found| {
-        let (fingerprint, now) = (sought.fingerprint.as_ref()?, sought.features(&stages, *found)?);
-        let mut pointer = pointer_to(views, *found, sought.purpose)?;
-        let Features { section, beyond, .. } = fingerprint.element.clone();
-        let (was, is) =
-            if section == now.section { (&beyond, &now.beyond) } else { (&section, &now.section) };
-        // This also makes it another step, with a fingerprint of its own.
-        pointer.within = pointer.within.or(Some(is.clone()).filter(|is| !is.is_empty()));
-        let what = format!("{}, but only if that is what was called {was:?}", described(*found)?);
-        let is_mended =
-            pointer.within.is_some() && may_be(fingerprint, &Features { section, beyond, ..now });
-        is_mended.then(|| mender.point_at(&pointer, &what))
+    best.retain(could_be);
+    let fixes = best.iter().filter_map(redirect);
+    let has_old_name = |found: &&Found| {
+        let names = sought.fingerprint.as_ref().zip(sought.features(&stages, **found));
+        names.is_some_and(|(was, now)| was.element.name == now.name)
     };
-    let refused = best.first().filter(|nearest| !could_be(nearest)).and_then(overrule);
-    let fixes = best.iter().filter(|found| could_be(found)).filter_map(redirect).chain(refused);
-    match best.first().and_then(|found| described(*found)).filter(|_| is_likely) {
+    let renamed = best.first().filter(|first| is_likely && !has_old_name(first));
+    match renamed.and_then(|found| described(*found)) {
         Some(now) => Finding {
             cause: Cause::Renamed,
-            said: format!("The element seems to have been renamed: it is now {now}."),
+            said: format!(
+                "The element may have been renamed: the likeliest is now {now}. Use it only if it does the same thing."
+            ),
             fixes: fixes.collect(),
         },
         None => {
@@ -242,20 +257,28 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender) -> Finding {
     }
 }
 
+/// The heading that a namesake no longer stands under. One whose figures change is not held to again.
+fn lost_heading<'a>(
+    Fingerprint { element: was, .. }: &'a Fingerprint,
+    pointer: &mut Pointer,
+) -> Option<&'a str> {
+    let now = &mut pointer.fingerprint.as_mut()?.element;
+    let is_namesake = was.record.is_empty() && is_same_name(&was.name, &now.name);
+    let pairs = [(&was.section, &mut now.section), (&was.beyond, &mut now.beyond)];
+    let (was, now) = pairs.into_iter().find(|(was, now)| {
+        is_namesake && !was.is_empty() && was != now && !now.starts_with("{{")
+    })?;
+    if was.replace(char::is_numeric, "") == now.replace(char::is_numeric, "") {
+        now.clear();
+    }
+    Some(was)
+}
+
 /// Up to three candidates, and whether the first is probably the element.
 fn likeliest(sought: &Sought, stages: &[Stage]) -> (bool, Vec<Found>) {
     if let Some((healing, found)) = sought.healing(stages) {
-        let others = healing
-            .best
-            .iter()
-            .filter(|candidate| candidate.likeness > 0.2)
-            .map(|candidate| candidate.index);
-        let order =
-            healing.pick.into_iter().chain(others.filter(|index| Some(*index) != healing.pick));
-        return (
-            healing.pick.is_some(),
-            order.filter_map(|index| found.get(index)).copied().take(3).collect(),
-        );
+        let offers = healing.offers.iter().filter_map(|index| found.get(*index));
+        return (healing.is_likely, offers.copied().collect());
     }
     let worded = sought
         .locators

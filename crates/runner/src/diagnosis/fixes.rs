@@ -1,9 +1,12 @@
 //! Edits that would get a step through.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabreel_script::{Change, Edit, Pointer, Step, sole_name};
+use tabreel_locate::plain;
+use tabreel_script::{Change, Edit, Pointer, Step, names_in};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Fix {
@@ -17,6 +20,9 @@ pub struct Fix {
     pub step_modification: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_locators: Option<Value>,
+    /// The element that it has the step use.
+    #[serde(skip)]
+    pub(super) pointer: Option<Pointer>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -39,29 +45,29 @@ impl<'a> Mender<'a> {
         }
     }
 
-    pub fn point_at(&self, pointer: &Pointer, what: &str) -> Fix {
-        let own_place = !self.written["within"].is_null() && pointer.within.is_none()
-            || self.written["within"].to_string().contains("{{");
-        let mut pointer =
-            Pointer { within: pointer.within.clone().filter(|_| !own_place), ..pointer.clone() };
-        // A step that is named by a variable has to go on following it.
-        let variable =
-            self.written[self.step.verb].as_str().filter(|said| sole_name(said).is_some());
-        let wordings = pointer
-            .locators
-            .iter_mut()
-            .filter_map(Value::as_object_mut)
-            .flat_map(|locator| locator.values_mut());
-        wordings
-            .filter(|wording| variable.is_some() && **wording == pointer.name)
-            .for_each(|wording| *wording = json!(variable));
-        let fix = self.fix(
-            "change_locator",
-            format!("Use {what}"),
-            Change::Edit,
-            pointer.applied_to(&self.written),
-        );
-        Fix { new_locators: Some(json!(pointer.locators)), ..fix }
+    /// Whether each part of the step would still use the variables that it does now.
+    pub fn keeps_inputs(&self, fix: &Fix) -> bool {
+        let after = fix.step_modification.as_ref().unwrap_or(&Value::Null);
+        let naming = |step: &Value| match (&step["locators"], &step["locator"]) {
+            (Value::Null, Value::Null) => variables_in(&step[self.step.verb]),
+            (some, others) => &variables_in(some) | &variables_in(others),
+        };
+        let keeps =
+            |key: &str| variables_in(&self.written[key]).is_subset(&variables_in(&after[key]));
+        let mut keys = self.written.as_object().into_iter().flat_map(|step| step.keys());
+        fix.edit.edit.operation == Change::Add
+            || after["try"][0] == self.written
+            || naming(&self.written).is_subset(&naming(after))
+                && keys.all(|key| key.starts_with("locator") || keeps(key))
+    }
+
+    pub fn point_at(&self, mut pointer: Pointer, what: &str) -> Fix {
+        pointer.within.take_if(|_| !variables_in(&self.written["within"]).is_empty());
+        pointer.is_offer = true;
+        let step = pointer.applied_to(&self.written);
+        let new_locators = step.get("locators").cloned();
+        let fix = self.fix("change_locator", format!("Use {what}"), Change::Edit, step);
+        Fix { new_locators, pointer: Some(pointer), ..fix }
     }
 
     pub fn enter(&self, frame: Option<String>) -> Fix {
@@ -71,7 +77,20 @@ impl<'a> Mender<'a> {
         self.fix("set_frame", description, Change::Edit, self.with("frame", json!(frame)))
     }
 
-    pub fn choose(&self, option: &str) -> Fix {
+    /// A value that comes from a variable stays, and only `wanted` is given its new name.
+    pub fn choose(&self, wanted: &str, option: &str) -> Fix {
+        if !variables_in(&self.written["value"]).is_empty() {
+            let mut renamed = self.written["renamed"].as_object().cloned().unwrap_or_default();
+            renamed.retain(|old, _| plain(old) != plain(wanted));
+            renamed.insert(wanted.to_owned(), option.into());
+            let description = format!("Choose {option:?} when the value is {wanted:?}");
+            return self.fix(
+                "rename_option",
+                description,
+                Change::Edit,
+                self.with("renamed", renamed.into()),
+            );
+        }
         self.fix(
             "change_value",
             format!("Choose {option:?}"),
@@ -189,6 +208,11 @@ impl<'a> Mender<'a> {
             edit,
             step_modification: step.is_object().then_some(step),
             new_locators: None,
+            pointer: None,
         }
     }
+}
+
+fn variables_in(written: &Value) -> BTreeSet<String> {
+    names_in(&written.to_string()).map(str::to_owned).collect()
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabreel_browser::Tab;
 use tabreel_browser::act::{Hands, View, look};
-use tabreel_script::{Lock, Path, Step, Variables};
+use tabreel_script::{Lock, Path, Pointer, Quoting, Step, Variables};
 use tokio::time::{Instant, timeout};
 
 use crate::Error;
@@ -41,6 +41,12 @@ pub struct Diagnosis {
     pub url: Option<String>,
     /// A file, after a run.
     pub screenshot: Option<String>,
+    /// After a run: the command that makes the step use the element that is offered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accept: Option<String>,
+    /// The likeliest element, which is for a person to accept.
+    #[serde(skip)]
+    pub offer: Option<Pointer>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -180,11 +186,28 @@ async fn examine(
         .as_ref()
         .map_or(sought.is_none(), |finding| matches!(finding.cause, Cause::Gone | Cause::Renamed));
     // On the wrong page, whatever looks like the element is not it.
-    Ok(page::wrong_page(top, step, &mender)
-        .filter(|_| is_missing)
-        .or(finding)
-        .into_iter()
-        .collect())
+    let address = lasting_address(&top.url, case);
+    let wrong_page = page::wrong_page(top, address, step, &mender).filter(|_| is_missing);
+    let Some(mut finding) = wrong_page.or(finding) else { return Ok(Vec::new()) };
+    finding.fixes.retain(|fix| mender.keeps_inputs(fix));
+    // Among equals, none is the likeliest.
+    if finding.cause != Cause::Ambiguous
+        || sought.is_some_and(|sought| sought.fingerprint.is_some())
+    {
+        diagnosis.offer = finding.fixes.iter().find_map(|fix| fix.pointer.clone());
+    }
+    Ok(vec![finding])
+}
+
+/// How a script may write the address of this page. One that inputs have led to is only right for those inputs.
+fn lasting_address<'a>(address: &'a str, case: &Case<'a>) -> Option<&'a str> {
+    let is_it = |start: &&str| {
+        let filled = case.variables.fill(start, Quoting::Url).ok();
+        filled
+            .and_then(|start| url::Url::parse(&start).ok())
+            .is_some_and(|start| start.as_str() == address)
+    };
+    case.data["start_url"].as_str().filter(is_it).or(case.variables.0.is_empty().then_some(address))
 }
 
 async fn watch(
@@ -233,6 +256,13 @@ impl Cause {
 }
 
 impl Diagnosis {
+    /// What is on offer, and the command that accepts it.
+    pub fn invitation(&self) -> Option<String> {
+        let fix = self.suggested_fixes.iter().find(|fix| fix.r#type == "change_locator")?;
+        let what = fix.description.strip_prefix("Use ")?;
+        Some(format!("To use {what}, run: {}", self.accept.as_ref()?))
+    }
+
     /// Makes each fix's edit a whole request.
     pub fn for_script(mut self, script: &str) -> Self {
         self.suggested_fixes.iter_mut().for_each(|fix| fix.edit.script = script.to_owned());

@@ -39,7 +39,13 @@ pub fn state(top: &View) -> String {
     parts.collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn wrong_page(top: &View, step: &Step, mender: &Mender) -> Option<Finding> {
+/// `address` is how a script may load the page again.
+pub(super) fn wrong_page(
+    top: &View,
+    address: Option<&str>,
+    step: &Step,
+    mender: &Mender,
+) -> Option<Finding> {
     let scene = Scene::new(&top.page);
     if let Some(sign) = error_sign(top, &scene) {
         let said =
@@ -47,7 +53,7 @@ pub(super) fn wrong_page(top: &View, step: &Step, mender: &Mender) -> Option<Fin
         return Some(Finding {
             cause: Cause::ErrorPage,
             said,
-            fixes: vec![mender.reload(&top.url)],
+            fixes: address.map(|address| mender.reload(address)).into_iter().collect(),
         });
     }
     let is_part_of_it =

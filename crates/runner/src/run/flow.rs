@@ -78,6 +78,7 @@ impl Run<'_> {
             status: Status::Running,
             ms: 0,
             healed: false,
+            healed_to: None,
         };
         self.job.surroundings.report(&result);
         self.steps.push(result);

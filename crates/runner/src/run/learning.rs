@@ -1,59 +1,46 @@
-//! What a step that has passed leaves in the lock.
+//! What a step leaves in the lock.
 
-use tabreel_locate::{Fingerprint, Kind, Purpose, Scene, Stakes, has_phrase};
-use tabreel_page::NodeId;
-use tabreel_script::{InputKind, Place, Pointer, Step, Typed, text};
+use tabreel_locate::Scene;
+use tabreel_script::{InputKind, Pointer, Step, Typed, text};
 
 use super::Run;
 use crate::attempt::Done;
-use crate::pointer::without_secret;
-use crate::pointer_to;
 use crate::sought::Sought;
 
 impl Run<'_> {
+    /// For a step that has passed.
     pub(super) fn learn(&mut self, step: &Step, sought: &Sought, done: &Done) {
         let Ok(view) = done.view() else { return };
         if done.found.healed {
-            self.steps.last_mut().into_iter().for_each(|result| result.healed = true);
-            let proposal =
-                pointer_to(&done.views, done.found, sought.purpose).map(|pointer| Pointer {
-                    // The step's own may hold a variable, and has just been seen to work.
-                    within: pointer
-                        .within
-                        .filter(|_| sought.within.is_empty() && sought.item.is_none()),
-                    frame: None,
-                    fingerprint: pointer
-                        .fingerprint
-                        .map(|fingerprint| self.about_inputs(sought, fingerprint)),
-                    ..pointer
-                });
-            let proposal = proposal
-                .filter(|_| sought.values.is_empty())
-                .map(|proposal| self.typed().kept_from(proposal));
-            return self.lock.propose(step, proposal);
-        }
-        self.lock.propose(step, None);
-        if self.lock.fingerprint(step).is_none() && sought.values.is_empty() {
-            let (scene, node) = (Scene::new(&view.page), done.found.node);
-            let mut fingerprint =
-                self.about_inputs(sought, Fingerprint::of(&scene, node, sought.purpose));
-            if self.is_by_position(sought, &scene, node) {
-                let element = &mut fingerprint.element;
-                for said in [&mut element.name, &mut element.text, &mut element.record] {
-                    said.truncate(
-                        if has_phrase(&sought.description, said) || said.starts_with("{{") {
-                            said.len()
-                        } else {
-                            0
-                        },
-                    );
-                }
-                fingerprint.rivals.clear();
+            let proposal = sought.pointer_at(&done.views, done.found, &self.job.variables);
+            let proposal = proposal.map(|pointer| Pointer {
+                // The step's own may hold a variable, and has just been seen to work.
+                within: pointer
+                    .within
+                    .filter(|_| sought.within.is_empty() && sought.item.is_none()),
+                ..pointer
+            });
+            let taken = self.propose(step, proposal);
+            if let Some(result) = self.steps.last_mut() {
+                (result.healed, result.healed_to) = (true, taken);
             }
-            let kept = without_secret(fingerprint)
-                .and_then(|fingerprint| self.typed().kept_from_fingerprint(fingerprint));
-            self.lock.remember(step, kept);
+            return;
         }
+        self.propose(step, None);
+        if self.lock.fingerprint(step).is_none()
+            && let Some(fingerprint) =
+                sought.fingerprint_of(&Scene::new(&view.page), done.found.node, &self.job.variables)
+        {
+            self.lock.remember(step, self.typed().kept_from_fingerprint(fingerprint));
+        }
+    }
+
+    /// Returns the name of what is now proposed.
+    pub(super) fn propose(&mut self, step: &Step, proposal: Option<Pointer>) -> Option<String> {
+        let proposal = proposal.map(|proposal| self.typed().kept_from(proposal));
+        let name = proposal.as_ref().map(|proposal| proposal.name.clone());
+        self.lock.propose(step, proposal);
+        name
     }
 
     /// The values of the run's inputs, which a lock may only name.
@@ -67,37 +54,5 @@ impl Run<'_> {
             }
         }
         typed
-    }
-
-    fn about_inputs(&self, sought: &Sought, mut fingerprint: Fingerprint) -> Fingerprint {
-        if let [Place::Text(within)] = sought.within.as_slice() {
-            fingerprint.pin(within, within);
-        }
-        fingerprint.follow(
-            self.job.variables.0.iter().map(|(name, value)| (name.as_str(), text(value))),
-            sought.within.is_empty(),
-        );
-        fingerprint
-    }
-
-    /// "The first suggestion" is another one for other inputs. A step that deletes or pays is never taken so.
-    fn is_by_position(&self, sought: &Sought, scene: &Scene, node: NodeId) -> bool {
-        let is_listed = scene.role(node) == "option"
-            || [node]
-                .into_iter()
-                .chain(scene.page.ancestors(node).take(3))
-                .any(|holder| matches!(scene.role(holder), "listitem" | "row" | "article"));
-        let is_wordless = |(locator, _): &(tabreel_locate::Locator, bool)| {
-            locator.kind.is_query()
-                || locator.kind == Kind::TestId
-                || locator.kind == Kind::Role && locator.named.is_none()
-        };
-        is_listed
-            && sought.purpose != Purpose::Fill
-            && !self.job.variables.0.is_empty()
-            && !sought.locators.is_empty()
-            && sought.locators.iter().all(is_wordless)
-            && sought.stakes() == Stakes::Ordinary
-            && Stakes::of(&scene.name(node)) == Stakes::Ordinary
     }
 }

@@ -90,6 +90,9 @@ pub struct StepResult {
     pub ms: u64,
     /// Its locators failed, and another element was taken for the one that was meant.
     pub healed: bool,
+    /// What that element is called.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub healed_to: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -178,7 +181,7 @@ impl Run<'_> {
         tokio::time::timeout(Duration::from_secs(10), taking).await.ok()?.ok()
     }
 
-    async fn diagnose(&self, error: &Error) -> Diagnosis {
+    async fn diagnose(&mut self, error: &Error) -> Diagnosis {
         let Job { script, data, lock, variables, .. } = &self.job;
         let step = self.at.as_ref().and_then(|path| script.step(path));
         let case = Case {
@@ -190,6 +193,12 @@ impl Run<'_> {
             error: Some(error.clone()),
             is_fresh: true,
         };
-        diagnosis::diagnose(self.tab(), case).await
+        let mut diagnosis = diagnosis::diagnose(self.tab(), case).await;
+        if let Some(step) =
+            step.filter(|step| diagnosis.offer.is_some() || self.lock.has_offer(step))
+        {
+            self.propose(step, diagnosis.offer.take());
+        }
+        diagnosis
     }
 }

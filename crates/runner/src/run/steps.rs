@@ -60,8 +60,9 @@ impl Run<'_> {
                 let (text, secrets) = self.fill_typed(value)?;
                 self.reach(step, Use::Deed(Deed::Fill { text, secrets })).await?;
             }
-            Action::Select { value, .. } => {
-                drop(self.reach(step, Use::Select(&self.fill(value, Quoting::Text)?)).await?)
+            Action::Select { value, renamed, .. } => {
+                let value = self.fill(value, Quoting::Text)?;
+                self.reach(step, Use::Select(renamed.option_for(&value))).await?;
             }
             Action::Check { value, .. } => {
                 let value = self.fill(value, Quoting::Text)?;

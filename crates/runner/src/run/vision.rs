@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tabreel_browser::act::{View, look};
-use tabreel_locate::{Identity, Scene, Stakes, may_be};
+use tabreel_locate::{Identity, Scene, may_be, may_take};
 use tabreel_script::Step;
 
 use super::answers::json_in;
@@ -15,7 +15,6 @@ use crate::sought::Sought;
 use crate::stage::stage_of;
 
 const MOST_CANDIDATES: usize = 150;
-const WHEN_GRAVE: f64 = 0.95;
 
 /// An element that has to stay just as the model saw it.
 #[derive(Clone)]
@@ -34,11 +33,7 @@ impl Run<'_> {
         sought: &Sought,
         missed: Error,
     ) -> Result<Chosen, Error> {
-        let least = step.escalation.vision_confidence.max(if sought.stakes() == Stakes::High {
-            WHEN_GRAVE
-        } else {
-            0.0
-        });
+        let least = step.escalation.vision_confidence;
         for _ in 0..step.escalation.max_attempts.min(10) {
             let (choices, lines) =
                 offer(sought, &look(self.tab(), sought.queries(), sought.frames()).await?);
@@ -83,15 +78,18 @@ impl Run<'_> {
 
 fn offer(sought: &Sought, views: &[View]) -> (Vec<Chosen>, Vec<String>) {
     let stages = sought.stages(views);
-    let allowed = sought.candidates(&stages).into_iter().filter_map(|(found, features)| {
+    let hits = sought.hits(&stages).unwrap_or_default();
+    let (all, others): (Vec<_>, Vec<_>) = sought.candidates(&stages).into_iter().unzip();
+    let allowed = all.into_iter().zip(&others).filter_map(|(found, features)| {
         let stage = stage_of(&stages, found)?;
-        let is_allowed =
-            sought.fingerprint.as_ref().is_none_or(|recorded| may_be(recorded, &features))
-                && sought.has_values(&stage.scene, found.node)
-                && (sought.stakes() == Stakes::High
-                    || stage.scene.is_field(found.node)
-                    || Stakes::of(&features.name) == Stakes::Ordinary);
-        is_allowed.then_some((stage, found.node, features))
+        let is_same = match &sought.fingerprint {
+            Some(recorded) => {
+                may_be(recorded, features) && may_take(recorded, features, &others, sought.purpose)
+            }
+            None => !sought.is_misnamed(&stage.scene, found, &hits),
+        };
+        (is_same && sought.has_values(&stage.scene, found.node))
+            .then_some((stage, found.node, features))
     });
     let offers = allowed.take(MOST_CANDIDATES).zip(1..).map(|((stage, node, features), number)| {
         let (identity, [x, y, ..]) = (Identity::of(&stage.scene, node), features.rect);

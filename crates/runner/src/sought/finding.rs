@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tabreel_browser::act::{Query, View};
-use tabreel_locate::{Fingerprint, agrees};
+use tabreel_locate::{Fingerprint, agrees, may_be, may_take};
 
 use super::Sought;
 use crate::Error;
@@ -26,24 +26,17 @@ impl Finder for Sought {
         let stages = self.stages(views);
         let hits = self.hits(&stages).map_err(|error| Miss { is_final: true, ..error.into() })?;
         let (mut strangers, mut is_first) = (Vec::new(), true);
-        for hits in &hits {
-            if let [only] = hits.as_slice() {
-                match (&self.fingerprint, self.features(&stages, *only)) {
-                    (Some(recorded), Some(features)) if agrees(recorded, &features) => {
-                        return Ok(*only);
-                    }
-                    (None, _)
-                        if is_first
-                            || waited
-                                >= FALLBACK_AFTER
-                                    .min(self.heal_after.unwrap_or(FALLBACK_AFTER)) =>
-                    {
-                        return Ok(*only);
-                    }
-                    _ => strangers.push(*only),
+        for own in &hits {
+            if let [only] = own.as_slice() {
+                let is_due = self.fingerprint.is_some()
+                    || is_first
+                    || waited >= FALLBACK_AFTER.min(self.heal_after.unwrap_or(FALLBACK_AFTER));
+                match self.confirmed(&stages, *only, &hits).filter(|_| is_due) {
+                    Some(found) => return Ok(found),
+                    None => strangers.push(*only),
                 }
             }
-            is_first &= !hits.is_empty();
+            is_first &= !own.is_empty();
         }
         let hidden = self.hidden(&stages);
         let may_heal = self
@@ -62,6 +55,27 @@ impl Finder for Sought {
 }
 
 impl Sought {
+    /// The one element that a locator matches, if it is the one that was meant.
+    fn confirmed(&self, stages: &[Stage], found: Found, hits: &[Vec<Found>]) -> Option<Found> {
+        let scene = &stage_of(stages, found)?.scene;
+        let Some(recorded) = &self.fingerprint else {
+            return (!self.is_misnamed(scene, found, hits)).then_some(found);
+        };
+        let now = self.features(stages, found)?;
+        let is_any_suggestion = recorded.element.name.is_empty()
+            && recorded.rivals.is_empty()
+            && self.is_suggestion(scene, found.node)
+            && may_be(recorded, &now);
+        if is_any_suggestion || agrees(recorded, &now, self.purpose) {
+            return Some(found);
+        }
+        // A variable has chosen it, so there is nothing for healing to choose among.
+        let is_renamed = !self.values.is_empty()
+            && self.heal_after.is_some()
+            && may_take(recorded, &now, &[], self.purpose);
+        is_renamed.then_some(Found { healed: true, ..found })
+    }
+
     /// `stranger` is an element that a locator matches, but the fingerprint does not.
     fn miss(
         &self,
@@ -106,13 +120,9 @@ impl Sought {
                 let message = format!(
                     "{what} was not found: its locator now matches {} in {now:?}, and not {}",
                     described(stranger),
-                    was.unwrap_or_default()
+                    was.unwrap_or("what the other locators name".to_owned())
                 );
-                Error::new(
-                    "element_not_found",
-                    message,
-                    "If that is the right element, apply the fix that names it.",
-                )
+                Error::new("element_not_found", message, "If that is the right element, accept it.")
             }
             _ => Error::new(
                 "element_not_found",

@@ -2,14 +2,14 @@
 
 mod finding;
 mod item;
+mod naming;
+mod pointing;
 mod seen;
 
 use std::time::Duration;
 
 use tabreel_browser::act::{Query, View};
-use tabreel_locate::{
-    Features, Fingerprint, Healing, Kind, Locator, Purpose, Scene, Stakes, has_phrase, heal,
-};
+use tabreel_locate::{Features, Fingerprint, Healing, Kind, Locator, Purpose, Scene, heal};
 use tabreel_page::NodeId;
 use tabreel_script::{Place, Quoting, Target, Variables, names_in, sole_name};
 
@@ -17,9 +17,11 @@ use crate::Error;
 use crate::attempt::Found;
 use crate::stage::{Stage, query_of, stage_of};
 pub use item::Item;
+use naming::wording_of;
+pub use pointing::follow_inputs;
 pub use seen::locator_as_seen;
 
-/// How long the element itself gets to arrive before it is healed.
+/// How long the element itself gets to arrive before it is healed. One that is pressed gets twice that.
 const HEAL_AFTER: Duration = Duration::from_millis(1200);
 
 /// A step's target, with its variables filled in.
@@ -36,6 +38,10 @@ pub struct Sought {
     pub heal_after: Option<Duration>,
     /// The values that say which element is meant. No other locator may find one that lacks them.
     pub values: Vec<String>,
+    /// The names that variables give it, each as it is written and as it is now.
+    wordings: Vec<(String, String)>,
+    /// The value of every variable.
+    inputs: Vec<String>,
     /// The element of a `for_each` that this is inside, or else that it is.
     pub item: Option<(Box<Item>, bool)>,
     queries: Vec<Query>,
@@ -78,7 +84,14 @@ impl Sought {
         let wordings =
             target.locators.iter().flat_map(|locator| locator.named.iter().chain([&locator.value]));
         let naming = wordings.chain(target.locators.is_empty().then_some(&target.description));
+        let worded = target.locators.iter().filter_map(wording_of);
+        let worded = worded.chain(target.locators.is_empty().then_some(&target.description));
         let mut sought = Self {
+            wordings: worded
+                .filter(|template| names_in(template).next().is_some())
+                .filter_map(|template| Some((template.clone(), text(template).ok()?)))
+                .collect(),
+            inputs: variables.0.values().map(tabreel_script::text).collect(),
             description: text(&target.description).map_err(Error::unset)?,
             locators: target
                 .locators
@@ -120,10 +133,16 @@ impl Sought {
     ) -> Self {
         let filled =
             |text: &str| variables.fill(text, Quoting::Text).unwrap_or_else(|_| text.to_owned());
-        self.fingerprint = recorded
-            .filter(|_| self.values.is_empty())
-            .cloned()
-            .map(|recorded| recorded.map_texts(filled));
+        self.fingerprint = recorded.cloned().map(|mut recorded| {
+            // What inputs have led to may be headed by something that they do not mention.
+            recorded.element.heading_may_vary =
+                !self.inputs.is_empty() && !recorded.element.section.starts_with("{{");
+            let Fingerprint { element, mut rivals } = recorded.map_texts(filled);
+            rivals.retain(|rival| {
+                element.named_after.is_empty() || rival.name != element.named_after
+            });
+            Fingerprint { element, rivals }
+        });
         // `within` has said which record is meant, and it may be another on each run.
         if let Some(Fingerprint { element, rivals }) =
             self.fingerprint.as_mut().filter(|_| !self.within.is_empty() || self.item.is_some())
@@ -134,25 +153,14 @@ impl Sought {
             }
             rivals.retain(|rival| rival.name != element.name);
         }
-        let grace = if self.stakes() == Stakes::High { HEAL_AFTER * 2 } else { HEAL_AFTER };
+        let is_pressed = matches!(self.purpose, Purpose::Click | Purpose::Check);
+        let grace = if is_pressed { HEAL_AFTER * 2 } else { HEAL_AFTER };
         self.heal_after = patience.map(|patience| grace.min(patience / 2));
         self
     }
 
     pub fn in_frame(&self, frame: Vec<Place>) -> Self {
         Self { frame, ..self.clone() }
-    }
-
-    pub fn stakes(&self) -> Stakes {
-        let is_grave = |words: &str| Stakes::of(words) == Stakes::High;
-        let was_grave =
-            self.fingerprint.as_ref().is_some_and(|recorded| is_grave(&recorded.element.name));
-        let presses = matches!(self.purpose, Purpose::Click | Purpose::Check);
-        if presses && (is_grave(&self.description) || was_grave) {
-            Stakes::High
-        } else {
-            Stakes::Ordinary
-        }
     }
 
     /// The documents to look in.
@@ -194,11 +202,7 @@ impl Sought {
                 let named = stage.scene.described(&self.description, self.purpose);
                 let is_loose =
                     named.is_empty() && (self.purpose == Purpose::Read || !self.values.is_empty());
-                Ok(if is_loose {
-                    stage.scene.suited(stage.scene.showing(&self.description), self.purpose)
-                } else {
-                    named
-                })
+                Ok(if is_loose { self.showing(&stage.scene, &self.description) } else { named })
             })?]);
         }
         let of = |(locator, has_variable): &(Locator, bool)| {
@@ -212,7 +216,7 @@ impl Sought {
                 if let Some(phrase) = wording.filter(|_| {
                     nodes.is_empty() && (*has_variable || self.purpose == Purpose::Read)
                 }) {
-                    nodes = stage.scene.suited(stage.scene.showing(phrase), self.purpose);
+                    nodes = self.showing(&stage.scene, phrase);
                     nodes.retain(|node| {
                         locator.kind == Kind::Text || stage.scene.role(*node) == locator.value
                     });
@@ -224,9 +228,11 @@ impl Sought {
         self.locators.iter().map(of).collect()
     }
 
-    pub fn has_values(&self, scene: &Scene, node: NodeId) -> bool {
-        let says = || format!("{} {}", scene.name(node), scene.setting(node).record_text);
-        self.values.is_empty() || self.values.iter().any(|value| has_phrase(&says(), value))
+    /// What says `phrase` among other words.
+    fn showing(&self, scene: &Scene, phrase: &str) -> Vec<NodeId> {
+        let mut nodes = scene.suited(scene.showing(phrase), self.purpose);
+        nodes.retain(|node| self.purpose == Purpose::Read || self.has_values(scene, *node));
+        nodes
     }
 
     /// Everything in reach that could serve.
@@ -237,7 +243,7 @@ impl Sought {
     }
 
     pub fn healing(&self, stages: &[Stage]) -> Option<(Healing, Vec<Found>)> {
-        let recorded = self.fingerprint.as_ref()?;
+        let recorded = self.fingerprint.as_ref().filter(|_| self.values.is_empty())?;
         let shortlist = |stage: &Stage| {
             let all = self.scoped(stage, stage.scene.candidates(self.purpose))?;
             Ok(stage.scene.shortlist(recorded, all, self.purpose))
@@ -245,7 +251,7 @@ impl Sought {
         let found = self.each(stages, shortlist).unwrap_or_default().into_iter();
         let (found, features): (Vec<_>, Vec<_>) =
             found.filter_map(|found| Some((found, self.features(stages, found)?))).unzip();
-        Some((heal(recorded, &features, self.stakes()), found))
+        Some((heal(recorded, &features, self.purpose), found))
     }
 
     /// The one element that a locator matches, but that is not on show.

@@ -10,7 +10,8 @@ use super::Sought;
 impl Sought {
     pub fn seen_in(mut self, tab: &dyn Tab) -> Self {
         let redactor = tab.redactor();
-        for text in self.values.iter_mut().chain([&mut self.description]) {
+        let wordings = self.wordings.iter_mut().map(|(_, wording)| wording);
+        for text in self.values.iter_mut().chain(wordings).chain([&mut self.description]) {
             *text = redactor.text(text);
         }
         for (locator, _) in &mut self.locators {

@@ -188,7 +188,7 @@ pub const FORMS: &[Form] = &[
     form("navigate", Text, "Opens this address, which may be relative.", &[]),
     aimed("click", Text, "Clicks an element.", &[may("double", Switch, "Click twice.")]),
     aimed("fill", Text, "Replaces a field's text.", &[must("value", Text, "The text.")]),
-    aimed("select", Text, "Chooses from a list, native or not, waiting for the option.", &[must("value", Text, "The option's visible text.")]),
+    aimed("select", Text, "Chooses from a list, native or not, waiting for the option.", &[must("value", Text, "The option's visible text."), may("renamed", Named(&Text), "For a value whose option the site has renamed, the new text.")]),
     aimed("check", Text, "Ticks a box or a radio button, unless it is ticked.", &[may("value", Text, "False unticks it.")]),
     aimed("uncheck", Text, "Unticks a box.", &[]),
     aimed("hover", Text, "Moves the pointer onto an element.", &[]),

@@ -61,6 +61,7 @@ pub enum Action {
     Select {
         target: Target,
         value: String,
+        renamed: Renamed,
     },
     /// `value` reads as true or false.
     Check {
@@ -154,6 +155,17 @@ pub enum Over {
     /// A list, or a variable that holds one.
     Values(Value),
     Elements(Target),
+}
+
+/// Values whose options a site has renamed, each with the new text.
+#[derive(Clone, Debug, Default)]
+pub struct Renamed(pub Vec<(String, String)>);
+
+impl Renamed {
+    pub fn option_for<'a>(&'a self, value: &'a str) -> &'a str {
+        let is_it = |old: &str| old.trim().to_lowercase() == value.trim().to_lowercase();
+        self.0.iter().find(|(old, _)| is_it(old)).map_or(value, |(_, new)| new)
+    }
 }
 
 /// The element that a step is about.

@@ -86,7 +86,11 @@ impl Reader {
                 Action::Click { target: target(), double: switch(&step["double"]) == Some(true) }
             }
             "fill" => Action::Fill { target: target(), value },
-            "select" => Action::Select { target: target(), value },
+            "select" => {
+                let renamed = step["renamed"].as_object().into_iter().flatten();
+                let renamed = renamed.map(|(old, new)| (old.clone(), text(new))).collect();
+                Action::Select { target: target(), value, renamed: super::Renamed(renamed) }
+            }
             "check" => Action::Check {
                 target: target(),
                 value: given(&step["value"]).unwrap_or("true".into()),

@@ -60,16 +60,13 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
     if batch.rows.is_some() {
         return rows::run(batch, run, report, app, terminal).await;
     }
-    let name = run.file.name.clone();
+    let (name, accept) = (run.file.name.clone(), run.file.accept_command(&app.home, None));
     let result = run.start(&context).await?;
     terminal.end_progress();
     terminal.warn(&result.warnings);
     result.files.iter().for_each(|file| terminal.note(&format!("Saved {file}")));
     if result.steps.iter().any(|step| step.healed) && !frozen {
-        terminal.note(&format!(
-            "To see and keep what was healed: tabreel script accept {}",
-            shlex::try_quote(&script).unwrap_or_default()
-        ));
+        terminal.note(&format!("To see and keep what was healed: {accept}"));
     }
     result.failure.iter().for_each(|failure| terminal.note(&explanation(failure)));
     terminal.result(&result, || outputs(&result))?;
@@ -111,6 +108,7 @@ fn explanation(failure: &Diagnosis) -> String {
         let step = fix.step_modification.as_ref().map(|step| format!("\n       {step}"));
         lines.push(format!("  fix: {}{}", fix.description, step.unwrap_or_default()));
     }
+    lines.extend(failure.invitation());
     lines.join("\n")
 }
 

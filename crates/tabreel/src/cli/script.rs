@@ -19,7 +19,7 @@ pub enum Command {
         /// A path, or a name in the scripts folder
         script: String,
     },
-    /// Show what healing has proposed as a diff, and apply it
+    /// Show what healing has proposed or offered as a diff, and apply it
     Accept {
         /// A path, or a name in the scripts folder
         script: String,
@@ -75,10 +75,14 @@ pub async fn run(command: Command, app: &Arc<App>, terminal: &Terminal) -> Resul
         }
         Command::Accept { script, step, dry_run } => {
             let accepted = file(&script).accept(&app.home, &step, !dry_run)?;
+            let named = accepted.proposals.iter().map(|proposal| {
+                format!("Step {} is to use {:?}.\n", proposal.path.label(), proposal.name)
+            });
+            let shown = named.collect::<String>() + &accepted.diff;
             terminal.result(&accepted, || match (accepted.proposals.len(), accepted.applied) {
                 (0, _) => "Healing has proposed nothing.".to_owned(),
-                (_, true) => format!("{}Applied.", accepted.diff),
-                (_, false) => accepted.diff.clone(),
+                (_, true) => format!("{shown}Applied."),
+                (_, false) => shown.clone(),
             })
         }
         Command::Import { file: recording, out, test } => show(

@@ -151,6 +151,10 @@ impl Run {
             .map(|problem| Warning::note("undeclared_variable", &problem.message))
             .collect();
         warnings.extend(scripted.map(Warning::scripted_input));
+        let failed = failure.as_ref().and_then(|failure| script.step(failure.path.as_ref()?));
+        let accept = failed
+            .filter(|step| !self.frozen && learnt.has_offer(step))
+            .map(|step| self.file.accept_command(&context.app.home, Some(&step.path)));
         let mut mishaps =
             vec![self.keep_lock(&context.app.home, &script, learnt, failure.is_none())];
         if let Some(profile) = profile {
@@ -167,8 +171,11 @@ impl Run {
             .map(|()| picture.display().to_string());
         let mut result = RunResult {
             status: if failure.is_none() { Status::Passed } else { Status::Failed },
-            failure: failure
-                .map(|failure| Diagnosis { screenshot, ..failure.for_script(&self.file.name) }),
+            failure: failure.map(|failure| Diagnosis {
+                screenshot,
+                accept,
+                ..failure.for_script(&self.file.name)
+            }),
             files: around.finish(),
             ms: jiff::Timestamp::now().duration_since(started).as_millis() as u64,
             run_id: id.clone(),

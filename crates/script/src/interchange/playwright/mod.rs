@@ -163,7 +163,18 @@ impl<'a> Writer<'a> {
             Action::Fill { target, value } => {
                 format!("await enter({}, {});", one(target), text(value))
             }
-            Action::Select { target, value } => {
+            Action::Select { target, value, renamed } if !renamed.0.is_empty() => {
+                let pair = |(old, new): &(String, String)| {
+                    format!("[{}, {}]", quoted(&old.trim().to_lowercase()), quoted(new))
+                };
+                let (pairs, value) = (renamed.0.iter().map(pair).collect::<Vec<_>>(), text(value));
+                let new = format!(
+                    "new Map([{}]).get(String({value}).trim().toLowerCase())",
+                    pairs.join(", ")
+                );
+                format!("await choose({}, {new} ?? {value});", one(target))
+            }
+            Action::Select { target, value, .. } => {
                 format!("await choose({}, {});", one(target), text(value))
             }
             Action::Check { target, value } => {

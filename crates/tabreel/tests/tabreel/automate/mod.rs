@@ -5,6 +5,7 @@ mod batches;
 mod files;
 mod grids;
 mod guards;
+mod healing;
 mod interchange;
 mod recording;
 mod redesigns;

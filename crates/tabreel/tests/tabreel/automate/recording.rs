@@ -69,17 +69,22 @@ fn a_recording_replays_heals_and_refuses() {
     site.redesign(1);
     std::fs::write(&file, text.replace("steps:\n", "steps:\n  # Ask the office for the login.\n"))
         .unwrap();
+    for (step, name) in [("3", "Log in"), ("5", "See what is available")] {
+        let stopped = user.run(&[&other[..], &["--json"]].concat()).json();
+        assert_eq!(
+            stopped["failure"]["accept"],
+            format!("tabreel script accept check --step {step}"),
+            "{stopped}"
+        );
+        let diff = user.run(&["script", "accept", "check", "--step", step]).stdout;
+        assert!(diff.contains(&format!("+      - {{role: button, named: {name}}}")), "{diff}");
+    }
     let run = user.json(&other);
-    assert_eq!(
-        (&run["outputs"], healed(&run)),
-        (&expected, vec!["0", "1", "2", "3", "4", "5", "6"]),
-        "{run}"
-    );
-    let diff = user.run(&["script", "accept", "check"]).stdout;
-    assert!(diff.contains("+      - {role: button, named: See what is available}"), "{diff}");
+    assert_eq!((&run["outputs"], healed(&run)), (&expected, vec!["0", "1", "3", "6"]), "{run}");
+    user.json(&["script", "accept", "check"]);
     assert!(std::fs::read_to_string(&file).unwrap().contains("# Ask the office"));
     assert_eq!(user.json(&[&other[..], &["--heal", "off"]].concat())["outputs"], expected);
-    assert_eq!(user.json(&["script", "runs", "check"])["runs"].as_array().unwrap().len(), 4);
+    assert_eq!(user.json(&["script", "runs", "check"])["runs"].as_array().unwrap().len(), 6);
 }
 
 #[test]

@@ -174,3 +174,26 @@ fn the_sample_heals_and_a_run_outlives_its_window() {
     page.uses("Stop");
     page.expects("!document.body.innerText.includes('Go on')");
 }
+
+#[test]
+fn one_click_accepts_what_is_offered() {
+    let (site, user) = (Site::start(), user());
+    std::fs::create_dir_all(user.path("home/scripts")).unwrap();
+    let steps = "steps: [{click: Delete, timeout: 300}]";
+    user.save(
+        "home/scripts/drop.nav.yaml",
+        format!("name: drop\nstart_url: {}\n{steps}", site.url("/database")),
+    );
+    user.json(&["run", "drop"]);
+    site.redesign(1);
+    assert_eq!(user.run(&["run", "drop"]).code, Some(1));
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    page.eval("location.hash = 'scripts/drop'");
+    page.sees("Accept “Delete” only if it does the same thing.");
+    page.uses("Accept step 1");
+    page.expects("!document.querySelector('.healed')");
+    user.json(&["run", "drop"]);
+    assert_eq!(site.count("/did/delete"), 2);
+}

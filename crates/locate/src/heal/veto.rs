@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::evidence::has_same_target;
+use crate::Features;
 use crate::words::{has_phrase, plain, stems, unnumbered};
-use crate::{Features, Stakes};
 
-/// A word of one side never stands in for a word of the other.
+/// The two states of a switch, which has one test id for both. These only ever refuse.
 const OPPOSITES: [(&str, &str); 14] = [
     ("accept agree approve allow yes", "decline reject deny refuse block disagree no"),
     ("enable activate on", "disable deactivate off"),
@@ -22,39 +23,42 @@ const OPPOSITES: [(&str, &str); 14] = [
     ("first min minimum from", "last max maximum to"),
     ("billing", "shipping delivery"),
 ];
-const DESTRUCTIVE: &str = "delete remove destroy erase discard revoke terminate drop wipe purge";
-/// They say nothing of what is meant.
-const FILLER: &str =
-    "the a an this that my your our now please enter number no name code id date address";
 
-pub fn is_destructive(name: &str) -> bool {
-    DESTRUCTIVE.split(' ').any(|word| has_phrase(name, word))
+/// Whether the part of the page that the element was in is still there, with the candidate outside it.
+pub fn is_in_another_part(was: &Features, found: &Features) -> bool {
+    let here = plain(&unnumbered(&was.section));
+    was.record.is_empty()
+        && !here.is_empty()
+        && !has_phrase(&unnumbered(&found.section), &here)
+        && found.apart.iter().any(|other| plain(&unnumbered(other)) == here)
 }
 
-pub fn forbids(was: &Features, found: &Features, is_field: bool) -> bool {
-    let is_grave = !is_field && Stakes::of(&was.name) == Stakes::High;
-    let is_other_field =
-        is_field && was.field != found.field && is_swap(&was.name, &found.name, true);
-    let (here, there) = (unnumbered(&was.section), unnumbered(&found.section));
-    // Outside a record, the heading is what says whose "Delete" it is.
-    let is_elsewhere = was.record.is_empty()
-        && !here.is_empty()
-        && !has_phrase(&there, &here)
-        && !is_same_page(was, found)
-        && (is_destructive(&was.name) && !there.is_empty()
-            || is_grave && is_swap(&here, &there, true));
-    // Panes may be called the same on everyone's page.
-    let is_beyond_another = was.record.is_empty()
-        && is_destructive(&was.name)
-        && !(was.beyond.is_empty() || found.beyond.is_empty())
-        && !has_phrase(&unnumbered(&found.beyond), &unnumbered(&was.beyond));
-    is_opposite(&was.name, &found.name)
-        || is_beyond_another
-        || has_other_figures(&was.name, &found.name)
-        || is_grave && is_swap(&was.name, &found.name, false)
-        || is_other_field
-        || is_elsewhere
-        || !is_same_record(was, found)
+/// Whether a candidate has the name of a rival, and stands where that stood and the element did not.
+pub fn is_twin(was: &Features, rival: &Features, found: &Features) -> bool {
+    !rival.name.is_empty()
+        && rival.name == found.name
+        && was.record.is_empty()
+        && !was.section.is_empty()
+        && rival.section != was.section
+        && rival.section == found.section
+}
+
+/// Whether the same page now shows something else, such as another database.
+///
+/// Outside a record, the heading is what says whose button it is. A redesign may reword a heading,
+/// so another one counts only where nothing else has changed.
+pub fn has_other_subject(was: &Features, found: &Features) -> bool {
+    let is_swapped = |was: &str, found: &str| is_swap(&unnumbered(was), &unnumbered(found));
+    was.record.is_empty()
+        && matches!(super::family(was), "other" | "checkbox")
+        && !was.heading_may_vary
+        // A link's target, or the fields that a form's own button sends, say what it is about.
+        && !has_same_target(was, found)
+        && !found.is_default
+        && (&was.path, &was.class, &was.name) == (&found.path, &found.class, &found.name)
+        // Panes may be called the same on everyone's page.
+        && (is_swapped(&was.section, &found.section) && !is_same_page(was, found)
+            || is_swapped(&was.beyond, &found.beyond))
 }
 
 /// The nearest heading differs only because a pane's heading has become a label, or the title has gained a subtitle.
@@ -67,7 +71,7 @@ fn is_same_page(was: &Features, found: &Features) -> bool {
         && (is_it(&found.title) || is_it(&found.section))
 }
 
-fn is_same_record(was: &Features, found: &Features) -> bool {
+pub fn is_same_record(was: &Features, found: &Features) -> bool {
     match &was.column {
         _ if was.record.is_empty() => true,
         _ if found.record.is_empty() => has_phrase(&found.near, &was.record),
@@ -91,7 +95,7 @@ fn words(text: &str) -> BTreeSet<String> {
         .collect()
 }
 
-fn is_opposite(was: &str, found: &str) -> bool {
+pub fn is_opposite(was: &str, found: &str) -> bool {
     let (was, found) = (words(was), words(found));
     let (lost, gained) = (&was - &found, &found - &was);
     let has =
@@ -107,21 +111,23 @@ fn is_opposite(was: &str, found: &str) -> bool {
         || undoes(&gained, &lost)
 }
 
-/// Another sum, or another invoice.
-fn has_other_figures(was: &str, found: &str) -> bool {
+/// Another sum, or another invoice. A small number with no currency may be a count.
+pub fn has_other_figures(was: &str, found: &str) -> bool {
     let figures = |text: &str| -> BTreeSet<_> {
         words(&unnumbered(text))
             .into_iter()
             .filter(|word| word.contains(char::is_numeric))
             .collect()
     };
+    let is_sum = was.contains(['$', '€', '£', '¥', '₹', '₩', '₽']);
     let (was, found) = (figures(was), figures(found));
-    !was.is_subset(&found) && !found.is_subset(&was)
+    !was.is_subset(&found)
+        && !found.is_subset(&was)
+        && (is_sum || was.len() > 1 || was.iter().any(|figure| figure.len() > 3))
 }
 
-/// Each says something that the other does not, as "this draft" and "this account" do.
-fn is_swap(was: &str, found: &str, must_share: bool) -> bool {
-    let (was, found, filler) = (stems(&unnumbered(was)), stems(&unnumbered(found)), stems(FILLER));
-    let has_own = |one: &BTreeSet<String>, other| !(one - other).is_subset(&filler);
-    has_own(&was, &found) && has_own(&found, &was) && !(must_share && was.is_disjoint(&found))
+/// Each says something that the other does not, as "Staging database" and "Test database" do.
+fn is_swap(was: &str, found: &str) -> bool {
+    let (was, found) = (stems(was), stems(found));
+    !was.is_subset(&found) && !found.is_subset(&was)
 }

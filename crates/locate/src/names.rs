@@ -1,0 +1,76 @@
+//! Whether two names are one, apart from case, spacing, punctuation and a count.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::words::timeless;
+
+const PUNCTUATION: &str = ".,:;!?¡¿'\"‘’“”„()[]{}…·•|/\\_*–—。、，：；！？（）「」";
+
+/// "Cart (2)" is "CART (3)", but "Order 2" is not "Order 3", nor "Zoom +" "Zoom -".
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    let (one, other) = (uncounted(one), uncounted(other));
+    let ((letters, signs), (other_letters, other_signs)) = (parts(&one), parts(&other));
+    if letters.is_empty() || other_letters.is_empty() {
+        return !one.trim().is_empty() && one.trim() == other.trim();
+    }
+    let has_gained_count = |longer: &str, shorter: &str| {
+        let is_count =
+            |word: &str| word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+        let rest = longer.trim().rsplit_once(' ').filter(|(_, last)| is_count(last));
+        rest.is_some_and(|(rest, _)| {
+            parts(rest).0 == shorter && !shorter.contains(char::is_numeric)
+        })
+    };
+    (signs.is_subset(&other_signs) || other_signs.is_subset(&signs))
+        && (letters == other_letters
+            || has_gained_count(&one, &other_letters)
+            || has_gained_count(&other, &letters))
+}
+
+/// Both names without their counts, where the page marks `badge` as the count in `found`.
+pub fn without_badge(was: &str, found: &str, badge: &str) -> Option<(String, String)> {
+    let (before, after) = found.rsplit_once(badge).filter(|_| !badge.is_empty())?;
+    let is_count = |letter: char| letter.is_ascii_digit() || letter == '+';
+    let was = if before.is_empty() {
+        was.trim_start_matches(is_count)
+    } else {
+        was.trim_end_matches(is_count)
+    };
+    Some((was.to_owned(), format!("{before}{after}")))
+}
+
+/// Without a number in brackets, or a time that changes by itself.
+fn uncounted(name: &str) -> String {
+    static COUNTS: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"[(\[（] ?[0-9][0-9,.]*[kK]?\+? ?[)\]）]").ok());
+    let bare = COUNTS.as_ref().map(|counts| timeless(&counts.replace_all(name, " ")));
+    bare.filter(|bare| !bare.trim().is_empty()).unwrap_or_else(|| name.to_owned())
+}
+
+/// Its letters and figures, and the signs that may mean something, such as a currency or an arrow.
+fn parts(name: &str) -> (String, BTreeSet<char>) {
+    let all: Vec<_> = name.chars().flat_map(char::to_lowercase).collect();
+    let (mut letters, mut signs) = (String::new(), BTreeSet::new());
+    for (at, &letter) in all.iter().enumerate() {
+        let is_between = |test: fn(char) -> bool| {
+            let around = [at.wrapping_sub(1), at + 1];
+            around.iter().all(|at| all.get(*at).is_some_and(|beside| test(*beside)))
+        };
+        match letter {
+            // Accents and tone marks that are written as characters of their own.
+            '\u{300}'..='\u{36f}' | '\u{900}'..='\u{eff}' => letters.push(letter),
+            'ß' => letters += "ss",
+            _ if letter.is_alphanumeric() => letters.push(letter),
+            _ if is_between(char::is_numeric) => letters.push('.'),
+            '-' if is_between(char::is_alphanumeric) => {}
+            '›' | '»' | '→' | '>' => drop(signs.insert('>')),
+            '‹' | '«' | '←' | '<' => drop(signs.insert('<')),
+            _ if letter.is_whitespace() || PUNCTUATION.contains(letter) => {}
+            _ => drop(signs.insert(letter)),
+        }
+    }
+    (letters, signs)
+}
