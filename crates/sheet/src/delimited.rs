@@ -32,7 +32,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
             let rest = text.get(at.byte() as usize..).unwrap_or_default();
             at.line() + rest.bytes().take_while(|byte| *byte == b'\n').count() as u64
         });
-        Record { line, cells: record.iter().map(str::to_owned).collect() }
+        Record { line, cells: record.iter().map(str::to_owned).collect(), is_hidden: false }
     })
 }
 

@@ -67,13 +67,23 @@ impl Header {
         }
         let mut records =
             records.filter(|record| !record.is_blank() && record.cells != header.cells).peekable();
+        let mut above = None;
         while let Some(record) = records.next() {
+            let stands_apart =
+                above.replace(record.line).is_some_and(|above| above + 1 < record.line);
+            if record.is_hidden {
+                let cells = record.cells.iter().zip(&columns).filter_map(|(text, column)| {
+                    let value = cell::value(text, (*column)?, record.line, has_decimal_comma);
+                    Some(((*column)?.name.clone(), value.ok()??.into()))
+                });
+                sheet.hidden.push(Row { line: record.line, cells: cells.collect() });
+                continue;
+            }
             if records.peek().is_none() && record.is_total() {
                 let message = format!("line {} looks like a total, not a row", record.line);
                 return Err(Error::new(message, "Remove it. If it is a row, move it up."));
             }
-            let Record { line, cells } = &record;
-            let stands_apart = sheet.rows.last().is_some_and(|above| above.line + 1 < *line);
+            let Record { line, cells, .. } = &record;
             if records.peek().is_none() && stands_apart && record.width() == 1 && columns.len() > 1
             {
                 let message = format!("line {line} looks like a footer, not a row");

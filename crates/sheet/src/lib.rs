@@ -44,6 +44,8 @@ pub struct Sheet {
     /// The headings of its other columns.
     pub unused: Vec<String>,
     pub rows: Vec<Row>,
+    /// The rows that a worksheet hides, with those of their cells that can be read.
+    pub hidden: Vec<Row>,
     /// What had to be guessed.
     pub notes: Vec<String>,
 }
@@ -67,6 +69,7 @@ pub struct Error {
 struct Record {
     line: u64,
     cells: Vec<String>,
+    is_hidden: bool,
 }
 
 /// The format is told from the content. `worksheet` chooses among a workbook's.

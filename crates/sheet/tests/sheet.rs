@@ -126,6 +126,15 @@ fn a_workbook_gives_what_its_cells_show() {
 }
 
 #[test]
+fn hidden_rows_are_left_out_whatever_they_hold() {
+    let table = "<row><c t='s'><v>0</v></c><c t='s'><v>1</v></c></row><row><c><v>1</v></c></row>\
+        <row hidden='1'><c><v>2</v></c><c t='e'><v>#N/A</v></c></row>\
+        <row ht='0'><c><v>3</v></c><c><f>A1</f></c></row><row><c><v>4</v></c></row>";
+    let expected = json!([[2, { "post_code": "1" }], [5, { "post_code": "4" }]]);
+    assert_eq!(rows(workbook(&[table]), None), expected);
+}
+
+#[test]
 fn a_written_cell_is_no_formula_and_reads_back() {
     let cells = ["=1+1", " @x", "-5", "-5+A1", "a \"b\""].map(str::to_owned);
     assert_eq!(written_line(&cells, Dialect::Csv), "'=1+1,' @x,-5,'-5+A1,\"a \"\"b\"\"\"\n");

@@ -8,7 +8,7 @@ use base64::prelude::*;
 use serde_json::{Map, Value};
 use tabreel_script::text;
 
-use super::{Ending, RunResult};
+use super::{Diagnosis, Ending, RunResult, StepResult};
 use crate::Error;
 
 /// Past this, a page names its screenshots rather than holds them.
@@ -33,6 +33,8 @@ pub struct Case {
     pub inputs: Map<String, Value>,
     pub outputs: Map<String, Value>,
     pub error: Option<String>,
+    /// A line for each step that was healed.
+    pub healed: Vec<String>,
     pub ms: u64,
     pub screenshots: Vec<String>,
 }
@@ -91,6 +93,18 @@ impl RunResult {
             Some(path) => format!("step {}: {}", path.label(), failure.message),
             None => format!("start_url: {}", failure.message),
         });
+        let offer = self.failure.as_ref().and_then(Diagnosis::invitation);
+        let error =
+            error.map(|error| [error].into_iter().chain(offer).collect::<Vec<_>>().join(". "));
+        let mut healed = Vec::new();
+        for StepResult { path, title, healed_to, .. } in
+            self.steps.iter().filter(|step| step.healed)
+        {
+            let taken =
+                healed_to.as_ref().map(|name| format!(" took {name:?}")).unwrap_or_default();
+            let line = format!("step {} ({title}){taken}", path.label());
+            healed.extend((!healed.contains(&line)).then_some(line));
+        }
         let saved = self.files.iter().filter(|file| file.ends_with(".png"));
         let last = self.failure.iter().flat_map(|failure| &failure.screenshot);
         Case {
@@ -101,6 +115,7 @@ impl RunResult {
             screenshots: saved.chain(last).cloned().collect(),
             ms: self.ms,
             error,
+            healed,
         }
     }
 }
@@ -127,7 +142,8 @@ fn junit(
         }
         let files = case.screenshots.iter().map(|file| format!("[[ATTACHMENT|{file}]]\n"));
         // A page's text must not name a file for CI to attach.
-        let values = (values(&case.inputs) + &values(&case.outputs)).replace("[[", "[ [");
+        let healed: String = case.healed.iter().map(|heal| format!("healed: {heal}\n")).collect();
+        let values = (values(&case.inputs) + &values(&case.outputs) + &healed).replace("[[", "[ [");
         writeln!(
             out,
             "<system-out>{}</system-out>\n</testcase>",
@@ -147,10 +163,10 @@ fn html(
     let passed = all - failed - interrupted;
     writeln!(out, "{HEAD}<title>{script}</title>\n<h1>{script}</h1>")?;
     writeln!(out, "<p>{passed} passed, {failed} failed, {interrupted} interrupted.</p>")?;
-    for Case { name, status, inputs, outputs, error, ms, screenshots } in cases {
+    for Case { name, status, inputs, outputs, error, healed, ms, screenshots } in cases {
         let (word, open) = (
             text(&serde_json::json!(status)),
-            if error.is_some() || *all == 1 { " open" } else { "" },
+            if error.is_some() || !healed.is_empty() || *all == 1 { " open" } else { "" },
         );
         writeln!(
             out,
@@ -159,6 +175,7 @@ fn html(
         )?;
         for (heading, body) in [
             ("Error", error.unwrap_or_default()),
+            ("Healed", healed.join("\n")),
             ("Inputs", values(&inputs)),
             ("Outputs", values(&outputs)),
         ] {

@@ -43,9 +43,8 @@ pub fn read(bytes: &[u8], wanted: &[Column], chosen: Option<&str>) -> Result<She
         |name: &str| chosen.is_none_or(|chosen| chosen.to_lowercase() == name.to_lowercase());
     let mut fitting = Vec::new();
     for (name, path) in worksheets.iter().filter(|(name, _)| is_meant(name)) {
-        let (records, hidden) = book.records(path)?;
-        fitting
-            .extend(header::find(&records, wanted).map(|header| (name, header, records, hidden)));
+        let records = book.records(path)?;
+        fitting.extend(header::find(&records, wanted).map(|header| (name, header, records)));
     }
     let most = fitting.iter().map(|(_, header, ..)| header.merit.0).max();
     fitting.retain(|(_, header, ..)| Some(header.merit.0) == most);
@@ -57,13 +56,7 @@ pub fn read(bytes: &[u8], wanted: &[Column], chosen: Option<&str>) -> Result<She
         (Some((last, ..)), Some((first, ..))) => {
             Err(choose(format!("the worksheets {first:?} and {last:?} both have the columns")))
         }
-        (Some((_, header, records, hidden)), None) => {
-            let mut sheet = header.read(records, wanted, false)?;
-            sheet
-                .notes
-                .extend((hidden > 0).then(|| format!("its {hidden} hidden rows are run too")));
-            Ok(sheet)
-        }
+        (Some((_, header, records)), None) => header.read(records, wanted, false),
         _ if worksheets.iter().any(|(name, _)| is_meant(name)) => Err(header::missing(wanted)),
         _ => Err(choose("it has no such worksheet".to_owned())),
     }
@@ -121,16 +114,21 @@ impl Workbook<'_> {
         Ok(text)
     }
 
-    /// Also counts the rows that are hidden.
-    fn records(&mut self, path: &str) -> Result<(Vec<Record>, usize), Error> {
+    fn records(&mut self, path: &str) -> Result<Vec<Record>, Error> {
         let text = self.part(path)?;
-        let (document, mut records, mut hidden, mut line) = (parse(&text)?, Vec::new(), 0, 0u64);
+        let (document, mut records, mut line) = (parse(&text)?, Vec::new(), 0u64);
         for row in all(document.root(), "row") {
             line = attr(row, "r").parse().unwrap_or(line.saturating_add(1));
+            // A filter, a folded group and Hide all leave the same mark.
+            let is_hidden =
+                matches!(attr(row, "hidden"), "1" | "true") || attr(row, "ht").parse() == Ok(0.0);
             let (mut cells, mut next) = (Vec::new(), 0);
             for cell in all(row, "c") {
-                let (at, text) =
-                    (column_number(attr(cell, "r")).unwrap_or(next), self.shown(cell, line)?);
+                let at = column_number(attr(cell, "r")).unwrap_or(next);
+                let text = match self.shown(cell, line) {
+                    Err(_) if is_hidden => String::new(),
+                    shown => shown?,
+                };
                 next = at.saturating_add(1);
                 charge(&mut self.cell_bytes, text.len())?;
                 if !text.is_empty() && (cells.len()..MOST_COLUMNS).contains(&at) {
@@ -141,8 +139,7 @@ impl Workbook<'_> {
                 }
             }
             if !cells.is_empty() {
-                hidden += usize::from(matches!(attr(row, "hidden"), "1" | "true"));
-                records.push(Record { line, cells });
+                records.push(Record { line, cells, is_hidden });
             }
         }
         // A worksheet has no delimiter to go astray, so a note beside the table does no harm.
@@ -151,7 +148,7 @@ impl Workbook<'_> {
             .iter_mut()
             .take(header::DEEPEST)
             .for_each(|record| record.cells.resize(widest, String::new()));
-        Ok((records, hidden))
+        Ok(records)
     }
 
     fn shown(&self, cell: Node, line: u64) -> Result<String, Error> {

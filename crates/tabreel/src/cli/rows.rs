@@ -53,6 +53,7 @@ pub async fn run(
     });
     let (out, jobs) =
         (out.unwrap_or(rows.with_extension("results.csv")), jobs.unwrap_or(grid.len().max(1)));
+    let accept = (!run.frozen).then(|| run.file.accept_command(&app.home, None));
     let batch = Batch { run, rows, worksheet: sheet, out, jobs, grids: grid, rate, retry, report };
     let stop = async {
         interrupted().await;
@@ -62,6 +63,9 @@ pub async fn run(
         batch.start(&context, Arc::new(Showing(terminal.clone(), OnceLock::new())), stop).await?;
     terminal.end_progress();
     terminal.result(&summary, || account(&summary))?;
+    if let Some(accept) = accept.filter(|_| summary.healed > 0 && summary.ran > 0) {
+        terminal.note(&format!("To see and keep what was healed: {accept}"));
+    }
     if summary.ran == 0 && summary.error.is_none() {
         terminal.note(&format!(
             "No row was left to run. To run them all again, remove {} and {}.",
@@ -85,14 +89,19 @@ fn account(summary: &Summary) -> String {
         (summary.failed, "failed"),
         (summary.interrupted, "interrupted"),
         (summary.not_started, "not started"),
+        (summary.hidden, "hidden and left out"),
     ];
     let others: String = others
         .iter()
         .filter(|(count, _)| *count > 0)
         .map(|(count, word)| format!(", {count} {word}"))
         .collect();
+    let heal = |(heal, rows): (&String, &usize)| {
+        format!("\nIn {rows} {}, healed {heal}.", if *rows == 1 { "row" } else { "rows" })
+    };
+    let heals: String = summary.heals.iter().map(heal).collect();
     format!(
-        "{} of {} rows passed{others}. The results are in {}.",
+        "{} of {} rows passed{others}. The results are in {}.{heals}",
         summary.passed,
         summary.rows,
         summary.out.display()

@@ -17,7 +17,8 @@ use crate::{Error, Home};
 pub struct Journal {
     pub path: PathBuf,
     /// The file is locked, so that two commands cannot run one batch.
-    open: Mutex<(File, Results)>,
+    file: Mutex<File>,
+    results: Mutex<Results>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +38,9 @@ pub struct Finished {
     pub status: Ending,
     pub outputs: Map<String, Value>,
     pub error: Option<String>,
+    /// A line for each step that was healed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub healed: Vec<String>,
     pub ms: u64,
     pub screenshots: Vec<String>,
 }
@@ -67,7 +71,7 @@ impl Journal {
             let message = format!("another command is writing {}", out.display());
             return Err(Error::new("exists", message, "Wait for it to end."));
         }
-        let journal = Self { path, open: Mutex::new((file, results)) };
+        let journal = Self { path, file: Mutex::new(file), results: Mutex::new(results) };
         match journal.entries()?.next() {
             None => journal.append(&Entry::Batch(plan.identity.clone()))?,
             Some(Entry::Batch(was)) if was == plan.identity => {}
@@ -99,17 +103,19 @@ impl Journal {
     }
 
     pub fn finish(&self, row: &Row, finished: &Finished) -> Result<(), Error> {
+        let results = &mut self.results.lock().unwrap_or_else(PoisonError::into_inner);
         self.append(&Entry::Row(row.key.clone(), Box::new(finished.clone())))?;
-        self.open.lock().unwrap_or_else(PoisonError::into_inner).1.add(finished)
+        if results.fits(finished) { results.add(finished) } else { self.rewrite(results) }
     }
 
     /// Deals with rows that have ended, and are no longer among `keys`. One that failed has been mended or
     /// dropped. Any other may be back as a new row, respelt by a spreadsheet, and must not be sent twice.
-    pub fn reconcile(&self, keys: &[String]) -> Result<(), Error> {
+    /// Those in `hidden` are still in the file.
+    pub fn reconcile(&self, keys: &[String], hidden: &HashSet<String>) -> Result<(), Error> {
         let (mut new, mut failed, mut sent) =
             (keys.iter().collect::<HashSet<_>>(), Vec::new(), None);
         for (key, row) in self.standing()? {
-            match (new.remove(&key), row.status) {
+            match (new.remove(&key) || hidden.contains(&key), row.status) {
                 (true, _) => {}
                 (false, Ending::Failed) => failed.push(key),
                 (false, _) => sent = sent.or(Some(row.row)),
@@ -136,8 +142,22 @@ impl Journal {
                 endings.remove(key);
             }
         }
-        self.open.lock().unwrap_or_else(PoisonError::into_inner).1.replace(self.finished()?)?;
+        self.rewrite(&mut self.results.lock().unwrap_or_else(PoisonError::into_inner))?;
         Ok(endings)
+    }
+
+    /// Where the results were copied, each time that someone had edited them.
+    pub fn copies(&self) -> Vec<PathBuf> {
+        self.results.lock().unwrap_or_else(PoisonError::into_inner).copies.clone()
+    }
+
+    fn rewrite(&self, results: &mut Results) -> Result<(), Error> {
+        results.keep_edits(self.entries()?.filter_map(|entry| match entry {
+            Entry::Row(_, row) => Some(*row),
+            _ => None,
+        }))?;
+        let has_heals = self.finished()?.any(|row| !row.healed.is_empty());
+        results.replace(self.finished()?, has_heals)
     }
 
     pub fn finished(&self) -> Result<impl Iterator<Item = Finished>, Error> {
@@ -167,7 +187,7 @@ impl Journal {
     /// Each entry opens a line, so that a torn one cannot spoil the next.
     fn append(&self, entry: &Entry) -> Result<(), Error> {
         let line = format!("\n{}", serde_json::to_string(entry).map_err(Error::internal)?);
-        let file = &mut self.open.lock().unwrap_or_else(PoisonError::into_inner).0;
+        let file = &mut self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.write_all(line.as_bytes())
             .and_then(|()| file.sync_data())
             .map_err(|error| fault(&self.path, &error))
@@ -183,6 +203,7 @@ impl Finished {
             status,
             outputs: Map::new(),
             error,
+            healed: Vec::new(),
             ms: 0,
             screenshots: Vec::new(),
         }
@@ -190,14 +211,14 @@ impl Finished {
 
     /// For a report, which must not pass while rows are left.
     pub(super) fn unstarted(row: u64) -> Self {
-        let (inputs, outputs, ms, screenshots) = Default::default();
+        let (inputs, outputs, healed, ms, screenshots) = Default::default();
         let error = Some("the batch ended before this row began".to_owned());
-        Self { row, inputs, status: Ending::Interrupted, outputs, error, ms, screenshots }
+        Self { row, inputs, status: Ending::Interrupted, outputs, error, healed, ms, screenshots }
     }
 
     pub(super) fn into_case(self) -> Case {
-        let Self { row, inputs, status, outputs, error, ms, screenshots } = self;
-        Case { name: format!("row {row}"), status, inputs, outputs, error, ms, screenshots }
+        let Self { row, inputs, status, outputs, error, healed, ms, screenshots } = self;
+        Case { name: format!("row {row}"), status, inputs, outputs, error, healed, ms, screenshots }
     }
 }
 

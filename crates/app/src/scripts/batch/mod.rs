@@ -8,9 +8,11 @@ mod grid;
 mod journal;
 mod pace;
 mod plan;
+mod popup;
 mod results;
 mod workers;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -60,6 +62,12 @@ pub struct Summary {
     /// Cut off part of the way through, and never repeated.
     pub interrupted: usize,
     pub not_started: usize,
+    /// Left out, because the spreadsheet hides them. They are not among `rows`.
+    pub hidden: usize,
+    /// The rows in which a step was healed.
+    pub healed: usize,
+    /// Each heal, with the number of rows that had it.
+    pub heals: BTreeMap<String, usize>,
     /// How many ended in this sitting.
     pub ran: usize,
     pub out: PathBuf,
@@ -79,15 +87,27 @@ impl Batch {
         let (plan, rows) = Plan::new(&self, context, onlooker.as_ref())?;
         let journal = Journal::open(&self.out, &plan)?;
         let keys: Vec<_> = rows.iter().map(|row| row.key.clone()).collect();
-        journal.reconcile(&keys)?;
+        journal.reconcile(&keys, &plan.hidden)?;
+        let hidden = plan.hidden.len();
         let lines: Vec<_> = rows.iter().map(|row| row.line).collect();
         let before = journal.settle(self.retry.then_some(&keys))?;
         let left: Vec<_> = rows.into_iter().filter(|row| !before.contains_key(&row.key)).collect();
         onlooker.begin(keys.len(), left.len());
 
         let (journal, to_run) = (Arc::new(journal), left.len());
-        let error = workers::work(context, plan, left, journal.clone(), onlooker, stop).await.err();
+        let error =
+            workers::work(context, plan, left, journal.clone(), onlooker.clone(), stop).await.err();
         let after = journal.settle(None)?;
+        for copy in journal.copies() {
+            let message =
+                format!("the results had been edited, and are kept in {}", copy.display());
+            onlooker.warn(&Warning::note("results_edited", message));
+        }
+        let (mut healed, mut heals) = (0, BTreeMap::new());
+        for row in journal.finished()? {
+            healed += usize::from(!row.healed.is_empty());
+            row.healed.into_iter().for_each(|heal| *heals.entry(heal).or_default() += 1);
+        }
         let count = |ending| keys.iter().filter(|key| after.get(*key) == ending).count();
         let (passed, not_started) = (count(Some(&Ending::Passed)), count(None));
         if let Some(report) = &self.report {
@@ -105,6 +125,9 @@ impl Batch {
             failed: count(Some(&Ending::Failed)),
             interrupted: count(Some(&Ending::Interrupted)),
             not_started,
+            hidden,
+            healed,
+            heals,
             ran: to_run.saturating_sub(not_started),
             journal: journal.path.clone(),
             out: self.out,

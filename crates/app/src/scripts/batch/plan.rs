@@ -1,6 +1,6 @@
 //! What is read, checked and asked before any row runs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
 use futures_util::future::BoxFuture;
@@ -23,6 +23,8 @@ pub struct Plan {
     pub pace: Pace,
     /// What has to stay the same for a journal to be about this batch.
     pub identity: Value,
+    /// The keys of the rows that the spreadsheet hides, which are not run.
+    pub hidden: HashSet<String>,
 }
 
 pub struct Row {
@@ -58,6 +60,9 @@ impl Plan {
         }
         let (sheet, file) = (read(batch, &script)?, batch.rows.display());
         sheet.notes.iter().for_each(|note| warn("rows", format!("{file}: {note}")));
+        if !sheet.hidden.is_empty() {
+            warn("rows", format!("{file}: hidden rows that are left out: {}", sheet.hidden.len()));
+        }
         if !sheet.unused.is_empty() {
             warn("rows", format!("{file}: no input takes the columns {}", sheet.unused.join(", ")));
         }
@@ -77,20 +82,27 @@ impl Plan {
         columns.sort();
         let identity = json!({ "script": run.file.name, "columns": columns, "inputs": public(&script, &run.inputs) });
         let (pace, jobs) = (Pace::new(batch.rate)?, if is_shared { 1 } else { batch.jobs });
-        let plan = Self { run, script, endpoints, jobs, pace, identity };
+        let mut plan =
+            Self { run, script, endpoints, jobs, pace, identity, hidden: HashSet::new() };
         tell_apart(&plan.script, &sheet.rows)?;
         let mut seen = HashMap::<String, usize>::new();
-        let row = |tabreel_sheet::Row { line, cells }| {
+        // Hidden rows count too, so that another filter leaves each row its key.
+        let hidden = sheet.hidden.into_iter().map(|row| (row, true));
+        let mut all: Vec<_> =
+            sheet.rows.into_iter().map(|row| (row, false)).chain(hidden).collect();
+        all.sort_by_key(|(row, _)| row.line);
+        let (mut rows, mut distinct) = (Vec::new(), HashSet::new());
+        for (tabreel_sheet::Row { line, cells }, is_hidden) in all {
             let said = Value::from(public(&plan.script, &cells)).to_string();
             let repeat = seen.entry(said.clone()).and_modify(|count| *count += 1).or_default();
-            Row {
-                line,
-                key: format!("{repeat}{said}"),
-                fault: plan.fault(&cells, &sheet.columns),
-                cells,
+            let key = format!("{repeat}{said}");
+            if is_hidden {
+                plan.hidden.insert(key);
+            } else {
+                distinct.insert(said);
+                rows.push(Row { line, key, fault: plan.fault(&cells, &sheet.columns), cells });
             }
-        };
-        let rows: Vec<_> = sheet.rows.into_iter().map(row).collect();
+        }
         let mut faulty = rows.iter().filter_map(|row| Some((row.line, row.fault.as_ref()?)));
         if let Some((line, fault)) = faulty.next() {
             let count = faulty.count() + 1;
@@ -99,12 +111,12 @@ impl Plan {
                 format!("{file}: line {line}: {fault}. Rows that fail without running: {count}"),
             );
         }
-        if rows.len() > seen.len() {
+        if rows.len() > distinct.len() {
             warn(
                 "rows",
                 format!(
                     "{file}: rows that repeat another, and run too: {}",
-                    rows.len() - seen.len()
+                    rows.len() - distinct.len()
                 ),
             );
         }
@@ -186,6 +198,10 @@ fn read(batch: &Batch, script: &Script) -> Result<Sheet, Error> {
     };
     let wanted: Vec<_> = script.inputs.iter().map(column).collect();
     match tabreel_sheet::read(&bytes, &wanted, batch.worksheet.as_deref()) {
+        Ok(sheet) if sheet.rows.is_empty() && !sheet.hidden.is_empty() => {
+            let message = format!("all of its {} rows are hidden", sheet.hidden.len());
+            Err(invalid(&message, "Change its filter, and save it."))
+        }
         Ok(sheet) if sheet.rows.is_empty() => {
             Err(invalid("it has no rows", "Add some under the header."))
         }

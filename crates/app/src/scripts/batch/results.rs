@@ -1,7 +1,9 @@
 //! The results file: a line for each row, as it finishes.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
@@ -18,6 +20,10 @@ pub struct Results {
     dialect: Option<Dialect>,
     inputs: Vec<String>,
     outputs: Vec<String>,
+    /// A table has the column `healed` once a row needs it.
+    has_heals: bool,
+    /// Of the file as someone had edited it.
+    pub copies: Vec<PathBuf>,
 }
 
 impl Results {
@@ -40,22 +46,64 @@ impl Results {
             }
         }
         let inputs = inputs.map(|input| input.name.clone()).collect();
-        Ok(Self { path: path.to_owned(), dialect, inputs, outputs })
+        Ok(Self {
+            path: path.to_owned(),
+            dialect,
+            inputs,
+            outputs,
+            has_heals: false,
+            copies: Vec::new(),
+        })
+    }
+
+    /// Whether the file has the columns for this row.
+    pub fn fits(&self, row: &Finished) -> bool {
+        self.has_heals || row.healed.is_empty() || self.dialect.is_none()
+    }
+
+    /// Copies the file, if it has a line that was written for none of `rows`.
+    pub fn keep_edits(&mut self, rows: impl Iterator<Item = Finished>) -> Result<(), Error> {
+        let Ok(file) = File::open(&self.path) else { return Ok(()) };
+        let (hasher, mut ours) = (RandomState::new(), HashSet::new());
+        let headers = [false, true].into_iter().filter_map(|has_heals| self.header(has_heals));
+        let lines = rows.flat_map(|row| [false, true].map(|has_heals| self.line(&row, has_heals)));
+        for text in headers.chain(lines) {
+            ours.extend(text.split('\n').map(|line| hasher.hash_one(line.as_bytes())));
+        }
+        let mut lines = BufReader::new(file).split(b'\n');
+        if lines.all(|line| line.is_ok_and(|line| ours.contains(&hasher.hash_one(line.as_slice()))))
+        {
+            return Ok(());
+        }
+        let ending = self.path.extension().unwrap_or_default().display();
+        let mut names =
+            (1..).map(|number| self.path.with_extension(format!("edited-{number}.{ending}")));
+        let copy = names.find(|name| !name.exists()).unwrap_or_default();
+        std::fs::copy(&self.path, &copy).map_err(|error| fault(&copy, &error))?;
+        self.copies.push(copy);
+        Ok(())
     }
 
     pub fn add(&self, row: &Finished) -> Result<(), Error> {
         let file = File::options().append(true).create(true).open(&self.path);
-        file.and_then(|mut file| file.write_all(self.line(row).as_bytes()))
+        file.and_then(|mut file| file.write_all(self.line(row, self.has_heals).as_bytes()))
             .map_err(|error| fault(&self.path, &error))
     }
 
     /// In one step, so that no reader sees half of it.
-    pub fn replace(&self, rows: impl Iterator<Item = Finished>) -> Result<(), Error> {
+    pub fn replace(
+        &mut self,
+        rows: impl Iterator<Item = Finished>,
+        has_heals: bool,
+    ) -> Result<(), Error> {
+        self.has_heals = has_heals;
         let write = || -> io::Result<()> {
             let path = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path))?;
             let mut draft =
                 BufWriter::new(tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?);
-            for line in self.header().into_iter().chain(rows.map(|row| self.line(&row))) {
+            for line in
+                self.header(has_heals).into_iter().chain(rows.map(|row| self.line(&row, has_heals)))
+            {
                 draft.write_all(line.as_bytes())?;
             }
             draft.into_inner()?.persist(path)?;
@@ -64,8 +112,10 @@ impl Results {
         write().map_err(|error| fault(&self.path, &error))
     }
 
-    fn header(&self) -> Option<String> {
-        let is_ours = |name: &str| matches!(name, "row" | "status" | "error");
+    fn header(&self, has_heals: bool) -> Option<String> {
+        let is_ours = |name: &str| {
+            matches!(name, "row" | "status" | "error") || has_heals && name == "healed"
+        };
         let named = |name: &String, prefix, is_taken| {
             if is_taken { format!("{prefix}_{name}") } else { name.clone() }
         };
@@ -78,13 +128,21 @@ impl Results {
             .chain(["status".into()])
             .chain(outputs)
             .chain(["error".into(), "row".into()])
+            .chain(has_heals.then(|| "healed".into()))
             .collect();
         Some(written_line(&names, self.dialect?))
     }
 
-    fn line(&self, Finished { row, inputs, status, outputs, error, .. }: &Finished) -> String {
+    fn line(
+        &self,
+        Finished { row, inputs, status, outputs, error, healed, .. }: &Finished,
+        has_heals: bool,
+    ) -> String {
         let Some(dialect) = self.dialect else {
-            let line = json!({ "row": row, "inputs": inputs, "status": status, "outputs": outputs, "error": error });
+            let mut line = json!({ "row": row, "inputs": inputs, "status": status, "outputs": outputs, "error": error });
+            if !healed.is_empty() {
+                line["healed"] = json!(healed);
+            }
             return format!("{line}\n");
         };
         let cells = |names: &[String], values: &Map<String, Value>| -> Vec<_> {
@@ -96,6 +154,7 @@ impl Results {
             vec![text(&json!(status))],
             cells(&self.outputs, outputs),
             last,
+            has_heals.then(|| healed.join("; ")).into_iter().collect(),
         ];
         written_line(&line.concat(), dialect)
     }

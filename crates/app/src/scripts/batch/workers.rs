@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::grid::Lease;
 use super::journal::Journal;
 use super::plan::{Plan, Row};
+use super::popup::Popups;
 use super::{Ending, Finished, Onlooker};
 use crate::scripts::RunResult;
 use crate::scripts::running::Seat;
@@ -25,6 +26,7 @@ const MOST_DUDS: usize = 3;
 struct Crew {
     context: Context,
     plan: Plan,
+    popups: Popups,
     journal: Arc<Journal>,
     onlooker: Arc<dyn Onlooker>,
     waiting: Mutex<VecDeque<Row>>,
@@ -46,7 +48,9 @@ pub async fn work(
     let (jobs, (drained, stopping, cut_off, warned)) =
         (plan.jobs.min(rows.len()), Default::default());
     let (context, waiting) = (context.clone(), Mutex::new(rows.into()));
+    let popups = Popups::showing(&plan.run, &context.app).await;
     let crew = Arc::new(Crew {
+        popups,
         context,
         plan,
         journal,
@@ -61,15 +65,25 @@ pub async fn work(
     let mut all = std::pin::pin!(workers.join_all());
     tokio::select! {
         endings = &mut all => endings.into_iter().collect(),
+        () = crew.popups.stopped() => {
+            crew.stopping.cancel();
+            crew.cut_off.cancel();
+            all.await;
+            Err(stopped())
+        }
         () = stop => {
             crew.stopping.cancel();
             if tokio::time::timeout(GRACE, &mut all).await.is_err() {
                 crew.cut_off.cancel();
                 all.await;
             }
-            Err(Error::new("cancelled", "the batch was stopped", "Run the same command to go on."))
+            Err(stopped())
         }
     }
+}
+
+fn stopped() -> Error {
+    Error::new("cancelled", "the batch was stopped", "Run the same command to go on.")
 }
 
 impl Crew {
@@ -150,6 +164,9 @@ impl Crew {
         if turn.is_none() || !lease.is_alive().await {
             return Ok(None);
         }
+        if self.popups.is_stopped().await {
+            return Err(stopped());
+        }
         let is_unwritable = AtomicBool::new(false);
         let begin = || {
             journal.begin(row, plan).inspect_err(|_| is_unwritable.store(true, Ordering::Relaxed))
@@ -164,6 +181,7 @@ impl Crew {
         };
         match result {
             Err(error) if is_unwritable.into_inner() => Err(error),
+            Err(error) if error.kind == "stopped" => Err(stopped()),
             Err(error) if is_lost || error.kind == "browser" && lease.browser.is_some() => Ok(None),
             // These would be the fate of every row.
             Err(error)
@@ -182,7 +200,11 @@ impl Crew {
             }
             Ok(result) => {
                 result.warnings.iter().for_each(|warning| self.warn_once(warning));
-                self.finish(row, finished(row, plan, result, is_lost))
+                let is_stopped =
+                    result.failure.as_ref().is_some_and(|failure| failure.error_type == "stopped");
+                let ending =
+                    self.finish(row, finished(row, plan, result, is_lost || is_stopped))?;
+                if is_stopped { Err(stopped()) } else { Ok(ending) }
             }
         }
     }
@@ -202,9 +224,9 @@ impl Crew {
     }
 }
 
-fn finished(row: &Row, plan: &Plan, result: RunResult, is_lost: bool) -> Finished {
+fn finished(row: &Row, plan: &Plan, result: RunResult, is_cut_off: bool) -> Finished {
     let has_crashed = result.failure.as_ref().is_some_and(|failure| {
-        is_lost || matches!(failure.error_type.as_str(), "tab_crashed" | "disconnected")
+        is_cut_off || matches!(failure.error_type.as_str(), "tab_crashed" | "disconnected")
     });
     let mut case = result.to_case("");
     if has_crashed {
@@ -220,6 +242,7 @@ fn finished(row: &Row, plan: &Plan, result: RunResult, is_lost: bool) -> Finishe
         status,
         outputs: result.outputs,
         error,
+        healed: case.healed,
         ms: result.ms,
         screenshots,
     }

@@ -1,9 +1,10 @@
 //! `tabreel run --rows`, judged by the site's own count.
 
 use std::fs;
+use std::io::{Cursor, Write};
 use std::time::{Duration, Instant};
 
-use tabreel_testbed::{Orders, Output, User};
+use tabreel_testbed::{Orders, Output, User, until};
 
 use crate::user;
 
@@ -67,6 +68,59 @@ fn a_batch_that_is_killed_or_stopped_resumes_and_repeats_nothing() {
         "stuck2 interrupted",
     ];
     assert_eq!(orders.statuses(), expected);
+}
+
+#[test]
+fn the_popups_stop_ends_a_batch_during_a_row_and_between_rows() {
+    let orders = Orders::new(user(), &["stuck", "a", "b"]);
+    let browser = orders.user.start_browser("profile", &[]);
+    orders.user.json(&["sites", "allow", &orders.site.url("")]);
+    let popup = browser.open_own("popup");
+    popup.wait_for("connection.textContent == 'Connected'");
+    for (line, rate) in [("", "600"), ("a,passed", "0.1")] {
+        let batch = orders.start(&["--via", "user", "--rate", rate]);
+        orders.await_order("stuck");
+        until("the row ends", || orders.results().contains(line).then_some(()));
+        popup.wait_for("!acting.hidden");
+        popup.eval("halt.click()");
+        assert_eq!(Output::of(batch).code, Some(130));
+        popup.wait_for("acting.hidden");
+    }
+    assert_eq!(orders.statuses(), ["a passed", "stuck interrupted"]);
+    assert_eq!(orders.count("b"), 0);
+}
+
+#[test]
+fn hidden_rows_are_left_out_and_edited_results_are_kept() {
+    let orders = Orders::new(user(), &[""]);
+    let filter = |shown: &str| {
+        let row = |text| {
+            let hidden = u8::from(text != "reference" && text != shown);
+            format!("<row hidden='{hidden}'><c t='str'><v>{text}</v></c></row>")
+        };
+        let parts = [
+            ("workbook.xml", "<w><sheet name='S' id='r'/></w>".to_owned()),
+            ("_rels/workbook.xml.rels", "<r><Relationship Id='r' Target='0.xml'/></r>".into()),
+            ("0.xml", format!("<w>{}</w>", ["reference", "a", "b", "c"].map(row).concat())),
+        ];
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in parts {
+            zip.start_file(format!("xl/{name}"), zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        orders.user.save("rows.csv", zip.finish().unwrap().into_inner());
+    };
+    filter("b");
+    let told = orders.user.run(&Orders::COMMAND).stdout;
+    assert!(told.starts_with("1 of 1 rows passed, 2 hidden and left out."), "{told}");
+    assert!(!orders.user.path("out.edited-1.csv").exists());
+
+    let edited = orders.results().replace(",3\n", ",3,rang them\n");
+    orders.user.save("out.csv", &edited);
+    filter("c");
+    assert_eq!(orders.user.json(&Orders::COMMAND)["hidden"], 2);
+    assert_eq!(["a", "b", "c"].map(|reference| orders.count(reference)), [0, 1, 1]);
+    assert_eq!(fs::read_to_string(orders.user.path("out.edited-1.csv")).unwrap(), edited);
 }
 
 #[test]
