@@ -64,8 +64,14 @@ impl Operation for DiagnoseFailure {
         let looking = async {
             let (tab, ..) = context.take_tab(given(&self.tab)).await?;
             context.report(Progress::Settling);
-            let case =
-                Case::reported(step, &document.data, &lock, &variables, given(&self.error_message));
+            let case = Case::reported(
+                step,
+                &script,
+                &document.data,
+                &lock,
+                &variables,
+                given(&self.error_message),
+            );
             Ok(diagnose(tab.as_ref(), case).await.for_script(&self.script))
         };
         context.within(Deadline::after(None)?, looking).await

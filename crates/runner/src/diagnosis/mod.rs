@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabreel_browser::Tab;
 use tabreel_browser::act::{Hands, View, look};
-use tabreel_script::{Lock, Path, Pointer, Quoting, Step, Variables};
+use tabreel_script::{Lock, Path, Pointer, Quoting, Script, Step, Variables};
 use tokio::time::{Instant, timeout};
 
 use crate::Error;
@@ -71,6 +71,7 @@ pub enum Cause {
 pub struct Case<'a> {
     /// None for the opening of `start_url`.
     pub step: Option<&'a Step>,
+    pub script: &'a Script,
     pub data: &'a Value,
     pub lock: &'a Lock,
     pub variables: &'a Variables,
@@ -90,13 +91,14 @@ impl<'a> Case<'a> {
     /// A failure that someone reports.
     pub fn reported(
         step: &'a Step,
+        script: &'a Script,
         data: &'a Value,
         lock: &'a Lock,
         variables: &'a Variables,
         message: Option<&str>,
     ) -> Self {
         let error = message.map(|message| Error::new("reported", message, ""));
-        Self { step: Some(step), data, lock, variables, items: &[], error, is_fresh: false }
+        Self { step: Some(step), script, data, lock, variables, items: &[], error, is_fresh: false }
     }
 }
 
@@ -153,8 +155,13 @@ async fn examine(
 ) -> Result<Vec<Finding>, Error> {
     let sought = case.step.and_then(|step| {
         let (target, purpose) = step.target()?;
+        let is_led = case.script.is_led_by_inputs(case.data, step);
         let sought = Sought::new(target, purpose, case.variables, case.items).ok()?;
-        Some(sought.remembering(case.lock.fingerprint(step), case.variables, None).seen_in(tab))
+        Some(
+            sought
+                .remembering(case.lock.fingerprint(step), case.variables, is_led, None)
+                .seen_in(tab),
+        )
     });
     let kind = case.error.as_ref().map_or("reported", Error::kind);
     let views = watch(tab, sought.as_ref(), kind == "element_not_found").await?;

@@ -186,6 +186,7 @@ impl Run<'_> {
         let step = self.at.as_ref().and_then(|path| script.step(path));
         let case = Case {
             step,
+            script,
             data,
             lock,
             variables,

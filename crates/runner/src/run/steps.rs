@@ -156,6 +156,7 @@ impl Run<'_> {
         let sought = sought.remembering(
             self.job.lock.fingerprint(step),
             &self.job.variables,
+            self.job.script.is_led_by_inputs(self.job.data, step),
             self.job.heal.then_some(step.escalation.timeout),
         );
         Ok(sought.seen_in(self.tab()))

@@ -129,6 +129,7 @@ impl Sought {
         mut self,
         recorded: Option<&Fingerprint>,
         variables: &Variables,
+        is_led_by_inputs: bool,
         patience: Option<Duration>,
     ) -> Self {
         let filled =
@@ -136,7 +137,7 @@ impl Sought {
         self.fingerprint = recorded.cloned().map(|mut recorded| {
             // What inputs have led to may be headed by something that they do not mention.
             recorded.element.heading_may_vary =
-                !self.inputs.is_empty() && !recorded.element.section.starts_with("{{");
+                is_led_by_inputs && !recorded.element.section.starts_with("{{");
             let Fingerprint { element, mut rivals } = recorded.map_texts(filled);
             rivals.retain(|rival| {
                 element.named_after.is_empty() || rival.name != element.named_after

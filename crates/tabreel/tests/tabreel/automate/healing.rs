@@ -115,6 +115,25 @@ fn names_that_come_from_inputs_and_texts_that_are_read_may_change() {
 }
 
 #[test]
+fn a_heading_may_change_with_the_inputs_but_not_behind_a_login() {
+    let (site, user) = (Site::start(), user());
+    let mut mcp = Mcp::start(&user, &[]);
+    let steps = "{fill: Who, value: '{{who}}'}, {fill: Word, value: '{{word}}'}, {click: Leeren}";
+    for (kind, status) in [("string", "passed"), ("secret", "failed")] {
+        write(&user, &site, &format!("who: {{}}, word: {{type: {kind}}}"), steps);
+        for (heading, status) in [("Testdaten", "passed"), ("Kundendaten", status)] {
+            let fields = "<input aria-label=Who><input aria-label=Word>";
+            show(&site, &format!("{fields}<h1>{heading}</h1><button>Leeren</button>"));
+            assert_eq!(
+                run(&mut mcp, json!({ "who": "Ada", "word": "otter-77" }))["status"],
+                status
+            );
+        }
+    }
+    assert_eq!(site.count("/did/Leeren"), 3);
+}
+
+#[test]
 fn no_fix_disconnects_an_input() {
     let (site, user) = (Site::start(), user());
     let mut mcp = Mcp::start(&user, &[]);
