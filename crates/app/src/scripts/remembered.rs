@@ -10,7 +10,7 @@ use tabreel_script::{Input, InputKind};
 use super::ScriptFile;
 use crate::{Error, Home, settings};
 
-/// By each script's file.
+/// By each script's file, from the data folder if it is in there.
 type All = BTreeMap<PathBuf, Remembered>;
 
 #[derive(Serialize, Deserialize)]
@@ -24,8 +24,10 @@ impl ScriptFile {
     /// `name` is the one inside the script.
     pub(crate) fn remembered(&self, home: &Home, name: &str) -> Result<Map<String, Value>, Error> {
         let mut all = load(home)?;
-        let own = all.remove(&self.key());
-        let mut moved = all.into_iter().filter(|(path, was)| was.name == name && !path.exists());
+        let own = all.remove(&self.key(home));
+        let mut moved = all
+            .into_iter()
+            .filter(|(path, was)| was.name == name && !home.data.join(path).exists());
         let only = moved.next().filter(|_| moved.next().is_none()).map(|(_, was)| was);
         Ok(own.or(only).map(|was| was.inputs).unwrap_or_default())
     }
@@ -63,17 +65,18 @@ impl ScriptFile {
         let mut all = load(home)?;
         if inputs.is_empty()
             && all.values().all(|was| was.name != name)
-            && !all.contains_key(&self.key())
+            && !all.contains_key(&self.key(home))
         {
             return Ok(());
         }
-        all.insert(self.key(), Remembered { name: name.to_owned(), inputs });
+        all.insert(self.key(home), Remembered { name: name.to_owned(), inputs });
         Home::write(&path, &serde_json::to_vec_pretty(&all).map_err(Error::internal)?)
     }
 
-    fn key(&self) -> PathBuf {
-        let path = std::fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        path.to_string_lossy().into_owned().into()
+    fn key(&self, home: &Home) -> PathBuf {
+        let real = |path: &PathBuf| std::fs::canonicalize(path).unwrap_or_else(|_| path.clone());
+        let path = real(&self.path);
+        path.strip_prefix(real(&home.data)).unwrap_or(&path).to_string_lossy().into_owned().into()
     }
 }
 

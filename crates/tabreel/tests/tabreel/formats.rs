@@ -11,6 +11,7 @@ use tabreel_testbed::User;
 use crate::user;
 
 pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
 
 fn copy(from: &Path, to: &Path) {
     if from.is_file() {
@@ -47,9 +48,9 @@ fn assert_holds(found: &Value, wanted: &Value, at: &str) {
 }
 
 /// Runs each command of `shown.json` that begins with `start`. That has `HOME` for the home folder.
-fn assert_shows_the_same(user: &User, start: &str) -> usize {
+fn assert_shows_the_same(fixture: &str, user: &User, start: &str) -> usize {
     let shown: Value =
-        serde_json::from_slice(&fs::read(format!("{FORMAT_1}/shown.json")).unwrap()).unwrap();
+        serde_json::from_slice(&fs::read(format!("{fixture}/shown.json")).unwrap()).unwrap();
     let commands =
         shown.as_object().unwrap().iter().filter(|(command, _)| command.starts_with(start));
     let compare = |(command, wanted): (&String, &Value)| {
@@ -63,7 +64,7 @@ fn assert_shows_the_same(user: &User, start: &str) -> usize {
 #[test]
 fn format_1_opens_whole() {
     let user = user_of(FORMAT_1);
-    assert_eq!(assert_shows_the_same(&user, ""), 14);
+    assert_eq!(assert_shows_the_same(FORMAT_1, &user, ""), 14);
 
     // No command shows a fingerprint, nor does one read a past run as the Studio does.
     let text = fs::read_to_string(user.path("home/scripts/order.nav.lock")).unwrap();
@@ -84,7 +85,27 @@ fn format_1_opens_whole() {
     assert_eq!(user.json(&["library", "export", "notes"])["edited"], json!([]));
     let restored = crate::user();
     restored.json(&["library", "import", &format!("{FORMAT_1}/notes")]);
-    assert_eq!(assert_shows_the_same(&restored, "library show"), 2);
+    assert_eq!(assert_shows_the_same(FORMAT_1, &restored, "library show"), 2);
+}
+
+#[test]
+fn format_2_opens_whole() {
+    let user = user_of(FORMAT_2);
+    assert_eq!(assert_shows_the_same(FORMAT_2, &user, ""), 9);
+    let text = fs::read_to_string(user.path("home/scripts/order.nav.lock")).unwrap();
+    let written = serde_json::from_str(&text).unwrap();
+    assert_holds(&json!(Lock::parse(&text).unwrap()), &written, "lock");
+    assert_eq!(user.json(&["library", "import", "notes"])["unchanged"], 1);
+
+    // What was typed is still remembered, and the page gets it.
+    let site = tabreel_testbed::Site::start();
+    let form = "<label>Holder <input name=holder oninput='fetch(`/did/${value}`)'></label>
+        <button name=do value=order>Order</button>";
+    let script = fs::read_to_string(user.path("home/scripts/order.nav.yaml")).unwrap();
+    let here = site.publish("/order", form.into());
+    user.save("home/scripts/order.nav.yaml", script.replace("http://shop.test/order.html", &here));
+    user.json(&["run", "order"]);
+    assert!(site.saw("/did/K-2041"));
 }
 
 #[test]
