@@ -1,36 +1,18 @@
-// The entry point in a frame's isolated world. Requests and answers are JSON; `crates/browser/src/agent.rs` is the other end.
+// The entry point in a frame's isolated world. Requests and answers are JSON.
 
-import { type ActRequest, act } from "./act/hands";
+import { act } from "./act/hands";
 import { record } from "./act/recorder";
-import { type Query, scene } from "./act/scene";
+import { scene } from "./act/scene";
 import type { Colour } from "./colour";
 import { adoptRoot } from "./dom";
 import { download } from "./download";
-import { type ChildFrame, frameElement, frameShownBy, placeInParent } from "./frames";
+import { frameElement, frameShownBy, placeInParent } from "./frames";
 import { Gathering } from "./gather";
+import type { Request, Snapshot } from "./messages";
 import { navigationTiming } from "./navigation";
 import { framework, tell } from "./probe-link";
 import { Watch } from "./pulse";
 import { setBackdrop, Walker } from "./walker";
-
-export type Request =
-  | ActRequest
-  | { op: "scene"; queries: Query[] }
-  | { op: "record"; on: boolean }
-  | { op: "pulse"; after: Request | null }
-  | { op: "snapshot" | "survey" | "framework" }
-  | { op: "place" }
-  | { op: "download" }
-  | { op: "finish" }
-  | { op: "backdrop"; colour: Colour | null }
-  | { op: "state"; track: number }
-  | { op: "edge"; track: number; end: boolean }
-  | { op: "prepended"; track: number; length: number }
-  | { op: "rows"; track: number; offset: number | null }
-  | { op: "press"; allowed: boolean; fruitful: boolean }
-  | { op: "sweep"; milliseconds: number }
-  | { op: "show_frame"; element: number }
-  | { op: "frame_of"; element: number; children: ChildFrame[] };
 
 interface Agent {
   call(request: Request): Promise<string>;
@@ -63,7 +45,7 @@ function finish(): null {
   return null;
 }
 
-function snapshot(current: Reading): object {
+function snapshot(current: Reading): Snapshot {
   current.watch.catchUp();
   current.walker = new Walker();
   const { walker } = current;
@@ -94,7 +76,7 @@ function answer(request: Request): unknown {
     case "pulse":
       return Promise.resolve(request.after && answer(request.after)).then((said) => [said, watch.pulse()]);
     case "backdrop":
-      return setBackdrop(request.colour);
+      return setBackdrop(request.colour as Colour | null);
     case "snapshot":
       return snapshot(reading);
     case "survey":

@@ -2,7 +2,7 @@
 
 import { ancestorsOf, elementsOf, styleOfPage } from "./dom";
 
-export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
+export type Colour = [red: number, green: number, blue: number, alpha: number];
 
 const parsed = new Map<string, Colour>();
 let canvas: OffscreenCanvasRenderingContext2D | null = null;

@@ -1,12 +1,7 @@
 // Which of the browser's frames a frame element shows.
 
 import { idOf, queryAll } from "./dom";
-
-export interface ChildFrame {
-  frame: string;
-  place: number;
-  url: string;
-}
+import type { ChildFrame } from "./messages";
 
 export function frameElement(id: number): HTMLIFrameElement | undefined {
   return frameElements().find((element) => idOf(element) === id);

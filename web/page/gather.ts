@@ -2,21 +2,13 @@
 
 import { nextFrame } from "./dom";
 import { frameElement } from "./frames";
-import { Losses, type Rows, rowsOf } from "./lists";
+import { Losses, rowsOf } from "./lists";
+import type { Rows, Track as TrackState } from "./messages";
 import { MoreButtons } from "./more";
 import { tell } from "./probe-link";
 import type { Watch } from "./pulse";
-import { findScrollers, type Position, Track, trackOf, windowScroller } from "./track";
+import { findScrollers, Track, trackOf, windowScroller } from "./track";
 import { noteIfRevealed } from "./visibility";
-
-interface TrackState extends Position {
-  track: number;
-  sideways: boolean;
-  feed: boolean;
-  hollow: boolean;
-  /** The ids of a virtualised list and its ancestors, once one has shown itself. */
-  list: number[] | null;
-}
 
 const REVEAL_FRAMES = 15;
 

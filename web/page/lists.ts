@@ -1,22 +1,13 @@
 // Virtualised lists: noticing that rows leave the page as it scrolls, and reporting the rows that are there.
 
 import { ancestorsOf, elementsOf, idOf, kindOf, parentOf, textOf } from "./dom";
+import type { Rows as Answer } from "./messages";
 import { isMoreLabel } from "./more-labels";
 import { saysLoading } from "./pulse";
-import type { Position, Track } from "./track";
-import { type Tree, Walker } from "./walker";
+import type { Track } from "./track";
+import { Walker } from "./walker";
 
-export interface Rows extends Tree {
-  position: Position;
-  /** The offset that brings the last of these rows to the start of the view. */
-  next: number;
-  /** Finished rows fill the view. */
-  filled: boolean;
-  /** A row in the view is only a placeholder. */
-  waiting: boolean;
-  /** The list keeps room after the last row that it has drawn. */
-  short: boolean;
-}
+type Rows = Omit<Answer, "changes">;
 
 const MOST_RECORDS = 400;
 

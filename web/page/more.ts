@@ -2,9 +2,8 @@
 
 import { Bookmark } from "./bookmark";
 import { nextFrame, queryAll } from "./dom";
+import type { Press as Pressed } from "./messages";
 import { findOffers, type Offer } from "./offers";
-
-type Pressed = "pressed" | "none" | "unsafe" | "not_allowed" | "resting" | "strayed";
 
 interface Press {
   offer: Offer;

@@ -1,44 +1,9 @@
 // The isolated world's end of the line to the probe. Events cross worlds, synchronously, if they carry a string.
 
+import type { Activity } from "./messages";
+
 export const [ASK, ANSWER] = ["tabreel:ask", "tabreel:answer"];
 export type Question = "activity" | "mark" | "formulas" | "framework" | "stop";
-
-/** What the page's own scripts have under way. */
-export interface Activity {
-  /** The probe was there before the page's first script, so it has seen everything. */
-  whole: boolean;
-  /** The shortest delay among pending timers. */
-  timer: number | null;
-  /** The same, among timers that the page set in answer to what we did since the last mark. */
-  answer: number | null;
-  /** How often since the last mark the page has left work for its next task or frame, as frameworks do with rendering. */
-  queued: number;
-  socket: boolean;
-  /** The latest request to the page's own server since the last mark failed. */
-  failed: boolean;
-  /** It is passing work on from one task to the next, as a framework does with a long rendering. */
-  posting: boolean;
-  requests: { url: string; age: number }[];
-  work: Work[];
-}
-
-/** Something that an input has set off, and that has not ended. Times are in milliseconds. */
-export interface Work {
-  kind: "task" | "timer" | "request" | "write" | "reply";
-  /** The input is the last one. */
-  latest: boolean;
-  /** Since the input. */
-  since: number;
-  age: number;
-  /** How often the way here has gone round a loop. */
-  round: number;
-  /** A server has answered on the way here. */
-  answered: boolean;
-  delay?: number;
-  url?: string;
-  /** Since the last message that may be the reply. */
-  heard: number | null;
-}
 
 function ask(question: Question, hear: (answer: string, from: EventTarget | null) => void = () => {}): void {
   const listener = (event: Event) => hear(String((event as CustomEvent).detail), event.target);

@@ -1,7 +1,8 @@
 // Runs in the page's own world, and tells whether its scripts have a timer or a request under way.
 // Without it, "nothing more is coming" could only be learnt by waiting. It undoes itself when the read ends.
 
-import { type Activity, ANSWER, ASK, type Question } from "./probe-link";
+import type { Activity } from "./messages";
+import { ANSWER, ASK, type Question } from "./probe-link";
 import * as work from "./work";
 
 interface Timer {
@@ -184,7 +185,7 @@ function install(): void {
   }
   /** Whoever comes next has to hear of what an input has left under way. */
   function stop(): void {
-    if (work.report().some(({ since }) => since < LONGEST_DELAY)) {
+    if (work.report().some(({ since = 0 }) => since < LONGEST_DELAY)) {
       stopping = later(stop, 1000);
       return;
     }

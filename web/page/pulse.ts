@@ -1,29 +1,9 @@
 // Signs of whether content is still on its way. Rust decides what they mean.
 
 import { allRoots, isShown, queryAll, textOf } from "./dom";
+import type { Pulse } from "./messages";
 import { navigationTiming } from "./navigation";
-import { type Activity, activity } from "./probe-link";
-
-interface Pulse {
-  url: string;
-  origin: string;
-  content_type: string;
-  state: DocumentReadyState;
-  /** Milliseconds since the document was parsed. */
-  age: number;
-  hidden: boolean;
-  scripted: boolean;
-  /** Characters of rendered text. */
-  text: number;
-  digest: number;
-  changes: number;
-  /** The place for the main content is there, and holds none. */
-  empty: boolean;
-  /** The main area has an empty box, such as a script would fill. */
-  vacancy: boolean;
-  indicator: "none" | "spinner" | "stated";
-  activity: Activity | null;
-}
+import { activity } from "./probe-link";
 
 const MAIN = "main,[role=main],#root,#app,#__next,#__nuxt,#content,#main,app-root,article";
 const SCRIPTS = "script:not([type*=json]),[onload],[onclick],[onscroll],meta[http-equiv=refresh i]";

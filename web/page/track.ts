@@ -1,13 +1,7 @@
 // One thing that scrolls, along one axis: the window, or an element.
 
 import { ancestorsOf, elementsOf, kindOf, nextFrame, queryAll } from "./dom";
-
-export interface Position {
-  /** From the start of the content, whichever end the browser counts from. */
-  offset: number;
-  extent: number;
-  view: number;
-}
+import type { Position } from "./messages";
 
 const ITEMS = "article,[role=article],[class*=post i],[class*=card i],[class*=item i]";
 

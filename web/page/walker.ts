@@ -3,6 +3,7 @@
 import { type Colour, canvasColour } from "./colour";
 import { Disclosures } from "./disclosure";
 import { ancestorsOf, childrenOf, idOf } from "./dom";
+import type { FrameBox } from "./messages";
 import { formulaSources } from "./probe-link";
 import { isSecret } from "./secrets";
 import { judge, pageSight, type Sight, showsText } from "./visibility";
@@ -12,7 +13,7 @@ export type Item = Open | string | 0;
 
 export interface Tree {
   items: Item[];
-  frames: { element: number; backdrop: Colour | null; share: number }[];
+  frames: FrameBox[];
 }
 
 const [BLOCK, PREFORMATTED] = [1, 2];

@@ -1,7 +1,7 @@
 // Follows an input through the page's timers, messages, requests and sockets, so that what it set off can be
 // told from what the page does anyway. Part of the probe; `crates/browser/src/capture/aftermath.rs` decides.
 
-import type { Work } from "./probe-link";
+import type { Work, WorkKind } from "./messages";
 
 /** How the code that is running has come from an input. */
 export interface Cause {
@@ -16,7 +16,7 @@ export interface Cause {
 }
 
 interface Pending {
-  kind: Work["kind"];
+  kind: WorkKind;
   cause: Cause;
   started: number;
   delay?: number;
@@ -83,7 +83,7 @@ export function after(cause: Cause | undefined, delay: number): Cause | undefine
   return round > MOST_ROUNDS ? undefined : { ...cause, waits, round };
 }
 
-export function begin(key: unknown, kind: Work["kind"], cause: Cause | undefined, more?: object): void {
+export function begin(key: unknown, kind: WorkKind, cause: Cause | undefined, more?: object): void {
   if (cause) pending.set(key, { kind, cause, started: now(), ...more });
   else end(key);
 }

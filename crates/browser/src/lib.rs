@@ -5,6 +5,8 @@
 //! through the extension. Both run the same page code, the *agent*, in an isolated world: pages
 //! report, and this crate decides.
 //!
+//! The two exchange [`messages`]. What only the browser can do, such as real input, is a tab's [`Driver`].
+//!
 //! [`capture`] reads a tab: it *settles* (waits for content that is still arriving), *gathers*
 //! (scrolls and presses "Load more"), and takes *snapshots* of every frame. [`act`] looks at a
 //! tab's elements, gives them input and records a person's. A [`Guard`] is asked before each
@@ -15,31 +17,29 @@ pub mod act;
 mod agent;
 mod capture;
 mod cdp;
-mod connection;
-mod debugger;
+mod driver;
 mod error;
 mod guard;
+mod ids;
 mod install;
-mod launch;
+mod keys;
 pub mod link;
-mod monitor;
+pub mod messages;
 mod redact;
-mod scratch;
 mod tab;
-mod transport;
 mod tree;
+pub mod wait;
 
 pub use capture::{Capture, Content, Phase, Plan, Warning, arrive, capture, visit};
-pub use cdp::{CdpBrowser, Unleased, keep_as, mirror};
-pub use connection::{Connection, Session};
-pub use debugger::Debugger;
+pub use cdp::{CdpBrowser, Launch, Unleased, is_root, keep_as, mirror};
+pub use driver::{Dialog, Download, Driver};
 pub use error::Error;
 pub use guard::{Guard, Hop, Refusal};
+pub use ids::{FrameId, TabId};
 pub use install::find_browser;
-pub use launch::{Launch, is_root};
-pub use monitor::{Dialog, Download};
+pub use keys::Chord;
 pub use redact::{REDACTED, Redactor};
-pub use tab::{Browser, FrameId, Tab, TabId, TabInfo};
+pub use tab::{Browser, Tab, TabInfo};
 
 /// Locks state that stays usable after a panic elsewhere.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

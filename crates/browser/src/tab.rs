@@ -1,16 +1,13 @@
 //! What every kind of browser offers.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::Value;
-
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::act::recording::Report;
-use crate::{Debugger, Download, Error, Guard, Redactor};
+use crate::messages::{Report, Request};
+use crate::{Download, Driver, Error, FrameId, Guard, Redactor, TabId};
 
 #[async_trait]
 pub trait Browser: Send + Sync {
@@ -45,13 +42,17 @@ pub trait Tab: Send + Sync {
     fn main_frame(&self) -> FrameId;
 
     /// Sends a request to the frame's agent, and returns the JSON of its answer.
-    async fn call(&self, frame: &FrameId, request: Value) -> Result<String, Error>;
+    async fn call(&self, frame: &FrameId, request: &Request) -> Result<String, Error>;
 
     /// Lets the frame's agent see closed shadow roots. Returns whether it needed help with any.
     async fn expose_shadow_roots(&self, frame: &FrameId) -> Result<bool, Error>;
 
     /// `expose_shadow_roots` and then `call`, for a request that may be made twice. Returns what both do.
-    async fn call_exposed(&self, frame: &FrameId, request: Value) -> Result<(String, bool), Error> {
+    async fn call_exposed(
+        &self,
+        frame: &FrameId,
+        request: &Request,
+    ) -> Result<(String, bool), Error> {
         let has_any = self.expose_shadow_roots(frame).await?;
         Ok((self.call(frame, request).await?, has_any))
     }
@@ -62,10 +63,11 @@ pub trait Tab: Send + Sync {
     /// The frame that an element of `parent` shows.
     async fn child_frame(&self, parent: &FrameId, element: u32) -> Result<Option<FrameId>, Error>;
 
-    /// Attaches the debugger, if it is not attached yet.
-    async fn debugger(&self) -> Result<Arc<Debugger>, Error>;
+    /// Attaches its driver, which the user may see. Fails with [`Error::NoDebugger`] if it can have none.
+    async fn driver(&self) -> Result<Arc<dyn Driver>, Error>;
 
-    fn attached(&self) -> Option<Arc<Debugger>>;
+    /// Its driver, if that is attached already.
+    fn attached(&self) -> Option<Arc<dyn Driver>>;
 
     /// Leaves a tab that we opened open when it is dropped.
     async fn keep(&self) -> Result<(), Error>;
@@ -108,29 +110,9 @@ pub trait Tab: Send + Sync {
     /// Tells the user what is being done in their browser.
     fn announce(&self, _doing: &str) {}
 
-    /// The debugger's name for a frame, where it is known.
-    fn debugger_frame(&self, frame: &FrameId) -> Option<FrameId> {
+    /// The driver's name for a frame, where it is known.
+    fn driver_frame(&self, frame: &FrameId) -> Option<FrameId> {
         Some(frame.clone())
-    }
-}
-
-/// `BROWSER-TAB`, in which the browser's part is new each time that it starts.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TabId {
-    pub browser: String,
-    pub tab: String,
-}
-
-impl TabId {
-    pub fn parse(text: &str) -> Option<Self> {
-        let (browser, tab) = text.trim().split_once('-')?;
-        Some(Self { browser: browser.to_owned(), tab: tab.to_owned() })
-    }
-}
-
-impl fmt::Display for TabId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}-{}", self.browser, self.tab)
     }
 }
 
@@ -146,6 +128,3 @@ pub struct TabInfo {
     pub loading: bool,
     pub discarded: bool,
 }
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct FrameId(pub String);

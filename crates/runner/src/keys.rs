@@ -1,7 +1,7 @@
 //! Pressing keys, in whichever frame has the focus.
 
-use tabreel_browser::Tab;
-use tabreel_browser::act::{Chord, Hands, View, look};
+use tabreel_browser::act::{Hands, View, look};
+use tabreel_browser::{Chord, Tab};
 
 use crate::attempt::handle_of;
 use crate::{Error, patient_plan};

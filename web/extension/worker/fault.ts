@@ -1,4 +1,4 @@
-// Chrome's APIs fail with sentences. This gives them the kinds that `crates/browser/src/connection.rs` knows.
+// Chrome's APIs fail with sentences. This gives them the kinds that `crates/browser/src/cdp/connection.rs` knows.
 
 type Kind = "" | "closed" | "crashed" | "navigated" | "discarded" | "restricted" | "no_debugger" | "script";
 

@@ -1,7 +1,6 @@
 // Calls to the page code through `chrome.scripting`, which shows no banner and reaches every frame.
 
-import type { Request } from "../../page/agent";
-import type { ChildFrame } from "../../page/frames";
+import type { ChildFrame, Request } from "../../page/messages";
 import { Fault } from "./fault";
 
 interface Place {

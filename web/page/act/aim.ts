@@ -1,29 +1,7 @@
 // Whether an element can take input now, and where. What stands in the way is a value, for Rust to retry on.
 
 import { ancestorsOf, elementAt, idOf, isWithin, nextFrame } from "../dom";
-
-export type Obstacle =
-  | {
-      obstacle:
-        | "gone"
-        | "hidden"
-        | "disabled"
-        | "moving"
-        | "outside"
-        | "changed"
-        | "unfit"
-        | "unfocused"
-        | "interrupted"
-        | "not_kept";
-    }
-  | { obstacle: "covered"; by: number }
-  | { obstacle: "too_long"; most: number }
-  | { obstacle: "no_option"; options: string[] };
-
-export interface Point {
-  x: number;
-  y: number;
-}
+import type { Obstacle, Point, Spot } from "../messages";
 
 const SHARES = [
   [0.5, 0.5],
@@ -80,7 +58,7 @@ export function coverOf(element: Element): number | null {
 }
 
 /** For a frame, also where the point lies inside it. */
-export function thingAt({ x, y }: Point): object | null {
+export function thingAt({ x, y }: Point): Spot | null {
   const element = elementAt(x, y);
   if (!element) return null;
   const box = element.getBoundingClientRect();

@@ -1,36 +1,33 @@
 // The requests that acting is made of. `crates/browser/src/act` is the other end.
 
 import { ancestorsOf, focusedElement, isWithin, nextFrame } from "../dom";
+import type { Delivery, Input, Obstacle, Point, Request } from "../messages";
 import { activity, tell } from "../probe-link";
 import { markSecret } from "../secrets";
 import { findScrollers, windowScroller } from "../track";
-import { boxOf, coverOf, isDisabled, type Obstacle, type Point, pointOn, pointThrough, thingAt } from "./aim";
+import { boxOf, coverOf, isDisabled, pointOn, pointThrough, thingAt } from "./aim";
 import { recordingChoice } from "./recorder";
 import { elementOf } from "./scene";
-import { choose, click, hover, isPicked, press, setValue, type, type Upload, upload } from "./scripted";
+import { choose, click, hover, isPicked, press, setValue, type, upload } from "./scripted";
 import { Trap } from "./trap";
 
-type Input =
-  | { do: "click"; count: number }
-  | { do: "hover" | "focus" | "reveal" | "choose" }
-  | { do: "fill"; text: string; secret: boolean }
-  | { do: "select"; option: string }
-  | { do: "upload"; files: Upload[] };
-
-export type ActRequest =
-  | { op: "aim"; element: number; record: [number, string | null] | null; intent: Input["do"] }
-  | { op: "through"; element: number; point: Point }
-  | { op: "commit"; input: Input; trusted: boolean }
-  | { op: "disarm"; cut: boolean }
-  | { op: "yield" }
-  | { op: "blank"; elements: number[] }
-  | { op: "at"; point: Point }
-  | { op: "cover" | "box"; element: number }
-  | { op: "key"; key: KeyboardEventInit | null }
-  | { op: "scroll"; element: number | null; direction: "up" | "down" | "top" | "bottom" };
-
-/** `yours`: the page is ready, and the debugger is to send the input. `keys` and `whole` say how. */
-type Committed = Obstacle | "yours" | "keys" | "whole" | null;
+export type ActRequest = Extract<
+  Request,
+  {
+    op:
+      | "aim"
+      | "through"
+      | "commit"
+      | "disarm"
+      | "yield"
+      | "blank"
+      | "at"
+      | "cover"
+      | "box"
+      | "key"
+      | "scroll";
+  }
+>;
 
 let aimed: { trap: Trap; point: Point; typed?: { field: Element; text: string } } | null = null;
 let blanks: (Animation | undefined)[] = [];
@@ -38,7 +35,7 @@ let blanks: (Animation | undefined)[] = [];
 export async function act(request: ActRequest): Promise<unknown> {
   switch (request.op) {
     case "aim":
-      return aim(elementOf(request.element), request.record ?? [0, null], request.intent);
+      return aim(elementOf(request.element), request);
     case "through": {
       const frame = elementOf(request.element);
       return frame ? pointThrough(frame, request.point) : { obstacle: "gone" };
@@ -71,13 +68,12 @@ export async function act(request: ActRequest): Promise<unknown> {
 
 async function aim(
   element: Element | null,
-  [record, key]: [number, string | null],
-  intent: Input["do"],
+  { record, key, intent }: Extract<Request, { op: "aim" }>,
 ): Promise<Point | Obstacle> {
   aimed?.trap.disarm();
   aimed = null;
   if (!element) return { obstacle: "gone" };
-  const trap = new Trap(element, elementOf(record), key);
+  const trap = new Trap(element, elementOf(record ?? 0), key);
   const isLocked = intent === "fill" && element.matches("[readonly],[aria-readonly=true]");
   if (intent !== "hover" && intent !== "reveal" && (isLocked || isDisabled(element)))
     return { obstacle: "disabled" };
@@ -87,7 +83,7 @@ async function aim(
   return point;
 }
 
-function commit(input: Input, trusted: boolean): Committed {
+function commit(input: Input, trusted: boolean): Obstacle | Delivery | null {
   if (!aimed?.trap.holds()) return { obstacle: "changed" };
   const { trap, point } = aimed;
   const { element } = trap;
@@ -95,12 +91,12 @@ function commit(input: Input, trusted: boolean): Committed {
   switch (input.do) {
     case "click":
       if (trusted) trap.arm("pointer");
-      return trusted ? "yours" : click(element, point, input.count);
+      return trusted ? "usual" : click(element, point, input.count);
     case "choose":
       trap.arm("pointer", true);
-      return "yours";
+      return "usual";
     case "hover":
-      return trusted ? "yours" : hover(element, point);
+      return trusted ? "usual" : hover(element, point);
     case "reveal":
       return null;
     case "focus":
@@ -133,7 +129,7 @@ function commit(input: Input, trusted: boolean): Committed {
       aimed.typed = { field, text: input.text };
       // An editor moves its caret in its own time, so a key that follows the text may land inside it.
       if (!field.matches("input,textarea")) return "whole";
-      return most === 1 ? "keys" : "yours";
+      return most === 1 ? "keys" : "usual";
     }
   }
 }

@@ -1,7 +1,8 @@
 // Reports what a person does, each time with the scene as it was before the page could answer.
-// `crates/browser/src/act/recording.rs` is the other end, and the runner makes steps of it.
+// The runner makes steps of it.
 
 import { elementAt, focusedElement, idOf } from "../dom";
+import type { Report } from "../messages";
 import { isSecret } from "../secrets";
 import { openerOf, watchHovers } from "./hovers";
 import { scene } from "./scene";
@@ -171,12 +172,12 @@ function entered(field: Element | null): void {
 }
 
 function about(element: Element | null): element is Element {
-  if (element && element !== subject) send({ happened: "scene", top: window === top, ...scene([]) });
+  if (element && element !== subject) send({ happened: "scene", top: window === top, seen: scene([]) });
   subject = element;
   return element !== null;
 }
 
-function send(report: object): void {
+function send(report: Report): void {
   const json = JSON.stringify(report);
   if (typeof tabreelRecorded === "function") tabreelRecorded(json);
   // Fails once the extension has been reloaded, when nobody is listening any more.

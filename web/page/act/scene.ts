@@ -2,12 +2,11 @@
 
 import { canvasColour } from "../colour";
 import { childrenOf, focusedElement, idOf, queryAll, shadowOf } from "../dom";
+import type { Query, Seen } from "../messages";
 import { navigationTiming } from "../navigation";
 import { isSecret } from "../secrets";
 import { judge, pageSight, type Sight, showsText } from "../visibility";
 import { attributesOf, type Item } from "../walker";
-
-export type Query = { css: string } | { xpath: string };
 
 const SKIPPED = /^(head|script|style|template|noscript|datalist|defs|path|g|use)$/;
 const SHUT = { opens: () => false };
@@ -30,7 +29,7 @@ interface Level {
   cursor: string;
 }
 
-export function scene(queries: Query[]): object {
+export function scene(queries: Query[]): Seen {
   const items: Item[] = [];
   const frames: number[] = [];
   const focused = focusedElement();

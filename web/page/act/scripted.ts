@@ -1,14 +1,7 @@
 // Input that is made by script: what the debugger has no way to do, and all of it where the debugger is refused.
 
 import { focusedElement, queryAll, textOf } from "../dom";
-import type { Obstacle, Point } from "./aim";
-
-export interface Upload {
-  name: string;
-  type: string;
-  /** In Base64. */
-  content: string;
-}
+import type { Obstacle, Point, Upload } from "../messages";
 
 const SENT = { bubbles: true, cancelable: true, composed: true };
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::Deserialize;
-use serde_json::json;
 use tabreel_access::{Document, Snapshot, Source, Window};
 use tabreel_browser::{
     Browser, CdpBrowser, Content, Guard, Hop, Plan, Refusal, Tab, TabId, TabInfo,
@@ -128,10 +127,7 @@ async fn standing(tab: &dyn Tab, panel_url: &str) -> Option<Standing> {
         "(async () => {find})().catch(() => null).then((tab) => \
          ({{ visible: !document.hidden, focused: document.hasFocus(), url: tab?.url, title: tab?.title }}))"
     );
-    let params = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
-    let answer: serde_json::Value =
-        tab.debugger().await.ok()?.session().call("Runtime.evaluate", params).await.ok()?;
-    Standing::deserialize(answer.pointer("/result/value")?).ok()
+    Standing::deserialize(tab.driver().await.ok()?.evaluate(&expression).await.ok()?).ok()
 }
 
 /// The panel's own document may be read, its frames as the policy says, and nothing may be pressed.

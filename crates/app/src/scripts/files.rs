@@ -82,7 +82,7 @@ impl Files {
             ));
         }
         let name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Upload { name, content: fs::read(&path).map_err(|error| Error::file(&path, &error))? })
+        Ok(Upload::new(name, fs::read(&path).map_err(|error| Error::file(&path, &error))?))
     }
 
     /// What was at `path` is kept beside it. Without one, the file gets an unused name like `name` in the downloads folder.

@@ -65,7 +65,7 @@ pub async fn login(
         .await?;
     if let Some(url) = url {
         tabreel_runner::agent::open(tab.as_ref(), &url).await?;
-        tab.debugger().await?.focus_page().await?;
+        tab.driver().await?.focus().await?;
     }
     tab.keep().await?;
     drop(tab);

@@ -83,7 +83,7 @@ impl Recording {
                 context.report(Progress::Loading);
                 here = tabreel_runner::agent::open(tab.as_ref(), url).await?.url;
                 if via == Via::Own {
-                    tab.debugger().await?.focus_page().await?;
+                    tab.driver().await?.focus().await?;
                 }
             }
             tab.keep().await?;

@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use tabreel_browser::Browser;
 use tabreel_browser::link::LinkedBrowser;
 use tabreel_library::Library;
@@ -167,9 +166,7 @@ async fn check_link(browser: &LinkedBrowser) -> Vec<Check> {
         Ok(format!("{} answers, with {tabs} tab{ending}", browser.name()))
     });
     let mut checks = vec![Check::of("link", listed.await)];
-    match within(async { Ok(browser.host().call::<Vec<Check>>("Tabreel.check", json!({})).await?) })
-        .await
-    {
+    match within(async { Ok(browser.check::<Vec<Check>>().await?) }).await {
         Ok(own) => checks.extend(
             own.into_iter().map(|check| Check { name: format!("host's {}", check.name), ..check }),
         ),

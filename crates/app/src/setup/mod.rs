@@ -75,8 +75,7 @@ pub async fn install(
 
     let running = hosts::connect(home).await;
     for browser in running.iter().filter(|browser| !browser.is_same_build()) {
-        let reloaded = async { browser.host().run("Tabreel.reload", json!({})).await };
-        let _ = tokio::time::timeout(std::time::Duration::from_secs(2), reloaded).await;
+        let _ = tokio::time::timeout(tabreel_browser::wait::PROMPTLY, browser.reload()).await;
     }
     let mut warnings: Vec<_> = places::confined()
         .iter()

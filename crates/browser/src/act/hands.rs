@@ -4,22 +4,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::json;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 use url::Url;
 
-use super::chooser::Chooser;
-use super::events::{Point, give, send};
-use super::{Chord, Direction, Input, Obstacle, View};
-use crate::agent::{Agent, Pulse};
+use super::{View, events};
+use crate::agent::Agent;
 use crate::capture::{Moment, Reader};
-use crate::monitor::Duty;
-use crate::{Debugger, Dialog, Download, Error, FrameId, Hop, Plan, REDACTED, Refusal, Tab, lock};
+use crate::driver::InputEvent;
+use crate::messages::{Delivery, Direction, Input, Obstacle, Point, Pulse, Request, Upload};
+use crate::wait::Poll;
+use crate::{Chord, Dialog, Download, Driver, Error, FrameId, Hop, Plan, REDACTED, Refusal, Tab};
+
+/// A page may fetch something before it asks for a file.
+const CHOOSER_WITHIN: Duration = Duration::from_secs(3);
 
 pub struct Hands<'a> {
     tab: &'a dyn Tab,
     /// Or why it was refused.
-    debugger: Result<Arc<Debugger>, String>,
+    driver: Result<Arc<dyn Driver>, String>,
 }
 
 /// An element that is ready for its input.
@@ -38,17 +40,39 @@ enum Answer<T> {
     Ready(T),
 }
 
+/// For as long as it lives, a file chooser is not shown, and waits for these files.
+struct Chooser<'a>(&'a dyn Driver, &'a [Upload]);
+
+impl Chooser<'_> {
+    async fn answer(self) -> Result<Option<Obstacle>, Error> {
+        let mut poll = Poll::within(CHOOSER_WITHIN).briskly();
+        loop {
+            match self.0.choose_files(self.1).await? {
+                Some(took) => return Ok((!took).then_some(Obstacle::Unfit)),
+                None if poll.again().await => {}
+                None => return Ok(Some(Obstacle::NoChooser)),
+            }
+        }
+    }
+}
+
+impl Drop for Chooser<'_> {
+    fn drop(&mut self) {
+        self.0.intercept_choosers(false);
+    }
+}
+
 impl<'a> Hands<'a> {
-    /// Attaches the debugger and wakes the tab. Where the debugger is refused, input is made by script.
+    /// Attaches the driver and wakes the tab. Where the driver is refused, input is made by script.
     pub async fn new(tab: &'a dyn Tab) -> Result<Self, Error> {
-        let debugger = match tab.debugger().await {
-            Err(Error::NoDebugger(reason)) => return Ok(Self { tab, debugger: Err(reason) }),
-            debugger => debugger?,
+        let driver = match tab.driver().await {
+            Err(Error::NoDebugger(reason)) => return Ok(Self { tab, driver: Err(reason) }),
+            driver => driver?,
         };
-        debugger.set_duty(Duty::Act);
-        match debugger.wake().await {
+        driver.take_control();
+        match driver.wake().await {
             Ok(()) | Err(Error::Dialog(_) | Error::NoDebugger(_)) => {
-                Ok(Self { tab, debugger: Ok(debugger) })
+                Ok(Self { tab, driver: Ok(driver) })
             }
             Err(error) => Err(error),
         }
@@ -56,16 +80,14 @@ impl<'a> Hands<'a> {
 
     /// Why input is made by script, which a page can tell from a person's, if it is.
     pub fn scripted(&self) -> Option<String> {
-        match &self.debugger {
-            Ok(debugger) => {
-                debugger.is_detached().then(|| "the browser took the debugger away".to_owned())
-            }
+        match &self.driver {
+            Ok(driver) => driver.is_lost().then(|| "the browser took the debugger away".to_owned()),
             Err(reason) => Some(reason.clone()),
         }
     }
 
-    fn trusted(&self) -> Option<&Debugger> {
-        self.debugger.as_deref().ok().filter(|debugger| !debugger.is_detached())
+    fn trusted(&self) -> Option<&dyn Driver> {
+        self.driver.as_deref().ok().filter(|driver| !driver.is_lost())
     }
 
     /// `record` is the element's row, with its key. The input is stopped if that row's text changes first,
@@ -83,9 +105,9 @@ impl<'a> Hands<'a> {
         let probed =
             async { if view.is_unheard { self.tab.probe(&view.frame).await } else { Ok(()) } };
         // The page knows its rows by what they really say.
-        let record = record.map(|(row, key)| (row, key.filter(|key| !key.contains(REDACTED))));
-        let request =
-            json!({ "op": "aim", "element": element, "record": record, "intent": input.intent() });
+        let (record, key) = record.unzip();
+        let key = key.flatten().filter(|key| !key.contains(REDACTED));
+        let request = Some(Request::Aim { element, record, key, intent: input.intent() });
         let ((), (answer, mut before)) = tokio::try_join!(probed, agent.ask_with_pulse(request))?;
         self.permit(&agent, before.address.owner())?;
         let mut point: Point = match answer {
@@ -94,17 +116,14 @@ impl<'a> Hands<'a> {
         };
         let needs_point = !matches!(input, Input::Upload { .. } | Input::Reveal);
         for (above, (frame, element)) in (1..).zip(view.above.iter().filter(|_| needs_point)) {
-            point = match self
-                .agent(frame)
-                .ask(json!({ "op": "through", "element": element, "point": point }))
-                .await?
-            {
-                Answer::Ready(point) => point,
-                Answer::Obstacle(Obstacle::Covered { by, .. }) => {
-                    return Ok(Err(Obstacle::Covered { by, above }));
-                }
-                Answer::Obstacle(obstacle) => return Ok(Err(obstacle)),
-            };
+            point =
+                match self.agent(frame).ask(Request::Through { element: *element, point }).await? {
+                    Answer::Ready(point) => point,
+                    Answer::Obstacle(Obstacle::Covered { by, .. }) => {
+                        return Ok(Err(Obstacle::Covered { by, above }));
+                    }
+                    Answer::Obstacle(obstacle) => return Ok(Err(obstacle)),
+                };
         }
         if !view.above.is_empty() {
             before = agent.pulse().await?;
@@ -125,35 +144,36 @@ impl<'a> Hands<'a> {
         plan: &Plan<'_>,
     ) -> Result<Result<(), Obstacle>, Error> {
         let (agent, started) = (self.agent(&aimed.frame), Instant::now());
-        let debugger = self.trusted();
-        let chooser = match (input, debugger) {
-            (Input::Choose { files }, Some(debugger)) => Some((Chooser::expect(debugger), files)),
+        let driver = self.trusted();
+        let chooser = match (input, driver) {
+            (Input::Choose { files }, Some(driver)) => {
+                driver.intercept_choosers(true);
+                Some(Chooser(driver, files))
+            }
             (Input::Choose { .. }, None) => return Ok(Err(Obstacle::Unfit)),
             _ => None,
         };
         let given = async {
-            let request = json!({ "op": "commit", "input": input, "trusted": debugger.is_some() });
-            let (debugger, how) =
-                match (agent.ask::<Answer<Option<String>>>(request).await?, debugger) {
+            let request = Request::Commit { input: input.clone(), trusted: driver.is_some() };
+            let (driver, how) =
+                match (agent.ask::<Answer<Option<Delivery>>>(request).await?, driver) {
                     (Answer::Obstacle(Obstacle::NoOption { options }), _) => {
                         let redactor = self.tab.redactor();
                         let options = options.iter().map(|option| redactor.text(option)).collect();
                         return Ok(Err(Obstacle::NoOption { options }));
                     }
                     (Answer::Obstacle(obstacle), _) => return Ok(Err(obstacle)),
-                    (Answer::Ready(Some(how)), Some(debugger)) => (debugger, how),
+                    (Answer::Ready(Some(how)), Some(driver)) => (driver, how),
                     (Answer::Ready(_), _) => return Ok(Ok(None)),
                 };
-            let sent = give(debugger, input, aimed.point, &how).await;
-            // Another extension's frame can take the debugger away at any moment. The page knows how far we got.
+            let sent = events::send(driver, input, aimed.point, how).await;
+            // Another extension's frame can take the driver away at any moment. The page knows how far we got.
             let was_cut = matches!(sent, Err(Error::NoDebugger(_)));
             sent.or_else(|error| if was_cut { Ok(()) } else { Err(error) })?;
-            let request = json!({ "op": "disarm", "cut": was_cut });
+            let request = Some(Request::Disarm { cut: was_cut });
             let (obstacle, after) = agent.ask_with_pulse::<Option<Obstacle>>(request).await?;
             match (obstacle, chooser) {
-                (None, Some((chooser, files))) => {
-                    Ok(chooser.answer(files).await?.map_or(Ok(None), Err))
-                }
+                (None, Some(chooser)) => Ok(chooser.answer().await?.map_or(Ok(None), Err)),
                 (obstacle, _) => Ok(obstacle.map_or(Ok(Some(after)), Err)),
             }
         };
@@ -177,14 +197,11 @@ impl<'a> Hands<'a> {
     pub async fn press(&self, view: &View, chord: &Chord, plan: &Plan<'_>) -> Result<(), Error> {
         let (agent, started) = (self.agent(&view.frame), Instant::now());
         let before = self.allow(&agent).await?;
-        let debugger = self.trusted();
+        let driver = self.trusted();
         let pressed = async {
-            agent
-                .tell(json!({ "op": "key", "key": debugger.is_none().then(|| chord.scripted()) }))
-                .await?;
-            let Some(debugger) = debugger else { return Ok(()) };
-            send(debugger, chord.events().map(|event| ("Input.dispatchKeyEvent", event)).into())
-                .await
+            agent.tell(Request::Key { key: driver.is_none().then(|| chord.event()) }).await?;
+            let Some(driver) = driver else { return Ok(()) };
+            driver.send(&[InputEvent::Key(chord.clone())]).await
         };
         match pressed.await {
             Ok(()) | Err(Error::Dialog(_) | Error::Closed) => {
@@ -205,41 +222,21 @@ impl<'a> Hands<'a> {
     ) -> Result<(), Error> {
         let (agent, started) = (self.agent(&view.frame), Instant::now());
         let before = self.allow(&agent).await?;
-        agent.tell(json!({ "op": "scroll", "element": element, "direction": direction })).await?;
+        agent.tell(Request::Scroll { element, direction }).await?;
         self.follow_through(&view.frame, (before, None), (started, Moment::Touched), plan).await
     }
 
     /// Opens an address, and waits for it to load, or with a thorough plan to settle.
     pub async fn navigate(&self, url: &Url, plan: &Plan<'_>) -> Result<(), Error> {
         self.tab.guard().may_open(Hop { url, from: None, top: true, asked: true }).await?;
-        let debugger = self.needed()?;
-        let downloads = lock(&debugger.monitor.state).downloads.len();
-        match debugger.navigate(url).await {
+        match self.needed()?.navigate(url).await {
             Err(Error::Dialog(_)) => Ok(()),
-            Err(Error::Network { .. })
-                if lock(&debugger.monitor.state).downloads.len() > downloads =>
-            {
-                Ok(())
-            }
             navigated => navigated.and(self.settle(plan).await),
         }
     }
 
     /// Whether some JavaScript gives a true value in the page's own world.
     pub async fn holds(&self, code: &str) -> Result<bool, Error> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Evaluated {
-            result: Returned,
-            exception_details: Option<serde::de::IgnoredAny>,
-        }
-        #[derive(Deserialize)]
-        struct Returned {
-            #[serde(default)]
-            value: bool,
-            #[serde(default)]
-            description: String,
-        }
         self.allow(&self.agent(&self.tab.main_frame())).await?;
         let code = code.trim().trim_end_matches(';');
         let is_body =
@@ -247,20 +244,15 @@ impl<'a> Hands<'a> {
         let code = if is_body { format!("() => {{{code}\n}}") } else { code.to_owned() };
         let expression =
             format!("(async (it) => !!await (typeof it == 'function' ? it() : it))(({code}\n))");
-        let params = json!({ "expression": expression, "awaitPromise": true });
-        let Evaluated { result, exception_details } =
-            self.needed()?.call("Runtime.evaluate", params).await?;
-        exception_details.map_or(Ok(result.value), |_| {
-            Err(Error::thrown(&self.tab.redactor().text(&result.description)))
-        })
+        Ok(self.needed()?.evaluate(&expression).await? == true)
     }
 
-    fn needed(&self) -> Result<&Debugger, Error> {
+    fn needed(&self) -> Result<&dyn Driver, Error> {
         self.trusted().ok_or_else(|| Error::NoDebugger(self.scripted().unwrap_or_default()))
     }
 
     pub fn dialog(&self) -> Option<Dialog> {
-        lock(&self.trusted()?.monitor.state).dialog.clone()
+        self.trusted()?.dialog()
     }
 
     /// `text` is the answer to a prompt. Without it, the page gets the one that it suggested.
@@ -270,20 +262,8 @@ impl<'a> Hands<'a> {
         text: Option<&str>,
         plan: &Plan<'_>,
     ) -> Result<(), Error> {
-        let debugger = self.needed()?;
-        if let Some(url) =
-            self.dialog().and_then(|dialog| Url::parse(&dialog.url).ok()).filter(Url::has_host)
-        {
-            self.tab.guard().may_act(&url)?;
-        } else if let Some(url) = lock(&debugger.monitor.state).arrival.url.clone() {
-            self.tab.guard().may_act(&url)?;
-        }
-        let mut trouble = debugger.monitor.trouble.subscribe();
-        let suggestion = self.dialog().map(|dialog| dialog.suggestion).unwrap_or_default();
-        let params = json!({ "accept": accept, "promptText": text.unwrap_or(&suggestion) });
-        debugger.session().run("Page.handleJavaScriptDialog", params).await?;
-        // The next dialog may open before we hear that this one has closed.
-        let _ = tokio::time::timeout(Duration::from_secs(1), trouble.changed()).await;
+        self.needed()?.answer_dialog(accept, text).await?;
+        self.needed()?.note_input(&self.tab.main_frame(), None);
         let before = Pulse { text: usize::MAX / 2, ..Pulse::default() };
         self.follow_through(
             &self.tab.main_frame(),
@@ -296,18 +276,15 @@ impl<'a> Hands<'a> {
 
     /// How many windows the page has opened, and the files that it has begun to download, since the last call.
     pub fn take_side_effects(&self) -> (usize, Vec<Download>) {
-        let Some(debugger) = self.trusted() else { return (0, Vec::new()) };
-        let state = &mut *lock(&debugger.monitor.state);
-        (std::mem::take(&mut state.windows), std::mem::take(&mut state.downloads))
+        self.trusted().map(Driver::take_side_effects).unwrap_or_default()
     }
 
     /// Waits for the tab's document to load, or with a thorough plan to settle.
     pub async fn settle(&self, plan: &Plan<'_>) -> Result<(), Error> {
+        let mut poll = Poll::until(plan.deadline).briskly();
         loop {
             match Reader::new(self.tab, plan).settle().await {
-                Err(Error::Navigated) if Instant::now() < plan.deadline => {
-                    sleep(Duration::from_millis(5)).await
-                }
+                Err(Error::Navigated) if poll.again().await => {}
                 Err(Error::Dialog(_) | Error::Closed) => return Ok(()),
                 settled => return settled,
             }
@@ -322,13 +299,12 @@ impl<'a> Hands<'a> {
         (started, moment): (Instant, Moment),
         plan: &Plan<'_>,
     ) -> Result<(), Error> {
-        self.trusted().map(|debugger| lock(&debugger.monitor.state).touched.insert(frame.clone()));
         let mut reader = Reader::new(self.tab, plan);
         (reader.agent.frame, reader.pulse) = (frame.clone(), before);
         let answered = async {
             let after = match after {
                 Some(after) => after,
-                None => reader.agent.ask_with_pulse::<()>(json!({ "op": "yield" })).await?.1,
+                None => reader.agent.ask_with_pulse::<()>(Some(Request::Yield)).await?.1,
             };
             reader.await_input(after, started, moment).await
         };
@@ -338,7 +314,7 @@ impl<'a> Hands<'a> {
     /// Waits for all that the inputs so far have set off, before the page is closed or left.
     pub async fn finish(&self, plan: &Plan<'_>) -> Result<(), Error> {
         let frames = match self.trusted() {
-            Some(debugger) => std::mem::take(&mut lock(&debugger.monitor.state).touched),
+            Some(driver) => driver.take_touched(),
             None => [self.tab.main_frame()].into(),
         };
         for frame in frames {
@@ -366,15 +342,12 @@ impl<'a> Hands<'a> {
             Err(Error::Dialog(_) | Error::Closed) => return Ok(()),
             Err(error) => return Err(error),
         };
-        if let Some(debugger) = self.trusted() {
-            while lock(&debugger.monitor.state).navigating
-                && debugger.monitor.trouble.borrow().is_none()
-                && Instant::now() < plan.deadline
-            {
+        if let Some(driver) = self.trusted() {
+            let mut poll = Poll::until(plan.deadline).briskly();
+            while driver.is_navigating() && poll.again().await {
                 has_left = true;
-                sleep(Duration::from_millis(2)).await;
             }
-            debugger.take_diversion().and_then(|arrival| arrival.failure).map_or(Ok(()), Err)?;
+            driver.take_diversion().and_then(|arrival| arrival.failure).map_or(Ok(()), Err)?;
         }
         if has_left { self.settle(plan).await } else { Ok(()) }
     }
@@ -393,8 +366,9 @@ impl<'a> Hands<'a> {
             hint: "Open a web page first.".to_owned(),
         })?;
         self.tab.guard().may_act(&owner)?;
-        if let Some(debugger) = self.trusted().filter(|_| agent.frame == self.tab.main_frame()) {
-            lock(&debugger.monitor.state).arrival.url = Some(owner);
+        if let Some(driver) = self.trusted() {
+            driver
+                .note_input(&agent.frame, (agent.frame == self.tab.main_frame()).then_some(owner));
         }
         Ok(())
     }

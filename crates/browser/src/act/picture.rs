@@ -1,24 +1,24 @@
 //! A picture of a tab, without the secrets that its page shows.
 
-use serde_json::json;
 use tabreel_page::{NodeId, Page};
 
 use super::{View, look};
 use crate::agent::Agent;
+use crate::messages::Request;
 use crate::{Error, REDACTED, Tab};
 
 /// A PNG of the tab's window, or of `area`: x, y, width and height, from the start of the document.
 pub async fn screenshot(tab: &dyn Tab, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {
-    let debugger = tab.debugger().await?;
+    let driver = tab.driver().await?;
     let views = if tab.redactor().is_empty() { Vec::new() } else { look(tab, &[], true).await? };
     let blank = async |view: &View, elements: Vec<u32>| {
         let agent = Agent { tab, frame: view.frame.clone() };
-        agent.tell(json!({ "op": "blank", "elements": elements })).await
+        agent.tell(Request::Blank { elements }).await
     };
     for view in &views {
         blank(view, showing_secrets(&view.page)).await?;
     }
-    let png = debugger.screenshot(area).await;
+    let png = driver.screenshot(area).await;
     for view in &views {
         let _ = blank(view, Vec::new()).await;
     }

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 use tabreel_page::Page;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use url::Url;
 
-use crate::agent::{Address, Agent};
-use crate::tree::{Item, Tree};
+use crate::agent::Agent;
+use crate::messages::{Address, Query, Request, Seen};
+use crate::tree::Tree;
+use crate::wait::{PROMPTLY, Poll};
 use crate::{Error, FrameId, Redactor, Tab};
 
 const MOST_VIEWS: usize = 30;
+/// A frame that hangs must not hold up the page around it.
 const FRAME_WITHIN: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
@@ -41,40 +42,14 @@ pub struct View {
     pub(super) is_unheard: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Query {
-    Css(String),
-    Xpath(String),
-}
-
-/// A document as the page has told it, secrets and all.
-#[derive(Deserialize)]
-pub struct Seen {
-    items: Vec<Item>,
-    frames: Vec<u32>,
-    url: String,
-    origin: String,
-    title: String,
-    status: u16,
-    document: String,
-    world: String,
-    matches: Vec<Option<Vec<u32>>>,
-    #[serde(default)]
-    changes: u64,
-    #[serde(default)]
-    unheard: bool,
-}
-
 /// The tab's own document comes first, and then, if `frames`, each frame that can be read.
 pub async fn look(tab: &dyn Tab, queries: &[Query], frames: bool) -> Result<Vec<View>, Error> {
-    let mut tries = 0;
+    let mut poll = Poll::within(PROMPTLY);
     let (top, elements) = loop {
         match look_at(tab, tab.main_frame(), queries).await {
-            Err(Error::Navigated) if tries < 20 => sleep(Duration::from_millis(tries * 5)).await,
+            Err(Error::Navigated) if poll.again().await => {}
             seen => break seen?,
         }
-        tries += 1;
     };
     let mut views = vec![top];
     let mut waiting: Vec<_> =
@@ -117,7 +92,7 @@ async fn look_at(
 ) -> Result<(View, Vec<u32>), Error> {
     let agent = Agent { tab, frame };
     let (mut seen, _): (Seen, _) =
-        agent.ask_exposed(json!({ "op": "scene", "queries": queries })).await?;
+        agent.ask_exposed(Request::Scene { queries: queries.into() }).await?;
     agent.check(&Address { url: seen.url.clone(), origin: seen.origin.clone() })?;
     let frames = std::mem::take(&mut seen.frames);
     Ok((seen.into_view_of(agent.frame, &tab.redactor()), frames))
@@ -127,16 +102,14 @@ async fn look_at(
 impl View {
     /// The handle of what lies over an element.
     pub async fn cover_of(&self, tab: &dyn Tab, element: u32) -> Result<Option<u32>, Error> {
-        Agent { tab, frame: self.frame.clone() }
-            .ask(json!({ "op": "cover", "element": element }))
-            .await
+        Agent { tab, frame: self.frame.clone() }.ask(Request::Cover { element }).await
     }
 
     /// An element's x, y, width and height, from the start of the tab's document.
     pub async fn area_of(&self, tab: &dyn Tab, element: u32) -> Result<[f64; 4], Error> {
         let mut area: Option<[f64; 4]> = None;
         for (frame, element) in [(self.frame.clone(), element)].iter().chain(&self.above) {
-            let request = json!({ "op": "box", "element": element });
+            let request = Request::Box { element: *element };
             let outer: Option<[f64; 4]> = Agent { tab, frame: frame.clone() }.ask(request).await?;
             let outer @ [left, top, ..] = outer.ok_or(Error::Navigated)?;
             area = Some(
@@ -149,7 +122,7 @@ impl View {
     /// The framework whose objects are on the page's elements.
     pub async fn framework(&self, tab: &dyn Tab) -> Result<Option<String>, Error> {
         tab.probe(&self.frame).await?;
-        Agent { tab, frame: self.frame.clone() }.ask(json!({ "op": "framework" })).await
+        Agent { tab, frame: self.frame.clone() }.ask(Request::Framework).await
     }
 }
 

@@ -2,10 +2,11 @@
 //!
 //! What the page does on its own is never among them, so a clock or a chatty socket costs nothing.
 
-use super::patience::GROWTH;
 use super::requests::{Purpose, may_be_held_open, purpose};
-use crate::agent::{Pulse, Work, WorkKind};
+use crate::messages::{Pulse, Work, WorkKind};
 
+/// Less new text than this is a clock or a counter, not content.
+pub const GROWTH: usize = 20;
 /// Work that goes on for longer is a game or a stream, and has no end to wait for.
 const LONGEST: f64 = 10_000.0;
 /// Many a message is sent with no reply in mind.
@@ -124,7 +125,7 @@ mod tests {
     use super::Moment::*;
     use super::WorkKind::*;
     use super::*;
-    use crate::agent::Activity;
+    use crate::messages::Activity;
 
     /// The moments at which `work` is waited for, on a page whose text has grown by `growth`.
     fn awaited(work: Work, growth: usize) -> Vec<Moment> {

@@ -7,12 +7,15 @@ use futures_util::future::join_all;
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use super::Warning;
-use super::reader::Reader;
+use super::reader::{LONGEST_SETTLE, Reader};
+use super::{MOST_NAVIGATIONS, Warning};
 use crate::Error;
-use crate::agent::{FrameBox, Snapshot};
+use crate::messages::{FrameBox, Snapshot};
 use crate::tree::{self, Tree};
+use crate::wait::{PROMPTLY, Poll};
 
+/// A small frame is mostly an advertisement, which may never come to rest.
+const SMALL_FRAME_SETTLE: Duration = Duration::from_secs(3);
 const DEEPEST: usize = 6;
 const MOST_FRAMES: usize = 60;
 /// A frame that takes less of the window than this is more likely an advertisement than content.
@@ -34,7 +37,7 @@ impl<'a> Reader<'a> {
             source(snapshot, place.element).is_none_or(|url| url.scheme() != "chrome-extension")
         };
         let boxes = || snapshot.frames.iter().take(room).filter(is_page);
-        let soon = latest.min(Instant::now() + Duration::from_secs(12));
+        let soon = latest.min(Instant::now() + LONGEST_SETTLE + PROMPTLY);
         let settled =
             join_all(boxes().map(|place| timeout_at(soon, self.settle_frame(*place)))).await;
 
@@ -69,13 +72,14 @@ impl<'a> Reader<'a> {
     }
 
     async fn settle_frame(&self, place: FrameBox) -> Result<Option<Reader<'a>>, Error> {
-        let longest = Duration::from_secs(if place.share >= LARGE { 10 } else { 3 });
+        let longest = if place.share >= LARGE { LONGEST_SETTLE } else { SMALL_FRAME_SETTLE };
         // A frame starts out blank, and may move to another process when its document arrives.
-        for _ in 0..5 {
+        let mut poll = Poll::within(longest);
+        for _ in 0..MOST_NAVIGATIONS {
             let frame = self.agent.tab.child_frame(&self.agent.frame, place.element).await?;
             let mut reader = self.child(frame.ok_or(Error::Navigated)?, longest);
             match reader.settle().await {
-                Err(Error::Navigated) => tokio::time::sleep(Duration::from_millis(50)).await,
+                Err(Error::Navigated) => drop(poll.again().await),
                 Err(error) => return Err(error),
                 Ok(()) => {
                     let url = reader.pulse.address.url.clone();

@@ -8,7 +8,7 @@ use super::patience::Awaited;
 use super::reader::Reader;
 use super::{Phase, Warning};
 use crate::Error;
-use crate::agent::{Indicator, Snapshot, Track};
+use crate::messages::{Indicator, Snapshot, Track};
 
 const LONGEST_GROWTH: Duration = Duration::from_secs(10);
 const LONGEST_SWEEP: Duration = Duration::from_secs(6);

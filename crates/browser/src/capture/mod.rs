@@ -18,8 +18,8 @@ use tokio::time::{Instant, timeout};
 use url::Url;
 
 use crate::agent::Agent;
-use crate::debugger::FIRST_CONTACT;
-use crate::monitor::File;
+use crate::driver::File;
+use crate::wait::{FIRST_CONTACT, Poll};
 use crate::{Error, Hop, Redactor, Tab};
 use aftermath::Aftermath;
 pub(crate) use aftermath::Moment;
@@ -95,13 +95,13 @@ impl Capture {
 pub async fn visit(tab: &dyn Tab, url: &Url, plan: &Plan<'_>) -> Result<Capture, Error> {
     (plan.on_phase)(Phase::Loading);
     let started = Instant::now();
-    let debugger = tab.debugger().await?;
-    debugger.wake().await?;
-    debugger.navigate(url).await?;
+    let driver = tab.driver().await?;
+    driver.wake().await?;
+    driver.navigate(url).await?;
     let navigation = Some(started.elapsed());
     let capture = read(tab, plan).await?;
-    // Without the debugger nothing held the page's own later navigations.
-    if let Some(last) = capture.url.as_ref().filter(|_| debugger.is_detached()) {
+    // Without a driver nothing held the page's own later navigations.
+    if let Some(last) = capture.url.as_ref().filter(|_| driver.is_lost()) {
         tab.guard().may_open(Hop { url: last, from: Some(url), top: true, asked: true }).await?;
     }
     Ok(Capture { navigation, ..capture })
@@ -121,10 +121,10 @@ pub async fn capture(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
 /// Waits for a tab that we have sent to `url` to settle, without reading it.
 pub async fn arrive(tab: &dyn Tab, url: &Url, plan: &Plan<'_>) -> Result<(), Error> {
     (plan.on_phase)(Phase::Loading);
-    let debugger = tab.debugger().await?;
-    debugger.wake().await?;
-    debugger.navigate(url).await?;
-    if let Some(diversion) = debugger.take_diversion() {
+    let driver = tab.driver().await?;
+    driver.wake().await?;
+    driver.navigate(url).await?;
+    if let Some(diversion) = driver.take_diversion() {
         let reason = "it holds no web page to show".to_owned();
         return Err(diversion.failure.unwrap_or(Error::Network { url: url.to_string(), reason }));
     }
@@ -139,21 +139,22 @@ pub async fn arrive(tab: &dyn Tab, url: &Url, plan: &Plan<'_>) -> Result<(), Err
 }
 
 async fn read(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
+    let mut poll = Poll::until(plan.deadline);
     for _ in 0..MOST_NAVIGATIONS {
         if let Some(capture) = diverted(tab)? {
             return Ok(capture);
         }
         let mut capture = match read_document(tab, plan).await {
             Err(Error::Navigated) => {
-                tokio::time::sleep(Duration::from_millis(25)).await;
+                poll.again().await;
                 continue;
             }
             read => read?,
         };
-        if let Some(debugger) = tab.attached() {
+        if let Some(driver) = tab.attached() {
             capture
                 .warnings
-                .extend(debugger.take_dismissed().into_iter().next().map(Warning::Dialog));
+                .extend(driver.take_dismissed().into_iter().next().map(Warning::Dialog));
         }
         // The page may have sent itself on to a file, or to a place that is refused.
         return Ok(diverted(tab)?.unwrap_or(capture));
@@ -162,7 +163,7 @@ async fn read(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
 }
 
 fn diverted(tab: &dyn Tab) -> Result<Option<Capture>, Error> {
-    let Some(arrival) = tab.attached().and_then(|debugger| debugger.take_diversion()) else {
+    let Some(arrival) = tab.attached().and_then(|driver| driver.take_diversion()) else {
         return Ok(None);
     };
     arrival.failure.map_or(Ok(()), Err)?;

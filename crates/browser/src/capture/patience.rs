@@ -1,11 +1,9 @@
 //! When to go on waiting for a page, judged from its pulses. Times are in milliseconds.
 
-use super::aftermath::{Aftermath, Moment};
+use super::aftermath::{Aftermath, GROWTH, Moment};
 use super::requests::{Purpose, Repeats, is_same_site, may_be_held_open, purpose, without_nonce};
-use crate::agent::{Activity, Indicator, Pulse, ReadyState, Request};
+use crate::messages::{Activity, Indicator, PendingRequest, Pulse, ReadyState};
 
-/// Less new text than this is a clock or a counter, not content.
-pub const GROWTH: usize = 20;
 /// A page with less text than this has probably not shown its content yet.
 const THIN: usize = 400;
 
@@ -137,7 +135,7 @@ impl Settling {
     }
 
     /// How long a request may be pending before the page is read without its answer.
-    fn patience_with(&self, request: &Request, pulse: &Pulse) -> f64 {
+    fn patience_with(&self, request: &PendingRequest, pulse: &Pulse) -> f64 {
         let expectant = pulse.empty || pulse.indicator == Indicator::Stated;
         let has_room = pulse.vacancy && is_same_site(&request.url, &pulse.address.url);
         let is_first = !self.repeats.has(request);
@@ -165,7 +163,7 @@ impl Settling {
 }
 
 /// Whether content is probably missing for as long as this request is pending.
-fn is_owed(request: &Request, pulse: &Pulse) -> bool {
+fn is_owed(request: &PendingRequest, pulse: &Pulse) -> bool {
     let came_with_page = pulse.age - request.age < 10_000.0;
     purpose(&request.url) == Purpose::Content
         && !may_be_held_open(&request.url)
@@ -216,9 +214,9 @@ impl Answering {
         }
         let activity = pulse.activity.clone().unwrap_or_default();
         let earlier = self.before.activity.as_ref().map_or(&[][..], |before| &before.requests);
-        let is_answer = |request: &&Request| {
+        let is_answer = |request: &&PendingRequest| {
             let purpose = purpose(&request.url);
-            let is_old = |old: &Request| {
+            let is_old = |old: &PendingRequest| {
                 (old.age > 1000.0 || purpose == Purpose::Chore)
                     && without_nonce(&old.url) == without_nonce(&request.url)
             };

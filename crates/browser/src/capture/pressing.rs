@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep};
 use super::Warning;
 use super::reader::Reader;
 use crate::Error;
-use crate::agent::{Press, Snapshot};
+use crate::messages::{Press, Snapshot};
 
 /// A button that is disabled for longer than this after a load has reached the end of its list.
 const LONGEST_REST: Duration = Duration::from_secs(3);

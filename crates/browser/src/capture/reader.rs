@@ -9,11 +9,16 @@ use url::Url;
 use super::patience::{Answering, Awaited, Settling, Verdict};
 use super::pressing::Presses;
 use super::{Aftermath, Moment, Plan, Warning};
-use crate::agent::{Agent, Pulse, ReadyState, Snapshot};
+use crate::agent::Agent;
+use crate::messages::{Pulse, ReadyState, Snapshot};
 use crate::tree::{Item, Tree};
 use crate::{Error, FrameId, Tab};
 
-const LONGEST_SETTLE: Duration = Duration::from_secs(10);
+/// A page that is still loading by then is read as it is.
+pub const LONGEST_SETTLE: Duration = Duration::from_secs(10);
+/// The most of a read's time that is kept back for copying and extracting the page.
+const FOR_COPYING: Duration = Duration::from_secs(3);
+/// The time between two pulses: about a frame. Unlike a poll's it does not grow, since the verdicts go by it.
 const BEAT: Duration = Duration::from_millis(15);
 
 pub struct Reader<'a> {
@@ -40,7 +45,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(tab: &'a dyn Tab, plan: &'a Plan<'a>) -> Self {
         let left = plan.deadline.saturating_duration_since(Instant::now());
-        let until = plan.deadline - (left / 4).min(Duration::from_secs(3));
+        let until = plan.deadline - (left / 4).min(FOR_COPYING);
         Self {
             agent: Agent { tab, frame: tab.main_frame() },
             plan,
@@ -155,7 +160,7 @@ impl<'a> Reader<'a> {
         if !self.pulse.hidden {
             return Ok(true);
         }
-        match async { self.agent.tab.debugger().await?.wake().await }.await {
+        match async { self.agent.tab.driver().await?.wake().await }.await {
             Err(Error::NoDebugger(reason)) => {
                 self.warn(Warning::HiddenTab(reason));
                 Ok(false)
@@ -222,7 +227,7 @@ impl<'a> Reader<'a> {
         sleep(if is_nearly_done { BEAT / 5 } else { BEAT }).await;
         let asked = Instant::now();
         self.pulse = self.agent.pulse().await?;
-        sleep(asked.elapsed().saturating_sub(BEAT).min(Duration::from_millis(200))).await;
+        sleep(asked.elapsed().saturating_sub(BEAT).min(BEAT * 14)).await;
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use url::Url;
 
-use crate::agent::Request;
+use crate::messages::PendingRequest;
 
 const TRACKERS: &str = "analytics telemetry googletagmanager doubleclick googlesyndication";
 const TRANSPORTS: &str = "longpoll longpolling comet cometd sockjs signalr";
@@ -36,7 +36,7 @@ struct Asked {
 
 impl Repeats {
     /// On a busy machine a pulse can be late, so a later start alone does not show a new request.
-    pub fn note(&mut self, now: f64, pending: &[Request]) {
+    pub fn note(&mut self, now: f64, pending: &[PendingRequest]) {
         let mut ages = HashMap::<String, f64>::new();
         for request in pending {
             let age = ages.entry(without_nonce(&request.url)).or_default();
@@ -56,7 +56,7 @@ impl Repeats {
         }));
     }
 
-    pub fn has(&self, request: &Request) -> bool {
+    pub fn has(&self, request: &PendingRequest) -> bool {
         self.0.get(&without_nonce(&request.url)).is_some_and(|asked| asked.is_repeated)
     }
 }

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::Warning;
 use super::reader::Reader;
 use super::rows::{Joined, Row, rows_of};
-use crate::agent::{Rows, Snapshot, Track};
+use crate::messages::{Rows, Snapshot, Track};
 use crate::{Error, tree};
 
 const LONGEST_FILL: Duration = Duration::from_secs(5);

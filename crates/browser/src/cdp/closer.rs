@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Error, Session};
+use super::connection::Session;
+use crate::Error;
 
 pub struct Closer {
     pub target: String,

@@ -12,7 +12,8 @@ use tempfile::TempPath;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::{Session, lock};
+use super::connection::Session;
+use crate::lock;
 
 const UNFINISHED: &str = ".unfinished";
 

@@ -11,13 +11,18 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use url::Url;
 
+use super::connection::{Event, Session};
+use super::input::commands;
 use super::{CdpBrowser, Target};
-use crate::act::Chord;
-use crate::connection::Event;
-use crate::{Dialog, Error, Guard, Session, TabId};
+use crate::driver::InputEvent;
+use crate::messages::Point;
+use crate::{Chord, Dialog, Error, Guard, TabId};
 
 /// The window's size in CSS pixels: as wide as that of a run, so that pages lay out alike.
 pub const SIZE: (u32, u32) = (1280, 880);
+
+/// How often the tabs are listed, which is soon enough for a person's eye.
+const TABS_EVERY: Duration = Duration::from_millis(200);
 
 /// Dropping it closes the tabs.
 pub struct Mirror(UnboundedSender<Gesture>);
@@ -152,7 +157,7 @@ async fn cast(
 
 impl<F: Fn(Sight) + Send + Sync> Watcher<F> {
     async fn run(mut self, mut gestures: UnboundedReceiver<Gesture>) {
-        let mut beat = tokio::time::interval(Duration::from_millis(200));
+        let mut beat = tokio::time::interval(TABS_EVERY);
         beat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
             let outcome = tokio::select! {
@@ -237,29 +242,29 @@ impl<F: Fn(Sight) + Send + Sync> Watcher<F> {
     }
 
     async fn make(&mut self, gesture: Gesture) -> Result<(), Error> {
-        let mouse = |kind: &str, x, y, held: bool, clicks: u8| {
-            let button = if held || clicks > 0 { "left" } else { "none" };
-            (
-                "Input.dispatchMouseEvent",
-                json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": u8::from(held), "clickCount": clicks }),
-            )
+        let input = |event: InputEvent| {
+            commands(&event)
+                .into_iter()
+                .for_each(|(method, params)| self.session.send(method, params));
+            Ok(())
         };
         let (method, params) = match gesture {
-            Gesture::Move { x, y, held } => mouse("mouseMoved", x, y, held, 0),
-            Gesture::Down { x, y, clicks } => mouse("mousePressed", x, y, true, clicks),
-            Gesture::Up { x, y, clicks } => mouse("mouseReleased", x, y, false, clicks),
-            Gesture::Wheel { x, y, across, down } => (
-                "Input.dispatchMouseEvent",
-                json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": across, "deltaY": down }),
-            ),
-            Gesture::Key { key } => {
-                Chord::parse(&key)
-                    .iter()
-                    .flat_map(Chord::events)
-                    .for_each(|event| self.session.send("Input.dispatchKeyEvent", event));
-                return Ok(());
+            Gesture::Move { x, y, held } => {
+                return input(InputEvent::Move { at: Point { x, y }, held });
             }
-            Gesture::Paste { text } => ("Input.insertText", json!({ "text": text })),
+            Gesture::Down { x, y, clicks } => {
+                return input(InputEvent::Down { at: Point { x, y }, clicks });
+            }
+            Gesture::Up { x, y, clicks } => {
+                return input(InputEvent::Up { at: Point { x, y }, clicks });
+            }
+            Gesture::Wheel { x, y, across, down } => {
+                return input(InputEvent::Wheel { at: Point { x, y }, across, down });
+            }
+            Gesture::Key { key } => {
+                return Chord::parse(&key).map(InputEvent::Key).map_or(Ok(()), input);
+            }
+            Gesture::Paste { text } => return input(InputEvent::Text(text)),
             Gesture::Answer { accept, text } => {
                 ("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))
             }

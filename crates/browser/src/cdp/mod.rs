@@ -1,11 +1,20 @@
-//! A browser reached over the DevTools protocol: one that we launch, or one that is running.
+//! All that speaks the DevTools protocol: a browser that we launch or reach by its address, and a tab's
+//! debugger, which the extension lends too. No method's name stands outside this module.
 
 mod closer;
+mod connection;
+mod debugger;
 mod downloads;
+mod driving;
+mod input;
+mod launch;
 pub mod mirror;
+mod monitor;
+mod scratch;
 mod spare;
 mod storage;
 mod tab;
+pub mod transport;
 mod unleased;
 mod world;
 
@@ -20,16 +29,22 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::launch::{Launch, Process, launch};
-use crate::{
-    Browser, Connection, Debugger, Error, Guard, Session, Tab, TabId, TabInfo, lock, transport,
-};
+use crate::wait::PROMPTLY;
+use crate::{Browser, Error, Guard, Tab, TabId, TabInfo, lock};
 use closer::Closer;
+pub use connection::{Connection, Session};
+pub use debugger::Debugger;
 use downloads::Downloads;
 pub use downloads::keep_as;
+pub use launch::{Launch, is_root};
+use launch::{Process, launch};
+pub use monitor::report_in;
 use spare::Spare;
 use tab::{Attachment, CdpTab};
 pub use unleased::Unleased;
+
+/// A browser that is killed sooner may lose its latest cookies.
+const PROFILE_WRITTEN_WITHIN: Duration = Duration::from_secs(5);
 
 type Slot = Arc<tokio::sync::Mutex<Option<Arc<Attachment>>>>;
 
@@ -102,12 +117,10 @@ impl CdpBrowser {
         match process {
             Some(mut process) if self.keeps_profile => {
                 root.send("Browser.close", json!({}));
-                process.wait(Duration::from_secs(5)).await;
+                process.wait(PROFILE_WRITTEN_WITHIN).await;
             }
             Some(process) => drop(process),
-            None => drop(
-                timeout(Duration::from_secs(1), root.run("Browser.getVersion", json!({}))).await,
-            ),
+            None => drop(timeout(PROMPTLY, root.run("Browser.getVersion", json!({}))).await),
         }
     }
 
@@ -211,7 +224,7 @@ impl CdpBrowser {
                 "Runtime.evaluate",
                 json!({ "expression": expression, "returnByValue": true }),
             );
-            standing = timeout(Duration::from_secs(1), asked).await.ok().and_then(Result::ok);
+            standing = timeout(PROMPTLY, asked).await.ok().and_then(Result::ok);
             self.connection
                 .root()
                 .send("Target.detachFromTarget", json!({ "sessionId": session.id() }));

@@ -6,17 +6,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::OwnedMutexGuard;
 
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::closer::Closer;
+use super::connection::Session;
+use super::debugger::Debugger;
 use super::downloads::Downloads;
+use super::monitor::{Duty, install_recorder};
 use super::world::World;
-use crate::act::recording::{self, Report};
-use crate::monitor::Duty;
-use crate::{Debugger, Download, Error, FrameId, Guard, Session, Tab, TabId, lock};
+use crate::messages::{Report, Request};
+use crate::{Download, Driver, Error, FrameId, Guard, Tab, TabId, lock};
 
 /// What we know of a tab. It outlives each use, and with it the agent's memory of the page.
 pub struct Attachment {
@@ -128,7 +130,7 @@ impl Tab for CdpTab {
         self.attachment.debugger.main_frame()
     }
 
-    async fn call(&self, frame: &FrameId, request: Value) -> Result<String, Error> {
+    async fn call(&self, frame: &FrameId, request: &Request) -> Result<String, Error> {
         let world = self.attachment.world(frame).await?;
         self.attachment.check(frame, world.call(request).await)
     }
@@ -138,7 +140,11 @@ impl Tab for CdpTab {
         self.attachment.check(frame, world.expose_shadow_roots().await)
     }
 
-    async fn call_exposed(&self, frame: &FrameId, request: Value) -> Result<(String, bool), Error> {
+    async fn call_exposed(
+        &self,
+        frame: &FrameId,
+        request: &Request,
+    ) -> Result<(String, bool), Error> {
         let world = self.attachment.world(frame).await?;
         self.attachment.check(frame, world.call_exposed(request).await)
     }
@@ -158,11 +164,11 @@ impl Tab for CdpTab {
         Ok(child)
     }
 
-    async fn debugger(&self) -> Result<Arc<Debugger>, Error> {
+    async fn driver(&self) -> Result<Arc<dyn Driver>, Error> {
         Ok(self.attachment.debugger.clone())
     }
 
-    fn attached(&self) -> Option<Arc<Debugger>> {
+    fn attached(&self) -> Option<Arc<dyn Driver>> {
         Some(self.attachment.debugger.clone())
     }
 
@@ -200,7 +206,7 @@ impl Tab for CdpTab {
         lock(&debugger.monitor.state).recorder = Some(reports);
         lock(&debugger.monitor.state).injects_recorder = true;
         self.records.store(true, Ordering::Relaxed);
-        debugger.monitor.sessions().iter().for_each(recording::install);
+        debugger.monitor.sessions().iter().for_each(install_recorder);
         debugger.run("Page.getFrameTree", json!({})).await
     }
 }

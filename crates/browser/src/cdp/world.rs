@@ -8,7 +8,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{Debugger, Error, FrameId, Session, lock};
+use super::connection::Session;
+use super::debugger::Debugger;
+use crate::messages::Request;
+use crate::{Error, FrameId, lock};
 
 /// Objects that we hold in the page are released together.
 const GROUP: &str = "tabreel";
@@ -101,7 +104,7 @@ impl World {
         self.born == lock(&self.debugger.monitor.state).documents
     }
 
-    pub async fn call(&self, request: Value) -> Result<String, Error> {
+    pub async fn call(&self, request: &Request) -> Result<String, Error> {
         // A frame's first document can take over the world of the blank one before it.
         let call = "function(r){return this===document&&tabreel.call(r)}";
         match self.apply(&self.document, call, json!([{ "value": request }])).await?.value {
@@ -111,13 +114,12 @@ impl World {
     }
 
     /// Few pages have closed roots, so the request goes out with the search for them, and again if need be.
-    pub async fn call_exposed(&self, request: Value) -> Result<(String, bool), Error> {
+    pub async fn call_exposed(&self, request: &Request) -> Result<(String, bool), Error> {
         if self.has_closed_roots.load(Ordering::Relaxed) {
             let has_any = self.expose_shadow_roots().await?;
             return Ok((self.call(request).await?, has_any));
         }
-        let (has_any, answer) =
-            tokio::join!(self.expose_shadow_roots(), self.call(request.clone()));
+        let (has_any, answer) = tokio::join!(self.expose_shadow_roots(), self.call(request));
         Ok(if has_any? { (self.call(request).await?, true) } else { (answer?, false) })
     }
 

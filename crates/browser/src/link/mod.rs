@@ -13,7 +13,8 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Browser, Connection, Error, Guard, Session, Tab, TabId, TabInfo, transport};
+use crate::cdp::{Connection, Session, transport};
+use crate::{Browser, Error, Guard, Tab, TabId, TabInfo};
 use tab::LinkedTab;
 
 pub struct LinkedBrowser {
@@ -46,7 +47,17 @@ impl LinkedBrowser {
         self.hello.extension == tabreel_web::BUILD && self.hello.host == tabreel_web::BUILD
     }
 
-    pub fn host(&self) -> Session {
+    /// Has the extension load its files again.
+    pub async fn reload(&self) -> Result<(), Error> {
+        self.host().run("Tabreel.reload", json!({})).await
+    }
+
+    /// Has the host check the settings as it sees them.
+    pub async fn check<T: serde::de::DeserializeOwned>(&self) -> Result<T, Error> {
+        self.host().call("Tabreel.check", json!({})).await
+    }
+
+    fn host(&self) -> Session {
         self.connection.root()
     }
 

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::act::recording::Report;
-use crate::{Debugger, Dialog, Error, FrameId, Guard, Session, Tab, TabId, lock};
+use crate::cdp::{Debugger, Session, report_in};
+use crate::messages::{Report, Request};
+use crate::{Dialog, Driver, Error, FrameId, Guard, Tab, TabId, lock};
 
 pub struct LinkedTab {
     host: Session,
@@ -32,6 +33,35 @@ impl LinkedTab {
         Self { host, id, number, ours, guard, debugger, attaching, documents }
     }
 
+    async fn debugger(&self) -> Result<Arc<Debugger>, Error> {
+        #[derive(Deserialize)]
+        struct Attached {
+            target: String,
+            dialog: Option<Dialog>,
+            awake: bool,
+        }
+        let _attaching = self.attaching.lock().await;
+        if let Some(debugger) = self.attached_debugger().filter(|debugger| !debugger.is_lost()) {
+            return Ok(debugger);
+        }
+        let Attached { target, dialog, awake } =
+            self.host.call("Tabreel.attach", json!({ "tab": self.number })).await?;
+        let debugger = Debugger::start(
+            self.host.sibling(&self.number.to_string()),
+            target,
+            (self.id(), self.guard.clone()),
+            self.ours && dialog.is_none(),
+            dialog,
+        )
+        .await?;
+        debugger.awake.store(awake, Ordering::Relaxed);
+        Ok(lock(&self.debugger).insert(Arc::new(debugger)).clone())
+    }
+
+    fn attached_debugger(&self) -> Option<Arc<Debugger>> {
+        lock(&self.debugger).clone()
+    }
+
     async fn ask<T: DeserializeOwned>(
         &self,
         method: &str,
@@ -40,7 +70,7 @@ impl LinkedTab {
     ) -> Result<T, Error> {
         (params["tab"], params["frame"]) = (self.number.into(), frame.0.as_str().into());
         let asked = self.host.call(method, params);
-        match self.attached() {
+        match self.attached_debugger() {
             Some(debugger) => {
                 debugger
                     .unless_troubled(|error| !matches!(error, Error::NoDebugger(_)), asked)
@@ -65,7 +95,7 @@ impl Tab for LinkedTab {
         FrameId("0".to_owned())
     }
 
-    async fn call(&self, frame: &FrameId, request: Value) -> Result<String, Error> {
+    async fn call(&self, frame: &FrameId, request: &Request) -> Result<String, Error> {
         #[derive(Deserialize)]
         struct Answered {
             answer: String,
@@ -98,33 +128,12 @@ impl Tab for LinkedTab {
         Ok(found.frame.map(FrameId))
     }
 
-    async fn debugger(&self) -> Result<Arc<Debugger>, Error> {
-        #[derive(Deserialize)]
-        struct Attached {
-            target: String,
-            dialog: Option<Dialog>,
-            awake: bool,
-        }
-        let _attaching = self.attaching.lock().await;
-        if let Some(debugger) = self.attached().filter(|debugger| !debugger.is_detached()) {
-            return Ok(debugger);
-        }
-        let Attached { target, dialog, awake } =
-            self.host.call("Tabreel.attach", json!({ "tab": self.number })).await?;
-        let debugger = Debugger::start(
-            self.host.sibling(&self.number.to_string()),
-            target,
-            (self.id(), self.guard.clone()),
-            self.ours && dialog.is_none(),
-            dialog,
-        )
-        .await?;
-        debugger.awake.store(awake, Ordering::Relaxed);
-        Ok(lock(&self.debugger).insert(Arc::new(debugger)).clone())
+    async fn driver(&self) -> Result<Arc<dyn Driver>, Error> {
+        Ok(self.debugger().await?)
     }
 
-    fn attached(&self) -> Option<Arc<Debugger>> {
-        lock(&self.debugger).clone()
+    fn attached(&self) -> Option<Arc<dyn Driver>> {
+        Some(self.attached_debugger()?)
     }
 
     async fn keep(&self) -> Result<(), Error> {
@@ -154,7 +163,7 @@ impl Tab for LinkedTab {
         let mut events = self.host.sibling(&format!("{}:recording", self.number)).listen();
         tokio::spawn(async move {
             while let Some(event) = events.recv().await
-                && event.params().is_none_or(|report| reports.send(report).is_ok())
+                && report_in(&event).is_none_or(|report| reports.send(report).is_ok())
             {}
         });
         self.host.run("Tabreel.record", json!({ "tab": self.number })).await
@@ -164,8 +173,8 @@ impl Tab for LinkedTab {
         self.host.send("Tabreel.doing", json!({ "text": doing }));
     }
 
-    fn debugger_frame(&self, frame: &FrameId) -> Option<FrameId> {
-        self.attached()
+    fn driver_frame(&self, frame: &FrameId) -> Option<FrameId> {
+        self.attached_debugger()
             .filter(|_| *frame == self.main_frame())
             .map(|debugger| debugger.main_frame())
     }

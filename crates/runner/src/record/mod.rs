@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::stream::{BoxStream, SelectAll, StreamExt, unfold};
-use tabreel_browser::act::recording::Report;
 use tabreel_browser::act::{View, look};
+use tabreel_browser::messages::Report;
 use tabreel_browser::{Browser, Guard, Tab};
 use tabreel_script::Draft;
 use tokio::sync::mpsc;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 use tabreel_browser::act::View;
-use tabreel_browser::act::recording::Report;
+use tabreel_browser::messages::Report;
 use tabreel_locate::{Purpose, Scene, answers_as_secret};
 use tabreel_page::NodeId;
 use tabreel_script::{Did, Draft, MOST_STEPS, Noted, Pointer};

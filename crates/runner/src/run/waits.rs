@@ -42,9 +42,9 @@ pub async fn navigate(tab: &dyn Tab, address: &str) -> Result<String, Error> {
         )
     };
     let went = timeout(AFTERMATH, going).await;
-    if let (Err(_), Some(debugger)) = (&went, tab.attached()) {
+    if let (Err(_), Some(driver)) = (&went, tab.attached()) {
         // Until then the page answers nothing.
-        debugger.session().send("Page.stopLoading", serde_json::json!({}));
+        driver.stop_loading();
     }
     went.map_err(silent)??;
     Ok(url.into())

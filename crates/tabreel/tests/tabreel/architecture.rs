@@ -97,6 +97,25 @@ fn no_crate_knows_what_it_must_not() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+#[test]
+fn only_one_module_speaks_the_devtools_protocol() {
+    let domains =
+        "Browser DOM Emulation Fetch IO Input Inspector Network Page Runtime Storage Target";
+    let names_a_method = |line: &&String| {
+        let mut after =
+            domains.split(' ').filter_map(|domain| line.split_once(&format!("\"{domain}.")));
+        after.any(|(_, method)| method.starts_with(char::is_lowercase))
+    };
+    let crates = table().into_iter().filter(|(name, _)| name != "testbed");
+    let lines: Vec<_> = crates.flat_map(|(name, _)| code(&name)).collect();
+    let (inside, outside): (Vec<_>, Vec<_>) = lines
+        .iter()
+        .filter(|line| !line.contains("/tests.rs: "))
+        .filter(names_a_method)
+        .partition(|line| line.contains("browser/src/cdp/"));
+    assert!(!inside.is_empty() && outside.is_empty(), "{outside:#?}");
+}
+
 /// The compiler refuses `unsafe` wherever the workspace's lint is taken on and not lifted.
 #[test]
 fn only_access_may_be_unsafe() {
@@ -144,7 +163,7 @@ fn code(name: &str) -> Vec<String> {
         if path.is_dir() {
             paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension().is_some_and(|ending| ending == "rs") {
-            let (file, text) = (path.file_name().unwrap().display(), read(&path));
+            let (file, text) = (path.display().to_string().replace('\\', "/"), read(&path));
             let code = text.lines().map(str::trim).filter(|line| !line.starts_with("//"));
             lines.extend(code.map(|line| format!("{file}: {line}")));
         }

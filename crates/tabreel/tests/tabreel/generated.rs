@@ -48,6 +48,27 @@ fn the_typescript_types_are_current() {
 }
 
 #[test]
+fn the_messages_of_the_page_script_are_current() {
+    use tabreel_browser::messages::*;
+    let settings = schemars::generate::SchemaSettings::default();
+    let (mut sent, mut heard) =
+        (settings.clone().for_serialize().into_generator(), settings.into_generator());
+    sent.subschema_for::<Request>();
+    heard
+        .subschema_for::<(Pulse, Snapshot, Survey, Rows, Press, Spot, Obstacle, Delivery, Report)>(
+        );
+    let mut types = heard.take_definitions(true);
+    types.extend(sent.take_definitions(true));
+    let types = types.iter().map(|(name, schema)| {
+        format!("\nexport type {name} = {};\n", typescript(schema).replace("} | {", "}\n  | {"))
+    });
+    let head = format!(
+        "// Generated from `crates/browser/src/messages`. After changing one, run: {REGENERATE}\n"
+    );
+    check("web/page/messages.ts", &(head + &types.collect::<String>()));
+}
+
+#[test]
 fn the_table_of_settings_is_current() {
     let rows = tabreel_app::Setting::ALL.iter().map(|setting| {
         let variable = setting.variable.map(|variable| format!("`{variable}`")).unwrap_or_default();
@@ -138,6 +159,9 @@ fn table(heading: &str, schema: &Value) -> String {
 
 fn typescript(schema: &Value) -> String {
     let union = |parts: Vec<String>| parts.join(" | ");
+    if let Some(name) = schema["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
+        return name.to_owned();
+    }
     if let Some(choices) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
         return union(choices.iter().map(typescript).collect());
     }

@@ -17,8 +17,8 @@ fn settle(page: impl Fn(f64, &mut Pulse, &mut Activity)) -> (f64, Verdict) {
     unreachable!()
 }
 
-fn request(url: &str, age: f64) -> Vec<Request> {
-    vec![Request { url: format!("https://example.com/{url}"), age }]
+fn request(url: &str, age: f64) -> Vec<PendingRequest> {
+    vec![PendingRequest { url: format!("https://example.com/{url}"), age }]
 }
 
 #[test]

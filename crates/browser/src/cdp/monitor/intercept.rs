@@ -6,15 +6,10 @@ use serde_json::json;
 use tabreel_page::MAX_PAGE_BYTES;
 use url::Url;
 
-use super::{Addressed, Arrival, Duty, Monitor};
-use crate::{Error, Hop, Session, lock};
-
-/// A document that is not a web page: a PDF, say.
-#[derive(Debug)]
-pub struct File {
-    pub bytes: Vec<u8>,
-    pub content_type: String,
-}
+use super::{Addressed, Duty, Monitor};
+use crate::cdp::connection::Session;
+use crate::driver::{Arrival, File};
+use crate::{Error, Hop, lock};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

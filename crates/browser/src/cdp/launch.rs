@@ -8,8 +8,10 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::scratch::Scratch;
-use crate::{Connection, Error};
+use super::connection::Connection;
+use super::scratch::Scratch;
+use crate::Error;
+use crate::wait::Poll;
 
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
@@ -97,7 +99,7 @@ async fn spawn(
     command.env("TMPDIR", if is_short { scratch.path.as_path() } else { Path::new("/tmp") });
     let process = Process { child: command.spawn()?, scratch };
     ours.set_nonblocking(true)?;
-    Ok((crate::transport::over_stream(tokio::net::UnixStream::from_std(ours)?), process))
+    Ok((super::transport::over_stream(tokio::net::UnixStream::from_std(ours)?), process))
 }
 
 /// Windows cannot hand a child numbered descriptors, so the browser opens a loopback port.
@@ -110,15 +112,16 @@ async fn spawn(
     let port_file = profile.join("DevToolsActivePort");
     let _ = fs::remove_file(&port_file);
     let mut process = Process { child: command.arg("--remote-debugging-port=0").spawn()?, scratch };
+    let mut poll = Poll::within(Duration::MAX).briskly();
     while process.child.try_wait()?.is_none() {
         if let Some((port, path)) =
             fs::read_to_string(&port_file).unwrap_or_default().split_once('\n')
         {
             let address = format!("ws://127.0.0.1:{}{}", port.trim(), path.trim());
-            let connection = crate::transport::over_websocket(&address).await;
+            let connection = super::transport::over_websocket(&address).await;
             return Ok((connection.map_err(io::Error::other)?, process));
         }
-        tokio::time::sleep(Duration::from_millis(20)).await;
+        poll.again().await;
     }
     Err(io::Error::other("it ended at once"))
 }
@@ -126,10 +129,8 @@ async fn spawn(
 impl Process {
     /// Gives a browser that was asked to close the time to write its profile.
     pub async fn wait(&mut self, longest: Duration) {
-        let until = std::time::Instant::now() + longest;
-        while matches!(self.child.try_wait(), Ok(None)) && std::time::Instant::now() < until {
-            tokio::time::sleep(Duration::from_millis(10)).await;
-        }
+        let mut poll = Poll::within(longest).briskly();
+        while matches!(self.child.try_wait(), Ok(None)) && poll.again().await {}
     }
 }
 

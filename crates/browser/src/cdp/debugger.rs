@@ -2,21 +2,17 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use base64::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
-use url::Url;
 
-use crate::agent::Address;
-use crate::monitor::{Arrival, Dialog, Duty, Monitor, State};
-use crate::{Error, FrameId, Guard, Session, TabId, lock};
-
-/// How long a tab that we did not open gets to give a first sign of life.
-pub const FIRST_CONTACT: Duration = Duration::from_secs(5);
+use super::connection::Session;
+use super::monitor::{Duty, Monitor, State};
+use crate::messages::Address;
+use crate::wait::FIRST_CONTACT;
+use crate::{Dialog, Error, FrameId, Guard, TabId, lock};
 
 pub struct Debugger {
     pub(crate) monitor: Arc<Monitor>,
@@ -69,11 +65,6 @@ impl Debugger {
         &self.monitor.session
     }
 
-    /// For a window that a person is about to use. A new one sends their keys to its address bar.
-    pub async fn focus_page(&self) -> Result<(), Error> {
-        self.session().run("Page.bringToFront", json!({})).await
-    }
-
     /// Fails as soon as the tab crashes, closes or stops at a dialog, when no answer would come.
     pub async fn call_in<T: DeserializeOwned>(
         &self,
@@ -111,68 +102,8 @@ impl Debugger {
         self.call::<serde::de::IgnoredAny>(method, params).await.map(drop)
     }
 
-    /// Returns once the new document has begun to load.
-    pub async fn navigate(&self, url: &Url) -> Result<(), Error> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Started {
-            error_text: Option<String>,
-        }
-        lock(&self.monitor.state).arrival = Arrival::default();
-        lock(&self.monitor.state).steering = true;
-        let started = self.call("Page.navigate", json!({ "url": url })).await;
-        lock(&self.monitor.state).steering = false;
-        let arrival = &mut lock(&self.monitor.state).arrival;
-        let error_text = match started {
-            // Another extension can put a frame into the new page before the answer reaches us.
-            Err(Error::NoDebugger(_)) if arrival.status.is_some() => None,
-            started => started.map(|Started { error_text }| error_text)?,
-        };
-        match (arrival.failure.take(), error_text) {
-            (Some(failure), _) => Err(failure),
-            (None, Some(_)) if arrival.file.is_some() => Ok(()),
-            // The browser puts a page of its own in place of an error that has no body.
-            (None, Some(_)) if arrival.status >= Some(400) => {
-                let content_type = "text/html".to_owned();
-                arrival.file = Some(crate::monitor::File { bytes: Vec::new(), content_type });
-                Ok(())
-            }
-            (None, Some(code)) => {
-                let url = arrival.url.as_ref().unwrap_or(url).as_str();
-                Err(Error::network(&self.monitor.redactor().address(url), &code))
-            }
-            (None, None) => Ok(()),
-        }
-    }
-
-    /// Makes a hidden tab draw, scroll and run its timers, without bringing it to the front.
-    pub async fn wake(&self) -> Result<(), Error> {
-        if !self.awake.swap(true, Ordering::Relaxed) {
-            self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-            let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
-            self.run("Page.startScreencast", tiny).await?;
-        }
-        Ok(())
-    }
-
-    pub(crate) async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {
-        #[derive(Deserialize)]
-        struct Shot {
-            data: String,
-        }
-        self.wake().await?;
-        self.check_frames().await?;
-        let mut params = json!({ "optimizeForSpeed": true });
-        if let Some([x, y, width, height]) = area {
-            params["clip"] = json!({ "x": x, "y": y, "width": width.max(1.0), "height": height.max(1.0), "scale": 1 });
-            params["captureBeyondViewport"] = true.into();
-        }
-        let Shot { data } = self.call("Page.captureScreenshot", params).await?;
-        BASE64_STANDARD.decode(data).map_err(|error| Error::Script(error.to_string()))
-    }
-
     /// A picture cannot leave a frame out, so each one has to be readable.
-    async fn check_frames(&self) -> Result<(), Error> {
+    pub(super) async fn check_frames(&self) -> Result<(), Error> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Frames {
@@ -223,39 +154,11 @@ impl Debugger {
         *lock(&self.monitor.guard) = guard;
     }
 
-    /// The browser has taken the debugger away from a tab that lives on.
-    pub(crate) fn is_detached(&self) -> bool {
-        matches!(*self.monitor.trouble.borrow(), Some(Error::NoDebugger(_)))
-    }
-
     pub(crate) fn main_frame(&self) -> FrameId {
         FrameId(self.monitor.main_frame.clone())
     }
 
     pub(crate) fn remote_session(&self, frame: &FrameId) -> Option<Session> {
         lock(&self.monitor.state).remote_frames.get(&frame.0).cloned()
-    }
-
-    /// The address and age of each request that might bring the frame content.
-    pub(crate) fn requests(&self, frame: &FrameId) -> Vec<(String, Duration)> {
-        let state = lock(&self.monitor.state);
-        let own = state.requests.values().filter(|request| request.frame == frame.0);
-        own.map(|request| (request.url.clone(), request.started.elapsed())).collect()
-    }
-
-    pub(crate) fn take_dismissed(&self) -> Vec<String> {
-        std::mem::take(&mut lock(&self.monitor.state).dismissed)
-    }
-
-    /// The latest navigation, if it ended in a file or a refusal rather than a page.
-    pub(crate) fn take_diversion(&self) -> Option<Arrival> {
-        let arrival = &mut lock(&self.monitor.state).arrival;
-        let (file, failure) = (arrival.file.take(), arrival.failure.take());
-        (file.is_some() || failure.is_some()).then(|| Arrival {
-            url: arrival.url.clone(),
-            status: arrival.status,
-            file,
-            failure,
-        })
     }
 }

@@ -6,7 +6,7 @@ use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use crate::Connection;
+use super::connection::Connection;
 
 /// Room for the largest page, escaped twice over.
 const MOST_BYTES: usize = 512 << 20;

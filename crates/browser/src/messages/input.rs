@@ -1,11 +1,11 @@
 //! What can be done to an element, and what can stand in the way.
 
 use base64::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::json;
 
 /// Not `Debug`: it may hold a secret.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Input {
     Click {
@@ -35,13 +35,27 @@ pub enum Input {
     },
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Upload {
-    pub name: String,
-    pub content: Vec<u8>,
+    name: String,
+    r#type: &'static str,
+    #[serde(serialize_with = "base64")]
+    #[schemars(with = "String")]
+    content: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The page is ready, and the browser is to send the input.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Delivery {
+    Usual,
+    /// Text goes a key at a time.
+    Keys,
+    /// Text goes all at once.
+    Whole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     Up,
@@ -51,7 +65,7 @@ pub enum Direction {
 }
 
 /// Why an input was not given. Except after the last three, the page has had none of it, so trying again is safe.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(tag = "obstacle", rename_all = "snake_case")]
 pub enum Obstacle {
     Gone,
@@ -69,7 +83,7 @@ pub enum Obstacle {
     /// `by` is a handle in the document that is `above` frames further out.
     Covered {
         by: u32,
-        #[serde(default)]
+        #[serde(skip)]
         above: usize,
     },
     /// The field would silently drop the rest.
@@ -88,7 +102,7 @@ pub enum Obstacle {
 }
 
 impl Input {
-    pub(super) fn intent(&self) -> &'static str {
+    pub(crate) fn intent(&self) -> &'static str {
         match self {
             Self::Click { .. } | Self::Choose { .. } => "click",
             Self::Hover => "hover",
@@ -101,10 +115,12 @@ impl Input {
     }
 }
 
-impl Serialize for Upload {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let kind = mime_guess::from_path(&self.name).first_raw().unwrap_or_default();
-        json!({ "name": self.name, "type": kind, "content": BASE64_STANDARD.encode(&self.content) })
-            .serialize(serializer)
+impl Upload {
+    pub fn new(name: String, content: Vec<u8>) -> Self {
+        Self { r#type: mime_guess::from_path(&name).first_raw().unwrap_or_default(), name, content }
     }
+}
+
+fn base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
 }

@@ -1,6 +1,7 @@
 //! Keys by name, as on a US keyboard.
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 const NAMED: [(&str, u32); 14] = [
     ("Backspace", 8),
@@ -48,6 +49,20 @@ pub struct Chord {
     modifiers: u8,
 }
 
+/// A press, as a page's `KeyboardEvent` describes it.
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyEvent {
+    pub key: String,
+    pub code: String,
+    pub key_code: u32,
+    pub which: u32,
+    pub alt_key: bool,
+    pub ctrl_key: bool,
+    pub meta_key: bool,
+    pub shift_key: bool,
+}
+
 impl Chord {
     /// Such as `Enter`, `a` or `Control+Shift+K`.
     pub fn parse(text: &str) -> Option<Self> {
@@ -78,7 +93,7 @@ impl Chord {
         Some(Self { modifiers, ..chord })
     }
 
-    pub(super) fn typing(letter: char) -> Self {
+    pub(crate) fn typing(letter: char) -> Self {
         let capital = letter.to_ascii_uppercase();
         let (code, number) = match letter {
             ' ' => ("Space".to_owned(), 32),
@@ -112,40 +127,18 @@ impl Chord {
         Some(Self { code: key.clone(), key, number, modifiers: 0 })
     }
 
-    /// The two `Input.dispatchKeyEvent`s of a press.
-    pub(crate) fn events(&self) -> [Value; 2] {
-        let Self { key, code, number, modifiers } = self;
-        let text = match key.as_str() {
-            _ if modifiers & !SHIFT != 0 => "",
-            "Enter" => "\r",
-            key if key.chars().count() == 1 => key,
-            _ => "",
-        };
-        let event = |kind, text| json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": number, "modifiers": modifiers, "text": text });
-        let mut down = event(if text.is_empty() { "rawKeyDown" } else { "keyDown" }, text);
-        // On macOS it is the menu, which these events never reach, that does these.
-        let command = match (*modifiers & !SHIFT, key.as_str()) {
-            (META, "a") => Some("selectAll"),
-            (META, "c") => Some("copy"),
-            (META, "x") => Some("cut"),
-            (META, "v") => Some("paste"),
-            (META, "z") => Some("undo"),
-            (META, "Z") => Some("redo"),
-            _ => None,
-        };
-        if let Some(command) = command {
-            down["commands"] = json!([command]);
-        }
-        [down, event("keyUp", "")]
-    }
-
-    /// For a `KeyboardEvent` that is made by script.
-    pub(super) fn scripted(&self) -> Value {
+    pub(crate) fn event(&self) -> KeyEvent {
         let holds = |modifier| self.modifiers & modifier != 0;
-        json!({
-            "key": self.key, "code": self.code, "keyCode": self.number, "which": self.number,
-            "altKey": holds(ALT), "ctrlKey": holds(CONTROL), "metaKey": holds(META), "shiftKey": holds(SHIFT),
-        })
+        KeyEvent {
+            key: self.key.clone(),
+            code: self.code.clone(),
+            key_code: self.number,
+            which: self.number,
+            alt_key: holds(ALT),
+            ctrl_key: holds(CONTROL),
+            meta_key: holds(META),
+            shift_key: holds(SHIFT),
+        }
     }
 }
 

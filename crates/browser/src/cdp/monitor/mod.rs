@@ -7,21 +7,20 @@ use std::sync::{Arc, Mutex};
 use std::task::Context;
 use std::time::Instant;
 
-use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::{mpsc, watch};
 use url::Url;
 
-use crate::act::recording::{self, Report};
-use crate::connection::{Event, Session};
+use super::connection::{Event, Session};
+use crate::driver::{Arrival, Dialog, Download};
+use crate::messages::Report;
 use crate::{Error, FrameId, Guard, Redactor, TabId, lock};
 
 mod events;
 mod intercept;
 
-pub use events::Download;
+pub use events::report_in;
 use events::*;
-pub use intercept::File;
 
 const MOST_DIALOGS: usize = 20;
 
@@ -78,33 +77,11 @@ pub struct State {
     pub arrival: Arrival,
 }
 
-/// What is known of the tab's latest document.
-#[derive(Default)]
-pub struct Arrival {
-    pub url: Option<Url>,
-    pub status: Option<u16>,
-    /// It was no web page, so it was taken as it came rather than shown.
-    pub file: Option<File>,
-    pub failure: Option<Error>,
-}
-
 pub struct Request {
     pub frame: String,
     pub url: String,
     pub started: Instant,
     loader: String,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-pub struct Dialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
-    pub r#type: String,
-    pub message: String,
-    /// Of the frame that opened it.
-    pub url: String,
-    /// What a prompt's field holds at first.
-    #[serde(default, rename = "defaultPrompt")]
-    pub suggestion: String,
 }
 
 impl Monitor {
@@ -116,7 +93,7 @@ impl Monitor {
             .send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 }));
         self.interfere(session);
         if lock(&self.state).injects_recorder {
-            recording::install(session);
+            install_recorder(session);
         }
     }
 
@@ -254,7 +231,7 @@ impl Monitor {
                 lock(&self.state).chooser = Some((session, backend_node_id));
             }
             "Runtime.bindingCalled" => {
-                drop(lock(&self.state).recorder.as_ref()?.send(event.params()?))
+                drop(lock(&self.state).recorder.as_ref()?.send(report_in(event)?))
             }
             "Network.requestWillBeSent" => self.note_request(event.params()?),
             "Network.responseReceived" => self.check_address(event.params()?),
@@ -330,4 +307,16 @@ impl Monitor {
             self.trouble.send_replace(Some(refusal.into()));
         }
     }
+}
+
+/// Has the debugger start the recorder in each document of a session, now and later.
+pub fn install_recorder(session: &Session) {
+    let source = format!("{};tabreel.call({{op:'record',on:true}})", tabreel_web::AGENT);
+    session.send("Runtime.enable", json!({}));
+    session.send(
+        "Runtime.addBinding",
+        json!({ "name": "tabreelRecorded", "executionContextName": "tabreel" }),
+    );
+    let params = json!({ "source": source, "worldName": "tabreel", "runImmediately": true });
+    session.send("Page.addScriptToEvaluateOnNewDocument", params);
 }

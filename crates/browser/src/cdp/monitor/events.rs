@@ -2,6 +2,9 @@
 
 use serde::Deserialize;
 
+use crate::cdp::connection::Event;
+use crate::messages::Report;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Attached {
@@ -90,15 +93,16 @@ pub struct Loading {
 }
 
 #[derive(Deserialize)]
-pub struct Download {
-    #[serde(rename = "guid")]
-    pub(crate) id: String,
-    #[serde(rename = "suggestedFilename")]
-    pub name: String,
-}
-
-#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Chooser {
     pub backend_node_id: u64,
+}
+
+/// The recorder's report, from the event that carries its JSON.
+pub fn report_in(event: &Event) -> Option<Report> {
+    #[derive(Deserialize)]
+    struct Carried {
+        payload: String,
+    }
+    serde_json::from_str(&event.params::<Carried>()?.payload).ok()
 }

@@ -1,0 +1,213 @@
+//! The debugger as a tab's [`Driver`].
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use base64::prelude::*;
+use futures_util::future::try_join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::debugger::Debugger;
+use super::input::commands;
+use super::monitor::{Duty, State};
+use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent};
+use crate::messages::Upload;
+use crate::wait::PROMPTLY;
+use crate::{Error, FrameId, lock};
+
+/// Runs in the page's own world, on a chooser's field. That may be in no document, where only the debugger
+/// finds it. The event tells the probe that this is an input.
+const GIVE_FILES: &str = "function (files) {
+    if (files.length > 1 && !this.multiple) return false;
+    const transfer = new DataTransfer();
+    for (const { name, type, content } of files)
+        transfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name, { type }));
+    this.files = transfer.files;
+    dispatchEvent(new CustomEvent('tabreel:ask', { detail: 'mark' }));
+    for (const type of ['input', 'change']) this.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+    return true;
+}";
+
+#[async_trait]
+impl Driver for Debugger {
+    fn is_lost(&self) -> bool {
+        matches!(*self.monitor.trouble.borrow(), Some(Error::NoDebugger(_)))
+    }
+
+    async fn wake(&self) -> Result<(), Error> {
+        if !self.awake.swap(true, Ordering::Relaxed) {
+            self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
+            self.run("Page.startScreencast", tiny).await?;
+        }
+        Ok(())
+    }
+
+    fn take_control(&self) {
+        self.set_duty(Duty::Act);
+    }
+
+    async fn focus(&self) -> Result<(), Error> {
+        self.session().run("Page.bringToFront", json!({})).await
+    }
+
+    async fn navigate(&self, url: &Url) -> Result<(), Error> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Started {
+            error_text: Option<String>,
+        }
+        lock(&self.monitor.state).arrival = Arrival::default();
+        lock(&self.monitor.state).steering = true;
+        let downloads = lock(&self.monitor.state).downloads.len();
+        let started = self.call("Page.navigate", json!({ "url": url })).await;
+        lock(&self.monitor.state).steering = false;
+        let is_acting = self.monitor.duty() == Duty::Act;
+        let State { arrival, downloads: begun, .. } = &mut *lock(&self.monitor.state);
+        let error_text = match started {
+            // Another extension can put a frame into the new page before the answer reaches us.
+            Err(Error::NoDebugger(_)) if arrival.status.is_some() => None,
+            started => started.map(|Started { error_text }| error_text)?,
+        };
+        match (arrival.failure.take(), error_text) {
+            (Some(failure), _) => Err(failure),
+            (None, Some(_)) if arrival.file.is_some() || is_acting && begun.len() > downloads => {
+                Ok(())
+            }
+            // The browser puts a page of its own in place of an error that has no body.
+            (None, Some(_)) if arrival.status >= Some(400) => {
+                let content_type = "text/html".to_owned();
+                arrival.file = Some(File { bytes: Vec::new(), content_type });
+                Ok(())
+            }
+            (None, Some(code)) => {
+                let url = arrival.url.as_ref().unwrap_or(url).as_str();
+                Err(Error::network(&self.monitor.redactor().address(url), &code))
+            }
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn stop_loading(&self) {
+        self.session().send("Page.stopLoading", json!({}));
+    }
+
+    fn is_navigating(&self) -> bool {
+        lock(&self.monitor.state).navigating && self.monitor.trouble.borrow().is_none()
+    }
+
+    async fn send(&self, events: &[InputEvent]) -> Result<(), Error> {
+        let sent =
+            events.iter().flat_map(commands).map(|(method, params)| self.run(method, params));
+        try_join_all(sent.collect::<Vec<_>>()).await.map(drop)
+    }
+
+    fn note_input(&self, frame: &FrameId, top: Option<Url>) {
+        let mut state = lock(&self.monitor.state);
+        state.touched.insert(frame.clone());
+        state.arrival.url = top.or(state.arrival.url.take());
+    }
+
+    fn take_touched(&self) -> HashSet<FrameId> {
+        std::mem::take(&mut lock(&self.monitor.state).touched)
+    }
+
+    fn take_side_effects(&self) -> (usize, Vec<Download>) {
+        let state = &mut *lock(&self.monitor.state);
+        (std::mem::take(&mut state.windows), std::mem::take(&mut state.downloads))
+    }
+
+    fn intercept_choosers(&self, on: bool) {
+        lock(&self.monitor.state).chooser = None;
+        for session in self.monitor.sessions() {
+            session.send("Page.setInterceptFileChooserDialog", json!({ "enabled": on }));
+        }
+    }
+
+    async fn choose_files(&self, files: &[Upload]) -> Result<Option<bool>, Error> {
+        let Some((session, field)) = lock(&self.monitor.state).chooser.take() else {
+            return Ok(None);
+        };
+        let node = json!({ "backendNodeId": field });
+        let field: Value = self.call_in(&session, "DOM.resolveNode", node).await?;
+        let call = json!({
+            "objectId": field["object"]["objectId"],
+            "functionDeclaration": GIVE_FILES,
+            "arguments": [{ "value": files }],
+        });
+        let given: Value = self.call_in(&session, "Runtime.callFunctionOn", call).await?;
+        Ok(Some(given["result"]["value"] == true))
+    }
+
+    fn dialog(&self) -> Option<Dialog> {
+        lock(&self.monitor.state).dialog.clone()
+    }
+
+    async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<(), Error> {
+        let (url, suggestion) =
+            self.dialog().map(|dialog| (dialog.url, dialog.suggestion)).unwrap_or_default();
+        let own = Url::parse(&url).ok().filter(Url::has_host);
+        if let Some(url) = own.or_else(|| lock(&self.monitor.state).arrival.url.clone()) {
+            self.monitor.guard().may_act(&url)?;
+        }
+        let mut trouble = self.monitor.trouble.subscribe();
+        let params = json!({ "accept": accept, "promptText": text.unwrap_or(&suggestion) });
+        self.session().run("Page.handleJavaScriptDialog", params).await?;
+        // The next dialog may open before we hear that this one has closed.
+        let _ = tokio::time::timeout(PROMPTLY, trouble.changed()).await;
+        Ok(())
+    }
+
+    async fn evaluate(&self, expression: &str) -> Result<Value, Error> {
+        let params =
+            json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
+        let mut answer: Value = self.call("Runtime.evaluate", params).await?;
+        if answer.get("exceptionDetails").is_none() {
+            return Ok(answer["result"]["value"].take());
+        }
+        let thrown =
+            answer["exceptionDetails"]["exception"]["description"].as_str().unwrap_or_default();
+        Err(Error::thrown(&self.monitor.redactor().text(thrown)))
+    }
+
+    async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {
+        #[derive(Deserialize)]
+        struct Shot {
+            data: String,
+        }
+        self.wake().await?;
+        self.check_frames().await?;
+        let mut params = json!({ "optimizeForSpeed": true });
+        if let Some([x, y, width, height]) = area {
+            params["clip"] = json!({ "x": x, "y": y, "width": width.max(1.0), "height": height.max(1.0), "scale": 1 });
+            params["captureBeyondViewport"] = true.into();
+        }
+        let Shot { data } = self.call("Page.captureScreenshot", params).await?;
+        BASE64_STANDARD.decode(data).map_err(|error| Error::Script(error.to_string()))
+    }
+
+    fn requests(&self, frame: &FrameId) -> Vec<(String, Duration)> {
+        let state = lock(&self.monitor.state);
+        let own = state.requests.values().filter(|request| request.frame == frame.0);
+        own.map(|request| (request.url.clone(), request.started.elapsed())).collect()
+    }
+
+    fn take_dismissed(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.monitor.state).dismissed)
+    }
+
+    fn take_diversion(&self) -> Option<Arrival> {
+        let arrival = &mut lock(&self.monitor.state).arrival;
+        let (file, failure) = (arrival.file.take(), arrival.failure.take());
+        (file.is_some() || failure.is_some()).then(|| Arrival {
+            url: arrival.url.clone(),
+            status: arrival.status,
+            file,
+            failure,
+        })
+    }
+}

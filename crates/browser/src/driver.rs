@@ -1,0 +1,126 @@
+//! What a browser can do to a tab from outside its page, whatever the protocol.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde_json::Value;
+use url::Url;
+
+use crate::keys::Chord;
+use crate::messages::{Point, Upload};
+use crate::{Error, FrameId};
+
+/// A tab may have none. It is then still read, and given input by script.
+#[async_trait]
+pub trait Driver: Send + Sync {
+    /// The browser has taken it away from a tab that lives on.
+    fn is_lost(&self) -> bool;
+
+    /// Makes a hidden tab draw, scroll and run its timers, without bringing it to the front.
+    async fn wake(&self) -> Result<(), Error>;
+
+    /// From now on the guard is asked about each document, and a dialog waits for our answer.
+    fn take_control(&self);
+
+    /// For a window that a person is about to use. A new one sends their keys to its address bar.
+    async fn focus(&self) -> Result<(), Error>;
+
+    /// Returns once the new document has begun to load, or a download has begun in its place.
+    async fn navigate(&self, url: &Url) -> Result<(), Error>;
+
+    fn stop_loading(&self);
+
+    /// The tab's own document is being replaced.
+    fn is_navigating(&self) -> bool;
+
+    /// The latest navigation, if it ended in a file or a refusal rather than a page.
+    fn take_diversion(&self) -> Option<Arrival>;
+
+    /// The address and age of each request that might bring the frame content.
+    fn requests(&self, frame: &FrameId) -> Vec<(String, Duration)>;
+
+    /// Sends events that the page takes for a person's: together and in order, so that none waits for a frame.
+    async fn send(&self, events: &[InputEvent]) -> Result<(), Error>;
+
+    /// A frame is about to be given input. `top` is the address that it shows, if it is the tab's own.
+    fn note_input(&self, frame: &FrameId, top: Option<Url>);
+
+    /// The frames that have been given input since the last call.
+    fn take_touched(&self) -> HashSet<FrameId>;
+
+    /// How many windows the page has opened, and the files that it has begun to download, since the last call.
+    fn take_side_effects(&self) -> (usize, Vec<Download>);
+
+    /// While on, a file chooser is not shown, and waits for [`Self::choose_files`].
+    fn intercept_choosers(&self, on: bool);
+
+    /// None until a chooser has opened, and then whether its field took the files.
+    async fn choose_files(&self, files: &[Upload]) -> Result<Option<bool>, Error>;
+
+    fn dialog(&self) -> Option<Dialog>;
+
+    /// Without `text`, a prompt gets the answer that it suggested. The guard is asked first.
+    async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<(), Error>;
+
+    /// The messages of the dialogs that were dismissed during a read.
+    fn take_dismissed(&self) -> Vec<String>;
+
+    /// The value of some JavaScript in the page's own world, once it has resolved.
+    async fn evaluate(&self, expression: &str) -> Result<Value, Error>;
+
+    /// A PNG of the window, or of `area`: x, y, width and height, from the start of the document.
+    async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error>;
+}
+
+#[derive(Clone)]
+#[rustfmt::skip]
+pub enum InputEvent {
+    /// `held`: the button is down.
+    Move { at: Point, held: bool },
+    /// `clicks` is 2 for the second of a double click.
+    Down { at: Point, clicks: u8 },
+    Up { at: Point, clicks: u8 },
+    Wheel { at: Point, across: f64, down: f64 },
+    Key(Chord),
+    /// As if pasted.
+    Text(String),
+}
+
+/// What is known of the tab's latest document.
+#[derive(Default)]
+pub struct Arrival {
+    pub url: Option<Url>,
+    pub status: Option<u16>,
+    /// It was no web page, so it was taken as it came rather than shown.
+    pub file: Option<File>,
+    pub failure: Option<Error>,
+}
+
+/// A document that is not a web page: a PDF, say.
+#[derive(Debug)]
+pub struct File {
+    pub bytes: Vec<u8>,
+    pub content_type: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub r#type: String,
+    pub message: String,
+    /// Of the frame that opened it.
+    pub url: String,
+    /// What a prompt's field holds at first.
+    #[serde(default, rename = "defaultPrompt")]
+    pub suggestion: String,
+}
+
+#[derive(Deserialize)]
+pub struct Download {
+    #[serde(rename = "guid")]
+    pub(crate) id: String,
+    #[serde(rename = "suggestedFilename")]
+    pub name: String,
+}

@@ -1,0 +1,76 @@
+//! The messages between Rust and the page script. `web/page/messages.ts` is generated from these types.
+
+mod elements;
+mod input;
+mod reading;
+mod recording;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use elements::*;
+pub use input::*;
+pub use reading::*;
+pub use recording::Report;
+
+use crate::keys::KeyEvent;
+
+/// `element` is a handle, and `track` a scroller's number. Not `Debug`: it may hold a secret.
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(tag = "op", rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum Request {
+    /// Answers with the answer to `after`, and the [`Pulse`] just after that.
+    Pulse { after: Option<Box<Request>> },
+    /// This frame's index in its parent. It is the cheapest request that needs the page's thread.
+    Place,
+    /// For the extension: which of `children` an element shows.
+    FrameOf { element: u32, children: Vec<ChildFrame> },
+    /// Puts the page back as it was found.
+    Finish,
+
+    Snapshot,
+    /// The document's own bytes, in Base64.
+    Download,
+    /// The colour behind this frame.
+    Backdrop { colour: Option<[f32; 4]> },
+    Survey,
+    State { track: u32 },
+    Edge { track: u32, end: bool },
+    Prepended { track: u32, length: f64 },
+    Rows { track: u32, offset: Option<f64> },
+    /// Presses "Load more". `fruitful` says whether the previous press added content.
+    Press { allowed: bool, fruitful: bool },
+    /// Scrolls past each suspect of the last snapshot, and says whether all were shown in time.
+    Sweep { milliseconds: u64 },
+    ShowFrame { element: u32 },
+
+    Scene { queries: Vec<Query> },
+    At { point: Point },
+    Cover { element: u32 },
+    Box { element: u32 },
+    Framework,
+    /// Makes these elements invisible, and any earlier ones visible again.
+    Blank { elements: Vec<u32> },
+    Record { on: bool },
+
+    /// `record` is the element's row, and `key` the text that says whose it is.
+    Aim { element: u32, record: Option<u32>, key: Option<String>, intent: &'static str },
+    /// A point in a frame, as its parent has it.
+    Through { element: u32, point: Point },
+    Commit { input: Input, trusted: bool },
+    /// Says what went wrong with the input. `cut`: the browser stopped sending it.
+    Disarm { cut: bool },
+    /// Lets the page do what an input has queued.
+    Yield,
+    /// A key is about to be pressed, or with `key` is to be pressed by script.
+    Key { key: Option<KeyEvent> },
+    Scroll { element: Option<u32>, direction: Direction },
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct ChildFrame {
+    frame: String,
+    place: i32,
+    url: String,
+}

@@ -1,0 +1,118 @@
+// Generated from `crates/browser/src/messages`. After changing one, run: REGENERATE=1 cargo test -p tabreel generated
+
+export type Pulse = { url: string; origin: string; content_type: string; state: ReadyState; age: number; hidden: boolean; scripted: boolean; text: number; digest: number; changes: number; empty: boolean; vacancy: boolean; indicator: Indicator; activity?: Activity | null };
+
+export type ReadyState = "loading" | "interactive" | "complete";
+
+export type Indicator = "none" | "spinner" | "stated";
+
+export type Activity = { whole: boolean; timer?: number | null; answer?: number | null; queued?: number; socket: boolean; failed: boolean; posting: boolean; requests: Array<PendingRequest>; work?: Array<Work> };
+
+export type PendingRequest = { url: string; age: number };
+
+export type Work = { kind?: WorkKind; latest?: boolean; since?: number; age?: number; round?: number; answered?: boolean; delay?: number; url?: string; heard?: number | null };
+
+export type WorkKind = "timer" | "request" | "task" | "write" | "reply";
+
+export type Snapshot = { items: Array<unknown>; frames: Array<FrameBox>; url: string; origin: string; base: string; status: number; changes: number; suspects: number };
+
+export type FrameBox = { element: number; backdrop?: Array<number> | null; share: number };
+
+export type Survey = { tracks: Array<Track>; more: boolean };
+
+export type Track = { track: number; offset: number; extent: number; view: number; sideways: boolean; feed: boolean; hollow: boolean; list?: Array<number> | null };
+
+export type Rows = { items: Array<unknown>; frames: Array<FrameBox>; position: Position; next: number; filled: boolean; waiting: boolean; short: boolean; changes: number };
+
+export type Position = { offset: number; extent: number; view: number };
+
+export type Press = "pressed" | "none" | "unsafe" | "not_allowed" | "resting" | "strayed";
+
+export type Spot = { document: string; element: number; area: Array<number>; options?: Array<string> | null; inside?: Point | null };
+
+export type Point = { x: number; y: number };
+
+export type Obstacle = { obstacle: "gone" }
+  | { obstacle: "hidden" }
+  | { obstacle: "disabled" }
+  | { obstacle: "moving" }
+  | { obstacle: "outside" }
+  | { obstacle: "changed" }
+  | { obstacle: "unfit" }
+  | { obstacle: "unfocused" }
+  | { obstacle: "covered"; by: number }
+  | { obstacle: "too_long"; most: number }
+  | { obstacle: "no_option"; options: Array<string> }
+  | { obstacle: "interrupted" }
+  | { obstacle: "not_kept" }
+  | { obstacle: "no_chooser" };
+
+export type Delivery = "usual" | "keys" | "whole";
+
+export type Report = { happened: "scene"; seen: Seen; top: boolean }
+  | { happened: "click"; element: number }
+  | { happened: "hover"; element: number }
+  | { happened: "double" }
+  | { happened: "answered" }
+  | { happened: "fill"; element: number; text: string; secret: boolean }
+  | { happened: "select"; element: number; option: string }
+  | { happened: "check"; element: number; checked: boolean }
+  | { happened: "upload"; element: number; files: Array<string> }
+  | { happened: "copy"; element: number }
+  | { happened: "key"; key: string }
+  | { happened: "leaving" }
+  | { happened: "arrived"; url: string }
+  | { happened: "dialog"; message: string; accepted: boolean; text?: string | null }
+  | { happened: "download" };
+
+export type Seen = { items: Array<unknown>; frames: Array<number>; url: string; origin: string; title: string; status: number; document: string; world: string; matches: Array<Array<number> | null>; changes?: number; unheard?: boolean };
+
+export type Request = { op: "pulse"; after: Request | null }
+  | { op: "place" }
+  | { op: "frame_of"; element: number; children: Array<ChildFrame> }
+  | { op: "finish" }
+  | { op: "snapshot" }
+  | { op: "download" }
+  | { op: "backdrop"; colour: Array<number> | null }
+  | { op: "survey" }
+  | { op: "state"; track: number }
+  | { op: "edge"; track: number; end: boolean }
+  | { op: "prepended"; track: number; length: number }
+  | { op: "rows"; track: number; offset: number | null }
+  | { op: "press"; allowed: boolean; fruitful: boolean }
+  | { op: "sweep"; milliseconds: number }
+  | { op: "show_frame"; element: number }
+  | { op: "scene"; queries: Array<Query> }
+  | { op: "at"; point: Point }
+  | { op: "cover"; element: number }
+  | { op: "box"; element: number }
+  | { op: "framework" }
+  | { op: "blank"; elements: Array<number> }
+  | { op: "record"; on: boolean }
+  | { op: "aim"; element: number; record: number | null; key: string | null; intent: string }
+  | { op: "through"; element: number; point: Point }
+  | { op: "commit"; input: Input; trusted: boolean }
+  | { op: "disarm"; cut: boolean }
+  | { op: "yield" }
+  | { op: "key"; key: KeyEvent | null }
+  | { op: "scroll"; element: number | null; direction: Direction };
+
+export type ChildFrame = { frame: string; place: number; url: string };
+
+export type Query = { css: string }
+  | { xpath: string };
+
+export type Input = { do: "click"; count: number }
+  | { do: "hover" }
+  | { do: "focus" }
+  | { do: "reveal" }
+  | { do: "fill"; text: string; secret: boolean }
+  | { do: "select"; option: string }
+  | { do: "upload"; files: Array<Upload> }
+  | { do: "choose" };
+
+export type Upload = { name: string; type: string; content: string };
+
+export type KeyEvent = { key: string; code: string; keyCode: number; which: number; altKey: boolean; ctrlKey: boolean; metaKey: boolean; shiftKey: boolean };
+
+export type Direction = "up" | "down" | "top" | "bottom";
