@@ -34,7 +34,7 @@ export interface Operations {
     output: { status: "success"; tab: string; url: string; title: string; elements: Array<{ ref: string; role: string; name: string; context: string; state?: Array<string>; value?: string | null; options?: Array<string>; frame?: string | null }>; total: number; warnings?: Array<{ kind: string; message: string }> };
   };
   act: {
-    request: { tab: string; steps: Array<{ do: "click" | "double_click" | "fill" | "select" | "check" | "uncheck" | "press" | "hover" | "scroll" | "upload" | "navigate" | "wait" | "dialog"; ref?: string; value?: string; secret?: string }> };
+    request: { tab: string; steps: Array<{ do: "navigate" | "click" | "fill" | "select" | "check" | "uncheck" | "hover" | "press" | "scroll" | "upload" | "dialog" | "double_click" | "wait"; ref?: string; value?: string; secret?: string }> };
     output: { status: "success"; url?: string | null; title?: string | null; new_tabs?: Array<string>; dialog?: { type: string; message: string } | null; downloads?: Array<string>; files?: Array<string>; messages?: Array<string>; new_elements?: Array<{ ref: string; role: string; name: string; context: string; state?: Array<string>; value?: string | null; options?: Array<string>; frame?: string | null }>; changed_elements?: Array<{ ref: string; role: string; name: string; context: string; state?: Array<string>; value?: string | null; options?: Array<string>; frame?: string | null }>; removed?: number | null; more?: boolean; tab_closed?: boolean; warnings?: Array<{ kind: string; message: string }> };
   };
   capture_claude_conversation: {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::link::{LinkedBrowser, socket};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::timeout;
 
 use crate::{Error, Home, random_id};
 
@@ -42,7 +42,7 @@ pub fn listen(home: &Home) -> Result<socket::Listener, Error> {
 
 /// The linked browsers, of any version, the one that last had the focus first.
 pub async fn connect(home: &Home) -> Vec<LinkedBrowser> {
-    let until = Instant::now() + RETURN_WITHIN;
+    let mut poll = tabreel_browser::wait::Poll::within(RETURN_WITHIN);
     loop {
         let (mut browsers, mut dead) = (Vec::new(), Vec::new());
         let cards = cards(home);
@@ -58,8 +58,7 @@ pub async fn connect(home: &Home) -> Vec<LinkedBrowser> {
         }
         let is_returning =
             dead.iter().any(|(_, card)| card.browser_process.is_some_and(socket::is_running));
-        if browsers.is_empty() && is_returning && Instant::now() < until {
-            sleep(Duration::from_millis(40)).await;
+        if browsers.is_empty() && is_returning && poll.again().await {
             continue;
         }
         for (path, _) in dead {

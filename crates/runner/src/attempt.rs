@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use tabreel_browser::act::{Hands, Input, Obstacle, Query, Spot, View, look};
+use tabreel_browser::wait::{AFTER_INPUT, Poll};
 use tabreel_browser::{Plan, Tab};
 use tabreel_locate::Scene;
 use tabreel_page::NodeId;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
-use crate::{Error, Secrets};
+use crate::Error;
 
-/// The time for what an input sets off, such as a navigation.
-pub const AFTERMATH: Duration = Duration::from_secs(30);
+/// A menu that is slow to open must not be closed again by the next hover.
+const HOVER_EVERY: Duration = Duration::from_secs(1);
 
 /// An element of one of a list of views.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,19 +40,6 @@ pub struct Miss {
     pub is_final: bool,
     /// Something on which the pointer may bring the element out.
     pub hover: Option<Found>,
-}
-
-pub enum Deed {
-    Input(Input),
-    /// `secrets` are those in the text.
-    Fill {
-        text: String,
-        secrets: Secrets,
-    },
-    /// A click, unless it is so already.
-    Check(bool),
-    /// Only finding it.
-    Nothing,
 }
 
 /// The page as it was just before the input.
@@ -97,64 +85,76 @@ impl Done {
 }
 
 pub fn patient_plan() -> Plan<'static> {
-    let (deadline, pause) = (Instant::now() + AFTERMATH, Duration::ZERO);
+    let (deadline, pause) = (Instant::now() + AFTER_INPUT, Duration::ZERO);
     Plan { thorough: true, deadline, patient: false, pause, row_keys: &[], on_phase: &|_| {} }
 }
 
-/// Short at first, and longer as hope fades.
-pub async fn pause_after(started: Instant) {
-    sleep((started.elapsed() / 5).clamp(Duration::from_millis(15), Duration::from_millis(200)))
-        .await;
+/// Says which input an element needs, if it needs any.
+type InputFor<'a> = dyn Fn(&[View], Found, &Scene) -> Result<Option<Input>, Miss> + Sync + 'a;
+
+/// The search for one element.
+pub struct Attempt<'a> {
+    pub tab: &'a dyn Tab,
+    pub finder: &'a dyn Finder,
+    pub patience: Duration,
+    /// A look at every frame, just taken, which saves the first of its own.
+    pub seen: Option<Vec<View>>,
 }
 
-pub async fn attempt(
-    tab: &dyn Tab,
-    finder: &dyn Finder,
-    deed: &Deed,
-    patience: Duration,
-) -> Result<Done, Error> {
-    attempt_from(None, tab, finder, deed, patience).await
-}
+impl<'a> Attempt<'a> {
+    pub fn new(tab: &'a dyn Tab, finder: &'a dyn Finder, patience: Duration) -> Self {
+        Self { tab, finder, patience, seen: None }
+    }
 
-/// `seen` is a look at every frame, just taken, which saves the first of its own.
-pub async fn attempt_from(
-    mut seen: Option<Vec<View>>,
-    tab: &dyn Tab,
-    finder: &dyn Finder,
-    deed: &Deed,
-    patience: Duration,
-) -> Result<Done, Error> {
-    let (started, mut hovered_at) = (Instant::now(), None);
-    loop {
-        // The last look begins after the time is up, so that a busy machine cannot use it all on one.
-        let waited = started.elapsed();
-        let views = match seen.take().filter(|_| finder.queries().is_empty()) {
-            Some(views) => views,
-            None => look(tab, finder.queries(), finder.frames()).await?,
-        };
-        let miss = match finder.find(&views, waited) {
-            Ok(found) => match give(tab, finder, &views, found, deed, waited).await {
-                Ok(Ok(())) => return confirm(tab, Done { views, found }, deed).await,
-                Ok(Err(miss)) => miss,
-                Err(error @ Error::Browser(tabreel_browser::Error::Navigated)) => error.into(),
-                Err(error) => return Err(error),
-            },
-            Err(miss) => miss,
-        };
-        if miss.is_final || waited >= patience {
-            return Err(miss.error);
-        }
-        let is_due = hovered_at.is_none_or(|at: Instant| at.elapsed() > Duration::from_secs(1));
-        if let Some(holder) = miss.hover.filter(|_| is_due && !matches!(deed, Deed::Nothing)) {
-            hovered_at = Some(Instant::now());
-            let (hands, view) = (Hands::new(tab).await?, holder.view_in(&views)?);
-            if let Ok(aimed) =
-                hands.aim(view, handle_of(view, holder.node), None, &Input::Hover).await?
-            {
-                let _ = hands.commit(aimed, &Input::Hover, &patient_plan()).await?;
+    pub async fn find(self) -> Result<Done, Error> {
+        self.retry(None).await
+    }
+
+    pub async fn give(self, input: Input) -> Result<Done, Error> {
+        self.give_as(&|_, _, _| Ok(Some(input.clone()))).await
+    }
+
+    pub async fn give_as(self, input_for: &InputFor<'_>) -> Result<Done, Error> {
+        self.retry(Some(input_for)).await
+    }
+
+    async fn retry(self, input_for: Option<&InputFor<'_>>) -> Result<Done, Error> {
+        let Self { tab, finder, patience, mut seen } = self;
+        let (mut poll, mut hovered_at) = (Poll::within(patience), None);
+        loop {
+            let views = match seen.take().filter(|_| finder.queries().is_empty()) {
+                Some(views) => views,
+                None => look(tab, finder.queries(), finder.frames()).await?,
+            };
+            let miss = match (finder.find(&views, poll.waited()), input_for) {
+                (Ok(found), None) => return Ok(Done { views, found }),
+                (Ok(found), Some(input_for)) => {
+                    match give(tab, finder, &views, found, input_for, poll.waited()).await {
+                        Ok(Ok(())) => return Ok(Done { views, found }),
+                        Ok(Err(miss)) => miss,
+                        Err(error @ Error::Browser(tabreel_browser::Error::Navigated)) => {
+                            error.into()
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
+                (Err(miss), _) => miss,
+            };
+            if miss.is_final || poll.waited() >= patience {
+                return Err(miss.error);
             }
+            let is_due = hovered_at.is_none_or(|at: Instant| at.elapsed() > HOVER_EVERY);
+            if let Some(holder) = miss.hover.filter(|_| is_due && input_for.is_some()) {
+                hovered_at = Some(Instant::now());
+                let (hands, view) = (Hands::new(tab).await?, holder.view_in(&views)?);
+                if let Ok(aimed) =
+                    hands.aim(view, handle_of(view, holder.node), None, &Input::Hover).await?
+                {
+                    let _ = hands.commit(aimed, &Input::Hover, &patient_plan()).await?;
+                }
+            }
+            poll.again().await;
         }
-        pause_after(started).await;
     }
 }
 
@@ -163,26 +163,14 @@ async fn give(
     finder: &dyn Finder,
     views: &[View],
     found: Found,
-    deed: &Deed,
+    input_for: &InputFor<'_>,
     waited: Duration,
 ) -> Result<Result<(), Miss>, Error> {
     let view = found.view_in(views)?;
     let scene = Scene::new(&view.page);
-    let input = match deed {
-        Deed::Nothing => return Ok(Ok(())),
-        Deed::Input(Input::Upload { files }) if !has_file_field(&scene, found.node) => {
-            Input::Choose { files: files.clone() }
-        }
-        Deed::Input(input) => input.clone(),
-        Deed::Check(_) if !scene.is_toggle(found.node) => {
-            return Ok(Err(hindrance(views, found, Obstacle::Unfit)));
-        }
-        Deed::Check(wanted) if scene.is_checked(found.node) == *wanted => return Ok(Ok(())),
-        Deed::Check(_) => Input::Click { count: 1 },
-        Deed::Fill { text, secrets } => {
-            secrets.may_go_to(view.owner.as_ref())?;
-            Input::Fill { text: text.clone(), secret: !secrets.0.is_empty() }
-        }
+    let input = match input_for(views, found, &scene) {
+        Ok(Some(input)) => input,
+        nothing => return Ok(nothing.map(drop)),
     };
     let (hands, handle) = (Hands::new(tab).await?, handle_of(view, found.node));
     let record = scene
@@ -212,43 +200,6 @@ async fn give(
     Ok(given?.map_err(|obstacle| hindrance(views, found, obstacle)))
 }
 
-/// It is a file field, a label, or holds just one field. Anything else has to be asked which field it means.
-fn has_file_field(scene: &Scene, node: NodeId) -> bool {
-    let fields = scene.page.subtree(node).filter(|inner| scene.input_type(*inner) == "file");
-    fields.count() == 1 || scene.page.tag(node) == "label" && scene.page.attr(node, "for").is_some()
-}
-
-/// A page may refuse a tick, and put the box back.
-async fn confirm(tab: &dyn Tab, done: Done, deed: &Deed) -> Result<Done, Error> {
-    let Deed::Check(wanted) = *deed else { return Ok(done) };
-    let (before, started) = (done.view()?, Instant::now());
-    let (scene, node) = (Scene::new(&before.page), done.found.node);
-    let was = tabreel_locate::Identity::of(&scene, node);
-    loop {
-        let waited = started.elapsed();
-        let Ok(views) = look(tab, &[], done.found.view > 0).await else { break };
-        let is_unchanged = views.iter().filter(|view| view.world == before.world).any(|view| {
-            let now = Scene::new(&view.page);
-            let same = now.by_handle(handle_of(before, node));
-            same.is_some_and(|same| {
-                now.is_checked(same) != wanted && tabreel_locate::Identity::of(&now, same) == was
-            })
-        });
-        if !is_unchanged {
-            break;
-        } else if waited > Duration::from_secs(2) {
-            let message = format!("{} was clicked, and did not change", scene.describe(node));
-            return Err(Error::new(
-                "not_changed",
-                message,
-                "To clear a radio button, check another one.",
-            ));
-        }
-        pause_after(started).await;
-    }
-    Ok(done)
-}
-
 pub fn handle_of(view: &View, node: NodeId) -> u32 {
     view.page.attr(node, ":id").and_then(|handle| handle.parse().ok()).unwrap_or_default()
 }
@@ -275,7 +226,7 @@ pub fn whole_cover(scene: &Scene, part: NodeId, covered: Option<NodeId>) -> Node
         .unwrap_or(part)
 }
 
-fn hindrance(views: &[View], found: Found, obstacle: Obstacle) -> Miss {
+pub fn hindrance(views: &[View], found: Found, obstacle: Obstacle) -> Miss {
     let what = views
         .get(found.view)
         .map(|view| Scene::new(&view.page).describe(found.node))

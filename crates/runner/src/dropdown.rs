@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use tabreel_browser::Tab;
 use tabreel_browser::act::{Input, Spot, View};
+use tabreel_browser::wait::PROMPTLY;
 use tabreel_locate::{Purpose, Scene, has_phrase, plain};
 use tabreel_page::NodeId;
 
-use crate::attempt::{Deed, Done, Finder, Found, Miss, attempt, handle_of};
-use crate::{Error, Secrets};
+use crate::Error;
+use crate::attempt::{Attempt, Done, Finder, Found, Miss, handle_of};
 
 /// The whole text may be on its way while a longer one is already shown.
 const EXACT_FIRST: Duration = Duration::from_millis(300);
@@ -25,23 +26,13 @@ struct Choice {
     control: u32,
 }
 
-pub async fn select(
-    tab: &dyn Tab,
-    finder: &dyn Finder,
-    option: &str,
-    patience: Duration,
-) -> Result<Done, Error> {
-    let seen = attempt(tab, finder, &Deed::Nothing, patience).await?;
+pub async fn select(attempt: Attempt<'_>, option: &str) -> Result<Done, Error> {
+    let Attempt { tab, finder, patience, .. } = attempt;
+    let (seen, again) = (attempt.find().await?, Attempt::new(tab, finder, patience));
     let (view, node) = (seen.view()?, seen.found.node);
     let scene = Scene::new(&view.page);
     if view.page.tag(node) == "select" {
-        return attempt(
-            tab,
-            finder,
-            &Deed::Input(Input::Select { option: option.to_owned() }),
-            patience,
-        )
-        .await;
+        return again.give(Input::Select { option: option.to_owned() }).await;
     }
     let shown = scene.elements().filter(|node| scene.is_shown(*node));
     let choice = Choice {
@@ -61,16 +52,16 @@ pub async fn select(
         && view.page.attr(node, "aria-readonly") != Some("true");
     let is_open = states.contains(&"expanded") || scene.role(node) == "listbox";
     let is_offered = is_open && choice.find(&seen.views, EXACT_FIRST).is_ok();
-    let deed = match is_typed {
-        _ if is_offered => Deed::Nothing,
-        true => Deed::Fill { text: option.to_owned(), secrets: Secrets::default() },
-        false if is_open => Deed::Nothing,
-        false => Deed::Input(Input::Click { count: 1 }),
+    let done = match is_typed {
+        true if !is_offered => {
+            again.give(Input::Fill { text: option.to_owned(), secret: false }).await?
+        }
+        false if !is_open => again.give(Input::Click { count: 1 }).await?,
+        _ => again.find().await?,
     };
-    let done = attempt(tab, finder, &deed, patience).await?;
     // The browser draws a datalist, and typing its option is choosing it.
     if view.page.attr(node, "list").is_none() {
-        attempt(tab, &choice, &Deed::Input(Input::Click { count: 1 }), patience).await?;
+        Attempt::new(tab, &choice, patience).give(Input::Click { count: 1 }).await?;
     }
     Ok(done)
 }
@@ -148,14 +139,10 @@ impl Finder for Choice {
 
 /// Chooses in the `<select>` at a spot.
 pub async fn choose_at(tab: &dyn Tab, spot: &Spot, option: &str) -> Result<(), Error> {
-    attempt(
-        tab,
-        spot,
-        &Deed::Input(Input::Select { option: option.to_owned() }),
-        Duration::from_secs(2),
-    )
-    .await
-    .map(drop)
+    Attempt::new(tab, spot, PROMPTLY)
+        .give(Input::Select { option: option.to_owned() })
+        .await
+        .map(drop)
 }
 
 impl Finder for Spot {

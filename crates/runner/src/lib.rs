@@ -1,6 +1,6 @@
 //! Acting on pages.
 //!
-//! Every input to an element goes through one loop, in `attempt`: look at the page, have a *finder*
+//! An action, an agent's or a script's, is done by `execute`. Every input to an element goes through one loop, in `attempt`: look at the page, have a *finder*
 //! say which element is meant, aim, and commit; and while anything is in the way, look again. An
 //! agent's finder is a ref ([`agent`]). A script's is a step's locators and fingerprint ([`run`]).
 //!
@@ -9,9 +9,11 @@
 
 pub mod agent;
 mod attempt;
+mod conditions;
 pub mod diagnosis;
 mod dropdown;
 mod error;
+mod execute;
 mod keys;
 mod pointer;
 pub mod record;

@@ -5,37 +5,38 @@ use serde_json::{Map, Value, json};
 use tabreel_locate::{Fingerprint, has_phrase};
 
 use crate::names::{slug, unused};
-use crate::{Input, InputKind, Lock, Pointer, Script, Step, Typed, text};
+use crate::{Action, Input, InputKind, Lock, Pointer, Script, Step, Typed, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     pub start_url: String,
-    pub steps: Vec<Noted>,
+    pub steps: Vec<RecordedStep>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Noted {
-    pub did: Did,
+pub struct RecordedStep {
+    pub what: Recorded,
     pub on: Option<Pointer>,
 }
 
 /// No secret's value is ever in one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Did {
-    /// A step that needs nothing more, such as `{"press": "Enter"}`. One whose action is null is named after its element.
-    Step(Value),
-    Fill(String),
-    /// With the name of the stored secret, if it was one.
-    FillSecret(Option<String>),
-    /// Answered a prompt.
-    Answer(String),
-    /// Answered one with a secret.
-    AnswerSecret,
-    Select(String),
-    /// Clicked one of a list's options, which is as much a value as typed text is.
+pub enum Recorded {
+    Action(Action),
+    /// An action that typed a secret, without its text. With the name of the stored secret, if it was one.
+    Secret(Action, Option<String>),
+    /// A click on one of a list's options, which is as much a value as typed text is.
     Pick,
-    Upload(Vec<String>),
     Extract,
+    /// Any other step, as it is written. If its verb has null, it is named after its element.
+    Other(Value),
+}
+
+impl Recorded {
+    pub fn secret(mut action: Action, stored: Option<String>) -> Self {
+        action.texts_mut().fill(String::new());
+        Self::Secret(action, stored)
+    }
 }
 
 /// A draft as a script.
@@ -104,24 +105,25 @@ impl Draft {
     /// An option is the page's own text, unless typing brought it up.
     fn private_values(&self) -> Vec<String> {
         let (mut values, mut has_typed) = (Vec::new(), false);
-        for Noted { did, on } in &self.steps {
+        for RecordedStep { what, on } in &self.steps {
             let recorded = on.as_ref().and_then(|on| on.fingerprint.as_ref());
             let is_field = recorded.is_some_and(|recorded| recorded.element.tag == "input");
-            match did {
-                Did::Fill(text) | Did::Answer(text) => values.push(text.clone()),
-                Did::Select(option) if is_field => values.push(option.clone()),
-                Did::Pick if has_typed => values.extend(on.iter().map(|on| on.name.clone())),
-                Did::Upload(files) => values.extend_from_slice(files),
+            match what.clone() {
+                Recorded::Action(Action::Select { .. }) if !is_field => {}
+                Recorded::Action(mut action) if action.is_entry() => {
+                    values.extend_from_slice(action.texts_mut())
+                }
+                Recorded::Pick if has_typed => values.extend(on.iter().map(|on| on.name.clone())),
                 _ => {}
             }
-            has_typed = matches!(did, Did::Fill(_));
+            has_typed = matches!(what, Recorded::Action(Action::Fill(_)));
         }
         values
     }
 
     fn append(&self, mut inputs: Inputs, mut data: Value, mut lock: Lock) -> Transcribed {
         let (steps, fingerprints): (Vec<_>, Vec<_>) =
-            self.steps.iter().map(|noted| inputs.step(noted)).unzip();
+            self.steps.iter().map(|step| inputs.step(step)).unzip();
         let mut typed = Map::new();
         for (name, value, mut declared) in
             inputs.made.into_iter().filter(|(.., declared)| !declared.is_null())
@@ -159,49 +161,54 @@ pub fn declare_input(data: &mut Value, name: &str, declared: Value) {
     data["inputs"][name] = declared;
 }
 
+fn declaration(kind: &str, about: &str) -> Value {
+    if about.is_empty() {
+        json!({ "type": kind })
+    } else {
+        json!({ "type": kind, "description": about })
+    }
+}
+
 impl Inputs<'_> {
-    fn step(&mut self, Noted { did, on }: &Noted) -> (Value, Option<Fingerprint>) {
+    fn step(&mut self, RecordedStep { what, on }: &RecordedStep) -> (Value, Option<Fingerprint>) {
         let mut on = on.clone().unwrap_or_default();
-        if *did == Did::Pick {
+        let is_entry = match what {
+            Recorded::Action(action) | Recorded::Secret(action, _) => action.is_entry(),
+            _ => *what == Recorded::Extract,
+        };
+        if *what == Recorded::Pick {
             self.entered(&on, &on.name);
+        } else if is_entry && on == Pointer::default() {
+            on.field = "answer".into();
         }
-        self.generalise(&mut on, matches!(did, Did::Pick | Did::Step(_)));
+        self.generalise(&mut on, !is_entry);
         let on = self.typed.kept_from(on);
         self.said += &json!(on).to_string();
-        let step = match did {
-            Did::Step(step) => {
-                let named = |(key, value): (&String, &Value)| match (key.as_str(), value) {
-                    (_, Value::Null) => (key.clone(), json!(on.name)),
-                    ("navigate", Value::String(address)) => {
-                        (key.clone(), json!(self.in_address(address)))
-                    }
-                    ("wait", until) if let Some(words) = until["text_contains"].as_str() => {
-                        (key.clone(), json!({ "text_contains": self.typed.generalised(words) }))
-                    }
-                    _ => (key.clone(), value.clone()),
-                };
-                step.as_object().into_iter().flatten().map(named).collect::<Map<_, _>>().into()
+        let step = match what.clone() {
+            Recorded::Action(Action::Navigate(address)) => {
+                Action::Navigate(self.in_address(&address)).written("")
             }
-            Did::Pick => json!({ "click": on.name }),
-            Did::Fill(text) => json!({ "fill": on.name, "value": self.entered(&on, text) }),
-            Did::Select(option) => json!({ "select": on.name, "value": self.entered(&on, option) }),
-            Did::FillSecret(stored) => {
-                let name = stored.clone().unwrap_or_else(|| slug(&on.field, "password"));
-                let declared = json!({ "type": "secret", "description": on.name });
-                json!({ "fill": on.name, "value": self.declare(name, None, declared) })
+            Recorded::Action(mut action) => {
+                for text in action.texts_mut().iter_mut().filter(|_| is_entry) {
+                    *text = self.entered(&on, text);
+                }
+                action.written(&on.name)
             }
-            Did::Answer(text) => {
-                let on = Pointer { field: "answer".into(), ..Pointer::default() };
-                json!({ "dialog": "accept", "value": self.entered(&on, text) })
+            Recorded::Secret(mut action, stored) => {
+                let name = stored.unwrap_or_else(|| slug(&on.field, "password"));
+                action.texts_mut().fill(self.declare(name, None, declaration("secret", &on.name)));
+                action.written(&on.name)
             }
-            Did::AnswerSecret => {
-                json!({ "dialog": "accept", "value": self.declare("answer".into(), None, json!({ "type": "secret" })) })
+            Recorded::Pick => Action::Click { double: false }.written(&on.name),
+            Recorded::Other(mut step) => {
+                let fields = step.as_object_mut().into_iter().flat_map(Map::values_mut);
+                fields.filter(|value| value.is_null()).for_each(|value| *value = json!(on.name));
+                if let Some(Value::String(words)) = step.pointer_mut("/wait/text_contains") {
+                    *words = self.typed.generalised(words);
+                }
+                step
             }
-            Did::Upload(files) => {
-                let files: Vec<_> = files.iter().map(|file| self.entered(&on, file)).collect();
-                json!({ "upload": on.name, "path": files })
-            }
-            Did::Extract => {
+            Recorded::Extract => {
                 let taken = |name: &str| {
                     self.outputs
                         .iter()
@@ -224,10 +231,8 @@ impl Inputs<'_> {
         let name = self.chosen.and_then(|_| self.name_of(value)).or(own);
         let Some(name) = name.filter(|_| !value.is_empty()) else { return value.to_owned() };
         let about = if on.name == value { &on.field } else { &on.name };
-        let mut declared = json!({ "type": "string" });
-        if !about.is_empty() && about != value {
-            declared["description"] = about.as_str().into();
-        }
+        let declared =
+            declaration("string", if about == value || on.name.is_empty() { "" } else { about });
         let variable = self.declare(name, Some(value), declared);
         if is_private {
             self.typed.add(variable.trim_matches(['{', '}']), value, &self.said);

@@ -9,9 +9,11 @@
 //! `{{name}}` in, always as data. [`interchange`] reads other tools' recordings, and writes a
 //! Playwright test. Nothing here does I/O.
 
+mod action;
 mod document;
 mod draft;
 mod edit;
+mod form;
 pub mod grammar;
 pub mod interchange;
 mod lock;
@@ -24,9 +26,11 @@ mod problem;
 mod review;
 mod template;
 mod typed;
+mod value;
 
+pub use action::{ACTIONS, Action, Renamed};
 pub use document::{Document, Syntax};
-pub use draft::{Did, Draft, Noted, Transcribed, declare_input};
+pub use draft::{Draft, Recorded, RecordedStep, Transcribed, declare_input};
 pub use edit::{Change, Edit, move_step};
 pub use lock::{Lock, Proposal};
 pub use model::*;
@@ -38,6 +42,7 @@ pub use problem::{Problem, Severity, did_you_mean, pasting_hint};
 pub use review::Checked;
 pub use template::{Quoting, Variables, names_in, sole_name};
 pub use typed::Typed;
+pub use value::{number, switch, text};
 
 pub const MOST_STEPS: usize = 10_000;
 pub const MOST_BYTES: usize = 16 * 1024 * 1024;

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::Value;
 use tabreel_locate::Stability;
 
-use crate::model::text;
 use crate::problem::{did_you_mean, nearest};
+use crate::value::text;
 use crate::*;
 
 const MOST_VARIABLES: usize = 10_000;
@@ -93,8 +93,8 @@ fn review_head(script: &Script, problems: &mut Vec<Problem>) {
 
 fn review_steps(script: &Script, data: &Value, problems: &mut Vec<Problem>) {
     let steps = script.all_steps();
-    let sequences = steps.iter().filter_map(|step| match &step.action {
-        Action::Sequence { name, .. } => Some((name.as_str(), &step.path)),
+    let sequences = steps.iter().filter_map(|step| match &step.kind {
+        StepKind::Sequence { name, .. } => Some((name.as_str(), &step.path)),
         _ => None,
     });
     let sequences: Vec<_> = sequences.collect();
@@ -111,11 +111,11 @@ fn review_steps(script: &Script, data: &Value, problems: &mut Vec<Problem>) {
             errors += 1;
             problems.push(Problem::error(&at, format!("{label} {message}"), hint))
         };
-        match &step.action {
-            Action::Sequence { name, .. } if !named.insert(name) => {
+        match &step.kind {
+            StepKind::Sequence { name, .. } if !named.insert(name) => {
                 error(format!("is the second that is called {name:?}"), "Rename one of them.")
             }
-            Action::Goto(name) => match sequences.iter().find(|(known, _)| known == name) {
+            StepKind::Goto(name) => match sequences.iter().find(|(known, _)| known == name) {
                 None => {
                     let names: Vec<_> = sequences.iter().map(|(name, _)| *name).collect();
                     error(
@@ -132,13 +132,13 @@ fn review_steps(script: &Script, data: &Value, problems: &mut Vec<Problem>) {
                 }
                 Some(_) => {}
             },
-            Action::Upload { files, .. } if files.is_empty() => {
+            StepKind::Act { action: Action::Upload(files), .. } if files.is_empty() => {
                 error("has no file".into(), "Add `path`.")
             }
-            Action::Extract { method: Method::Attribute(name), .. } if name.is_empty() => {
+            StepKind::Extract { method: Method::Attribute(name), .. } if name.is_empty() => {
                 error("does not say which attribute".into(), "Add, say, `attribute: href`.")
             }
-            Action::ForEach { over: Over::Values(list), .. }
+            StepKind::ForEach { over: Over::Values(list), .. }
                 if !list.is_array() && template::sole_name(&text(list)).is_none() =>
             {
                 error(
@@ -181,7 +181,7 @@ fn review_steps(script: &Script, data: &Value, problems: &mut Vec<Problem>) {
 }
 
 fn weakness(step: &Step) -> Option<(&'static str, &'static str)> {
-    if let Action::Extract { store_as: None, .. } = step.action {
+    if let StepKind::Extract { store_as: None, .. } = step.kind {
         return Some(("keeps nothing", "Add `store_as`, with a name for the output."));
     }
     let (target, purpose) = step.target()?;
@@ -212,8 +212,8 @@ fn review_variables(script: &mut Script, data: &Value, problems: &mut Vec<Proble
         return Vec::new();
     }
     let steps = script.all_steps();
-    let made = steps.iter().filter_map(|step| match &step.action {
-        Action::ForEach { name, .. } => Some(name.as_str()),
+    let made = steps.iter().filter_map(|step| match &step.kind {
+        StepKind::ForEach { name, .. } => Some(name.as_str()),
         _ => step.store_as(),
     });
     let made: BTreeSet<String> = made.map(str::to_owned).collect();

@@ -6,7 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tabreel_locate::{Kind, Locator};
 
-use crate::model::{Action, InputKind, Script, Step, text};
+use crate::model::{InputKind, Script, Step, StepKind};
+use crate::value::text;
 
 const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 const IN_HOST: &AsciiSet = &IN_ADDRESS.remove(b':');
@@ -56,8 +57,8 @@ impl Script {
         let is_secret = |name: &str| {
             self.inputs.iter().any(|input| input.name == name && input.kind == InputKind::Secret)
         };
-        let leads = |earlier: &Step| match earlier.action {
-            Action::ForEach { .. } => Some(true),
+        let leads = |earlier: &Step| match earlier.kind {
+            StepKind::ForEach { .. } => Some(true),
             _ if !earlier.branches().is_empty() => None,
             _ => {
                 let written = data.pointer(&earlier.path.pointer())?.to_string();

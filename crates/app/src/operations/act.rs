@@ -2,7 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::TabId;
 use tabreel_runner::Secrets;
-use tabreel_runner::agent::{Action, Changes, Step, Verb, act};
+use tabreel_runner::agent::{Changes, Step, act};
+use tabreel_script::Action;
 
 use super::for_models::given;
 use crate::scripts::Files;
@@ -44,28 +45,26 @@ impl Operation for Act {
             ));
         }
         let (home, files) = (&context.app.home, Files::new(context, None));
-        let (mut actions, mut secrets) = (Vec::new(), Secrets::default());
+        let (mut steps, mut secrets) = (Vec::new(), Secrets::default());
         for mut step in self.steps {
             step.r#ref = given(&step.r#ref).map(str::to_owned);
             step.secret = given(&step.secret).map(str::to_owned);
             if step.secret.is_some() && step.value == "" {
                 step.value = serde_json::Value::Null;
             }
-            step.check()?;
+            let action = step.action()?;
             if let Some(name) = &step.secret {
                 secrets.0.insert(name.clone(), StoredSecrets::get(home, name)?);
             }
-            let names = if step.r#do == Verb::Upload { step.values() } else { Vec::new() };
-            actions.push(Action {
-                files: names.iter().map(|name| files.read(name)).collect::<Result<_, _>>()?,
-                step,
-            });
+            let names = if let Some(Action::Upload(names)) = action { names } else { Vec::new() };
+            steps
+                .push((step, names.iter().map(|name| files.read(name)).collect::<Result<_, _>>()?));
         }
         let acting = async {
             let (tab, info, _) = context.take_tab(Some(&self.tab)).await?;
             context.report(Progress::Settling);
             let mut notes = TabNotes::load(home, &info.id);
-            let acted = act(tab.as_ref(), &mut notes.memory, &actions, &secrets).await;
+            let acted = act(tab.as_ref(), &mut notes.memory, &steps, &secrets).await;
             notes.save(home, &info.id)?;
             let (changes, scripted) = acted?;
             for id in changes.new_tabs.iter().filter_map(|id| TabId::parse(id)) {

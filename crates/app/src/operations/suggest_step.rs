@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabreel_locate::{Purpose, Scene, address_of};
-use tabreel_script::grammar::FORMS;
+use tabreel_script::grammar::forms;
 use tabreel_script::{did_you_mean, names_in, number, written_locator};
 
 use super::element::{Naming, Seen};
@@ -38,7 +38,7 @@ impl Operation for SuggestStep {
     type Output = Suggestion;
 
     async fn run(self, context: &Context) -> Result<Suggestion, Error> {
-        let simple = FORMS.iter().map(|form| form.action.name).filter(|name| {
+        let simple = forms().map(|form| form.action.name).filter(|name| {
             !"sequence if switch for_each try assert".split(' ').any(|holder| holder == *name)
         });
         let (verb, verbs) = (self.action_type.as_str(), simple.collect::<Vec<_>>());

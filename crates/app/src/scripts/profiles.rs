@@ -71,10 +71,11 @@ pub async fn login(
     drop(tab);
     on_open();
     let watching = async {
+        let mut poll = tabreel_browser::wait::Poll::within(Duration::MAX);
         while profile.browser.tabs().await.is_ok_and(|tabs| !tabs.is_empty()) {
             // The browser may end with its last window, when it is too late to ask.
             let _ = profile.keep_cookies().await;
-            tokio::time::sleep(Duration::from_millis(200)).await;
+            poll.again().await;
         }
     };
     tokio::select! {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use tabreel_browser::{Browser, TabId, Unleased};
 use tabreel_locate::Stability;
 use tabreel_runner::record::Recorder;
-use tabreel_script::{Did, Draft, Path, Transcribed};
+use tabreel_script::{Action, Draft, Path, Recorded, Transcribed};
 use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinHandle;
 
@@ -196,8 +196,8 @@ fn transcribe(
 /// A page tells only the names of the files that it was given. `copies` says where each is kept, in order.
 fn with_copies(draft: &Draft, copies: &[String]) -> Draft {
     let (mut draft, mut copies) = (draft.clone(), copies);
-    for noted in &mut draft.steps {
-        let Did::Upload(files) = &mut noted.did else { continue };
+    for step in &mut draft.steps {
+        let Recorded::Action(Action::Upload(files)) = &mut step.what else { continue };
         for file in files {
             let at = copies.iter().position(|copy| copy.rsplit('/').next() == Some(file));
             if let Some((copy, rest)) = at.and_then(|at| copies.get(at..)?.split_first()) {

@@ -57,6 +57,16 @@ impl LinkedBrowser {
         self.host().call("Tabreel.check", json!({})).await
     }
 
+    /// Shows in the popup what is being done, with a Stop button.
+    pub fn announce(&self, doing: &str) {
+        self.host().send("Tabreel.doing", json!({ "text": doing }));
+    }
+
+    /// The user has pressed that button.
+    pub async fn is_stopped(&self) -> bool {
+        matches!(self.host().run("Tabreel.hello", json!({})).await, Err(Error::Stopped))
+    }
+
     fn host(&self) -> Session {
         self.connection.root()
     }

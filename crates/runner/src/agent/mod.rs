@@ -3,6 +3,7 @@
 mod changes;
 mod listing;
 mod refs;
+mod request;
 mod steps;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,8 @@ use tabreel_script::Draft;
 
 pub use changes::{Changes, OpenDialog};
 pub use listing::Listed;
-pub use steps::{Action, Step, Verb, act, open};
+pub use request::Step;
+pub use steps::{act, open};
 
 /// What is remembered about a tab from one call to the next, in any process.
 #[derive(Default, Serialize, Deserialize)]

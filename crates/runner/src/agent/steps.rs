@@ -3,96 +3,27 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use tabreel_browser::act::{Direction, Hands, Input, Upload, View, look, look_at_top};
+use serde_json::json;
+use tabreel_browser::act::{Hands, Upload, View, look, look_at_top};
+use tabreel_browser::wait::{PROMPTLY, Poll};
 use tabreel_browser::{Error as BrowserError, Tab};
 use tabreel_locate::{Purpose, Scene, answers_as_secret};
-use tabreel_script::{Condition, Did, MOST_STEPS, Noted, number, switch, text};
-use tokio::time::{Instant, timeout};
+use tabreel_script::{Action, Condition, MOST_STEPS, Recorded, RecordedStep, number, text};
+use tokio::time::timeout;
 use url::Url;
 
 use super::changes::Glimpse;
-use super::{Changes, Memory, OpenDialog};
-use crate::attempt::{Deed, Done, attempt, attempt_from, handle_of, pause_after};
-use crate::keys::press;
-use crate::run::{await_dialog, idle, until};
+use super::{Changes, Memory, OpenDialog, Step};
+use crate::attempt::{Attempt, Finder};
+use crate::conditions::{idle, until};
+use crate::execute::{Prepared, execute, whole_address};
 use crate::secrets::worth_hiding;
-use crate::{Error, Secrets, dropdown, patient_plan, pointer_to};
+use crate::{Error, Secrets, patient_plan, pointer_to};
 
+/// An agent has just seen its element, so it waits less than a script does.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// A call has to end before its client gives up on it.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
-
-#[derive(Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Step {
-    pub r#do: Verb,
-    pub r#ref: Option<String>,
-    /// fill: text. select: option. press: key. scroll: up|down|top|bottom. upload: file in the uploads folder. navigate: URL. wait: ms or text. dialog: accept|dismiss|answer.
-    #[serde(default)]
-    #[schemars(with = "Option<String>")]
-    pub value: Value,
-    /// For fill: a stored secret's name.
-    pub secret: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Verb {
-    Click,
-    DoubleClick,
-    Fill,
-    Select,
-    Check,
-    Uncheck,
-    Press,
-    Hover,
-    Scroll,
-    Upload,
-    Navigate,
-    Wait,
-    Dialog,
-}
-
-/// A step, with the files that it uploads.
-pub struct Action {
-    pub step: Step,
-    pub files: Vec<Upload>,
-}
-
-impl Step {
-    pub fn values(&self) -> Vec<String> {
-        self.value
-            .as_array()
-            .map_or_else(|| vec![text(&self.value)], |items| items.iter().map(text).collect())
-    }
-
-    /// What can be told before anything is done.
-    pub fn check(&self) -> Result<(), Error> {
-        use Verb::*;
-        let problem = match self.r#do {
-            Click | DoubleClick | Fill | Select | Check | Uncheck | Hover | Upload
-                if self.r#ref.is_none() =>
-            {
-                "needs a ref"
-            }
-            Fill if self.secret.is_some() == self.value.is_null() => return Ok(()),
-            Fill => "needs either a value or a secret",
-            _ if self.secret.is_some() => "takes no secret",
-            Select | Press | Upload | Navigate if self.value.is_null() => "needs a value",
-            _ => return Ok(()),
-        };
-        Err(Error::invalid(
-            format!("{} {problem}", self.verb()),
-            "Refs come from find_elements. Nothing was done.",
-        ))
-    }
-
-    fn verb(&self) -> String {
-        text(&json!(self.r#do))
-    }
-}
 
 /// Sends a new tab to its address, which is where a script made from it will start.
 pub async fn open(tab: &dyn Tab, url: &Url) -> Result<View, BrowserError> {
@@ -101,11 +32,11 @@ pub async fn open(tab: &dyn Tab, url: &Url) -> Result<View, BrowserError> {
 }
 
 /// Stops at the first step that fails. Also returns why input was scripted, if it was.
-/// `secrets` are the stored ones that the steps name.
+/// Each step comes with the files that it uploads. `secrets` are the stored ones that the steps name.
 pub async fn act(
     tab: &dyn Tab,
     memory: &mut Memory,
-    actions: &[Action],
+    steps: &[(Step, Vec<Upload>)],
     secrets: &Secrets,
 ) -> Result<(Changes, Option<String>), Error> {
     secrets.0.values().try_for_each(|secret| memory.add_secret(tab, &secret.value))?;
@@ -129,23 +60,20 @@ pub async fn act(
             Glimpse::of(views)
         }
     };
-    for (done, action) in actions.iter().enumerate() {
-        let noted = perform(tab, seen.take(), memory, action, secrets).await.map_err(|error| {
-            let message = match done {
-                _ if actions.len() == 1 => error.to_string(),
-                0 => {
-                    format!("step 1 ({}) failed, so nothing was done: {error}", action.step.verb())
-                }
-                _ => format!(
-                    "step {} ({}) failed, after {done} that were done: {error}",
-                    done + 1,
-                    action.step.verb()
-                ),
-            };
-            Error::new(error.kind(), message, error.hint())
-        })?;
-        let room = memory.draft.steps.len() < MOST_STEPS;
-        memory.draft.steps.extend(noted.filter(|_| room));
+    for (done, (step, files)) in steps.iter().enumerate() {
+        let recorded =
+            perform(tab, seen.take(), memory, step, files, secrets).await.map_err(|error| {
+                let (verb, number) = (&step.r#do, done + 1);
+                let message = match done {
+                    _ if steps.len() == 1 => error.to_string(),
+                    0 => format!("step 1 ({verb}) failed, so nothing was done: {error}"),
+                    _ => format!(
+                        "step {number} ({verb}) failed, after {done} that were done: {error}"
+                    ),
+                };
+                Error::new(error.kind(), message, error.hint())
+            })?;
+        memory.draft.steps.extend((memory.draft.steps.len() < MOST_STEPS).then_some(recorded));
     }
 
     let (after, mut opened) = tokio::join!(look(tab, &[], true), tab.opened());
@@ -161,7 +89,7 @@ pub async fn act(
         Err(BrowserError::Closed) => Changes { tab_closed: true, ..Changes::default() },
         Err(error) => return Err(error.into()),
     };
-    let (started, (windows, downloads)) = (Instant::now(), hands.take_side_effects());
+    let (mut poll, (windows, downloads)) = (Poll::within(PROMPTLY), hands.take_side_effects());
     let ending =
         join_all(downloads.iter().map(|download| timeout(LONGEST_WAIT, tab.downloaded(download))));
     let paths = ending.await.into_iter().filter_map(|path| path.ok()?);
@@ -170,10 +98,9 @@ pub async fn act(
     loop {
         let new = opened.unwrap_or_default().into_iter().filter(|id| !tabs.contains(id));
         changes.new_tabs = new.map(|id| id.to_string()).collect();
-        if changes.new_tabs.len() >= windows || started.elapsed() > Duration::from_secs(2) {
+        if changes.new_tabs.len() >= windows || !poll.again().await {
             return Ok((changes, hands.scripted()));
         }
-        pause_after(started).await;
         opened = tab.opened().await;
     }
 }
@@ -182,175 +109,93 @@ async fn perform(
     tab: &dyn Tab,
     seen: Option<Vec<View>>,
     memory: &mut Memory,
-    Action { step, files }: &Action,
-    secrets: &Secrets,
-) -> Result<Option<Noted>, Error> {
-    let value = text(&step.value);
-    let known = step.r#ref.as_ref().map(|name| memory.refs.get(name).cloned()).transpose()?;
-    let known = known.as_ref();
-    tab.announce(&known.map_or(step.verb(), |known| format!("{}: {}", step.verb(), known.name())));
-    let on = |done: &Done, purpose| pointer_to(&done.views, done.found, purpose);
-    let plain = |step: Value| Ok(Some(Noted { did: Did::Step(step), on: None }));
-    let direction = serde_json::from_value::<Direction>(value.to_lowercase().into()).ok();
-    if step.r#do == Verb::Dialog {
-        return Ok(Some(Noted { did: answer_dialog(tab, memory, &value).await?, on: None }));
-    }
-    let Some(known) = known.filter(|_| step.r#do != Verb::Navigate) else {
-        return plain(perform_on_page(tab, step, direction).await?);
-    };
-    let give = async |deed| attempt_from(seen, tab, known, &deed, PATIENCE).await;
-    let (did, done, purpose) = match step.r#do {
-        Verb::DoubleClick => (
-            Did::Step(json!({ "click": null, "double": true })),
-            give(Deed::Input(Input::Click { count: 2 })).await?,
-            Purpose::Click,
-        ),
-        Verb::Fill => {
-            let own = secrets.among(step.secret.as_deref().into_iter());
-            let typed = own.0.values().next().map_or(value.clone(), |secret| secret.value.clone());
-            let done = give(Deed::Fill { text: typed, secrets: own }).await?;
-            let did = match &step.secret {
-                Some(stored) => Did::FillSecret(Some(stored.clone())),
-                None if Scene::new(&done.view()?.page).takes_as_secret(done.found.node, &value) => {
-                    memory.add_secret(tab, worth_hiding(&value))?;
-                    Did::FillSecret(None)
-                }
-                None => Did::Fill(value),
-            };
-            (did, done, Purpose::Fill)
-        }
-        Verb::Select => (
-            Did::Select(value.clone()),
-            dropdown::select(tab, known, &value, PATIENCE).await?,
-            Purpose::Select,
-        ),
-        Verb::Check | Verb::Uncheck => {
-            let wanted = step.r#do == Verb::Check && switch(&step.value) != Some(false);
-            (
-                Did::Step(json!({ if wanted { "check" } else { "uncheck" }: null })),
-                give(Deed::Check(wanted)).await?,
-                Purpose::Check,
-            )
-        }
-        Verb::Hover => (
-            Did::Step(json!({ "hover": null })),
-            give(Deed::Input(Input::Hover)).await?,
-            Purpose::Click,
-        ),
-        Verb::Upload => (
-            Did::Upload(step.values()),
-            give(Deed::Input(Input::Upload { files: files.clone() })).await?,
-            Purpose::Upload,
-        ),
-        Verb::Press => {
-            let done = give(Deed::Input(Input::Focus)).await?;
-            press(tab, &step.values()).await?;
-            (Did::Step(json!({ "press": step.value })), done, Purpose::Click)
-        }
-        Verb::Scroll => {
-            let done =
-                give(direction.map_or(Deed::Input(Input::Reveal), |_| Deed::Nothing)).await?;
-            if let Some(direction) = direction {
-                let (view, hands) = (done.view()?, Hands::new(tab).await?);
-                hands
-                    .scroll(
-                        view,
-                        Some(handle_of(view, done.found.node)),
-                        direction,
-                        &patient_plan(),
-                    )
-                    .await?;
-            }
-            (Did::Step(json!({ "scroll": direction })), done, Purpose::Read)
-        }
-        Verb::Wait => (
-            Did::Step(json!({ "wait": null })),
-            attempt(tab, known, &Deed::Nothing, LONGEST_WAIT).await?,
-            Purpose::Read,
-        ),
-        _ => {
-            let done = give(Deed::Input(Input::Click { count: 1 })).await?;
-            let is_option = Scene::new(&done.view()?.page).role(done.found.node) == "option";
-            (
-                if is_option { Did::Pick } else { Did::Step(json!({ "click": null })) },
-                done,
-                Purpose::Click,
-            )
-        }
-    };
-    if matches!(purpose, Purpose::Fill | Purpose::Select | Purpose::Check) {
-        memory.refs.note_edit(done.view()?, done.found.node);
-    }
-    Ok(Some(Noted { did, on: on(&done, purpose) }))
-}
-
-/// `value` accepts or dismisses the dialog, or else is the answer to a prompt.
-async fn answer_dialog(tab: &dyn Tab, memory: &mut Memory, value: &str) -> Result<Did, Error> {
-    let word = value.to_lowercase();
-    let accept = !matches!(word.as_str(), "dismiss" | "cancel" | "false");
-    let answer = (accept && !matches!(word.as_str(), "" | "accept" | "true")).then_some(value);
-    let asked = Hands::new(tab).await?.dialog().map(|dialog| dialog.message).unwrap_or_default();
-    let did = match answer {
-        Some(answer) if answers_as_secret(&asked, answer) => {
-            memory.add_secret(tab, worth_hiding(answer))?;
-            Did::AnswerSecret
-        }
-        Some(answer) => Did::Answer(answer.to_owned()),
-        None => Did::Step(json!({ "dialog": if accept { "accept" } else { "dismiss" } })),
-    };
-    await_dialog(tab, accept, answer, &Secrets::default(), PATIENCE).await.map(|()| did)
-}
-
-/// A step that is about no element. Returns it as a script has it.
-async fn perform_on_page(
-    tab: &dyn Tab,
     step: &Step,
-    direction: Option<Direction>,
-) -> Result<Value, Error> {
-    let (hands, value) = (Hands::new(tab).await?, text(&step.value));
-    Ok(match step.r#do {
-        Verb::Press => press(tab, &step.values()).await.map(|()| json!({ "press": step.value }))?,
-        Verb::Scroll if direction.is_none() && !value.is_empty() => {
-            return Err(Error::invalid(
-                format!("{value:?} is no direction"),
-                "Give up, down, top or bottom.",
-            ));
-        }
-        Verb::Scroll => {
-            let direction = direction.unwrap_or(Direction::Down);
-            hands.scroll(&look_at_top(tab).await?, None, direction, &patient_plan()).await?;
-            json!({ "scroll": direction })
-        }
-        Verb::Navigate => {
+    files: &[Upload],
+    secrets: &Secrets,
+) -> Result<RecordedStep, Error> {
+    let known = step.r#ref.as_ref().map(|name| memory.refs.get(name).cloned()).transpose()?;
+    let verb = &step.r#do;
+    tab.announce(&known.as_ref().map_or(verb.clone(), |known| format!("{verb}: {}", known.name())));
+    let finder = known.as_ref().map(|known| known as &dyn Finder);
+    let Some(mut action) = step.action()? else { return wait(tab, step, finder).await };
+
+    let (secrets, value) = (secrets.among(step.secret.as_deref().into_iter()), text(&step.value));
+    let mut is_secret = step.secret.is_some();
+    match &mut action {
+        Action::Fill(text) => secrets.0.values().for_each(|secret| text.clone_from(&secret.value)),
+        Action::Navigate(address) => {
             // Leaving a page may lose what the user has in it.
             let here = look_at_top(tab).await.ok().and_then(|top| top.owner);
             here.map_or(Ok(()), |url| tab.guard().may_act(&url)).map_err(BrowserError::from)?;
-            let address = crate::run::navigate(tab, &value).await?;
-            json!({ "navigate": tab.redactor().destination(&address) })
+            *address = whole_address(tab, address).await?.into();
         }
-        _ => match number(&step.value) {
-            Some(milliseconds) => {
-                let time = Duration::from_millis(milliseconds as u64);
-                if time > LONGEST_WAIT {
-                    return Err(Error::invalid(
-                        "that wait is too long",
-                        "Wait at most 20000 ms in one step.",
-                    ));
-                }
-                idle(tab, time).await.map(|()| json!({ "wait": time.as_millis() as u64 }))?
+        Action::Dialog { answer: Some(answer), .. } => {
+            let asked = Hands::new(tab).await?.dialog().map(|dialog| dialog.message);
+            is_secret = answers_as_secret(&asked.unwrap_or_default(), answer);
+            memory.add_secret(tab, if is_secret { worth_hiding(answer) } else { "" })?;
+        }
+        _ => {}
+    }
+    let prepared = Prepared { action, secrets, files: files.to_vec() };
+    let done = execute(tab, &prepared, finder, PATIENCE, seen).await?;
+
+    let (action, mut on, mut is_pick) = (prepared.action, None, false);
+    if let Some((done, purpose)) = done.zip(action.purpose()) {
+        let (view, node) = (done.view()?, done.found.node);
+        let scene = Scene::new(&view.page);
+        if matches!(purpose, Purpose::Fill | Purpose::Select | Purpose::Check) {
+            memory.refs.note_edit(view, node);
+        }
+        if action.is_typed() && !is_secret && scene.takes_as_secret(node, &value) {
+            is_secret = true;
+            memory.add_secret(tab, worth_hiding(&value))?;
+        }
+        is_pick = action == Action::Click { double: false } && scene.role(node) == "option";
+        on = pointer_to(&done.views, done.found, purpose);
+    }
+    let what = match action {
+        _ if is_pick => Recorded::Pick,
+        action if is_secret => Recorded::secret(action, step.secret.clone()),
+        Action::Navigate(address) => {
+            Recorded::Action(Action::Navigate(tab.redactor().destination(&address)))
+        }
+        action => Recorded::Action(action),
+    };
+    Ok(RecordedStep { what, on })
+}
+
+/// For an element, for some milliseconds, for the page to settle, or for a text.
+async fn wait(
+    tab: &dyn Tab,
+    step: &Step,
+    finder: Option<&dyn Finder>,
+) -> Result<RecordedStep, Error> {
+    let (value, mut on) = (text(&step.value), None);
+    let awaited = match (finder, number(&step.value)) {
+        (Some(finder), _) => {
+            let done = Attempt::new(tab, finder, LONGEST_WAIT).find().await?;
+            on = pointer_to(&done.views, done.found, Purpose::Read);
+            json!(null)
+        }
+        (_, Some(milliseconds)) => {
+            let time = Duration::from_millis(milliseconds as u64);
+            if time > LONGEST_WAIT {
+                return Err(Error::invalid(
+                    "that wait is too long",
+                    "Wait at most 20000 ms in one step.",
+                ));
             }
-            None if matches!(value.as_str(), "" | "load" | "domcontentloaded" | "networkidle") => {
-                hands.settle(&patient_plan()).await.map(|()| json!({ "wait": "networkidle" }))?
-            }
-            None => {
-                until(
-                    tab,
-                    &Condition::TextContains { within: None, text: value.clone() },
-                    LONGEST_WAIT / 2,
-                )
-                .await?;
-                json!({ "wait": { "text_contains": value } })
-            }
-        },
-    })
+            idle(tab, time).await.map(|()| json!(milliseconds as u64))?
+        }
+        _ if matches!(value.as_str(), "" | "load" | "domcontentloaded" | "networkidle") => {
+            Hands::new(tab).await?.settle(&patient_plan()).await.map(|()| json!("networkidle"))?
+        }
+        _ => {
+            let condition = Condition::TextContains { within: None, text: value.clone() };
+            until(tab, &condition, LONGEST_WAIT / 2)
+                .await
+                .map(|()| json!({ "text_contains": value }))?
+        }
+    };
+    Ok(RecordedStep { what: Recorded::Other(json!({ "wait": awaited })), on })
 }

@@ -6,7 +6,7 @@ use tabreel_locate::{
     Fingerprint, Purpose, Scene, has_phrase, is_grave, is_same_name, may_be, plain,
 };
 use tabreel_page::NodeId;
-use tabreel_script::{Action, Place, Pointer, Quoting, Variables};
+use tabreel_script::{Action, Place, Pointer, Quoting, StepKind, Variables};
 
 use super::fixes::Mender;
 use super::{Case, Cause, Finding, WATCH_FOR};
@@ -86,8 +86,8 @@ fn covered(views: &[View], at: usize, cover: u32, under: u32, mender: &Mender) -
 fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<Finding> {
     let (what, kind) = (scene.describe(node), case.error.as_ref().map(Error::kind));
     let options: Vec<_> = scene.options(node).map(|(text, _)| text).collect();
-    let asked = match case.step.map(|step| &step.action) {
-        Some(Action::Select { value, renamed, .. }) => {
+    let asked = match case.step.map(|step| &step.kind) {
+        Some(StepKind::Act { action: Action::Select { option: value, renamed }, .. }) => {
             let value = case.variables.fill(value, Quoting::Text).ok();
             value.map(|value| (renamed.option_for(&value).to_owned(), value))
         }

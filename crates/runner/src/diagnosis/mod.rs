@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabreel_browser::Tab;
 use tabreel_browser::act::{Hands, View, look};
+use tabreel_browser::wait::Poll;
 use tabreel_script::{Lock, Path, Pointer, Quoting, Script, Step, Variables};
 use tokio::time::{Instant, timeout};
 
 use crate::Error;
-use crate::attempt::{Finder, pause_after};
+use crate::attempt::Finder;
 use crate::sought::{Item, Sought};
 use fixes::Mender;
 pub use fixes::{Fix, ScriptEdit};
@@ -229,16 +230,15 @@ async fn watch(
         };
         Hands::new(tab).await?.settle(&plan).await?;
     }
-    let started = Instant::now();
+    let mut poll = Poll::within(WATCH_FOR);
     loop {
         let views = look(tab, sought.map_or(&[], Sought::queries), true).await?;
         if !may_be_late
-            || started.elapsed() > WATCH_FOR
             || sought.is_none_or(|sought| sought.find(&views, WATCH_FOR).is_ok())
+            || !poll.again().await
         {
             return Ok(views);
         }
-        pause_after(started).await;
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use futures_util::stream::{BoxStream, SelectAll, StreamExt, unfold};
 use tabreel_browser::act::{View, look};
 use tabreel_browser::messages::Report;
+use tabreel_browser::wait::PROMPTLY;
 use tabreel_browser::{Browser, Guard, Tab};
 use tabreel_script::Draft;
 use tokio::sync::mpsc;
@@ -18,6 +19,7 @@ use crate::secrets::worth_hiding;
 use crate::{Error, frame_name};
 use transcript::Transcript;
 
+/// How often the file is written and new tabs are looked for: before a person can use one.
 const BEAT: Duration = Duration::from_millis(50);
 /// Reports may still be on their way when the person says to stop.
 const QUIET: Duration = Duration::from_millis(300);
@@ -158,6 +160,6 @@ async fn name_frame(tab: &dyn Tab, view: &View) -> String {
         let is_it = |seen: &View| seen.document == view.document && seen.url == view.url;
         frame_name(&views, views.iter().position(is_it)?)
     };
-    let name = timeout(Duration::from_secs(2), naming).await.ok().flatten();
+    let name = timeout(PROMPTLY, naming).await.ok().flatten();
     name.unwrap_or_else(|| frame_by_address(&view.url))
 }

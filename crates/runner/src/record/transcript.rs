@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tabreel_browser::act::View;
 use tabreel_browser::messages::Report;
 use tabreel_locate::{Purpose, Scene, answers_as_secret};
 use tabreel_page::NodeId;
-use tabreel_script::{Did, Draft, MOST_STEPS, Noted, Pointer};
+use tabreel_script::{Action, Draft, MOST_STEPS, Pointer, Recorded, RecordedStep};
 
 use crate::pointer::pointer_in;
 
@@ -24,7 +24,7 @@ pub struct Transcript {
     /// The tabs whose next document is no news: their first, or one that the page itself asked for.
     expecting: HashMap<usize, bool>,
     /// A click on something that is no control, which counts only if the page answers it.
-    doubtful: Option<Noted>,
+    doubtful: Option<RecordedStep>,
     /// The steps of the fields that have been entered since the last click or key, by world and handle.
     entered: HashMap<(String, u32), usize>,
     /// The highest handle when text was last typed. A list above it has come in answer.
@@ -72,6 +72,9 @@ impl Transcript {
     pub fn hear(&mut self, tab: usize, report: Report) {
         let is_secret = matches!(report, Report::Fill { secret: true, .. })
             || self.secret_in(&report).is_some_and(|(_, secret)| !secret.is_empty());
+        let typed = |action| {
+            if is_secret { Recorded::secret(action, None) } else { Recorded::Action(action) }
+        };
         match report {
             Report::Click { element } => self.click(tab, element).unwrap_or_default(),
             Report::Double => self.double(),
@@ -82,22 +85,15 @@ impl Transcript {
             }
             Report::Arrived { url } => self.arrive(tab, url),
             Report::Fill { element, text, .. } => {
-                let did = if is_secret { Did::FillSecret(None) } else { Did::Fill(text) };
-                self.enter(tab, element, did, Purpose::Fill);
+                self.enter(tab, element, typed(Action::Fill(text)), Purpose::Fill);
             }
             Report::Hover { element } => self.note(
                 tab,
-                Did::Step(json!({ "hover": null })),
+                Recorded::Action(Action::Hover),
                 self.pointer(element, Purpose::Click),
             ),
-            Report::Dialog { accepted: true, text: Some(text), .. } => {
-                self.believe(tab);
-                (self.doubtful, self.has_just_clicked) = (None, false);
-                let did = if is_secret { Did::AnswerSecret } else { Did::Answer(text) };
-                self.push(tab, Noted { did, on: None });
-            }
             Report::Select { element, option } => {
-                self.enter(tab, element, Did::Select(option), Purpose::Select).unwrap_or_default()
+                self.enter(tab, element, Recorded::Action(Action::select(option)), Purpose::Select);
             }
             Report::Check { element, checked } => {
                 self.note(tab, tick(checked), self.pointer(element, Purpose::Check))
@@ -105,22 +101,26 @@ impl Transcript {
             Report::Upload { element, files } if !files.is_empty() => {
                 // The click only opened the file chooser.
                 self.draft.steps.pop_if(|_| self.has_just_clicked);
-                self.note(tab, Did::Upload(files), self.pointer(element, Purpose::Upload));
+                self.note(
+                    tab,
+                    Recorded::Action(Action::Upload(files)),
+                    self.pointer(element, Purpose::Upload),
+                );
             }
             Report::Copy { element } => {
-                self.note(tab, Did::Extract, self.pointer(element, Purpose::Read))
+                self.note(tab, Recorded::Extract, self.pointer(element, Purpose::Read))
             }
-            Report::Key { key } => self.plain(tab, json!({ "press": key })),
-            Report::Dialog { accepted, .. } => {
+            Report::Key { key } => self.plain(tab, Recorded::Action(Action::Press(vec![key]))),
+            Report::Dialog { accepted: accept, text, .. } => {
                 self.believe(tab);
-                self.plain(tab, json!({ "dialog": if accepted { "accept" } else { "dismiss" } }));
+                self.plain(tab, typed(Action::Dialog { accept, answer: text.filter(|_| accept) }));
             }
             Report::Download => {
                 self.believe(tab);
                 self.expecting.insert(tab, false);
-                let click = self.draft.steps.last_mut().filter(|last| last.did == click());
+                let click = self.draft.steps.last_mut().filter(|last| last.what == click());
                 click.into_iter().for_each(|last| {
-                    last.did = Did::Step(json!({ "download": null, "store_as": "file" }))
+                    last.what = Recorded::Other(json!({ "download": null, "store_as": "file" }))
                 });
             }
             Report::Upload { .. } | Report::Scene { .. } => {}
@@ -138,16 +138,16 @@ impl Transcript {
         {
             return None;
         }
-        let (did, purpose) = match scene.is_toggle(node) {
+        let (what, purpose) = match scene.is_toggle(node) {
             true => (
                 tick(!scene.is_checked(node) || scene.role(node).ends_with("radio")),
                 Purpose::Check,
             ),
-            false if self.is_offered(&scene, node) => (Did::Pick, Purpose::Click),
+            false if self.is_offered(&scene, node) => (Recorded::Pick, Purpose::Click),
             false => (click(), Purpose::Click),
         };
         let is_certain = scene.is_control(node) && !scene.is_field(node)
-            || did == Did::Pick
+            || what == Recorded::Pick
             || scene.role(node) == "combobox";
         let is_backdrop = matches!(view.page.tag(node), "html" | "body" | "main" | "form")
             || scene.text(node, 81).chars().count() > 80;
@@ -155,28 +155,28 @@ impl Transcript {
             return None;
         }
         let mut on = Pointer { frame: frame.clone(), ..pointer_in(&scene, node, purpose) };
-        if did == Did::Pick
+        if what == Recorded::Pick
             && let Some(list) = self.list_behind(&scene)
         {
             let on = Pointer { frame: frame.clone(), ..pointer_in(&scene, list, Purpose::Select) };
-            let option = Did::Select(scene.name(node));
+            let option = Recorded::Action(Action::select(scene.name(node)));
             self.draft.steps.pop();
             self.note(tab, option, Some(on));
             return None;
         }
-        let opener = (did == click()
+        let opener = (what == click()
             && (scene.is_field(node)
                 || !scene.is_control(node)
                 || view.page.attr(node, "aria-haspopup") == Some("listbox")))
         .then(|| scene.handle(node))
         .flatten();
-        if did == Did::Pick {
+        if what == Recorded::Pick {
             let list = view.page.ancestors(node).find(|above| scene.role(*above) == "listbox");
             let named = list.and_then(|list| view.page.attr(list, "aria-label")).map(str::to_owned);
             let opener = || Some(format!("{} choice", self.draft.steps.last()?.on.as_ref()?.field));
             on.field = named.or_else(opener).unwrap_or("choice".into());
         }
-        self.doubtful = Some(Noted { did, on: Some(on) });
+        self.doubtful = Some(RecordedStep { what, on: Some(on) });
         self.opening = opener;
         is_certain.then(|| self.believe(tab))
     }
@@ -192,9 +192,9 @@ impl Transcript {
     }
 
     fn believe(&mut self, tab: usize) {
-        if let Some(Noted { did, on }) = self.doubtful.take() {
-            self.has_just_clicked = did == click();
-            self.push(tab, Noted { did, on });
+        if let Some(RecordedStep { what, on }) = self.doubtful.take() {
+            self.has_just_clicked = what == click();
+            self.push(tab, RecordedStep { what, on });
             self.opener = self.opening.take();
         }
     }
@@ -218,12 +218,12 @@ impl Transcript {
         else {
             return;
         };
-        let locators = |noted: &Noted| noted.on.as_ref().map(|on| on.locators.clone());
+        let locators = |step: &RecordedStep| step.on.as_ref().map(|on| on.locators.clone());
         let first = self
             .draft
             .steps
-            .pop_if(|first| first.did == click() && locators(first) == locators(&second));
-        second.did = Did::Step(json!({ "click": null, "double": true }));
+            .pop_if(|first| first.what == click() && locators(first) == locators(&second));
+        second.what = Recorded::Action(Action::Click { double: true });
         if is_doubtful && first.is_none() {
             self.doubtful = Some(second)
         } else {
@@ -231,7 +231,7 @@ impl Transcript {
         }
     }
 
-    fn enter(&mut self, tab: usize, element: u32, did: Did, purpose: Purpose) -> Option<()> {
+    fn enter(&mut self, tab: usize, element: u32, what: Recorded, purpose: Purpose) -> Option<()> {
         let (view, _) = self.scene.as_ref()?;
         let scene = Scene::new(&view.page);
         let (key, newest) = (
@@ -242,10 +242,10 @@ impl Transcript {
             && purpose == Purpose::Select;
         let earlier = self.entered.get(&key).and_then(|at| self.draft.steps.get_mut(*at..));
         match earlier.and_then(|since| {
-            Some((since.iter().any(|noted| noted.did == did), since.first_mut()?))
+            Some((since.iter().any(|step| step.what == what), since.first_mut()?))
         }) {
             Some((true, _)) if takes_several => {}
-            Some((_, earlier)) if !takes_several => earlier.did = did,
+            Some((_, earlier)) if !takes_several => earlier.what = what,
             _ => {
                 let on = self.pointer(element, purpose)?;
                 // Clicking into a field, or on the box that is drawn around it, is part of filling it.
@@ -255,7 +255,7 @@ impl Transcript {
                     .zip(scene.by_handle(element))
                     .is_some_and(|(around, field)| view.page.contains(around, field));
                 self.draft.steps.pop_if(|_| is_its);
-                self.note(tab, did, Some(on));
+                self.note(tab, what, Some(on));
                 self.entered.entry(key).or_insert(self.draft.steps.len().saturating_sub(1));
             }
         }
@@ -268,7 +268,7 @@ impl Transcript {
         let is_expected = self.expecting.insert(tab, false).unwrap_or(is_first);
         match url.starts_with("http") {
             true if self.draft.start_url.is_empty() => self.draft.start_url = url,
-            true if !is_expected => self.plain(tab, json!({ "navigate": url })),
+            true if !is_expected => self.plain(tab, Recorded::Action(Action::Navigate(url))),
             // A new tab's blank page comes before the one that it was opened for.
             false if tab > 0 => drop(self.expecting.insert(tab, true)),
             _ => {}
@@ -284,19 +284,19 @@ impl Transcript {
         })
     }
 
-    fn note(&mut self, tab: usize, did: Did, on: Option<Pointer>) {
+    fn note(&mut self, tab: usize, what: Recorded, on: Option<Pointer>) {
         (self.doubtful, self.has_just_clicked) = (None, false);
         if on.is_some() {
-            self.push(tab, Noted { did, on });
+            self.push(tab, RecordedStep { what, on });
         }
     }
 
-    fn plain(&mut self, tab: usize, step: Value) {
+    fn plain(&mut self, tab: usize, what: Recorded) {
         (self.doubtful, self.has_just_clicked) = (None, false);
-        self.push(tab, Noted { did: Did::Step(step), on: None });
+        self.push(tab, RecordedStep { what, on: None });
     }
 
-    fn push(&mut self, tab: usize, noted: Noted) {
+    fn push(&mut self, tab: usize, step: RecordedStep) {
         if std::mem::replace(&mut self.tab, tab) != tab {
             let which = self
                 .tabs
@@ -304,23 +304,28 @@ impl Transcript {
                 .position(|known| *known == tab)
                 .map_or(json!("new"), |at| json!(at + 1));
             self.tabs.extend((which == "new").then_some(tab));
-            self.draft
-                .steps
-                .push(Noted { did: Did::Step(json!({ "switch_tab": which })), on: None });
+            self.draft.steps.push(RecordedStep {
+                what: Recorded::Other(json!({ "switch_tab": which })),
+                on: None,
+            });
         }
-        if !matches!(noted.did, Did::Fill(_) | Did::FillSecret(_) | Did::Select(_)) {
+        if !matches!(
+            step.what,
+            Recorded::Action(Action::Fill(_) | Action::Select { .. })
+                | Recorded::Secret(Action::Fill(_), _)
+        ) {
             self.entered.clear();
             self.newest = None;
         }
         self.opener = None;
-        self.draft.steps.extend((self.draft.steps.len() < MOST_STEPS).then_some(noted));
+        self.draft.steps.extend((self.draft.steps.len() < MOST_STEPS).then_some(step));
     }
 }
 
-fn click() -> Did {
-    Did::Step(json!({ "click": null }))
+fn click() -> Recorded {
+    Recorded::Action(Action::Click { double: false })
 }
 
-fn tick(checked: bool) -> Did {
-    Did::Step(json!({ if checked { "check" } else { "uncheck" }: null }))
+fn tick(checked: bool) -> Recorded {
+    Recorded::Action(Action::check(checked))
 }

@@ -1,24 +1,18 @@
 //! `extract`: from the page to a value.
 
-use std::time::Duration;
-
 use serde_json::{Map, Value};
 use tabreel_browser::act::{View, look, look_at_top};
+use tabreel_browser::wait::{PROMPTLY, Poll};
 use tabreel_browser::{Content, capture};
 use tabreel_extract::{Format, Mode, Options};
 use tabreel_locate::Scene;
 use tabreel_page::NodeId;
 use tabreel_script::{Method, Quoting, Step};
-use tokio::time::Instant;
 
 use super::answers::{departure, json_in};
-use super::steps::Use;
 use super::{Question, Run};
-use crate::attempt::{Deed, Done, Finder, Found, pause_after};
+use crate::attempt::{Done, Finder, Found};
 use crate::{Error, patient_plan};
-
-/// An element often comes before its text does.
-const EMPTY_FOR: Duration = Duration::from_secs(2);
 
 impl Run<'_> {
     pub(super) async fn extract(
@@ -65,13 +59,13 @@ impl Run<'_> {
         if step.target().is_none() {
             return self.read_page(method).await;
         }
-        let started = Instant::now();
+        // An element often comes before its text does.
+        let mut poll = Poll::within(PROMPTLY.min(step.escalation.timeout));
         loop {
-            let is_last = started.elapsed() >= EMPTY_FOR.min(step.escalation.timeout);
             let (views, found) = match all {
                 true => self.all_of(step).await?,
                 false => self
-                    .reach(step, Use::Deed(Deed::Nothing))
+                    .reach(step, None)
                     .await
                     .map(|Done { views, found }| (views, vec![found]))?,
             };
@@ -80,28 +74,26 @@ impl Run<'_> {
                 Some(self.value_of(scenes.get(found.view)?, found.node, method))
             });
             let mut values = values.collect::<Result<Vec<_>, _>>()?;
-            if is_last
-                || values.iter().any(|value| {
-                    *value != "" && value.as_array().is_none_or(|rows| !rows.is_empty())
-                })
-            {
+            let is_there = |value: &Value| {
+                *value != "" && value.as_array().is_none_or(|rows| !rows.is_empty())
+            };
+            if values.iter().any(is_there) || !poll.again().await {
                 return Ok(if all { values.into() } else { values.pop().unwrap_or_default() });
             }
-            pause_after(started).await;
         }
     }
 
     /// Waits for a step's locators to match anything, and gives all that they do.
     pub(super) async fn all_of(&self, step: &Step) -> Result<(Vec<View>, Vec<Found>), Error> {
-        let (sought, started) = (self.sought(step)?, Instant::now());
+        let (sought, mut poll) = (self.sought(step)?, Poll::within(step.escalation.timeout));
         loop {
-            let is_last = started.elapsed() >= step.escalation.timeout;
             let views = look(self.tab(), sought.queries(), sought.frames()).await?;
             let found =
                 sought.hits(&sought.stages(&views))?.into_iter().find(|hits| !hits.is_empty());
             match found {
                 Some(found) => return Ok((views, found)),
-                None if is_last => {
+                None if poll.again().await => {}
+                None => {
                     let message = format!("{:?} was not found", sought.description);
                     return Err(Error::new(
                         "element_not_found",
@@ -109,7 +101,6 @@ impl Run<'_> {
                         "Check the steps before it, or give it a longer `timeout`.",
                     ));
                 }
-                None => pause_after(started).await,
             }
         }
     }

@@ -1,36 +1,37 @@
 //! Putting a run's variables into what its steps say.
 
-use tabreel_script::{Condition, Quoting, Variables, names_in};
+use tabreel_script::{Action, Condition, Quoting, Variables, names_in};
 
 use super::Run;
-use crate::{Error, Secrets};
+use crate::Error;
+use crate::execute::Prepared;
 
 impl Run<'_> {
     pub(super) fn fill(&self, template: &str, quoting: Quoting) -> Result<String, Error> {
         self.job.variables.fill(template, quoting).map_err(Error::unset)
     }
 
-    /// Text for the page, with the secrets that are in it.
-    pub(super) fn fill_typed(&self, value: &str) -> Result<(String, Secrets), Error> {
-        let secrets = self.job.secrets.among(names_in(value));
-        let mut variables = Variables(
-            secrets
-                .0
-                .iter()
-                .map(|(name, secret)| (name.clone(), secret.value.clone().into()))
-                .collect(),
-        );
-        variables.0.extend(
-            names_in(value).filter_map(|name| {
+    /// Only what is typed may hold a secret.
+    pub(super) fn prepare(&self, action: &Action) -> Result<Prepared, Error> {
+        let mut prepared = Prepared::from(action.clone());
+        let quoting =
+            if matches!(action, Action::Navigate(_)) { Quoting::Url } else { Quoting::Text };
+        for text in prepared.action.texts_mut() {
+            let secrets = self.job.secrets.among(names_in(text).filter(|_| action.is_typed()));
+            let hidden =
+                secrets.0.iter().map(|(name, secret)| (name.clone(), secret.value.clone().into()));
+            let plain = names_in(text).filter_map(|name| {
                 Some((name.to_owned(), self.job.variables.0.get(name)?.clone()))
-            }),
-        );
-        let text = variables.fill(value, Quoting::Text).map_err(Error::unset)?;
-        Ok((text, secrets))
-    }
-
-    pub(super) fn fill_all(&self, templates: &[String]) -> Result<Vec<String>, Error> {
-        templates.iter().map(|template| self.fill(template, Quoting::Text)).collect()
+            });
+            let variables = Variables(hidden.chain(plain).collect());
+            *text = variables.fill(text, quoting).map_err(Error::unset)?;
+            prepared.secrets.0.extend(secrets.0);
+        }
+        if let Action::Upload(names) = &prepared.action {
+            let files = names.iter().map(|name| self.job.surroundings.read_file(name));
+            prepared.files = files.collect::<Result<_, _>>()?;
+        }
+        Ok(prepared)
     }
 
     pub(super) fn fill_path(&self, template: &str) -> Result<String, Error> {

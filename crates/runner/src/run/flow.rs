@@ -3,13 +3,14 @@
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 use tabreel_locate::{Purpose, Scene};
-use tabreel_script::{Action, Over, Path, Quoting, Step, text};
+use tabreel_script::{Over, Path, Quoting, Step, StepKind, text};
 use tokio::time::Instant;
 
-use super::conditions::holds;
-use super::{Run, Status, StepResult, navigate};
+use super::{Run, Status, StepResult};
 use crate::Error;
 use crate::attempt::{Finder, handle_of};
+use crate::conditions::holds;
+use crate::execute::navigate;
 use crate::sought::{Item, Sought};
 
 const MOST_RESULTS: usize = 200_000;
@@ -100,10 +101,10 @@ impl Run<'_> {
         if let Some(branch) = step.branches().into_iter().find(holds_entry) {
             return self.list(branch, entry).await;
         }
-        match &step.action {
-            Action::Sequence { steps, .. } => self.list(steps, None).await,
-            Action::Goto(name) => self.jump(step, name),
-            Action::Choose { cases, otherwise } => {
+        match &step.kind {
+            StepKind::Sequence { steps, .. } => self.list(steps, None).await,
+            StepKind::Goto(name) => self.jump(step, name),
+            StepKind::Choose { cases, otherwise } => {
                 self.settle().await?;
                 for (condition, steps) in cases {
                     if holds(self.tab(), &self.fill_condition(condition)?).await? {
@@ -112,7 +113,7 @@ impl Run<'_> {
                 }
                 self.list(otherwise, None).await
             }
-            Action::Try { steps, catch } => {
+            StepKind::Try { steps, catch } => {
                 let (loops, items) = (self.loops, self.items.len());
                 match self.list(steps, None).await {
                     // What the user or the policy has refused is not for a script to go around.
@@ -129,7 +130,7 @@ impl Run<'_> {
                     flow => flow,
                 }
             }
-            Action::ForEach { over, name, steps } => self.for_each(step, over, name, steps).await,
+            StepKind::ForEach { over, name, steps } => self.for_each(step, over, name, steps).await,
             _ => self.act(step).await.map(|()| Flow::Next),
         }
     }

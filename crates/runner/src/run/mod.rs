@@ -1,15 +1,14 @@
 //! Running a script.
 
 mod answers;
-mod conditions;
 mod extraction;
 mod filling;
 mod flow;
 mod learning;
+mod pause;
 mod steps;
 mod tabs;
 mod vision;
-mod waits;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,6 +18,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabreel_browser::act::Upload;
+use tabreel_browser::wait::PROMPTLY;
 use tabreel_browser::{Browser, Guard, Tab};
 use tabreel_script::{Lock, Path, Script, Variables};
 use tokio::time::Instant;
@@ -26,8 +26,9 @@ use tokio::time::Instant;
 use crate::diagnosis::{self, Case, Diagnosis};
 use crate::sought::Item;
 use crate::{Error, Secrets};
-pub(crate) use conditions::until;
-pub(crate) use waits::{await_dialog, idle, navigate};
+
+/// A page that has failed may have hung, and its diagnosis matters more than its picture.
+const PICTURE_WITHIN: Duration = Duration::from_secs(10);
 
 /// Everything beyond the browser that a run needs.
 #[async_trait]
@@ -166,7 +167,7 @@ pub async fn run(
         Err(error) => (run.picture().await, Some(run.diagnose(&error).await)),
     };
     // Its popups may outlive the run, and have to know its secrets.
-    let _ = tokio::time::timeout(Duration::from_secs(2), run.tab().opened()).await;
+    let _ = tokio::time::timeout(PROMPTLY, run.tab().opened()).await;
     let scripted = run.tabs.scripted;
     Outcome { outputs: run.outputs, steps: run.steps, failure, png, lock: run.lock, scripted }
 }
@@ -178,7 +179,7 @@ impl Run<'_> {
 
     async fn picture(&self) -> Option<Vec<u8>> {
         let taking = tabreel_browser::act::screenshot(self.tab(), None);
-        tokio::time::timeout(Duration::from_secs(10), taking).await.ok()?.ok()
+        tokio::time::timeout(PICTURE_WITHIN, taking).await.ok()?.ok()
     }
 
     async fn diagnose(&mut self, error: &Error) -> Diagnosis {

@@ -4,29 +4,28 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tabreel_browser::Error as BrowserError;
-use tabreel_browser::act::{Direction, Hands, Input, look};
-use tabreel_script::{Action, Quoting, Step, Wait, number, switch};
-use tokio::time::{Instant, timeout};
+use tabreel_browser::act::Hands;
+use tabreel_browser::wait::{AFTER_INPUT, Poll};
+use tabreel_script::{Action, Quoting, Step, StepKind, Wait, number};
+use tokio::time::timeout;
 
-use super::{Run, await_dialog, idle, navigate, until};
-use crate::attempt::{AFTERMATH, Deed, Done, attempt, handle_of, pause_after};
-use crate::keys::press;
+use super::Run;
+use crate::attempt::{Attempt, Done, Finder};
+use crate::conditions::{idle, until};
+use crate::execute::{Prepared, execute};
 use crate::sought::Sought;
-use crate::{Error, dropdown, patient_plan};
+use crate::{Error, patient_plan};
 
+/// Time for a large file on a slow line.
 const LONGEST_DOWNLOAD: Duration = Duration::from_secs(120);
-
-/// What is done with a step's element.
-pub(super) enum Use<'a> {
-    Deed(Deed),
-    Select(&'a str),
-}
 
 impl Run<'_> {
     pub(super) async fn act(&mut self, step: &Step) -> Result<(), Error> {
         if !matches!(
-            step.action,
-            Action::Dialog { .. } | Action::Wait(Wait::Time(_)) | Action::SwitchTab(_)
+            step.kind,
+            StepKind::Act { action: Action::Dialog { .. }, .. }
+                | StepKind::Wait(Wait::Time(_))
+                | StepKind::SwitchTab(_)
         ) {
             self.tabs.prepare().await?;
         }
@@ -37,7 +36,7 @@ impl Run<'_> {
         let limit = if is_open_ended {
             self.job.time_limit
         } else {
-            step.escalation.timeout * 2 + AFTERMATH
+            step.escalation.timeout * 2 + AFTER_INPUT
         };
         timeout(limit, self.perform(step))
             .await
@@ -46,66 +45,23 @@ impl Run<'_> {
 
     async fn perform(&mut self, step: &Step) -> Result<(), Error> {
         let patience = step.escalation.timeout;
-        let input = |input| Use::Deed(Deed::Input(input));
-        match &step.action {
-            Action::Navigate(address) => {
-                self.await_work().await?;
-                drop(navigate(self.tab(), &self.fill(address, Quoting::Url)?).await?)
-            }
-            Action::Click { double, .. } => {
-                drop(self.reach(step, input(Input::Click { count: 1 + u8::from(*double) })).await?)
-            }
-            Action::Hover(_) => drop(self.reach(step, input(Input::Hover)).await?),
-            Action::Fill { value, .. } => {
-                let (text, secrets) = self.fill_typed(value)?;
-                self.reach(step, Use::Deed(Deed::Fill { text, secrets })).await?;
-            }
-            Action::Select { value, renamed, .. } => {
-                let value = self.fill(value, Quoting::Text)?;
-                self.reach(step, Use::Select(renamed.option_for(&value))).await?;
-            }
-            Action::Check { value, .. } => {
-                let value = self.fill(value, Quoting::Text)?;
-                let wanted = switch(&value.as_str().into()).ok_or_else(|| {
-                    Error::invalid(format!("a box cannot be {value:?}"), "Give true or false.")
-                })?;
-                self.reach(step, Use::Deed(Deed::Check(wanted))).await?;
-            }
-            Action::Press { keys, target } => {
-                if target.is_some() {
-                    self.reach(step, input(Input::Focus)).await?;
+        match &step.kind {
+            StepKind::Act { action, target } => {
+                if matches!(action, Action::Navigate(_)) {
+                    self.await_work().await?;
                 }
-                press(self.tab(), &self.fill_all(keys)?).await?;
+                let prepared = self.prepare(action)?;
+                match target {
+                    Some(_) => drop(self.reach(step, Some(&prepared)).await?),
+                    None => drop(execute(self.tab(), &prepared, None, patience, None).await?),
+                }
             }
-            Action::Scroll { direction, target } => {
-                self.scroll(step, direction.as_deref(), target.is_some()).await?
-            }
-            Action::Upload { files, .. } => {
-                let files = self
-                    .fill_all(files)?
-                    .iter()
-                    .map(|name| self.job.surroundings.read_file(name))
-                    .collect::<Result<_, _>>()?;
-                self.reach(step, input(Input::Upload { files })).await?;
-            }
-            Action::Download { path, .. } => self.download(step, path.as_deref()).await?,
-            Action::Dialog { accept, value } => {
-                let answer = value.as_ref().map(|value| self.fill_typed(value)).transpose()?;
-                let (answer, secrets) = answer.unzip();
-                await_dialog(
-                    self.tab(),
-                    *accept,
-                    answer.as_deref(),
-                    &secrets.unwrap_or_default(),
-                    patience,
-                )
-                .await?;
-            }
-            Action::SwitchTab(which) => {
+            StepKind::Download { path, .. } => self.download(step, path.as_deref()).await?,
+            StepKind::SwitchTab(which) => {
                 self.tabs.switch(&self.fill(which, Quoting::Text)?, patience).await?
             }
-            Action::Wait(Wait::Page { .. }) => return self.settle().await,
-            Action::Wait(Wait::Time(time)) => {
+            StepKind::Wait(Wait::Page { .. }) => return self.settle().await,
+            StepKind::Wait(Wait::Time(time)) => {
                 let time = self.fill(time, Quoting::Text)?;
                 let time = number(&time.as_str().into())
                     .and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok());
@@ -117,12 +73,12 @@ impl Run<'_> {
                 )
                 .await?;
             }
-            Action::Wait(Wait::Until(condition)) | Action::Assert(condition) => {
+            StepKind::Wait(Wait::Until(condition)) | StepKind::Assert(condition) => {
                 return until(self.tab(), &self.fill_condition(condition)?, patience).await;
             }
-            Action::Wait(Wait::Element(_)) => return self.all_of(step).await.map(drop),
-            Action::Pause { message, until } => self.pause(step, message, until.as_ref()).await?,
-            Action::Screenshot { name, path, .. } => {
+            StepKind::Wait(Wait::Element(_)) => return self.all_of(step).await.map(drop),
+            StepKind::Pause { message, until } => self.pause(step, message, until.as_ref()).await?,
+            StepKind::Screenshot { name, path, .. } => {
                 self.settle().await?;
                 let (png, name) = (
                     tabreel_browser::act::screenshot(self.tab(), None).await?,
@@ -137,7 +93,7 @@ impl Run<'_> {
                 self.store(step, saved.into());
                 return Ok(());
             }
-            Action::Extract { method, all, .. } => {
+            StepKind::Extract { method, all, .. } => {
                 let value = self.extract(step, method, *all).await?;
                 self.store(step, value);
                 return Ok(());
@@ -162,12 +118,22 @@ impl Run<'_> {
         Ok(sought.seen_in(self.tab()))
     }
 
-    /// Its locators, then healing, then a model where the script allows one.
-    pub(super) async fn reach(&mut self, step: &Step, with: Use<'_>) -> Result<Done, Error> {
-        let (sought, patience) = (self.sought(step)?, step.escalation.timeout);
-        let go = async |finder: &dyn crate::attempt::Finder| match &with {
-            Use::Deed(deed) => attempt(self.tab(), finder, deed, patience).await,
-            Use::Select(option) => dropdown::select(self.tab(), finder, option, patience).await,
+    /// Finds a step's element, and does `action` to it: by its locators, then healing, then a model where the
+    /// script allows one.
+    pub(super) async fn reach(
+        &mut self,
+        step: &Step,
+        action: Option<&Prepared>,
+    ) -> Result<Done, Error> {
+        let (sought, tab, patience) = (self.sought(step)?, self.tab(), step.escalation.timeout);
+        let go = async |finder: &dyn Finder| match action {
+            Some(action) => {
+                let done = execute(tab, action, Some(finder), patience, None).await?;
+                done.ok_or_else(|| {
+                    Error::invalid("the step takes no element", "Remove its locators.")
+                })
+            }
+            None => Attempt::new(tab, finder, patience).find().await,
         };
         let done = match go(&sought).await {
             Err(error)
@@ -183,39 +149,13 @@ impl Run<'_> {
         Ok(done)
     }
 
-    async fn scroll(
-        &mut self,
-        step: &Step,
-        direction: Option<&str>,
-        is_aimed: bool,
-    ) -> Result<(), Error> {
-        let Some(direction) =
-            direction.and_then(|word| serde_json::from_value::<Direction>(word.into()).ok())
-        else {
-            return self.reach(step, Use::Deed(Deed::Input(Input::Reveal))).await.map(drop);
-        };
-        let Done { views, found } = match is_aimed {
-            true => self.reach(step, Use::Deed(Deed::Nothing)).await?,
-            false => Done {
-                views: look(self.tab(), &[], false).await?,
-                found: crate::Found::new(0, Default::default()),
-            },
-        };
-        let view = found.view_in(&views)?;
-        Ok(Hands::new(self.tab())
-            .await?
-            .scroll(view, is_aimed.then(|| handle_of(view, found.node)), direction, &patient_plan())
-            .await?)
-    }
-
     async fn download(&mut self, step: &Step, path: Option<&str>) -> Result<(), Error> {
         let path = path.map(|path| self.fill_path(path)).transpose()?;
         self.await_downloads().await?;
         self.job.surroundings.keep_downloads()?;
-        self.reach(step, Use::Deed(Deed::Input(Input::Click { count: 1 }))).await?;
-        let started = Instant::now();
+        self.reach(step, Some(&Action::Click { double: false }.into())).await?;
+        let mut poll = Poll::within(step.escalation.timeout);
         loop {
-            let is_last = started.elapsed() > step.escalation.timeout;
             // One that begins in a popup is not heard of here, and shows only as a file.
             let name = self.await_downloads().await?.pop();
             if let Some(saved) =
@@ -225,11 +165,10 @@ impl Run<'_> {
                 return Ok(());
             } else if name.is_some() {
                 return Err(Error::new("network", "the download failed", "Try again."));
-            } else if is_last {
+            } else if !poll.again().await {
                 let hint = "Check the element, or give the step a longer `timeout`.";
                 return Err(Error::new("timeout", "the click began no download", hint));
             }
-            pause_after(started).await;
         }
     }
 

@@ -4,10 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tabreel_browser::act::Hands;
+use tabreel_browser::wait::Poll;
 use tabreel_browser::{Browser, Guard, Tab};
-use tokio::time::Instant;
 
-use crate::attempt::pause_after;
 use crate::{Error, patient_plan};
 
 pub struct Tabs {
@@ -46,14 +45,13 @@ impl Tabs {
     }
 
     pub async fn switch(&mut self, which: &str, patience: Duration) -> Result<(), Error> {
-        let started = Instant::now();
+        let mut poll = Poll::within(patience);
         loop {
-            let is_last = started.elapsed() >= patience;
             self.take_new().await?;
             if let Some(at) = self.meant(which).await? {
                 self.visited.push(at);
                 return Ok(Hands::new(self.current()).await?.settle(&patient_plan()).await?);
-            } else if is_last {
+            } else if !poll.again().await {
                 let hint =
                     "Give `new`, `previous`, a number from 1, or part of an address or title.";
                 return Err(Error::new(
@@ -62,7 +60,6 @@ impl Tabs {
                     hint,
                 ));
             }
-            pause_after(started).await;
         }
     }
 

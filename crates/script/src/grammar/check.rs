@@ -20,7 +20,7 @@ pub fn check(data: &Value) -> Vec<Problem> {
 }
 
 pub fn form_of(step: &Map<String, Value>) -> Option<&'static Form> {
-    step.keys().find_map(|key| FORMS.iter().find(|form| form.action.name == key))
+    step.keys().find_map(|key| forms().find(|form| form.action.name == key))
 }
 
 struct Checker(Vec<Problem>);
@@ -113,7 +113,7 @@ impl Checker {
     }
 
     fn step(&mut self, fields: &Map<String, Value>, at: &str) {
-        let actions: Vec<_> = FORMS.iter().map(|form| form.action.name).collect();
+        let actions: Vec<_> = forms().map(|form| form.action.name).collect();
         let given: Vec<_> = fields.keys().filter(|key| actions.contains(&key.as_str())).collect();
         if let [first, second, ..] = given.as_slice() {
             let hint = format!("Begin a new step, with `- {second}:`.");
@@ -124,8 +124,7 @@ impl Checker {
             let name = format!("a `{}` step", form.action.name);
             return self.object(fields, &form.fields(), at, &name);
         }
-        let is_field =
-            |key: &str| FORMS.iter().flat_map(Form::fields).any(|field| field.name == key);
+        let is_field = |key: &str| forms().flat_map(Form::fields).any(|field| field.name == key);
         match fields.keys().find(|key| !is_field(key)) {
             Some(key) => {
                 let hint = did_you_mean(key, &actions, "The actions are");
@@ -166,8 +165,8 @@ fn is_decisive(key: &str) -> bool {
 fn fits(value: &Value, shape: Shape) -> bool {
     match shape {
         Text | Words(_) => value.is_string() || value.is_number() || value.is_boolean(),
-        Number => crate::model::number(value).is_some_and(|number| number >= 0.0),
-        Switch => crate::model::switch(value).is_some(),
+        Number => crate::value::number(value).is_some_and(|number| number >= 0.0),
+        Switch => crate::value::switch(value).is_some(),
         Anything => true,
         List(_) => value.is_array(),
         Named(_) | Object(_) | Step | Locator | Condition => value.is_object(),

@@ -6,43 +6,10 @@ mod schema;
 pub(crate) use check::{MOST_PROBLEMS, check, form_of};
 pub use schema::json_schema;
 
+use crate::action::ACTIONS;
+pub use crate::form::{Field, Form, Shape};
+use crate::form::{TEXTS, aimed, form, may, must};
 use Shape::*;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Shape {
-    /// A number or a switch is taken as its text.
-    Text,
-    Number,
-    Switch,
-    Anything,
-    Words(&'static [&'static str]),
-    List(&'static Shape),
-    /// Any names, each with such a value.
-    Named(&'static Shape),
-    Object(&'static [Field]),
-    /// Told apart by being a single value, a list or a map.
-    Either(&'static [Shape]),
-    Step,
-    Locator,
-    Condition,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Field {
-    pub name: &'static str,
-    pub shape: Shape,
-    pub required: bool,
-    pub about: &'static str,
-}
-
-/// One kind of step.
-#[derive(Clone, Copy, Debug)]
-pub struct Form {
-    pub action: Field,
-    /// It takes the fields of [`TARGET`].
-    pub has_target: bool,
-    pub own: &'static [Field],
-}
 
 impl Form {
     pub fn fields(&self) -> Vec<Field> {
@@ -51,34 +18,12 @@ impl Form {
     }
 }
 
-const fn may(name: &'static str, shape: Shape, about: &'static str) -> Field {
-    Field { name, shape, required: false, about }
-}
-
-const fn must(name: &'static str, shape: Shape, about: &'static str) -> Field {
-    Field { required: true, ..may(name, shape, about) }
-}
-
-const fn form(
-    name: &'static str,
-    shape: Shape,
-    about: &'static str,
-    own: &'static [Field],
-) -> Form {
-    Form { action: must(name, shape, about), has_target: false, own }
-}
-
-const fn aimed(
-    name: &'static str,
-    shape: Shape,
-    about: &'static str,
-    own: &'static [Field],
-) -> Form {
-    Form { has_target: true, ..form(name, shape, about, own) }
+/// Every kind of step.
+pub fn forms() -> impl Iterator<Item = &'static Form> {
+    ACTIONS.iter().chain(OTHER_STEPS)
 }
 
 const STEPS: Shape = List(&Step);
-const TEXTS: Shape = Either(&[Text, List(&Text)]);
 const LOCATORS: Shape = Either(&[Locator, List(&Locator)]);
 const BRANCH: Shape = Either(&[Text, STEPS]);
 const STORE_AS: Field =
@@ -184,19 +129,8 @@ pub const CONDITIONS: &[Field] = &[
 ];
 
 #[rustfmt::skip]
-pub const FORMS: &[Form] = &[
-    form("navigate", Text, "Opens this address, which may be relative.", &[]),
-    aimed("click", Text, "Clicks an element.", &[may("double", Switch, "Click twice.")]),
-    aimed("fill", Text, "Replaces a field's text.", &[must("value", Text, "The text.")]),
-    aimed("select", Text, "Chooses from a list, native or not, waiting for the option.", &[must("value", Text, "The option's visible text."), may("renamed", Named(&Text), "For a value whose option the site has renamed, the new text.")]),
-    aimed("check", Text, "Ticks a box or a radio button, unless it is ticked.", &[may("value", Text, "False unticks it.")]),
-    aimed("uncheck", Text, "Unticks a box.", &[]),
-    aimed("hover", Text, "Moves the pointer onto an element.", &[]),
-    aimed("press", TEXTS, "Presses a key such as `Enter` or `Control+k`, or several in turn; with locators, on that element.", &[]),
-    aimed("scroll", Text, "`up`, `down`, `top` or `bottom`; or brings an element into view.", &[]),
-    aimed("upload", Text, "Gives files to a file field.", &[may("path", TEXTS, "The files."), may("value", TEXTS, "The same.")]),
+const OTHER_STEPS: &[Form] = &[
     aimed("download", Text, "Clicks an element, and waits for the file.", &[may("path", Text, "Where to put it. Default: the downloads folder."), STORE_AS]),
-    form("dialog", Words(&["accept", "dismiss"]), "`accept` or `dismiss`: answers the alert, confirm or prompt that the step before opened.", &[may("value", Text, "The answer to a prompt.")]),
     form("switch_tab", Text, "Goes on in another of the run's tabs: `new`, `previous`, its number from 1, or part of its address or title.", &[]),
     aimed("wait", Either(&[Text, Condition]), "Waits for `load`, `domcontentloaded` or `networkidle`; for some milliseconds; for a condition; or for an element.", &[]),
     form("assert", Condition, "Waits for a condition, and fails if it does not come.", &[]),

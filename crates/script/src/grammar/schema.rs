@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::*;
 
 pub fn json_schema() -> Value {
-    let steps: Vec<_> = FORMS.iter().map(|form| object(&form.fields())).collect();
+    let steps: Vec<_> = forms().map(|form| object(&form.fields())).collect();
     let mut locator = object(&[LOCATOR_KINDS, LOCATOR_NOTES].concat());
     locator["oneOf"] =
         LOCATOR_KINDS.iter().map(|kind| json!({ "required": [kind.name] })).collect();

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{number, switch, text};
+use crate::value::{number, switch, text};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Input {

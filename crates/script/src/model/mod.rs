@@ -2,17 +2,15 @@
 
 mod input;
 mod read;
-mod value;
 
 use std::time::Duration;
 
 use serde_json::Value;
 use tabreel_locate::{Locator, Purpose};
 
-use crate::Path;
+use crate::{Action, Path};
 pub use input::{Input, InputKind};
 pub use read::locator;
-pub use value::{number, switch, text};
 
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -35,7 +33,7 @@ pub struct Step {
     pub verb: &'static str,
     /// Such as `click: Sign in`.
     pub title: String,
-    pub action: Action,
+    pub kind: StepKind,
     pub escalation: Escalation,
 }
 
@@ -48,47 +46,15 @@ pub struct Escalation {
 }
 
 #[derive(Clone, Debug)]
-pub enum Action {
-    Navigate(String),
-    Click {
-        target: Target,
-        double: bool,
-    },
-    Fill {
-        target: Target,
-        value: String,
-    },
-    Select {
-        target: Target,
-        value: String,
-        renamed: Renamed,
-    },
-    /// `value` reads as true or false.
-    Check {
-        target: Target,
-        value: String,
-    },
-    Hover(Target),
-    Press {
-        keys: Vec<String>,
+pub enum StepKind {
+    Act {
+        action: Action,
         target: Option<Target>,
-    },
-    Scroll {
-        direction: Option<String>,
-        target: Option<Target>,
-    },
-    Upload {
-        target: Target,
-        files: Vec<String>,
     },
     Download {
         target: Target,
         path: Option<String>,
         store_as: Option<String>,
-    },
-    Dialog {
-        accept: bool,
-        value: Option<String>,
     },
     SwitchTab(String),
     Wait(Wait),
@@ -157,17 +123,6 @@ pub enum Over {
     Elements(Target),
 }
 
-/// Values whose options a site has renamed, each with the new text.
-#[derive(Clone, Debug, Default)]
-pub struct Renamed(pub Vec<(String, String)>);
-
-impl Renamed {
-    pub fn option_for<'a>(&'a self, value: &'a str) -> &'a str {
-        let is_it = |old: &str| old.trim().to_lowercase() == value.trim().to_lowercase();
-        self.0.iter().find(|(old, _)| is_it(old)).map_or(value, |(_, new)| new)
-    }
-}
-
 /// The element that a step is about.
 #[derive(Clone, Debug, Default)]
 pub struct Target {
@@ -217,17 +172,17 @@ impl Script {
 
     pub fn sequence(&self, wanted: &str) -> Option<&Step> {
         let mut steps = self.all_steps().into_iter();
-        steps.find(|step| matches!(&step.action, Action::Sequence { name, .. } if name == wanted))
+        steps.find(|step| matches!(&step.kind, StepKind::Sequence { name, .. } if name == wanted))
     }
 }
 
 impl Step {
     /// The lists of steps inside it.
     pub fn branches(&self) -> Vec<&[Step]> {
-        match &self.action {
-            Action::Sequence { steps, .. } | Action::ForEach { steps, .. } => vec![steps],
-            Action::Try { steps, catch } => vec![steps, catch],
-            Action::Choose { cases, otherwise } => {
+        match &self.kind {
+            StepKind::Sequence { steps, .. } | StepKind::ForEach { steps, .. } => vec![steps],
+            StepKind::Try { steps, catch } => vec![steps, catch],
+            StepKind::Choose { cases, otherwise } => {
                 cases.iter().map(|(_, steps)| steps).chain([otherwise]).map(Vec::as_slice).collect()
             }
             _ => Vec::new(),
@@ -235,30 +190,23 @@ impl Step {
     }
 
     pub fn target(&self) -> Option<(&Target, Purpose)> {
-        Some(match &self.action {
-            Action::Click { target, .. }
-            | Action::Hover(target)
-            | Action::Download { target, .. }
-            | Action::Press { target: Some(target), .. } => (target, Purpose::Click),
-            Action::Fill { target, .. } => (target, Purpose::Fill),
-            Action::Select { target, .. } => (target, Purpose::Select),
-            Action::Check { target, .. } => (target, Purpose::Check),
-            Action::Upload { target, .. } => (target, Purpose::Upload),
-            Action::Scroll { target: Some(target), .. }
-            | Action::Extract { target: Some(target), .. }
-            | Action::Wait(Wait::Element(target))
-            | Action::ForEach { over: Over::Elements(target), .. } => (target, Purpose::Read),
+        Some(match &self.kind {
+            StepKind::Act { action, target } => (target.as_ref()?, action.purpose()?),
+            StepKind::Download { target, .. } => (target, Purpose::Click),
+            StepKind::Extract { target: Some(target), .. }
+            | StepKind::Wait(Wait::Element(target))
+            | StepKind::ForEach { over: Over::Elements(target), .. } => (target, Purpose::Read),
             _ => return None,
         })
     }
 
     /// Its own plain conditions, out of any `any`, `all` and `not`.
     pub fn conditions(&self) -> Vec<&Condition> {
-        match &self.action {
-            Action::Assert(condition)
-            | Action::Wait(Wait::Until(condition))
-            | Action::Pause { until: Some(condition), .. } => condition.leaves(),
-            Action::Choose { cases, .. } => {
+        match &self.kind {
+            StepKind::Assert(condition)
+            | StepKind::Wait(Wait::Until(condition))
+            | StepKind::Pause { until: Some(condition), .. } => condition.leaves(),
+            StepKind::Choose { cases, .. } => {
                 cases.iter().flat_map(|(condition, _)| condition.leaves()).collect()
             }
             _ => Vec::new(),
@@ -266,10 +214,10 @@ impl Step {
     }
 
     pub fn store_as(&self) -> Option<&str> {
-        match &self.action {
-            Action::Download { store_as, .. }
-            | Action::Screenshot { store_as, .. }
-            | Action::Extract { store_as, .. } => store_as.as_deref(),
+        match &self.kind {
+            StepKind::Download { store_as, .. }
+            | StepKind::Screenshot { store_as, .. }
+            | StepKind::Extract { store_as, .. } => store_as.as_deref(),
             _ => None,
         }
     }

@@ -8,6 +8,7 @@ use tabreel_locate::Kind;
 
 use super::*;
 use crate::grammar::form_of;
+use crate::value::{given, items, number, switch, text, texts};
 
 const DEFAULTS: Escalation = Escalation {
     timeout: Duration::from_secs(10),
@@ -70,47 +71,26 @@ impl Reader {
         };
         let title =
             format!("{verb}: {said}").trim_end_matches([':', ' ']).chars().take(120).collect();
-        Some(Step { action: self.action(verb, step, &path), path, verb, title, escalation })
+        Some(Step { kind: self.kind(verb, step, &path), path, verb, title, escalation })
     }
 
-    fn action(&mut self, verb: &str, step: &Value, path: &Path) -> Action {
-        let (own, said, value) = (&step[verb], text(&step[verb]), text(&step["value"]));
+    fn kind(&mut self, verb: &str, step: &Value, path: &Path) -> StepKind {
+        let (own, said) = (&step[verb], text(&step[verb]));
         let (store_as, file) = (given(&step["store_as"]), given(&step["path"]));
         let is_aimed = ["locators", "locator", "within", "frame"]
             .iter()
             .any(|key| !items(&step[key]).is_empty());
         let mut target = || self.target(verb, step);
+        if let Some(action) = Action::read(verb, step) {
+            return StepKind::Act {
+                target: (is_aimed || action.needs_element()).then(target),
+                action,
+            };
+        }
         match verb {
-            "navigate" => Action::Navigate(said),
-            "click" => {
-                Action::Click { target: target(), double: switch(&step["double"]) == Some(true) }
-            }
-            "fill" => Action::Fill { target: target(), value },
-            "select" => {
-                let renamed = step["renamed"].as_object().into_iter().flatten();
-                let renamed = renamed.map(|(old, new)| (old.clone(), text(new))).collect();
-                Action::Select { target: target(), value, renamed: super::Renamed(renamed) }
-            }
-            "check" => Action::Check {
-                target: target(),
-                value: given(&step["value"]).unwrap_or("true".into()),
-            },
-            "uncheck" => Action::Check { target: target(), value: "false".into() },
-            "hover" => Action::Hover(target()),
-            "press" => Action::Press { keys: texts(own), target: is_aimed.then(target) },
-            "scroll" => {
-                let direction = Some(said.to_lowercase())
-                    .filter(|word| matches!(word.as_str(), "up" | "down" | "top" | "bottom"));
-                Action::Scroll { target: (is_aimed || direction.is_none()).then(target), direction }
-            }
-            "upload" => Action::Upload {
-                target: target(),
-                files: [texts(&step["path"]), texts(&step["value"])].concat(),
-            },
-            "download" => Action::Download { target: target(), path: file, store_as },
-            "dialog" => Action::Dialog { accept: said == "accept", value: given(&step["value"]) },
-            "switch_tab" => Action::SwitchTab(said),
-            "wait" => Action::Wait(match said.to_lowercase().as_str() {
+            "download" => StepKind::Download { target: target(), path: file, store_as },
+            "switch_tab" => StepKind::SwitchTab(said),
+            "wait" => StepKind::Wait(match said.to_lowercase().as_str() {
                 _ if own.is_object() => Wait::Until(condition(own)),
                 _ if is_aimed => Wait::Element(target()),
                 word @ ("load" | "domcontentloaded" | "networkidle") => {
@@ -121,25 +101,25 @@ impl Reader {
                 }
                 _ => Wait::Element(target()),
             }),
-            "assert" => Action::Assert(condition(own)),
-            "pause" => Action::Pause {
+            "assert" => StepKind::Assert(condition(own)),
+            "pause" => StepKind::Pause {
                 message: said,
                 until: step["until"].is_object().then(|| condition(&step["until"])),
             },
-            "screenshot" => Action::Screenshot { name: said, path: file, store_as },
-            "extract" => Action::Extract {
+            "screenshot" => StepKind::Screenshot { name: said, path: file, store_as },
+            "extract" => StepKind::Extract {
                 target: is_aimed.then(target),
                 method: method(step),
                 all: switch(&step["all"]) == Some(true),
                 store_as,
             },
-            "goto" => Action::Goto(said),
+            "goto" => StepKind::Goto(said),
             _ => self.holder(verb, step, path, is_aimed),
         }
     }
 
     /// A step that has steps inside it.
-    fn holder(&mut self, verb: &str, step: &Value, path: &Path, is_aimed: bool) -> Action {
+    fn holder(&mut self, verb: &str, step: &Value, path: &Path, is_aimed: bool) -> StepKind {
         let own = &step[verb];
         let over = match is_aimed {
             true => Over::Elements(self.target(verb, step)),
@@ -150,8 +130,8 @@ impl Reader {
             self.steps(list.unwrap_or(&Value::Null), &path.join(keys))
         };
         match verb {
-            "sequence" => Action::Sequence { name: text(own), steps: inner("steps") },
-            "if" => Action::Choose {
+            "sequence" => StepKind::Sequence { name: text(own), steps: inner("steps") },
+            "if" => StepKind::Choose {
                 cases: vec![(condition(own), inner("then"))],
                 otherwise: inner("else"),
             },
@@ -160,14 +140,14 @@ impl Reader {
                     (condition(&case["when"]), inner(&format!("switch.cases.{at}.then")))
                 };
                 let cases = items(&own["cases"]).iter().enumerate().map(case).collect();
-                Action::Choose { cases, otherwise: inner("switch.default") }
+                StepKind::Choose { cases, otherwise: inner("switch.default") }
             }
-            "for_each" => Action::ForEach {
+            "for_each" => StepKind::ForEach {
                 over,
                 name: given(&step["as"]).unwrap_or("item".into()),
                 steps: inner("steps"),
             },
-            _ => Action::Try {
+            _ => StepKind::Try {
                 steps: [inner("try"), inner("steps")].concat(),
                 catch: inner("catch"),
             },
@@ -268,23 +248,6 @@ pub fn locator(fields: &Value) -> Option<Locator> {
     let (kind, value) =
         Kind::ALL.into_iter().find_map(|kind| Some((kind, fields.get(kind.key())?)))?;
     Some(Locator { kind, value: text(value), named: given(&fields["named"]) })
-}
-
-/// One thing stands for a list of it.
-fn items(value: &Value) -> &[Value] {
-    match value {
-        Value::Null => &[],
-        Value::Array(items) => items,
-        one => std::slice::from_ref(one),
-    }
-}
-
-fn texts(value: &Value) -> Vec<String> {
-    items(value).iter().map(text).collect()
-}
-
-fn given(value: &Value) -> Option<String> {
-    (!value.is_null()).then(|| text(value))
 }
 
 fn seconds(count: f64) -> Duration {

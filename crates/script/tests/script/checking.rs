@@ -1,4 +1,4 @@
-use tabreel_script::{Action, Document, InputKind, Path, Severity, Syntax};
+use tabreel_script::{Document, InputKind, Path, Severity, StepKind, Syntax};
 
 use crate::{HEAD, yaml};
 
@@ -82,7 +82,7 @@ fn a_value_stays_as_it_was_written() {
         let script =
             yaml(&format!("steps:\n  - fill: A\n    value: {written}")).check().script.unwrap();
         assert!(
-            matches!(&script.steps[0].action, Action::Fill { value, .. } if value == written),
+            matches!(&script.steps[0].kind, StepKind::Act { action: tabreel_script::Action::Fill(value), .. } if value == written),
             "{written}"
         );
     }

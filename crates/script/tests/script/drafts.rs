@@ -1,5 +1,7 @@
 use serde_json::json;
-use tabreel_script::{Did, Document, Draft, Noted, Pointer, Syntax, Transcribed};
+use tabreel_script::{
+    Action, Document, Draft, Pointer, Recorded, RecordedStep, Syntax, Transcribed,
+};
 
 fn draft() -> Draft {
     let on = |name: &str, within: Option<&str>| {
@@ -13,9 +15,18 @@ fn draft() -> Draft {
         })
     };
     let steps = vec![
-        Noted { did: Did::FillSecret(None), on: on("PIN", None) },
-        Noted { did: Did::Fill("Buy milk".into()), on: on("New task", None) },
-        Noted { did: Did::Step(json!({ "check": null })), on: on("Done", Some("Buy milk")) },
+        RecordedStep {
+            what: Recorded::secret(Action::Fill("1234".into()), None),
+            on: on("PIN", None),
+        },
+        RecordedStep {
+            what: Recorded::Action(Action::Fill("Buy milk".into())),
+            on: on("New task", None),
+        },
+        RecordedStep {
+            what: Recorded::Action(Action::check(true)),
+            on: on("Done", Some("Buy milk")),
+        },
     ];
     Draft { start_url: "http://127.0.0.1/lists/home".into(), steps }
 }
@@ -68,18 +79,36 @@ fn typed_text_is_in_no_name_locator_or_address_that_repeats_it() {
     let on = |name: &str, locators| {
         Some(Pointer { name: name.into(), field: name.into(), locators, ..Pointer::default() })
     };
-    let click = || Did::Step(json!({ "click": null }));
+    let click = || Recorded::Action(Action::Click { double: false });
     let (iban, grouped) = ("DE89370400440532013000", "Pay DE89 3704 0044 0532 0130 00");
     let steps = vec![
-        Noted { did: Did::Fill(iban.into()), on: on("Konto", vec![json!({ "name": "konto" })]) },
-        Noted { did: Did::Fill("Okonkwo".into()), on: on("Name", vec![json!({ "id": "who" })]) },
-        Noted { did: click(), on: on("Add Okonkwo", vec![json!({ "text": "Add Okonkwo" })]) },
-        Noted {
-            did: click(),
+        RecordedStep {
+            what: Recorded::Action(Action::Fill(iban.into())),
+            on: on("Konto", vec![json!({ "name": "konto" })]),
+        },
+        RecordedStep {
+            what: Recorded::Action(Action::Fill("Okonkwo".into())),
+            on: on("Name", vec![json!({ "id": "who" })]),
+        },
+        RecordedStep {
+            what: click(),
+            on: on("Add Okonkwo", vec![json!({ "text": "Add Okonkwo" })]),
+        },
+        RecordedStep {
+            what: click(),
             on: on(grouped, vec![json!({ "text": grouped }), json!({ "id": "pay" })]),
         },
-        Noted { did: Did::Step(json!({ "navigate": format!("http://a/k?to={iban}") })), on: None },
-        Noted { did: Did::Answer("X1234567".into()), on: None },
+        RecordedStep {
+            what: Recorded::Action(Action::Navigate(format!("http://a/k?to={iban}"))),
+            on: None,
+        },
+        RecordedStep {
+            what: Recorded::Action(Action::Dialog {
+                accept: true,
+                answer: Some("X1234567".into()),
+            }),
+            on: None,
+        },
     ];
     let Transcribed { data, typed, .. } =
         Draft { start_url: "http://a/".into(), steps }.finish("Pay", None).unwrap();

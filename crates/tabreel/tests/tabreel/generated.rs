@@ -98,7 +98,7 @@ fn the_script_reference_is_current() {
             .collect();
         format!("\n## {title}\n\n| Key | |\n|---|---|\n{rows}")
     };
-    let steps = FORMS.iter().map(|form| {
+    let steps = forms().map(|form| {
         let own: Vec<_> =
             form.own.iter().map(|field| format!("{}: {}", named(field), field.about)).collect();
         format!(

@@ -4,7 +4,6 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
 use tabreel_browser::link::LinkedBrowser;
 
 use crate::scripts::Run;
@@ -21,17 +20,14 @@ impl Popups {
         let is_there = run.via == Some(Via::User) || run.tab.is_some();
         let browsers = if is_there { hosts::connect(&app.home).await } else { Vec::new() };
         for browser in &browsers {
-            browser
-                .host()
-                .send("Tabreel.doing", json!({ "text": format!("batch: {}", run.file.name) }));
+            browser.announce(&format!("batch: {}", run.file.name));
         }
         Self(browsers)
     }
 
     pub async fn is_stopped(&self) -> bool {
         for browser in &self.0 {
-            let answer = browser.host().call::<Value>("Tabreel.hello", json!({})).await;
-            if matches!(answer, Err(tabreel_browser::Error::Stopped)) {
+            if browser.is_stopped().await {
                 return true;
             }
         }

@@ -1,9 +1,10 @@
 //! A script as a Playwright test, in JavaScript.
 
+mod actions;
 mod expressions;
 
 use crate::interchange::LeftOut;
-use crate::{Action, InputKind, Method, Over, Quoting, Script, Step, Target, Wait};
+use crate::{Action, InputKind, Method, Over, Quoting, Script, Step, StepKind, Target, Wait};
 use expressions::{condition, element, quoted, template};
 
 /// The functions that a test may call, each under a comment, with an empty line between them.
@@ -74,11 +75,11 @@ impl<'a> Writer<'a> {
             self.left_out.push(LeftOut { place: "session".into(), what: "profile".into(), why });
         }
         let steps = script.all_steps();
-        if steps.iter().any(|step| matches!(step.action, Action::SwitchTab(_))) {
+        if steps.iter().any(|step| matches!(step.kind, StepKind::SwitchTab(_))) {
             self.line("const visited = [page];");
         }
         self.line(format!("await page.goto({});", template(&script.start_url, Quoting::Url)));
-        if steps.iter().any(|step| matches!(step.action, Action::Goto(_))) {
+        if steps.iter().any(|step| matches!(step.kind, StepKind::Goto(_))) {
             self.jumping();
         } else {
             self.list(&script.steps);
@@ -94,16 +95,16 @@ impl<'a> Writer<'a> {
             .script
             .all_steps()
             .into_iter()
-            .filter(|step| matches!(step.action, Action::Goto(_)));
+            .filter(|step| matches!(step.kind, StepKind::Goto(_)));
         self.line(format!(
             "expect(jumps).toBeLessThanOrEqual({});",
             self.script.max_jumps.saturating_mul(gotos.count())
         ));
         self.line("switch (to) {");
         self.line("case null:");
-        let is_sequence = |step: &Step| matches!(step.action, Action::Sequence { .. });
+        let is_sequence = |step: &Step| matches!(step.kind, StepKind::Sequence { .. });
         for part in self.script.steps.chunk_by(|_, next| !is_sequence(next)) {
-            if let Some(Action::Sequence { name, .. }) = part.first().map(|step| &step.action) {
+            if let Some(StepKind::Sequence { name, .. }) = part.first().map(|step| &step.kind) {
                 self.line(format!("case {}:", quoted(name)));
             }
             self.list(part);
@@ -115,8 +116,9 @@ impl<'a> Writer<'a> {
         for (at, step) in steps.iter().enumerate() {
             self.line(format!("// {}", tabreel_locate::tidy(&step.title, 100)));
             // Playwright has to know the answer before the dialog opens.
-            if let Some(Action::Dialog { accept, value }) =
-                steps.get(at + 1).map(|next| &next.action)
+            if let Some(StepKind::Act {
+                action: Action::Dialog { accept, answer: value }, ..
+            }) = steps.get(at + 1).map(|next| &next.kind)
             {
                 let value =
                     value.as_ref().map(|value| template(value, Quoting::Text)).unwrap_or_default();
@@ -152,100 +154,47 @@ impl<'a> Writer<'a> {
                 template(path, Quoting::FileName)
             })
         };
-        let line = match &step.action {
-            Action::Navigate(url) => format!(
-                "await page.goto(new URL({}, page.url()).href);",
-                template(url, Quoting::Url)
-            ),
-            Action::Click { target, double } => {
-                format!("await {}.{}();", one(target), if *double { "dblclick" } else { "click" })
-            }
-            Action::Fill { target, value } => {
-                format!("await enter({}, {});", one(target), text(value))
-            }
-            Action::Select { target, value, renamed } if !renamed.0.is_empty() => {
-                let pair = |(old, new): &(String, String)| {
-                    format!("[{}, {}]", quoted(&old.trim().to_lowercase()), quoted(new))
-                };
-                let (pairs, value) = (renamed.0.iter().map(pair).collect::<Vec<_>>(), text(value));
-                let new = format!(
-                    "new Map([{}]).get(String({value}).trim().toLowerCase())",
-                    pairs.join(", ")
-                );
-                format!("await choose({}, {new} ?? {value});", one(target))
-            }
-            Action::Select { target, value, .. } => {
-                format!("await choose({}, {});", one(target), text(value))
-            }
-            Action::Check { target, value } => {
-                format!("await {}.setChecked(isOn({}));", one(target), text(value))
-            }
-            Action::Hover(target) => format!("await {}.hover();", one(target)),
-            Action::Press { keys, target } => {
-                target
-                    .iter()
-                    .for_each(|target| self.line(format!("await {}.focus();", one(target))));
-                keys.iter().for_each(|key| self.line(format!("await press(page, {});", text(key))));
-                return Ok(());
-            }
-            Action::Scroll { target: Some(target), direction: None } => {
-                format!("await {}.scrollIntoViewIfNeeded();", one(target))
-            }
-            Action::Scroll { target, direction } => {
-                target
-                    .iter()
-                    .for_each(|target| self.line(format!("await {}.hover();", one(target))));
-                let distance = match direction.as_deref() {
-                    Some("top") => -1_000_000,
-                    Some("up") => -600,
-                    Some("bottom") => 1_000_000,
-                    _ => 600,
-                };
-                format!("await page.mouse.wheel(0, {distance});")
-            }
-            Action::Upload { target, files } => {
-                let files: Vec<_> =
-                    files.iter().map(|file| template(file, Quoting::FileName)).collect();
-                format!(
-                    "await upload({timeout}, {}, [{}]);",
-                    element(target, &items),
-                    files.join(", ")
-                )
-            }
-            Action::Download { target, path, .. } => {
+        let line = match &step.kind {
+            StepKind::Download { target, path, .. } => {
                 let saved =
                     format!("await download({}, (name) => {})", one(target), place(path, "name"));
                 self.stored(step, saved)
             }
-            Action::Dialog { .. } if is_first => {
+            StepKind::Act { action: Action::Dialog { .. }, .. } if is_first => {
                 return Err("a dialog has to follow the step that opens it");
             }
-            Action::Dialog { .. } => return Ok(()),
-            Action::SwitchTab(which) => {
+            StepKind::Act { action, target } => {
+                let element = target.as_ref().map(|target| element(target, &items));
+                actions::lines(action, element, timeout)
+                    .into_iter()
+                    .for_each(|line| self.line(line));
+                return Ok(());
+            }
+            StepKind::SwitchTab(which) => {
                 format!("page = await switchTab(context, visited, {});", text(which))
             }
-            Action::Wait(Wait::Page { idle }) => format!(
+            StepKind::Wait(Wait::Page { idle }) => format!(
                 "await page.waitForLoadState({:?});",
                 if *idle { "networkidle" } else { "load" }
             ),
-            Action::Wait(Wait::Time(time)) => {
+            StepKind::Wait(Wait::Time(time)) => {
                 format!("await page.waitForTimeout(Number({}));", text(time))
             }
-            Action::Wait(Wait::Element(target)) => {
+            StepKind::Wait(Wait::Element(target)) => {
                 format!("await every({timeout}, {});", element(target, &items))
             }
-            Action::Wait(Wait::Until(what))
-            | Action::Assert(what)
-            | Action::Pause { until: Some(what), .. } => until(what),
-            Action::Pause { .. } => "await page.pause();".to_owned(),
-            Action::Screenshot { path, .. } => {
+            StepKind::Wait(Wait::Until(what))
+            | StepKind::Assert(what)
+            | StepKind::Pause { until: Some(what), .. } => until(what),
+            StepKind::Pause { .. } => "await page.pause();".to_owned(),
+            StepKind::Screenshot { path, .. } => {
                 let name = quoted(&format!(
                     "{}.png",
                     crate::slug(&format!("step {}", step.path.label()), "step")
                 ));
                 self.stored(step, format!("await screenshot(page, {})", place(path, &name)))
             }
-            Action::Extract { target, method, all: is_all, .. } => {
+            StepKind::Extract { target, method, all: is_all, .. } => {
                 let read = |found: &str| match method {
                     Method::Text => Ok(format!("textOf({found})")),
                     Method::Attribute(name) => Ok(format!("attributeOf({found}, {})", text(name))),
@@ -263,18 +212,18 @@ impl<'a> Writer<'a> {
                 };
                 self.stored(step, format!("await {read}"))
             }
-            Action::Goto(name) => {
+            StepKind::Goto(name) => {
                 let to = self.script.sequence(name).map(|sequence| &sequence.path);
                 if !self.script.steps.iter().any(|step| Some(&step.path) == to) {
                     return Err("it jumps to a nested sequence");
                 }
                 format!("to = {}; continue jump;", quoted(name))
             }
-            Action::Sequence { steps, .. } => return self.nested([("{".to_owned(), steps)]),
-            Action::Try { steps, catch } => {
+            StepKind::Sequence { steps, .. } => return self.nested([("{".to_owned(), steps)]),
+            StepKind::Try { steps, catch } => {
                 return self.nested([("try {".to_owned(), steps), ("} catch {".to_owned(), catch)]);
             }
-            Action::Choose { cases, otherwise } => {
+            StepKind::Choose { cases, otherwise } => {
                 self.line("await page.waitForLoadState();");
                 let heads = cases.iter().enumerate().map(|(at, (when, steps))| {
                     (
@@ -291,7 +240,7 @@ impl<'a> Writer<'a> {
                     .then(|| (last.to_owned(), otherwise));
                 return self.nested(heads.chain(last));
             }
-            Action::ForEach { over, name, steps } => {
+            StepKind::ForEach { over, name, steps } => {
                 let (key, is_elements) = (quoted(name), matches!(over, Over::Elements(_)));
                 let head = match over {
                     Over::Values(list) => {

@@ -22,3 +22,20 @@ pub fn switch(value: &Value) -> Option<bool> {
         _ => None,
     }
 }
+
+/// One thing stands for a list of it.
+pub fn items(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(items) => items,
+        one => std::slice::from_ref(one),
+    }
+}
+
+pub fn texts(value: &Value) -> Vec<String> {
+    items(value).iter().map(text).collect()
+}
+
+pub fn given(value: &Value) -> Option<String> {
+    (!value.is_null()).then(|| text(value))
+}

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use tabreel_browser::act::{Hands, Query, look};
+use tabreel_browser::wait::Poll;
 use tabreel_browser::{REDACTED, Redactor, Tab};
 use tabreel_locate::{Kind, Locator, tidy};
 use tabreel_script::Condition;
-use tokio::time::Instant;
 
 use crate::Error;
-use crate::attempt::pause_after;
 use crate::sought::locator_as_seen;
 use crate::stage::{Stage, query_of};
 
@@ -24,10 +23,19 @@ pub async fn holds(tab: &dyn Tab, condition: &Condition) -> Result<bool, Error> 
     judge(tab, condition).await.map(|(held, _)| held)
 }
 
+/// Lets time pass, but hears of it if the user presses Stop.
+pub async fn idle(tab: &dyn Tab, time: Duration) -> Result<(), Error> {
+    let mut poll = Poll::within(time);
+    while poll.again().await {
+        tab.opened().await?;
+    }
+    Ok(())
+}
+
 pub async fn until(tab: &dyn Tab, condition: &Condition, patience: Duration) -> Result<(), Error> {
-    let started = Instant::now();
+    let mut poll = Poll::within(patience);
     loop {
-        let is_last = started.elapsed() >= patience;
+        let is_last = poll.waited() >= patience;
         match judge(tab, condition).await {
             Ok((true, _)) => return Ok(()),
             Ok((false, facts)) if is_last => {
@@ -45,7 +53,7 @@ pub async fn until(tab: &dyn Tab, condition: &Condition, patience: Duration) -> 
             Err(error) if is_last || !matches!(error.kind(), "browser" | "navigated") => {
                 return Err(error);
             }
-            _ => pause_after(started).await,
+            _ => drop(poll.again().await),
         }
     }
 }

@@ -1,0 +1,194 @@
+//! Doing an action. An agent's steps and a script's both end here.
+
+use std::time::Duration;
+
+use tabreel_browser::Tab;
+use tabreel_browser::act::{Hands, Input, Obstacle, Upload, View, look, look_at_top};
+use tabreel_browser::wait::{AFTER_INPUT, PROMPTLY, Poll};
+use tabreel_locate::{Identity, Scene};
+use tabreel_page::NodeId;
+use tabreel_script::{Action, switch};
+use url::Url;
+
+use crate::attempt::{Attempt, Done, Finder, Miss, handle_of, hindrance, patient_plan};
+use crate::{Error, Secrets, dropdown, keys};
+
+/// An action with its variables filled in, and what it needs from outside the page.
+pub struct Prepared {
+    pub action: Action,
+    /// Those that are in its text.
+    pub secrets: Secrets,
+    /// Those that it uploads.
+    pub files: Vec<Upload>,
+}
+
+impl From<Action> for Prepared {
+    fn from(action: Action) -> Self {
+        Self { action, secrets: Secrets::default(), files: Vec::new() }
+    }
+}
+
+/// Returns its element, if it has one. `seen` is a look at every frame, just taken.
+pub async fn execute(
+    tab: &dyn Tab,
+    Prepared { action, secrets, files }: &Prepared,
+    finder: Option<&dyn Finder>,
+    patience: Duration,
+    seen: Option<Vec<View>>,
+) -> Result<Option<Done>, Error> {
+    let attempt = finder.map(|finder| Attempt { tab, finder, patience, seen });
+    let done = match (action, attempt) {
+        (Action::Navigate(address), _) => return navigate(tab, address).await.map(|()| None),
+        (Action::Dialog { accept, answer }, _) => {
+            let answered = answer_dialog(tab, *accept, answer.as_deref(), secrets, patience);
+            return answered.await.map(|()| None);
+        }
+        (Action::Press(chords), attempt) => {
+            let done = match attempt {
+                Some(attempt) => Some(attempt.give(Input::Focus).await?),
+                None => None,
+            };
+            return keys::press(tab, chords).await.map(|()| done);
+        }
+        (Action::Scroll(Some(direction)), attempt) => return scroll(tab, direction, attempt).await,
+        (_, None) => return Err(Error::invalid("the step has no element", "Name one.")),
+        (Action::Scroll(None), Some(attempt)) => attempt.give(Input::Reveal).await?,
+        (Action::Hover, Some(attempt)) => attempt.give(Input::Hover).await?,
+        (Action::Click { double }, Some(attempt)) => {
+            attempt.give(Input::Click { count: 1 + u8::from(*double) }).await?
+        }
+        (Action::Fill(text), Some(attempt)) => fill(attempt, text, secrets).await?,
+        (Action::Select { option, renamed }, Some(attempt)) => {
+            dropdown::select(attempt, renamed.option_for(option)).await?
+        }
+        (Action::Check(wanted), Some(attempt)) => check(attempt, wanted).await?,
+        (Action::Upload(_), Some(attempt)) => upload(attempt, files).await?,
+    };
+    Ok(Some(done))
+}
+
+/// `address` may be relative to the page.
+pub async fn whole_address(tab: &dyn Tab, address: &str) -> Result<Url, Error> {
+    let url = match Url::parse(address.trim()) {
+        Ok(url) => Some(url),
+        Err(_) => look_at_top(tab).await?.owner.and_then(|owner| owner.join(address.trim()).ok()),
+    };
+    url.ok_or_else(|| {
+        Error::invalid(format!("{address:?} is not a web address"), "Begin it with https://.")
+    })
+}
+
+pub async fn navigate(tab: &dyn Tab, address: &str) -> Result<(), Error> {
+    let url = whole_address(tab, address).await?;
+    let going = async { Hands::new(tab).await?.navigate(&url, &patient_plan()).await };
+    let Ok(went) = tokio::time::timeout(AFTER_INPUT, going).await else {
+        // Until then the page answers nothing.
+        tab.attached().iter().for_each(|driver| driver.stop_loading());
+        let message = format!("{} did not answer", url.origin().ascii_serialization());
+        return Err(Error::new("timeout", message, "Check that the site is up."));
+    };
+    Ok(went?)
+}
+
+async fn answer_dialog(
+    tab: &dyn Tab,
+    accept: bool,
+    answer: Option<&str>,
+    secrets: &Secrets,
+    patience: Duration,
+) -> Result<(), Error> {
+    let (hands, mut poll) = (Hands::new(tab).await?, Poll::within(patience));
+    while hands.dialog().is_none() && hands.scripted().is_none() {
+        if !poll.again().await {
+            let hint = "This step is for alert, confirm and prompt. Click the buttons of a page's own dialog.";
+            return Err(Error::new("no_dialog", "no dialog is open", hint));
+        }
+    }
+    secrets.may_go_to(hands.dialog().and_then(|dialog| Url::parse(&dialog.url).ok()).as_ref())?;
+    Ok(hands.answer_dialog(accept, answer, &patient_plan()).await?)
+}
+
+/// Scrolls what holds the element, or the page.
+async fn scroll(
+    tab: &dyn Tab,
+    direction: &str,
+    attempt: Option<Attempt<'_>>,
+) -> Result<Option<Done>, Error> {
+    let direction = serde_json::from_value(direction.into()).map_err(|_| {
+        Error::invalid(format!("{direction:?} is no direction"), "Give up, down, top or bottom.")
+    })?;
+    let hands = Hands::new(tab).await?;
+    let Some(attempt) = attempt else {
+        hands.scroll(&look_at_top(tab).await?, None, direction, &patient_plan()).await?;
+        return Ok(None);
+    };
+    let done = attempt.find().await?;
+    let element = done.found.handle_in(&done.views);
+    hands.scroll(done.view()?, Some(element), direction, &patient_plan()).await?;
+    Ok(Some(done))
+}
+
+async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result<Done, Error> {
+    attempt
+        .give_as(&|views, found, _| {
+            let allowed = secrets.may_go_to(found.view_in(views)?.owner.as_ref());
+            allowed.map_err(|error| Miss { is_final: true, ..error.into() })?;
+            Ok(Some(Input::Fill { text: text.to_owned(), secret: !secrets.0.is_empty() }))
+        })
+        .await
+}
+
+async fn upload(attempt: Attempt<'_>, files: &[Upload]) -> Result<Done, Error> {
+    attempt
+        .give_as(&|_, found, scene| {
+            let (files, is_direct) = (files.to_vec(), has_file_field(scene, found.node));
+            Ok(Some(if is_direct { Input::Upload { files } } else { Input::Choose { files } }))
+        })
+        .await
+}
+
+/// It is a file field, a label, or holds just one field. Anything else has to be asked which field it means.
+fn has_file_field(scene: &Scene, node: NodeId) -> bool {
+    let fields = scene.page.subtree(node).filter(|inner| scene.input_type(*inner) == "file");
+    fields.count() == 1 || scene.page.tag(node) == "label" && scene.page.attr(node, "for").is_some()
+}
+
+/// A click, unless it is so already. A page may refuse a tick, and put the box back.
+async fn check(attempt: Attempt<'_>, wanted: &str) -> Result<Done, Error> {
+    let (tab, wanted) = (
+        attempt.tab,
+        switch(&wanted.into()).ok_or_else(|| {
+            Error::invalid(format!("a box cannot be {wanted:?}"), "Give true or false.")
+        })?,
+    );
+    let done = attempt
+        .give_as(&|views, found, scene| match scene.is_toggle(found.node) {
+            true => {
+                Ok((scene.is_checked(found.node) != wanted).then_some(Input::Click { count: 1 }))
+            }
+            false => Err(hindrance(views, found, Obstacle::Unfit)),
+        })
+        .await?;
+    let (before, node, mut poll) = (done.view()?, done.found.node, Poll::within(PROMPTLY));
+    let scene = Scene::new(&before.page);
+    let (was, handle) = (Identity::of(&scene, node), handle_of(before, node));
+    let is_unchanged = |view: &View| {
+        let now = Scene::new(&view.page);
+        let same = now.by_handle(handle).filter(|_| view.world == before.world);
+        same.is_some_and(|same| now.is_checked(same) != wanted && Identity::of(&now, same) == was)
+    };
+    while look(tab, &[], done.found.view > 0)
+        .await
+        .is_ok_and(|views| views.iter().any(is_unchanged))
+    {
+        if !poll.again().await {
+            let message = format!("{} was clicked, and did not change", scene.describe(node));
+            return Err(Error::new(
+                "not_changed",
+                message,
+                "To clear a radio button, check another one.",
+            ));
+        }
+    }
+    Ok(done)
+}
