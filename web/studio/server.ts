@@ -47,7 +47,7 @@ export async function sendFiles(files: File[], batch?: string): Promise<string[]
   return paths;
 }
 
-/** `crates/app/src/studio/live.rs` has the commands. */
+/** `crates/studio/src/command.rs` has the commands. */
 export function command(command: { do: string } & Record<string, unknown>): void {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
 }

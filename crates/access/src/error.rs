@@ -1,3 +1,5 @@
+pub(crate) const MAX_NODES: usize = 500_000;
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("Accessibility permission required. {PERMISSION_FIX}")]
@@ -8,7 +10,7 @@ pub enum Error {
     Unreadable { cause: String },
     #[error("Chrome did not hand over its accessibility tree in time")]
     Timeout,
-    #[error("The accessibility tree has more than {} nodes", crate::walk::MAX_NODES)]
+    #[error("The accessibility tree has more than {MAX_NODES} nodes")]
     TooLarge,
 }
 
@@ -28,6 +30,8 @@ const PERMISSION_HINT: &str = if cfg!(target_os = "macos") {
     "Install at-spi2-core, run `gsettings set org.gnome.desktop.interface toolkit-accessibility true` or set \
      ACCESSIBILITY_ENABLED=1 for Chrome, and restart Chrome. Or use --cdp."
 };
+
+tabreel_error::convert_from!(Error);
 
 impl Error {
     /// A stable word for programs.

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use crate::walk::{Copied, POLL, copy};
+use crate::backend::{Copied, POLL, copy};
 use crate::{Backend, Detail, Error, Node, Role};
 
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -7,6 +7,7 @@
 //! Each system has a [`Backend`] that only describes the nodes that it is handed. Walking, waiting
 //! and interpreting are shared, and so are tested on every system.
 
+mod backend;
 mod error;
 mod gather;
 #[cfg(target_os = "linux")]
@@ -22,10 +23,11 @@ mod windows;
 
 use std::time::{Duration, Instant};
 
+pub use backend::{Backend, Described, Detail};
 pub use error::Error;
 pub use page::{from_page, to_page};
 pub use snapshot::{Document, Node, Role, Snapshot, Source, Window};
-pub use walk::{Backend, Described, Detail, Wanted, take_from};
+pub use walk::{Wanted, take_from};
 
 #[cfg(target_os = "linux")]
 use linux::AtSpi as System;

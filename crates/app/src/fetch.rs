@@ -4,9 +4,11 @@ use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
 use reqwest::{Client, StatusCode};
 use serde::Deserialize;
 use tabreel_browser::{Capture, Guard, Hop};
+use tabreel_home::address::{Network, literal_network};
+use tabreel_home::parse_address;
+use tabreel_page::without_password;
 use url::Url;
 
-use crate::address::{Network, literal_network, parse_address, without_password};
 use crate::{Error, MAX_PAGE_BYTES, VERSION};
 
 const MOST_REDIRECTS: usize = 20;

@@ -7,9 +7,10 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::link::{LinkedBrowser, socket};
+use tabreel_home::{Home, random_id};
 use tokio::time::timeout;
 
-use crate::{Error, Home, random_id};
+use crate::Error;
 
 /// Long enough for the extension's alarm to start a worker that was stopped.
 const RETURN_WITHIN: Duration = Duration::from_secs(8);

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use crate::{Context, Error};
 
-/// A request. Its fields' doc comments are the descriptions that agents see.
-pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
+/// A request. Its fields' doc comments are the descriptions that agents see. `C` is what it runs in.
+pub trait Operation<C = Context>: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &'static str;
     const GROUP: Group;
     const DESCRIPTION: &'static str;
@@ -22,7 +22,7 @@ pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
 
     type Output: Serialize + JsonSchema + Send;
 
-    fn run(self, context: &Context) -> impl Future<Output = Result<Self::Output, Error>> + Send;
+    fn run(self, context: &C) -> impl Future<Output = Result<Self::Output, Error>> + Send;
 
     /// The output as a model should see it, where that is not its JSON.
     fn present(_output: &Self::Output) -> Option<Vec<Part>> {
@@ -73,8 +73,7 @@ pub struct Outcome {
     quotes_pages: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct Definition {
+pub struct Definition<C = Context> {
     pub name: &'static str,
     pub group: Group,
     pub description: &'static str,
@@ -82,7 +81,7 @@ pub struct Definition {
     pub meets_pages: bool,
     pub input_schema: fn() -> Value,
     pub output_schema: fn() -> Value,
-    pub call: fn(Context, Value) -> BoxFuture<'static, Result<Outcome, Error>>,
+    pub call: fn(C, Value) -> BoxFuture<'static, Result<Outcome, Error>>,
 }
 
 impl Group {
@@ -114,8 +113,8 @@ impl Outcome {
     }
 }
 
-impl Definition {
-    pub const fn of<O: Operation>() -> Self {
+impl<C: Send + Sync + 'static> Definition<C> {
+    pub const fn of<O: Operation<C>>() -> Self {
         Self {
             name: O::NAME,
             group: O::GROUP,
@@ -124,19 +123,23 @@ impl Definition {
             meets_pages: O::MEETS_PAGES,
             input_schema: input_schema::<O>,
             output_schema: output_schema::<O::Output>,
-            call: |context, arguments| Box::pin(call::<O>(context, arguments)),
+            call: |context, arguments| Box::pin(call::<O, C>(context, arguments)),
         }
     }
 }
 
-async fn call<O: Operation>(context: Context, arguments: Value) -> Result<Outcome, Error> {
-    let output = parse_request::<O>(arguments)?.run(&context).await?;
+async fn call<O: Operation<C>, C>(context: C, arguments: Value) -> Result<Outcome, Error> {
+    let output = parse::<O>(O::NAME, arguments)?.run(&context).await?;
     let (parts, json) =
         (O::present(&output), serde_json::to_value(output).map_err(Error::internal)?);
     Ok(Outcome { parts, json, quotes_pages: O::MEETS_PAGES })
 }
 
-pub fn parse_request<O: Operation>(mut arguments: Value) -> Result<O, Error> {
+pub fn parse_request<O: Operation>(arguments: Value) -> Result<O, Error> {
+    parse(O::NAME, arguments)
+}
+
+fn parse<O: DeserializeOwned>(name: &str, mut arguments: Value) -> Result<O, Error> {
     // Models often send null for what they mean to leave out.
     match &mut arguments {
         Value::Null => arguments = json!({}),
@@ -150,7 +153,7 @@ pub fn parse_request<O: Operation>(mut arguments: Value) -> Result<O, Error> {
     }
     serde_path_to_error::deserialize(arguments).map_err(|error| {
         Error::usage(
-            format!("wrong arguments for {}: {error}", O::NAME),
+            format!("wrong arguments for {name}: {error}"),
             "Check them against the operation's schema.",
         )
     })

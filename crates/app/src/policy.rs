@@ -7,10 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use tabreel_browser::{Guard, Hop, Refusal, TabId};
+use tabreel_home::address::{Network, host_of, literal_network, network_at};
+use tabreel_home::{Home, Settings, Sites};
 use url::{Origin, Url};
 
-use crate::address::{Network, host_of, literal_network, look_up, network_at};
-use crate::{Caller, Error, Home, Settings, Sites, TabSecrets};
+use crate::{Caller, Error, TabSecrets};
 
 pub struct Policy {
     home: Home,
@@ -198,6 +199,20 @@ fn may_answer(url: &Url, expected: Option<Network>, address: SocketAddr) -> Resu
         }
         _ => Ok(()),
     }
+}
+
+/// The most sensitive network that the host may lead to, if it resolves.
+async fn look_up(url: &Url) -> Option<Network> {
+    if let Some(network) = literal_network(url) {
+        return Some(network);
+    }
+    let host = host_of(url);
+    // These endings never resolve in the public DNS, so asking would only leak the name.
+    if [".test", ".example", ".invalid"].iter().any(|ending| host.ends_with(ending)) {
+        return None;
+    }
+    let found = tokio::net::lookup_host((host, 0)).await.ok()?;
+    found.map(|address| network_at(address.ip())).max()
 }
 
 pub fn how_to_allow(url: &Url) -> String {

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabreel_browser::TabId;
+use tabreel_home::Home;
 use tabreel_runner::agent::Memory;
 
-use crate::{Error, Home};
+use crate::Error;
 
 const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 

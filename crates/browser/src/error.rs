@@ -153,3 +153,17 @@ impl From<Refusal> for Error {
         Self::Refused(refusal)
     }
 }
+
+impl From<Error> for tabreel_error::Error {
+    fn from(error: Error) -> Self {
+        let cause =
+            matches!(error, Error::Launch { .. }).then_some(tabreel_error::Cause::FailedLaunch);
+        Self { cause, ..Self::new(error.kind(), &error, error.hint()) }
+    }
+}
+
+impl From<Refusal> for tabreel_error::Error {
+    fn from(refusal: Refusal) -> Self {
+        Error::from(refusal).into()
+    }
+}

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tabreel_page::Page;
 
-use crate::metadata::Declared;
+use crate::declared::Declared;
 
 /// Shorter strings are labels and settings.
 const MIN_DATA_BYTES: usize = 400;

@@ -24,6 +24,8 @@ pub enum Error {
     NoMatch(String),
 }
 
+tabreel_error::convert_from!(Error);
+
 impl Error {
     /// A stable word for programs.
     pub fn kind(&self) -> &'static str {

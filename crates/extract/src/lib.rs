@@ -7,6 +7,7 @@
 //! Nothing here does I/O. Of where a tree came from, it knows only whether it was rendered.
 
 mod blocks;
+mod declared;
 mod document;
 mod embedded;
 mod error;

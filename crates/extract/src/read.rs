@@ -2,8 +2,9 @@
 
 use tabreel_page::{NodeId, Page};
 
+use crate::declared::Declared;
 use crate::markdown::{self, Footnotes};
-use crate::metadata::{self, Declared};
+use crate::metadata;
 use crate::scoring::{Model, Survey};
 use crate::{
     Document, Error, Format, Mode, Options, Warning, embedded, narrow, outline, selection, walls,

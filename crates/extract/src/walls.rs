@@ -4,7 +4,7 @@ use tabreel_page::Page;
 
 use crate::Warning;
 use crate::blocks::zone;
-use crate::metadata::Declared;
+use crate::declared::Declared;
 use crate::scoring::Survey;
 
 /// A page with more prose than this is taken at its word: it may well be about logging in.

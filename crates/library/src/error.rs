@@ -29,6 +29,8 @@ pub enum Error {
     Storage { path: PathBuf, cause: String },
 }
 
+tabreel_error::convert_from!(Error);
+
 impl Error {
     /// A stable word for programs.
     pub fn kind(&self) -> &'static str {

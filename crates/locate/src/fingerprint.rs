@@ -5,9 +5,7 @@ use tabreel_page::NodeId;
 
 use crate::matching::TEST_IDS;
 use crate::words::{has_phrase, plain, replace_phrase, tidy};
-use crate::{Purpose, Scene, heal};
-
-const RIVALS: usize = 4;
+use crate::{Purpose, Scene};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
@@ -111,27 +109,6 @@ pub struct Features {
 }
 
 impl Fingerprint {
-    pub fn of(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
-        let mut others = scene.candidates(purpose);
-        others.retain(|other| {
-            !scene.page.contains(*other, node) && !scene.page.contains(node, *other)
-        });
-        let others = others.into_iter().map(|other| Features::recorded(scene, other, purpose));
-        let Self { mut element, mut rivals } =
-            Self::among(Features::recorded(scene, node, purpose), others.collect());
-        // Other people's rows have no place in a lock file.
-        rivals.retain(|rival| element.record.is_empty() || rival.name != element.name);
-        rivals.iter_mut().for_each(|rival| (rival.record, rival.cells) = Default::default());
-        let key = scene.key_for(node, purpose).unwrap_or_default();
-        element.record.clear();
-        for features in [&mut element].into_iter().chain(&mut rivals) {
-            (features.badge, features.has_target) = Default::default();
-        }
-        let mut fingerprint = Self { element, rivals };
-        fingerprint.pin(&key, &key);
-        fingerprint
-    }
-
     /// Has the record be known by `value`, written as `written`, if it says that. Returns whether it does.
     pub fn pin(&mut self, value: &str, written: &str) -> bool {
         let Features { cells, record, column, .. } = &mut self.element;
@@ -164,12 +141,6 @@ impl Fingerprint {
                 }
             }
         }
-    }
-
-    /// With its rivals chosen from the other elements of its page.
-    pub fn among(element: Features, mut others: Vec<Features>) -> Self {
-        heal::keep_most_like(&element, &mut others, RIVALS);
-        Self { element, rivals: others }
     }
 
     /// Rewrites each text that came from the page: to put an input's name for its value, or the other way round.
@@ -214,7 +185,7 @@ impl Features {
     }
 
     /// Without what is only asked of a candidate.
-    fn recorded(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
+    pub(crate) fn recorded(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
         let page = scene.page;
         let setting = scene.setting(node);
         let form = page.ancestors(node).find(|above| page.tag(*above) == "form");

@@ -27,6 +27,7 @@ mod matching;
 mod names;
 mod naming;
 mod noise;
+mod rivals;
 mod scene;
 mod secret;
 mod section;

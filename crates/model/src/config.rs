@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use url::Url;
+use url::{Host, Url};
 
 use crate::Error;
 
@@ -33,7 +33,7 @@ impl Config {
     /// Whether it names an Ollama on this machine. Any other server may pass text on, wherever it is.
     pub fn may_be_local(&self) -> bool {
         matches!(self.choice(), Ok((Provider::Ollama, _)))
-            && self.base_url(Provider::Ollama).is_ok_and(|url| crate::transport::is_loopback(&url))
+            && self.base_url(Provider::Ollama).is_ok_and(|url| is_loopback(&url))
     }
 
     pub(crate) fn choice(&self) -> Result<(Provider, Option<String>), Error> {
@@ -145,5 +145,13 @@ impl fmt::Debug for Config {
             .field("model", &self.model)
             .field("context_tokens", &self.context_tokens)
             .finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
     }
 }

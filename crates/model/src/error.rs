@@ -35,6 +35,8 @@ pub enum Error {
     Timeout { server: &'static str, limit: Duration },
 }
 
+tabreel_error::convert_from!(Error);
+
 impl Error {
     /// A stable word for programs.
     pub fn kind(&self) -> &'static str {

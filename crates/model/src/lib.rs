@@ -14,6 +14,7 @@ mod answer;
 mod config;
 mod error;
 mod message;
+mod problem;
 mod provider;
 mod quote;
 mod split;

@@ -8,11 +8,11 @@ use reqwest::{Client, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
-use url::{Host, Url};
+use url::Url;
 
 use crate::Error;
-use crate::config::{Key, Provider};
-use crate::provider::Problem;
+use crate::config::{Key, Provider, is_loopback};
+use crate::problem::Problem;
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 const MAX_MESSAGE_CHARS: usize = 500;
@@ -227,14 +227,6 @@ fn retry_after(response: &Response) -> Option<Duration> {
     match value.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok(),
-    }
-}
-
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use base64::Engine;
@@ -10,7 +9,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use memchr::memmem;
 use url::Url;
 
-use crate::{Page, decode, html};
+use crate::html::{self, Archive};
+use crate::{Page, decode};
 
 /// Whether a file starts with the headers of a MIME message that could hold a page.
 pub fn is_mhtml(bytes: &[u8]) -> bool {
@@ -49,21 +49,6 @@ impl Page {
         }
         let (text, location) = main?;
         Some(html::parse(&text, url.or(location), &archive))
-    }
-}
-
-type Resource = (String, Option<Url>);
-
-/// The frames and style sheets of an archive, by content id and by address.
-#[derive(Default)]
-pub(crate) struct Archive {
-    parts: RefCell<HashMap<String, Rc<RefCell<Option<Resource>>>>>,
-}
-
-impl Archive {
-    /// A part's text and address. Each is handed out once, so frames cannot multiply a page.
-    pub fn take(&self, address: &str) -> Option<Resource> {
-        self.parts.borrow().get(address)?.take()
     }
 }
 

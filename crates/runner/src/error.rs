@@ -9,6 +9,8 @@ pub enum Error {
     Step { kind: &'static str, message: String, hint: String },
 }
 
+tabreel_error::convert_from!(Error);
+
 impl Error {
     pub fn new(kind: &'static str, message: impl Display, hint: impl Display) -> Self {
         Self::Step { kind, message: message.to_string(), hint: hint.to_string() }
@@ -35,5 +37,11 @@ impl Error {
             Self::Browser(error) => error.hint(),
             Self::Step { hint, .. } => hint,
         }
+    }
+}
+
+impl From<tabreel_error::Error> for Error {
+    fn from(error: tabreel_error::Error) -> Self {
+        Self::new(error.kind, error.message, error.hint)
     }
 }

@@ -10,7 +10,8 @@ mod mcp;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tabreel_app::{Error, Home};
+use tabreel_app::Error;
+use tabreel_home::Home;
 use tokio::runtime::Builder;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;

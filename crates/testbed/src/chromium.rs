@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::stream::MaybeTlsStream;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use crate::{BROWSER_FLAGS, Running, User, until};
+use crate::{BROWSER_FLAGS, Running, processes_naming, signal, until};
 
 pub struct Chromium {
     pub port: u16,
@@ -145,12 +145,12 @@ impl Chromium {
 
 impl Drop for Chromium {
     fn drop(&mut self) {
-        User::signal("TERM", self.process.0.id());
+        signal("TERM", self.process.0.id());
         let _ = self.process.0.wait();
         // Its other processes go on writing to the profile for a moment.
         if !std::thread::panicking() {
             until("Chromium has ended", || {
-                User::processes_naming(&self.profile).is_empty().then_some(())
+                processes_naming(&self.profile).is_empty().then_some(())
             });
         }
     }

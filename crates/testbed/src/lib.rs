@@ -12,6 +12,7 @@ mod http;
 mod mcp;
 mod ollama;
 mod orders;
+mod process;
 pub mod redesigns;
 mod site;
 mod studio;
@@ -25,10 +26,11 @@ pub use chromium::{Chromium, Page};
 pub use http::{Api, Reply, request};
 pub use mcp::Mcp;
 pub use orders::Orders;
+pub use process::{Running, processes_naming, signal};
 pub use site::Site;
 pub use studio::Studio;
 pub use usage::Usage;
-pub use user::{Output, Running, User};
+pub use user::{Output, User};
 
 /// Keeps a browser off the network. Names under `.test` lead to this machine.
 pub const BROWSER_FLAGS: [&str; 7] = [

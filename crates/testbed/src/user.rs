@@ -1,13 +1,13 @@
 //! Someone who runs the real binary, with folders of their own.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{BROWSER_FLAGS, Chromium, NO_DESKTOP, until};
+use crate::{BROWSER_FLAGS, Chromium, NO_DESKTOP, processes_naming, until};
 
 pub struct User {
     binary: PathBuf,
@@ -22,9 +22,6 @@ pub struct Output {
     pub stdout: String,
     pub stderr: String,
 }
-
-/// Asked to end when it is dropped.
-pub struct Running(pub Child);
 
 impl User {
     pub fn new(binary: &str) -> Self {
@@ -149,24 +146,13 @@ impl User {
 
     /// The hosts that browsers have started for this user.
     pub fn hosts(&self) -> Vec<u32> {
-        let naming = Self::processes_naming(&self.path("home")).into_iter();
+        let naming = processes_naming(&self.path("home")).into_iter();
         naming.filter(|(_, line)| line.contains(" host --config")).map(|(id, _)| id).collect()
-    }
-
-    /// The processes whose command line names `path`.
-    pub fn processes_naming(path: &Path) -> Vec<(u32, String)> {
-        let listing = Command::new("ps").args(["-axww", "-o", "pid=,args="]).output().unwrap();
-        let listing = String::from_utf8_lossy(&listing.stdout);
-        let naming = listing.lines().filter(|line| line.contains(path.to_str().unwrap()));
-        naming
-            .filter_map(|line| line.trim().split_once(' '))
-            .map(|(id, rest)| (id.parse().unwrap(), rest.to_owned()))
-            .collect()
     }
 
     /// The processes of the browsers that Tabreel launched for this user.
     pub fn browser_processes(&self) -> Vec<(u32, String)> {
-        Self::processes_naming(&self.path("tmp"))
+        processes_naming(&self.path("tmp"))
     }
 
     #[track_caller]
@@ -187,10 +173,6 @@ impl User {
             .arg(self.folder.path())
             .output();
         String::from_utf8(found.unwrap().stdout).unwrap()
-    }
-
-    pub fn signal(name: &str, process: u32) {
-        Command::new("kill").args([&format!("-{name}"), &process.to_string()]).output().unwrap();
     }
 }
 
@@ -213,14 +195,5 @@ impl Output {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if self.0.try_wait().unwrap().is_none() {
-            User::signal("TERM", self.0.id());
-            self.0.wait().unwrap();
-        }
     }
 }

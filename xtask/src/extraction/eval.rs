@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
-use serde::{Deserialize, Serialize};
 use tabreel_extract::scoring::Model;
 use tabreel_extract::{Format, Options, extract_with};
 use tabreel_page::Page;
 
 use super::data::{self, BENCHMARKS, FOLDS, Sample};
 use super::peers::{self, Peer};
+use super::reading::{Reading, Run};
 use super::{report, train};
 use crate::workspace::in_workspace;
 
@@ -27,25 +27,6 @@ pub struct Eval {
     /// Reuse the last run's models, after a change that does not touch the features
     #[arg(long)]
     reuse: bool,
-}
-
-/// What an extractor made of one page.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Reading {
-    pub id: String,
-    pub text: String,
-    pub title: Option<String>,
-    pub author: Option<String>,
-    pub date: Option<String>,
-    pub page_type: Option<String>,
-    pub cpu_ms: f64,
-}
-
-/// An extractor's reading of each sample.
-pub struct Run<'a> {
-    pub name: &'a str,
-    pub readings: Vec<(&'a Sample, Reading)>,
 }
 
 impl Eval {
@@ -93,12 +74,6 @@ impl Eval {
         report::print(&runs);
         println!("\nEach reading is in target/extraction/EXTRACTOR.SET.jsonl.");
         Ok(())
-    }
-}
-
-impl Run<'_> {
-    pub fn of(&self, set: &str) -> impl Iterator<Item = &(&Sample, Reading)> {
-        self.readings.iter().filter(move |(sample, _)| sample.set == set)
     }
 }
 

@@ -6,6 +6,7 @@ mod growth;
 mod live;
 mod metric;
 mod peers;
+mod reading;
 mod report;
 mod train;
 

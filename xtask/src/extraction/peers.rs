@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::data::Sample;
-use super::eval::Reading;
+use super::reading::Reading;
 use crate::workspace::in_workspace;
 
 /// A bare parse, which extracts nothing and is the unit of time.

@@ -3,9 +3,9 @@
 use tabreel_extract::scoring::PAGE_TYPES;
 
 use super::data::{BENCHMARKS, REGRESSION_SETS, Sample};
-use super::eval::{Reading, Run};
 use super::metric::{self, Score};
 use super::peers::PARSER;
+use super::reading::{Reading, Run};
 
 pub fn print(runs: &[Run<'_>]) {
     let time = |run: &Run<'_>| {

@@ -3,11 +3,9 @@
 use tabreel_chat::Conversation;
 use tabreel_extract::PageType;
 use tabreel_library::{Body, Draft, SourceType, domain};
-use tabreel_locate::tidy;
 use url::Url;
 
-use super::chats::Extracted;
-use crate::operations::Analysis;
+use crate::read::Extracted;
 use crate::{Error, Reading, Via};
 
 /// Sites whose kind their pages do not show. Each takes in its subdomains.
@@ -94,28 +92,6 @@ pub fn of_export(conversation: Conversation) -> Draft {
         created_at,
         updated_at: updated.unwrap_or(created_at),
         ..draft
-    }
-}
-
-pub fn of_answer(analysis: &Analysis) -> Draft {
-    let mut urls =
-        analysis.sources.iter().filter_map(|source| Url::parse(source.url.as_ref()?).ok());
-    let titles: Vec<&str> =
-        analysis.sources.iter().filter_map(|source| source.title.as_deref()).collect();
-    let prompt = tidy(&analysis.prompt, 80);
-    let title = if titles.is_empty() {
-        prompt
-    } else {
-        format!("{prompt} ({})", opening(&titles.join(", ")))
-    };
-    let body = Body::Answer { prompt: analysis.prompt.clone(), markdown: analysis.answer.clone() };
-    Draft {
-        url: urls.next(),
-        sources: urls.collect(),
-        author: Some(analysis.model.clone()),
-        description: Some(opening(&analysis.prompt)),
-        complete: analysis.complete,
-        ..Draft::new(title, SourceType::Chat, body)
     }
 }
 

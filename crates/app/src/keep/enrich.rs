@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tabreel_home::Settings;
 use tabreel_library::{Enrichment, Gem, GemId, Meaning, Outcome, Pending, Saved};
 use tabreel_locate::tidy;
 use tabreel_model::{Config, Message, Model, Request, Source, quote};
 
-use crate::{App, Caller, Context, Error, Settings, Success, Warning};
+use crate::{App, Caller, Context, Error, Success, Warning};
 
 const INSTRUCTION: &str = "Describe the quoted text for a personal library. Reply with JSON alone: \
     \"tags\", three to five topics of one or two words each, and \"summary\", one sentence.";

@@ -1,20 +1,17 @@
 //! Keeping things: the library as operations see it, and the chats and pages that go into it.
 
-mod anchors;
-pub mod chats;
 pub mod drafts;
 mod enrich;
 mod history;
 mod import;
 
-use std::sync::Arc;
-
-use tabreel_chat::Markers;
+use tabreel_home::Sites;
 use tabreel_library::notes::Exported;
 use tabreel_library::{Anchors, Draft, Gem, GemId, Library, Saved};
 use url::Url;
 
-use crate::{App, Context, Error, Home, Sites};
+use crate::read::{self, Request, Source};
+use crate::{App, Context, Error, Reading};
 pub use enrich::{Backlog, Enriched, Occasion, meaning_of};
 pub use history::{Difference, History};
 pub use import::Imported;
@@ -98,26 +95,25 @@ impl App {
         })
         .await
     }
-
-    /// What is known of chat sites' markup, with the user's `markers.json` laid over it.
-    pub(crate) fn markers(&self) -> Result<Arc<Markers>, Error> {
-        let path = self.home.config.join("markers.json");
-        let overrides = Home::read(&path)?;
-        let markers =
-            Markers::load(Some(overrides.as_str()).filter(|text| !text.trim().is_empty()));
-        markers.map(Arc::new).map_err(|error| {
-            crate::settings::invalid(&path, error.to_string(), "Correct it, or delete the file.")
-        })
-    }
 }
 
 impl Context {
+    /// Reads a source, and keeps it if the request says so.
+    pub(crate) async fn read(&self, source: Source, request: Request) -> Result<Reading, Error> {
+        let (mut reading, whole) = read::read(self, source, request).await?;
+        if let Some(whole) = whole {
+            let anchors = whole.anchors.clone();
+            reading.saved = Some(self.save_with(drafts::of_page(whole, &reading)?, anchors).await?);
+        }
+        Ok(reading)
+    }
+
     /// The gem is on disk when this returns. Enrichment follows in its own time.
     pub(crate) async fn save(&self, draft: Draft) -> Result<Saved, Error> {
         self.save_with(draft, Anchors::Unknown).await
     }
 
-    pub(crate) async fn save_with(&self, draft: Draft, anchors: Anchors) -> Result<Saved, Error> {
+    pub async fn save_with(&self, draft: Draft, anchors: Anchors) -> Result<Saved, Error> {
         let saved =
             self.app.library(move |library| Ok(library.save_with(draft, &anchors)?)).await?;
         self.enrich_later(&saved);

@@ -6,11 +6,9 @@ use tabreel_runner::agent::{Changes, Step, act};
 use tabreel_script::Action;
 
 use super::for_models::given;
-use crate::scripts::Files;
+use crate::scripts::{Files, stored_secret};
 use crate::tab_notes::TabNotes;
-use crate::{
-    Context, Deadline, Error, Group, Operation, Progress, StoredSecrets, Success, Warning,
-};
+use crate::{Context, Deadline, Error, Group, Operation, Progress, Success, Warning};
 
 const MOST_STEPS: usize = 100;
 const SECONDS: f64 = 120.0;
@@ -54,7 +52,7 @@ impl Operation for Act {
             }
             let action = step.action()?;
             if let Some(name) = &step.secret {
-                secrets.0.insert(name.clone(), StoredSecrets::get(home, name)?);
+                secrets.0.insert(name.clone(), stored_secret(home, name)?);
             }
             let names = if let Some(Action::Upload(names)) = action { names } else { Vec::new() };
             steps

@@ -29,7 +29,7 @@ impl Operation for CloseTab {
             let FoundTab { browser, info, via, policy } = context.find_tab(Some(&self.tab)).await?;
             let home = &context.app.home;
             if via == Via::User && !TabNotes::load(home, &info.id).is_ours {
-                policy.may_act(&crate::parse_address(&info.url)?)?;
+                policy.may_act(&tabreel_home::parse_address(&info.url)?)?;
             }
             context.report(Progress::Queued);
             browser.take(&info.id, policy).await?.close().await?;

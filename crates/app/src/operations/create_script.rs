@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use tabreel_home::parse_address;
 use tabreel_script::drop_passwords;
 
 use crate::scripts::ScriptFile;
-use crate::{Context, Effect, Error, Group, Operation, Success, parse_address};
+use crate::{Context, Effect, Error, Group, Operation, Success};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::Guard;
+use tabreel_page::without_password;
 use url::Url;
 
-use crate::address::without_password;
 use crate::browsers::FoundTab;
 use crate::browsers::not_connected;
 use crate::context::Deadline;
@@ -46,7 +46,7 @@ impl Operation for ListTabs {
     async fn run(self, context: &Context) -> Result<Tabs, Error> {
         let policy = Policy::logged_in(&context.app.home, context.caller);
         // A list that a broken policy had emptied would look like no tabs at all.
-        crate::Sites::load(&context.app.home)?;
+        tabreel_home::Sites::load(&context.app.home)?;
         let listing = async {
             let browsers = context.app.user_browsers().await?;
             let mut own = context.app.own_tabs().await?;

@@ -1,13 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::Tab;
+use tabreel_home::parse_address;
 
-use crate::read::{self, Opened};
+use crate::browsers::{Opened, Stay};
 use crate::tab_notes::TabNotes;
-use crate::{
-    Context, Deadline, Effect, Error, Group, Operation, Progress, Success, Via, Warning,
-    parse_address,
-};
+use crate::{Context, Deadline, Effect, Error, Group, Operation, Progress, Success, Via, Warning};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -57,12 +55,12 @@ impl Operation for OpenTab {
             let top = tabreel_runner::agent::open(tab.as_ref(), url).await?;
             tab.keep().await.map(|()| (tab.id(), top))
         };
-        let opening = read::open(context, url, self.via.map(Via::from), read::Stay::Lasting, visit);
+        let opening = context.visit(url, self.via.map(Via::from), Stay::Lasting, visit);
         let Opened { result: (id, top), via, mut warnings } =
             context.within(Deadline::after(None)?, opening).await?;
         warnings.extend(Warning::for_status(top.status));
         let mut notes = TabNotes { is_ours: true, ..TabNotes::default() };
-        notes.memory.draft.start_url = crate::address::without_password(url.clone()).into();
+        notes.memory.draft.start_url = tabreel_page::without_password(url.clone()).into();
         notes.save(home, &id)?;
         Ok(OpenedTab {
             status: Success::Success,

@@ -1,13 +1,16 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tabreel_home::parse_address;
+use tabreel_library::{Body, Draft, SourceType};
+use tabreel_locate::tidy;
 use tabreel_model::{Event, Model};
+use url::Url;
 
 use super::ReadPage;
 use super::for_models::given;
-use crate::address::parse_address;
-use crate::keep::drafts;
-use crate::read::{self, Source};
+use crate::keep::drafts::opening;
+use crate::read::Source;
 use crate::{
     Context, Error, Group, Operation, Part, Progress, Reading, Saved, Success, Via, Warning,
 };
@@ -61,7 +64,7 @@ pub struct Consulted {
 
 /// A page that has been read, for the model to answer from.
 #[derive(Clone)]
-pub(crate) struct Material {
+pub struct Material {
     pub url: Option<String>,
     pub title: Option<String>,
     pub via: Via,
@@ -80,7 +83,7 @@ impl Operation for ProcessChromeTab {
         let pages = self.read_all(context).await?.into_iter().map(Material::from).collect();
         let mut analysis = answer(context, &self.system_prompt, pages).await?;
         if self.save {
-            analysis.saved = Some(context.save(drafts::of_answer(&analysis)).await?);
+            analysis.saved = Some(context.save(draft_of(&analysis)).await?);
         }
         Ok(analysis)
     }
@@ -122,7 +125,7 @@ impl ProcessChromeTab {
             .into_iter()
             .map(|source| {
                 let (context, request) = (context.branch(), page.request());
-                async move { read::read(&context, source, request).await }
+                async move { context.read(source, request).await }
             })
             .collect();
         stream::iter(reads).buffered(AT_ONCE).try_collect().await
@@ -136,7 +139,7 @@ impl From<Reading> for Material {
 }
 
 /// Puts a prompt, or the default one, to the model.
-pub(crate) async fn answer(
+pub async fn answer(
     context: &Context,
     prompt: &Option<String>,
     pages: Vec<Material>,
@@ -192,4 +195,26 @@ fn labelled(page: &Material, among_several: bool) -> impl Iterator<Item = Warnin
         }
         warning
     })
+}
+
+fn draft_of(analysis: &Analysis) -> Draft {
+    let mut urls =
+        analysis.sources.iter().filter_map(|source| Url::parse(source.url.as_ref()?).ok());
+    let titles: Vec<&str> =
+        analysis.sources.iter().filter_map(|source| source.title.as_deref()).collect();
+    let prompt = tidy(&analysis.prompt, 80);
+    let title = if titles.is_empty() {
+        prompt
+    } else {
+        format!("{prompt} ({})", opening(&titles.join(", ")))
+    };
+    let body = Body::Answer { prompt: analysis.prompt.clone(), markdown: analysis.answer.clone() };
+    Draft {
+        url: urls.next(),
+        sources: urls.collect(),
+        author: Some(analysis.model.clone()),
+        description: Some(opening(&analysis.prompt)),
+        complete: analysis.complete,
+        ..Draft::new(title, SourceType::Chat, body)
+    }
 }

@@ -3,11 +3,11 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabreel_extract::{Format, Mode, Options};
+use tabreel_home::parse_address;
 use url::Url;
 
 use super::for_models::{MCP_TOKENS, given};
-use crate::address::parse_address;
-use crate::read::{self, Request, Source, paging};
+use crate::read::{Request, Source, paging};
 use crate::{Caller, Context, Error, Group, Operation, Part, Reading, Strategy, Via};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -86,11 +86,11 @@ impl ReadPage {
 
     async fn read(self, context: &Context, source: Source) -> Result<Reading, Error> {
         let max_tokens = self.max_tokens.or((context.caller == Caller::Mcp).then_some(MCP_TOKENS));
-        let reading = read::read(context, source, self.request()).await?;
+        let reading = context.read(source, self.request()).await?;
         paging::first_part(context, reading, max_tokens)
     }
 
-    pub(crate) fn source(&self) -> Result<Source, Error> {
+    pub fn source(&self) -> Result<Source, Error> {
         Ok(match (given(&self.tab), given(&self.url)) {
             (Some(_), Some(_)) => {
                 return Err(Error::usage("both a tab and a URL were given", "Give one of them."));
@@ -106,7 +106,7 @@ impl ReadPage {
         })
     }
 
-    pub(crate) fn request(&self) -> Request {
+    pub fn request(&self) -> Request {
         let text = |value| given(value).map(str::to_owned);
         let options = Options {
             mode: self.mode.unwrap_or_default(),

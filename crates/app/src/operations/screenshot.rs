@@ -2,11 +2,12 @@ use base64::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::Tab;
+use tabreel_home::parse_address;
 
 use super::for_models::given;
-use crate::address::parse_address;
+use crate::browsers::{Opened, Stay};
 use crate::context::Deadline;
-use crate::read::{self, Opened};
+use crate::read;
 use crate::tab_notes::TabNotes;
 use crate::{Context, Effect, Error, Group, Operation, Part, Progress, Success, Via, Warning};
 
@@ -71,7 +72,7 @@ impl Screenshot {
                     tabreel_browser::arrive(tab.as_ref(), url, plan).await?;
                     tabreel_browser::act::screenshot(tab.as_ref(), None).await
                 };
-                read::open(context, url, None, read::Stay::Brief, visit).await
+                context.visit(url, None, Stay::Brief, visit).await
             }
             (tab, None) => {
                 let (tab, _, via) = context.take_tab(tab).await?;

@@ -57,7 +57,7 @@ impl Operation for Status {
             status: Success::Success,
             version: VERSION,
             browsers: browsers.collect(),
-            own_browser: settings.browser_program(),
+            own_browser: crate::browsers::program(&settings),
             own_browser_running: context.app.running_own_browser().is_some(),
             model: settings.model,
             warnings: problem

@@ -5,9 +5,9 @@ use serde::Serialize;
 use tabreel_access::{Document, Source};
 use tabreel_chat::{Chat, Role, Turn, transcript};
 use tabreel_library::{Body, Draft, Saved, SourceType, domain};
+use tabreel_page::without_password;
 use url::Url;
 
-use crate::address::without_password;
 use crate::keep::drafts::opening;
 use crate::{Reading, Success, Warning};
 
@@ -105,7 +105,7 @@ impl PageGist {
         transcript::write(&self.turns, ASSISTANT)
     }
 
-    pub(crate) fn draft(&self) -> Draft {
+    pub fn draft(&self) -> Draft {
         let body = Body::Chat {
             assistant: ASSISTANT.to_owned(),
             site_id: None,

@@ -1,26 +1,26 @@
 //! From a tab, an address or a file's bytes to a [`Reading`].
 
-mod opening;
+mod anchors;
+mod chats;
 pub mod paging;
 mod reading;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tabreel_browser::{Capture, Content, Phase, Plan};
 use tabreel_chat::Markers;
 use tabreel_extract::{Document, Input, Options};
+use tabreel_home::Home;
+use tabreel_page::without_password;
 use tokio::time::Instant;
 use url::Url;
 
-use crate::address::without_password;
+use crate::browsers::{Opened, Stay};
 use crate::context::Deadline;
-use crate::keep::chats::{self, Extracted};
-use crate::keep::drafts;
-use crate::policy::Policy;
-use crate::{Context, Error, Progress, Warning, fetch};
-pub use opening::{Opened, Stay, open, user_browser_for};
-pub(crate) use reading::heading;
-pub use reading::{Reading, Strategy, Via};
+use crate::{App, Context, Error, Progress, Via, Warning, fetch};
+pub use chats::{Extracted, is_whole};
+pub use reading::{Reading, Strategy};
 
 #[derive(Debug)]
 pub enum Source {
@@ -41,18 +41,9 @@ pub struct Request {
     pub save: bool,
 }
 
-/// Reads the whole of a source. Paging comes afterwards.
-pub async fn read(context: &Context, source: Source, request: Request) -> Result<Reading, Error> {
-    let (mut reading, whole) = with_whole(context, source, request).await?;
-    if let Some(whole) = whole {
-        let anchors = whole.anchors.clone();
-        reading.saved = Some(context.save_with(drafts::of_page(whole, &reading)?, anchors).await?);
-    }
-    Ok(reading)
-}
-
-/// Saves nothing, but with `request.save` it also gives what there is to save.
-pub async fn with_whole(
+/// Reads the whole of a source, and saves nothing. With `request.save` it also gives what there is
+/// to save.
+pub async fn read(
     context: &Context,
     source: Source,
     request: Request,
@@ -109,6 +100,23 @@ pub async fn with_whole(
         .await
 }
 
+impl App {
+    /// What is known of chat sites' markup, with the user's `markers.json` laid over it.
+    pub(crate) fn markers(&self) -> Result<Arc<Markers>, Error> {
+        let path = self.home.config.join("markers.json");
+        let overrides = Home::read(&path)?;
+        let markers =
+            Markers::load(Some(overrides.as_str()).filter(|text| !text.trim().is_empty()));
+        markers.map(Arc::new).map_err(|error| {
+            tabreel_home::settings::invalid(
+                &path,
+                error.to_string(),
+                "Correct it, or delete the file.",
+            )
+        })
+    }
+}
+
 pub fn plan<'a>(deadline: Deadline, on_phase: &'a (dyn Fn(Phase) + Send + Sync)) -> Plan<'a> {
     Plan {
         thorough: true,
@@ -156,7 +164,7 @@ async fn capture(
                 let visit = |tab: Box<dyn tabreel_browser::Tab>| async move {
                     tabreel_browser::visit(tab.as_ref(), address, plan).await
                 };
-                match open(context, &url, via, Stay::Brief, visit).await {
+                match context.visit(&url, via, Stay::Brief, visit).await {
                     Ok(Opened { result, via, warnings }) => return Ok((result, via, warnings)),
                     Err(error)
                         if via.is_none()
@@ -166,8 +174,7 @@ async fn capture(
                 }
             }
             context.report(Progress::Loading);
-            let capture =
-                fetch::fetch(url, &Policy::anonymous(&context.app.home, context.caller)).await?;
+            let capture = fetch::fetch(url, context.anonymous_policy().as_ref()).await?;
             let warning = Warning::for_plain_fetch(&capture.content);
             Ok((capture, Via::Http, warning.into_iter().collect()))
         }
@@ -176,7 +183,7 @@ async fn capture(
 
 fn has_no_browser(context: &Context) -> Result<bool, Error> {
     let settings = context.app.settings()?;
-    Ok(settings.cdp.is_none() && settings.browser_program().is_none())
+    Ok(settings.cdp.is_none() && crate::browsers::program(&settings).is_none())
 }
 
 fn extract(

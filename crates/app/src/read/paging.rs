@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabreel_extract::split_point;
+use tabreel_home::{Home, random_id};
 
 use super::Reading;
-use crate::policy::Policy;
-use crate::{Context, Error, Home, random_id};
+use crate::{Context, Error};
 
 const KEPT_FOR: Duration = Duration::from_secs(3600);
 
@@ -52,8 +52,7 @@ pub fn next_part(
     Home::remove_older(&folder, KEPT_FOR);
     let stored = fs::read(folder.join(id)).map_err(|_| unknown())?;
     let snapshot: Snapshot = serde_json::from_slice(&stored).map_err(|_| unknown())?;
-    Policy::anonymous(&context.app.home, context.caller)
-        .may_list(snapshot.reading.url.as_deref().unwrap_or_default())?;
+    context.anonymous_policy().may_list(snapshot.reading.url.as_deref().unwrap_or_default())?;
     part(snapshot.reading, id, offset, max_tokens.unwrap_or(snapshot.max_tokens))
         .ok_or_else(unknown)
 }

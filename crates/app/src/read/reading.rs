@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tabreel_chat::Turn;
 use tabreel_extract::{Document, Format, PageType};
 
-use crate::{Saved, Success, Warning};
+use crate::{Saved, Success, Via, Warning};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Reading {
@@ -41,18 +41,6 @@ pub struct Reading {
     /// How long the site took to answer, when an address was opened in a browser.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub navigation_time_ms: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Via {
-    User,
-    Own,
-    // Only a batch's rows have it, and no operation starts a batch.
-    #[schemars(skip)]
-    Grid,
-    Http,
-    File,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -150,35 +138,10 @@ impl Reading {
 }
 
 /// Written as a page's own heading is, so that a title that looks like markup stays text.
-pub(crate) fn heading(title: &str, format: Format) -> String {
+pub(super) fn heading(title: &str, format: Format) -> String {
     let mut builder = tabreel_page::Builder::rendered(None);
     builder.open("h1");
     builder.text(title);
     let page = builder.finish();
     tabreel_extract::render(&page, page.root(), format, |_| false).trim_end().to_owned()
-}
-
-impl Via {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::User => "user",
-            Self::Own => "own",
-            Self::Http => "http",
-            Self::Grid => "grid",
-            Self::File => "file",
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Past runs are stored as JSON.
-    #[test]
-    fn every_via_is_read_back() {
-        for via in [Via::User, Via::Own, Via::Grid, Via::Http, Via::File] {
-            assert_eq!(serde_json::from_value::<Via>(serde_json::json!(via)).unwrap(), via);
-        }
-    }
 }

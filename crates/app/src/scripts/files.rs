@@ -6,13 +6,14 @@ use std::path::{Component, Path, PathBuf};
 
 use tabreel_browser::act::Upload;
 use tabreel_browser::keep_as;
+use tabreel_home::Home;
 
-use crate::{Context, Error, Home};
+use crate::{Context, Error};
 
 const LARGEST_UPLOAD: u64 = 32 << 20;
 
 pub struct Files {
-    data: PathBuf,
+    home: Home,
     is_confined: bool,
     script_folder: Option<PathBuf>,
 }
@@ -21,7 +22,7 @@ impl Files {
     pub fn new(context: &Context, script: Option<&Path>) -> Self {
         let script_folder = script.and_then(Path::parent).map(Path::to_owned);
         Self {
-            data: context.app.home.data.clone(),
+            home: context.app.home.clone(),
             is_confined: context.caller.is_agent(),
             script_folder,
         }
@@ -33,11 +34,11 @@ impl Files {
     }
 
     pub fn downloads(&self) -> PathBuf {
-        self.data.join("downloads")
+        self.home.downloads()
     }
 
     pub fn find(&self, name: &str) -> Result<PathBuf, Error> {
-        let ours = ["uploads", "downloads", "scripts"].map(|folder| self.data.join(folder));
+        let ours = ["uploads", "downloads", "scripts"].map(|folder| self.home.data.join(folder));
         let theirs = [PathBuf::new()]
             .into_iter()
             .chain(self.script_folder.clone())
@@ -61,7 +62,7 @@ impl Files {
             };
             let hint = format!(
                 "Put the file in {}, and give its name.",
-                self.data.join("uploads").display()
+                self.home.data.join("uploads").display()
             );
             return Err(Error::new(
                 kind,

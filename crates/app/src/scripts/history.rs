@@ -44,7 +44,7 @@ impl App {
         Ok(())
     }
 
-    pub(crate) fn screenshot_of_run(&self, id: &str) -> PathBuf {
+    pub fn screenshot_of_run(&self, id: &str) -> PathBuf {
         self.home.data.join("runs").join(format!("{id}.png"))
     }
 }

@@ -2,10 +2,11 @@
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
+use tabreel_home::{Home, StoredSecrets};
 use tabreel_runner::{Secret, Secrets};
 use tabreel_script::{Input, InputKind, Variables, did_you_mean, text};
 
-use crate::{Caller, Cause, Context, Error, StoredSecrets};
+use crate::{Caller, Cause, Context, Error};
 
 /// Someone at a terminal.
 pub trait Person: Send + Sync {
@@ -44,7 +45,7 @@ pub fn resolve(
             .cloned()
             .or_else(|| from_environment().map(Value::from));
         if is_secret && value.is_none() {
-            match StoredSecrets::get(&context.app.home, &name) {
+            match stored_secret(&context.app.home, &name) {
                 Err(error) if error.kind == "not_found" => {}
                 stored => {
                     secrets.0.insert(name, stored?);
@@ -67,6 +68,10 @@ pub fn resolve(
         }
     }
     Ok((variables, secrets))
+}
+
+pub(crate) fn stored_secret(home: &Home, name: &str) -> Result<Secret, Error> {
+    StoredSecrets::get(home, name).map(|(value, origins)| Secret { value, origins: Some(origins) })
 }
 
 fn missing(context: &Context, Input { name, kind, .. }: &Input, variable: &str) -> Error {

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use tabreel_home::{decode, read_within};
 use tabreel_script::interchange::{Imported, LeftOut, import, to_playwright};
 use tabreel_script::{Document, MOST_BYTES, Problem, Severity, Syntax};
 
 use super::ScriptFile;
-use crate::{Error, decode, read_within};
+use crate::Error;
 
 #[derive(Debug, Serialize)]
 pub struct Converted {

@@ -5,21 +5,21 @@ mod files;
 mod history;
 mod inputs;
 mod interchange;
-mod profiles;
+mod login;
 mod recording;
 mod remembered;
 mod report;
 mod running;
 mod stored;
 
-pub use batch::{Batch, Ending, Finished, Onlooker, Summary};
-pub(crate) use files::Files;
+pub use batch::{Batch, Finished, Onlooker, Summary};
+pub use files::Files;
 pub use inputs::Person;
+pub(crate) use inputs::stored_secret;
 pub use interchange::Converted;
-pub(crate) use profiles::cookies_of;
-pub use profiles::login;
+pub use login::login;
 pub use recording::{Recorded, Recording};
-pub use report::Report;
+pub use report::{Ending, Report};
 pub use running::{Run, RunResult};
 pub use stored::{Accepted, ScriptFile};
 pub use tabreel_library::KeptRun;
@@ -34,7 +34,7 @@ use crate::{Context, Error};
 
 impl Context {
     /// An agent's JavaScript would be held by no rule.
-    pub(crate) fn may_use_javascript(&self, data: &Value) -> Result<(), Error> {
+    pub fn may_use_javascript(&self, data: &Value) -> Result<(), Error> {
         if self.caller.is_agent() && has_javascript(data) && !self.app.settings()?.allow_javascript
         {
             let hint = "Use another condition. Or the user can run `tabreel config set allow_javascript true`.";

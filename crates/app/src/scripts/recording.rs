@@ -1,15 +1,14 @@
 //! Recording into a script's file, which is whole after every step.
 
-use std::sync::Arc;
-
 use serde::Serialize;
-use tabreel_browser::Browser;
+use tabreel_home::Home;
 use tabreel_runner::record::Recorder;
 use tabreel_script::{Draft, Transcribed};
 use url::Url;
 
-use super::{Files, ScriptFile};
-use crate::{Context, Deadline, Error, Home, Progress, Success, Via, read};
+use super::ScriptFile;
+use crate::browsers::{ChosenTab, Purpose, Wanted};
+use crate::{Context, Deadline, Error, Progress, Success, Via};
 
 pub struct Recording {
     home: Home,
@@ -40,45 +39,9 @@ impl Recording {
     ) -> Result<Self, Error> {
         let starting = async {
             context.report(Progress::Connecting);
-            let (browser, info, via): (Arc<dyn Browser>, _, _) = match (via, &url) {
-                _ if tab.is_some() => context
-                    .find_tab(tab)
-                    .await
-                    .map(|found| (found.browser, Some(found.info), found.via))?,
-                (Some(Via::User), Some(_)) => {
-                    (read::user_browser_for(context, url.as_ref()).await?, None, Via::User)
-                }
-                (Some(Via::Own), _) | (_, Some(_)) => {
-                    (context.app.own_browser().await?, None, Via::Own)
-                }
-                _ => context
-                    .find_tab(None)
-                    .await
-                    .map(|found| (found.browser, Some(found.info), found.via))?,
-            };
-            let policy = context.policy_in(browser.as_ref(), via).await?;
-            let tab = match (&info, via) {
-                (Some(info), _) => {
-                    policy
-                        .may_list(&info.url)
-                        .map(|()| browser.take(&info.id, policy.clone()))?
-                        .await?
-                }
-                (None, Via::Own) => {
-                    context
-                        .app
-                        .own_browser()
-                        .await?
-                        .open_with(
-                            policy.clone(),
-                            false,
-                            Some(&Files::new(context, None).downloads()),
-                        )
-                        .await?
-                }
-                (None, _) => browser.open(policy.clone()).await?,
-            };
-            let mut here = info.map(|info| info.url).unwrap_or_default();
+            let wanted = Wanted { tab, via, url: url.as_ref() };
+            let ChosenTab { browser, policy, tab, via, url: mut here, .. } =
+                context.choose_tab(wanted, Purpose::Recording).await?;
             if let Some(url) = &url {
                 context.report(Progress::Loading);
                 here = tabreel_runner::agent::open(tab.as_ref(), url).await?.url;

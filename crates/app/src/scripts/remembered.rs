@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use tabreel_home::{Home, settings};
 use tabreel_script::{Input, InputKind};
 
 use super::ScriptFile;
-use crate::{Error, Home, settings};
+use crate::Error;
 
 /// By each script's file, from the data folder if it is in there.
 type All = BTreeMap<PathBuf, Remembered>;
@@ -22,7 +23,7 @@ struct Remembered {
 
 impl ScriptFile {
     /// `name` is the one inside the script.
-    pub(crate) fn remembered(&self, home: &Home, name: &str) -> Result<Map<String, Value>, Error> {
+    pub fn remembered(&self, home: &Home, name: &str) -> Result<Map<String, Value>, Error> {
         let mut all = load(home)?;
         let own = all.remove(&self.key(home));
         let mut moved = all
@@ -33,12 +34,7 @@ impl ScriptFile {
     }
 
     /// Makes what was typed the default of each input that has none. Not for anything that is shown to an agent.
-    pub(crate) fn recall(
-        &self,
-        home: &Home,
-        name: &str,
-        inputs: &mut [Input],
-    ) -> Result<(), Error> {
+    pub fn recall(&self, home: &Home, name: &str, inputs: &mut [Input]) -> Result<(), Error> {
         let is_open =
             |input: &&mut Input| input.default.is_none() && input.kind != InputKind::Secret;
         let mut open = inputs.iter_mut().filter(is_open).peekable();
@@ -53,7 +49,7 @@ impl ScriptFile {
     }
 
     /// Takes the place of all that was remembered for this file.
-    pub(crate) fn remember(
+    pub fn remember(
         &self,
         home: &Home,
         name: &str,

@@ -5,10 +5,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use base64::prelude::*;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabreel_script::text;
 
-use super::{Diagnosis, Ending, RunResult, StepResult};
+use super::{Diagnosis, RunResult, StepResult};
 use crate::Error;
 
 /// Past this, a page names its screenshots rather than holds them.
@@ -26,6 +27,15 @@ pub struct Report {
 }
 
 /// One run, or one row of a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    Passed,
+    Failed,
+    /// The site may or may not have taken it.
+    Interrupted,
+}
+
 #[derive(Clone)]
 pub struct Case {
     pub name: String,

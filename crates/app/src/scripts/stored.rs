@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::Value;
+use tabreel_home::{Home, decode, read_within};
 use tabreel_script::{Document, Lock, MOST_BYTES, Problem, Proposal, Script, Syntax, did_you_mean};
 
-use crate::{Error, Home, decode, read_within};
+use crate::Error;
 
 const ENDINGS: [&str; 6] = [".nav.yaml", ".nav.yml", ".nav.json", ".yaml", ".yml", ".json"];
 
@@ -180,7 +181,7 @@ impl ScriptFile {
     }
 
     /// Decoded as [`Self::parse`] decodes it, so that it can be written back. Empty if there is no file.
-    pub(crate) fn text(&self) -> Result<String, Error> {
+    pub fn text(&self) -> Result<String, Error> {
         let text = Home::read(&self.path)?;
         if !text.contains('\u{fffd}') {
             return Ok(text);
@@ -189,7 +190,7 @@ impl ScriptFile {
         Ok(decode(&bytes))
     }
 
-    pub(crate) fn write_text(&self, text: &str) -> Result<(), Error> {
+    pub fn write_text(&self, text: &str) -> Result<(), Error> {
         replace(&self.path, text)
     }
 
@@ -243,7 +244,7 @@ impl ScriptFile {
         self.path.with_file_name(format!("{}.nav.lock", self.name))
     }
 
-    pub(crate) fn syntax(&self) -> Syntax {
+    pub fn syntax(&self) -> Syntax {
         if self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
             Syntax::Json
         } else {

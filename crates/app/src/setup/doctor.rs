@@ -6,12 +6,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::Browser;
 use tabreel_browser::link::LinkedBrowser;
+use tabreel_home::{Home, Sites};
 use tabreel_library::Library;
 use tabreel_web::{BUILD, EXTENSION};
 use tokio::time::timeout;
 
 use super::{Record, confinement, extension_dir, launcher, places};
-use crate::{App, Error, Home, Sites, hosts};
+use crate::{App, Error, hosts};
 
 const SET_UP: &str = "Run `tabreel setup`.";
 

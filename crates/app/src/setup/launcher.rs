@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Home};
+use tabreel_home::Home;
+
+use crate::Error;
 
 pub fn folder(home: &Home) -> PathBuf {
     home.data.join("host")

@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tabreel_home::Home;
 use tabreel_web::{BUILD, EXTENSION, EXTENSION_ID};
 
-use crate::{Error, Home, Success, Warning, hosts};
+use crate::{Error, Success, Warning, hosts};
 pub use doctor::{Check, Health, check_all, check_settings};
 pub use places::Registration;
 

@@ -6,9 +6,10 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabreel_home::Home;
 
 use super::{absent_is_fine, launcher};
-use crate::{Error, Home};
+use crate::Error;
 
 const HOST_NAME: &str = "dev.tabreel.host";
 

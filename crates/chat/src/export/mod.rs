@@ -58,6 +58,8 @@ pub enum Error {
     TooLarge { path: PathBuf },
 }
 
+tabreel_error::convert_from!(Error);
+
 impl Error {
     pub fn kind(&self) -> &'static str {
         match self {

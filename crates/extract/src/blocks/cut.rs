@@ -5,7 +5,7 @@ use tabreel_page::{NodeId, Page};
 use super::names::Label;
 use super::{Block, Blocks, Element, Form, Picture, zone};
 use crate::kind::Kind;
-use crate::markdown::{address, code, maths, table};
+use crate::markdown::{address, code, data_table, maths};
 
 pub(super) fn cut(page: &Page, with_noscript: bool) -> Blocks {
     let mut cutter = Cutter {
@@ -121,7 +121,7 @@ impl Cutter<'_> {
         }
         within.form = match kind {
             _ if code::is_code(page, node, kind) => Form::Code,
-            Kind::Table if table::is_data(page, node) => Form::Table,
+            Kind::Table if data_table::is_data(page, node) => Form::Table,
             Kind::Heading(level) => Form::Heading(level),
             _ => within.form,
         };

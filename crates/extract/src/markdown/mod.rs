@@ -7,6 +7,7 @@ pub(crate) mod address;
 pub(crate) mod callout;
 mod chtml;
 pub(crate) mod code;
+pub(crate) mod data_table;
 mod footnotes;
 mod inline;
 mod layout;
@@ -15,7 +16,7 @@ mod line;
 mod mathml;
 pub(crate) mod maths;
 mod spacing;
-pub(crate) mod table;
+mod table;
 mod walker;
 
 use tabreel_page::{NodeId, Page};

@@ -9,7 +9,7 @@ use url::Url;
 use super::inline::{self, Place};
 use super::layout::{Container, Layout};
 use super::line::{self, Gap, Line, Style, is_invisible};
-use super::{Footnotes, address, callout, code, maths, spacing, table};
+use super::{Footnotes, address, callout, code, data_table, maths, spacing};
 use crate::Format;
 use crate::kind::Kind;
 
@@ -176,7 +176,7 @@ impl<'a> Walker<'a> {
                     self.layout.block("---");
                 }
             }
-            Kind::Table if table::is_data(page, node) => self.table(node),
+            Kind::Table if data_table::is_data(page, node) => self.table(node),
             Kind::Quote | Kind::Block => self.quote_or_block(node, kind),
             _ => self.children(node),
         }

@@ -204,7 +204,7 @@ fn name_in(page: &Page, node: NodeId) -> Option<String> {
     };
     let texts = page.subtree(node).take(60).filter(is_shown).filter_map(|text| page.as_text(text));
     texts
-        .filter_map(super::declared::clean)
+        .filter_map(crate::declared::clean)
         .filter(|text| after_lead(text).is_some() || super::calendar::parse(text, false).is_none())
         .filter_map(|text| tidy(&text))
         .find(|name| is_name(name))

@@ -2,9 +2,10 @@
 
 use tabreel_page::Page;
 
+use super::Evidence;
 use super::calendar::parse;
-use super::{Declared, Evidence};
 use crate::blocks::{Block, zone};
+use crate::declared::Declared;
 
 const META: &[&str] = &[
     "datepublished",

@@ -3,14 +3,12 @@
 mod author;
 mod calendar;
 mod date;
-mod declared;
 mod title;
 
 use tabreel_page::{NodeId, Page};
 
-pub(crate) use declared::Declared;
-
 use crate::blocks::{Block, zone};
+use crate::declared::Declared;
 use crate::kind::Kind;
 use crate::scoring::Survey;
 use crate::{Document, PageType};
@@ -23,13 +21,15 @@ pub(crate) fn read(
     page_type: PageType,
 ) -> Document {
     let html = page.child_elements(page.root()).next().unwrap_or_default();
-    let language =
-        page.attr(html, "lang").or_else(|| page.attr(html, "xml:lang")).and_then(declared::clean);
+    let language = page
+        .attr(html, "lang")
+        .or_else(|| page.attr(html, "xml:lang"))
+        .and_then(crate::declared::clean);
     let language = language
         .or_else(|| declared.any_meta(&["content-language", "og:locale", "dc.language"]))
         .or_else(|| declared.text_property("inLanguage"));
     let in_json = || {
-        let image = declared::each(declared.property("image").next()?).first()?;
+        let image = crate::declared::each(declared.property("image").next()?).first()?;
         Some(image.as_str().or_else(|| image.get("url")?.as_str())?.to_owned())
     };
     let image = declared

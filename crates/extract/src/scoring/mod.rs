@@ -27,7 +27,7 @@ pub use traits::PAGE_TYPES;
 
 use crate::PageType;
 use crate::blocks::{Block, Blocks, Form, words, zone};
-use crate::metadata::Declared;
+use crate::declared::Declared;
 
 /// All that scoring knows of a page.
 #[derive(Debug)]

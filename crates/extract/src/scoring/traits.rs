@@ -8,7 +8,7 @@ use super::table::{count, share};
 use crate::PageType;
 use crate::blocks::words::{self, hash, mix};
 use crate::blocks::{Block, Form, zone};
-use crate::metadata::Declared;
+use crate::declared::Declared;
 
 /// In the order of the heads of the traits lexicon.
 pub const PAGE_TYPES: [PageType; 7] = [

@@ -4,7 +4,7 @@ use tabreel_page::Page;
 
 use crate::PageType;
 use crate::blocks::words;
-use crate::metadata::Declared;
+use crate::declared::Declared;
 use crate::scoring::{Survey, overlap};
 
 /// A story with comments looks like a thread, and a product among its offers like a collection.

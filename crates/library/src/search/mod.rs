@@ -3,7 +3,6 @@
 pub(crate) mod meaning;
 mod scope;
 mod terms;
-pub(crate) mod words;
 
 use std::collections::{HashMap, HashSet};
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::words;
+use crate::words;
 
 /// A pasted paragraph is told apart by its first words as well as by all of them.
 const MAX_WORDS: usize = 64;

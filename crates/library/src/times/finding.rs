@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::LazyLock;
 
 use super::phrases::{PAST, PHRASES, Part};
-use crate::search::words;
+use crate::words;
 
 /// A longer number is a year, or a fact.
 const MOST_DIGITS: usize = 3;

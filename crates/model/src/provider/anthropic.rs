@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Draft, DraftCall, Problem, event_data};
+use super::{Draft, DraftCall, event_data};
+use crate::problem::Problem;
 use crate::transport::Server;
 use crate::{Error, Image, Message, Model, Request, Stop, Tool, ToolCall};
 
@@ -168,7 +169,7 @@ fn take(
             });
         }
         Event::MessageStop => return Ok(true),
-        Event::Error { error } => return Err(error.into_error(server)),
+        Event::Error { error } => return Err(server.refusal(error.status(), &error, None)),
         Event::ContentBlockDelta { .. } | Event::Other => {}
     }
     Ok(false)

@@ -6,7 +6,7 @@ pub(crate) mod openai;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::think::ThinkFilter;
@@ -31,14 +31,6 @@ struct DraftCall {
     name: String,
     arguments: String,
     echo: Echo,
-}
-
-/// What every API puts under `error`.
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub(crate) enum Problem {
-    Text(String),
-    Detailed { message: String, r#type: Option<String> },
 }
 
 /// A tool in OpenAI's shape, which Ollama shares.
@@ -104,54 +96,6 @@ impl<'a> Draft<'a> {
             self.shown_text = true;
             (self.on_text)(text);
         }
-    }
-}
-
-impl Problem {
-    pub(crate) fn message(&self) -> &str {
-        let (Self::Text(message) | Self::Detailed { message, .. }) = self;
-        message
-    }
-
-    /// No two servers share a code for this, so their wording is all there is to go by.
-    pub(crate) fn is_too_long(&self) -> bool {
-        let message = self.message().to_lowercase();
-        [
-            "context length",
-            "context size",
-            "context window",
-            "context limit",
-            "prompt is too long",
-            "prompt too long",
-            "tokens exceed the configured limit",
-            // OpenAI's 429 for more than a whole minute's allowance, which no wait can cure.
-            "request too large",
-        ]
-        .iter()
-        .any(|phrase| message.contains(phrase))
-    }
-
-    /// OpenAI reports an empty account with the status of a rate limit.
-    pub(crate) fn is_lasting(&self) -> bool {
-        self.kind() == Some("insufficient_quota")
-    }
-
-    fn kind(&self) -> Option<&str> {
-        match self {
-            Self::Text(_) => None,
-            Self::Detailed { r#type, .. } => r#type.as_deref(),
-        }
-    }
-
-    /// The error for a problem reported inside a stream, where there is no status to go by.
-    fn into_error(self, server: &Server) -> Error {
-        let status = match self.kind() {
-            Some("overloaded_error") => 529,
-            Some("rate_limit_error") => 429,
-            Some("invalid_request_error") => 400,
-            _ => 500,
-        };
-        server.refusal(status, &self, None)
     }
 }
 

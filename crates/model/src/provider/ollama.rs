@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Draft, DraftCall, FunctionTool, Problem, function_tools};
+use super::{Draft, DraftCall, FunctionTool, function_tools};
+use crate::problem::Problem;
 use crate::transport::Server;
 use crate::{Error, Image, Message, Model, Request, Stop, ToolCall, Usage, estimate_tokens};
 
@@ -120,7 +121,7 @@ async fn details(server: &Server, name: &str) -> Result<Details, Error> {
 
 fn take(chunk: Chunk, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Error> {
     if let Some(problem) = chunk.error {
-        return Err(problem.into_error(server));
+        return Err(server.refusal(problem.status(), &problem, None));
     }
     draft.push_text(&chunk.message.content);
     for WireCall { id, function } in chunk.message.tool_calls {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Draft, FunctionTool, Problem, event_data, function_tools};
+use super::{Draft, FunctionTool, event_data, function_tools};
+use crate::problem::Problem;
 use crate::transport::Server;
 use crate::{Error, Image, Message, Model, Request, Stop, ToolCall, Usage};
 
@@ -108,7 +109,7 @@ fn take(data: &str, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Erro
     }
     let chunk: Chunk = server.parse(data)?;
     if let Some(problem) = chunk.error {
-        return Err(problem.into_error(server));
+        return Err(server.refusal(problem.status(), &problem, None));
     }
     if let Some(counts) = chunk.usage {
         draft.usage = Usage {

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::sink::{Draft, DraftNode, Handle};
+use super::sink::{Draft, DraftNode, Handle, attr};
 use super::streamed::Streamed;
 use crate::Page;
 use crate::builder::store;
@@ -98,9 +98,4 @@ fn is_shadow_root(page: &Page, node: &DraftNode) -> bool {
         && ["shadowrootmode", "shadowroot", "shadowmode"]
             .iter()
             .any(|key| attr(page, node, key).is_some())
-}
-
-pub(super) fn attr<'a>(page: &'a Page, node: &DraftNode, name: &str) -> Option<&'a str> {
-    let attrs = page.attrs.get(node.attrs.range())?;
-    attrs.iter().find(|(key, _)| page.string(*key) == name).map(|&(_, value)| page.string(value))
 }

@@ -11,12 +11,12 @@ use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
 use html5ever::{LocalName, local_name};
 use url::Url;
 
+use super::Archive;
 use super::entities::{decode, unescape};
 use super::names::{attribute, is_data, is_table_part, is_void, lower, normalise};
 use super::sink::{Draft, Handle, Sink};
 use super::tokenizer::{Token, Tokenizer};
 use crate::builder::store;
-use crate::mhtml::Archive;
 use crate::tree::Span;
 use crate::{Builder, MAX_BASE_BYTES, MAX_DEPTH};
 

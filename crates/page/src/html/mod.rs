@@ -1,5 +1,6 @@
 //! Saved HTML to a tree: our tokenizer, html5ever's tree builder, then composition.
 
+mod archive;
 mod compose;
 mod entities;
 mod feed;
@@ -10,9 +11,9 @@ mod tokenizer;
 
 use url::Url;
 
+pub(crate) use archive::Archive;
 pub use entities::unescape;
 
-use crate::mhtml::Archive;
 use crate::{Page, style};
 
 impl Page {

@@ -8,6 +8,7 @@ use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
 use html5ever::{Attribute, QualName, local_name, ns};
 
+use crate::Page;
 use crate::builder::{Builder, store};
 use crate::tree::Span;
 
@@ -199,4 +200,9 @@ impl TreeSink for Sink {
     fn append_doctype_to_document(&self, _: StrTendril, _: StrTendril, _: StrTendril) {}
     fn set_quirks_mode(&self, _: QuirksMode) {}
     fn add_attrs_if_missing(&self, _: &Handle, _: Vec<Attribute>) {}
+}
+
+pub(super) fn attr<'a>(page: &'a Page, node: &DraftNode, name: &str) -> Option<&'a str> {
+    let attrs = page.attrs.get(node.attrs.range())?;
+    attrs.iter().find(|(key, _)| page.string(*key) == name).map(|&(_, value)| page.string(value))
 }

@@ -3,8 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use html5ever::local_name;
 
-use super::compose::attr;
-use super::sink::{DraftNode, Handle};
+use super::sink::{DraftNode, Handle, attr};
 use crate::Page;
 
 #[derive(Default)]

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tabreel_testbed::{Api, Chromium, Mcp, Site, Usage, User, until};
+use tabreel_testbed::{Api, Chromium, Mcp, Site, Usage, User, signal, until};
 
 use client::{Client, Door, Ending, SCRIPT};
 
@@ -57,9 +57,7 @@ fn main() {
                 match (round, blows) {
                     // It is what the others are held against.
                     (0, _) => continue,
-                    (1 | 4, 5) => {
-                        user.hosts().into_iter().for_each(|host| User::signal("KILL", host))
-                    }
+                    (1 | 4, 5) => user.hosts().into_iter().for_each(|host| signal("KILL", host)),
                     (2 | 5, 5) => browser = restart(&browser, &user),
                     (3 | 6, 5) => kill_own_browsers(&servers),
                     (_, 9) => kill_a_client(&user, &site),
@@ -153,14 +151,14 @@ fn hit_a_tab(browser: &Chromium, site: &Site, blow: usize) {
 
 /// A second profile, since the first is still being let go of.
 fn restart(browser: &Chromium, user: &User) -> Chromium {
-    User::signal("KILL", browser.process.0.id());
+    signal("KILL", browser.process.0.id());
     until("its host has ended", || user.hosts().is_empty().then_some(()));
     user.start_browser(&format!("{}-profile", browser.process.0.id()), &[])
 }
 
 fn kill_own_browsers(servers: &[u32]) {
     for browser in servers.iter().filter_map(|server| Usage::family(*server).get(1).copied()) {
-        User::signal("KILL", browser);
+        signal("KILL", browser);
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tabreel_app::operations::ProcessChromeTab;
-use tabreel_app::{App, Caller, Context, Error, Operation, Progress, parse_address};
+use tabreel_app::{App, Caller, Context, Error, Operation, Progress};
+use tabreel_home::parse_address;
 
 use super::source::{self, Source};
 use super::{Exit, Terminal, library};

@@ -7,13 +7,14 @@ use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabreel_app::operations::ReadPage;
-use tabreel_app::{App, Caller, Context, Error, Reading, decode, parse_address};
+use tabreel_app::{App, Caller, Context, Error, Reading};
+use tabreel_home::{decode, parse_address};
 use tokio::sync::Semaphore;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 use super::source::{self, Source};
-use super::{Exit, Terminal, read};
+use super::{Exit, Terminal};
 
 const MOST_BYTES: usize = 1 << 30;
 /// Finished pages that may wait behind a slow one, for each job.
@@ -65,7 +66,7 @@ pub async fn run(
             let id =
                 entry.as_ref().ok().and_then(|entry| entry.get("id")).cloned().unwrap_or_default();
             let reading = match entry.and_then(|entry| locate(entry, &folder)) {
-                Ok((source, url)) => read::read(&context, page, source, url.or(base_url)).await,
+                Ok((source, url)) => source::read(&context, page, source, url.or(base_url)).await,
                 Err(error) => Err(Error { message: format!("line {number}: {error}"), ..error }),
             };
             match reading {

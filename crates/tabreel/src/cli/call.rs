@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tabreel_app::{App, Caller, Context, Error, decode, operations};
+use tabreel_app::{App, Caller, Context, Error, operations};
+use tabreel_home::decode;
 
 use super::{Exit, Terminal, source};
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tabreel_app::operations::CaptureClaudeConversation;
-use tabreel_app::{App, Error, Format, Operation, decode};
+use tabreel_app::{App, Error, Format, Operation};
+use tabreel_home::decode;
 
 use super::{Exit, Terminal, library, source};
 

@@ -1,7 +1,8 @@
 //! `tabreel config`.
 
 use serde_json::{Map, Value, json};
-use tabreel_app::{Error, Home, Setting, SettingKind, Settings};
+use tabreel_app::Error;
+use tabreel_home::{Home, Setting, SettingKind, Settings};
 
 use super::{Exit, Terminal, person};
 

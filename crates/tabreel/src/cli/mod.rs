@@ -29,7 +29,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
-use tabreel_app::{App, Error, Flags, Home};
+use tabreel_app::{App, Error, Flags};
+use tabreel_home::Home;
 
 pub use terminal::{Exit, Terminal};
 

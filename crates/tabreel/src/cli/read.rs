@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 use tabreel_app::operations::{ReadPage, Route};
-use tabreel_app::{App, Context, Error, Format, Mode, Operation, Reading, Strategy, parse_address};
+use tabreel_app::{App, Error, Format, Mode, Operation, Reading, Strategy};
+use tabreel_home::parse_address;
 use url::Url;
 
 use super::source::{self, Source};
@@ -95,7 +96,7 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
 
     let reads = sources.iter().map(|word| {
         let (context, page, base_url) = (context.branch(), page.clone(), base_url.clone());
-        async move { read(&context, page, Source::parse(word), base_url).await }
+        async move { source::read(&context, page, Source::parse(word), base_url).await }
     });
     let mut readings = stream::iter(reads).buffered(jobs).enumerate();
     let (mut exit, mut has_printed) = (Exit::Done, false);
@@ -118,23 +119,6 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
         }
     }
     Ok(exit)
-}
-
-pub async fn read(
-    context: &Context,
-    page: ReadPage,
-    source: Source,
-    base_url: Option<Url>,
-) -> Result<Reading, Error> {
-    match source {
-        Source::Url(url) => ReadPage { url: Some(url), ..page }.run(context).await,
-        Source::File(path) => {
-            let bytes = source::load(&path).await?;
-            let named =
-                |error: Error| Error { message: format!("{}: {error}", path.display()), ..error };
-            page.run_on_saved(context, bytes, base_url).await.map_err(named)
-        }
-    }
 }
 
 fn print(reading: &Reading, page: &ReadPage, terminal: &Terminal) -> Result<Exit, Error> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tabreel_app::scripts::{self, Recorded, Recording, ScriptFile};
-use tabreel_app::{App, Cause, Error, Via, parse_address};
+use tabreel_app::{App, Cause, Error, Via};
+use tabreel_home::parse_address;
 
 use super::{Exit, Terminal, interrupted, person, word};
 

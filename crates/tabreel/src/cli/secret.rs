@@ -1,7 +1,8 @@
 //! `tabreel secret`.
 
 use serde_json::json;
-use tabreel_app::{Error, Home, StoredSecrets};
+use tabreel_app::Error;
+use tabreel_home::{Home, StoredSecrets};
 
 use super::{Exit, Terminal, person};
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tabreel_app::{App, Error, Home};
+use tabreel_app::{App, Error};
+use tabreel_home::Home;
 
 use super::{Exit, Terminal, person};
 use crate::http::Door;
@@ -48,6 +49,6 @@ pub async fn studio(
 }
 
 pub fn token(new: bool, home: &Home, terminal: &Terminal) -> Result<Exit, Error> {
-    let token = if new { tabreel_app::replace_token(home) } else { tabreel_app::token(home) }?;
+    let token = if new { tabreel_home::replace_token(home) } else { tabreel_home::token(home) }?;
     terminal.result(&json!({ "token": token }), || token.clone())
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabreel_app::setup::{self, Check, Health, Installed};
-use tabreel_app::{App, Error, Home};
+use tabreel_app::{App, Error};
+use tabreel_home::Home;
 
 use super::{Exit, Terminal};
 

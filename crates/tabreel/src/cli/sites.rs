@@ -1,6 +1,7 @@
 //! `tabreel sites`.
 
-use tabreel_app::{Error, Home, Sites};
+use tabreel_app::Error;
+use tabreel_home::{Home, Sites};
 
 use super::{Exit, Terminal};
 

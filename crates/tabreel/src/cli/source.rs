@@ -3,7 +3,10 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tabreel_app::{Error, MAX_PAGE_BYTES, parse_address, read_within};
+use tabreel_app::operations::ReadPage;
+use tabreel_app::{Context, Error, MAX_PAGE_BYTES, Operation, Reading};
+use tabreel_home::{parse_address, read_within};
+use url::Url;
 
 /// Endings that are far more often a mistyped file than a site.
 const FILE_ENDINGS: [&str; 12] =
@@ -71,6 +74,23 @@ pub fn load_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
         Error::new("too_large", message, "Split it, or save the page without embedded media.")
             .in_input()
     })
+}
+
+pub async fn read(
+    context: &Context,
+    page: ReadPage,
+    source: Source,
+    base_url: Option<Url>,
+) -> Result<Reading, Error> {
+    match source {
+        Source::Url(url) => ReadPage { url: Some(url), ..page }.run(context).await,
+        Source::File(path) => {
+            let bytes = load(&path).await?;
+            let named =
+                |error: Error| Error { message: format!("{}: {error}", path.display()), ..error };
+            page.run_on_saved(context, bytes, base_url).await.map_err(named)
+        }
+    }
 }
 
 #[cfg(test)]

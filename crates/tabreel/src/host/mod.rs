@@ -11,8 +11,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::json;
-use tabreel_app::{App, Error, Flags, Home, hosts, setup};
+use tabreel_app::{App, Error, Flags, hosts, setup};
 use tabreel_browser::link::socket::Stream;
+use tabreel_home::Home;
+use tabreel_studio::Studio;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio_util::task::AbortOnDropHandle;
@@ -55,6 +57,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
     // The popup is about this browser, whatever address the settings give for another.
     let app =
         App::new(home, Flags { only_host: Some(listener.address.clone()), ..Flags::default() });
+    let studio = Studio::new(app.clone());
     let (inputs, mut received) = mpsc::unbounded_channel();
     let from_extension = inputs.clone();
     let extension =
@@ -104,7 +107,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
                     let number = request.request;
                     let running = pages::answer(
                         request,
-                        app.clone(),
+                        studio.clone(),
                         switchboard.hello(),
                         recorder.clone(),
                         extension.clone(),

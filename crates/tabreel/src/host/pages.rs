@@ -5,8 +5,10 @@ use std::sync::{Arc, mpsc};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tabreel_app::{App, Caller, Context, Error, Home, Sites, VERSION, hosts, studio};
+use tabreel_app::{Caller, Context, Error, VERSION, hosts};
 use tabreel_browser::link::Hello;
+use tabreel_home::{Home, Sites};
+use tabreel_studio::Studio;
 use url::Url;
 
 use super::recording::Recorder;
@@ -26,7 +28,7 @@ struct SiteState {
 
 pub async fn answer(
     request: Request,
-    app: Arc<App>,
+    studio: Arc<Studio>,
     hello: Hello,
     recorder: Arc<Recorder>,
     extension: mpsc::Sender<String>,
@@ -38,10 +40,10 @@ pub async fn answer(
         let _ = extension.send(message.to_string());
     };
     let report = tell.clone();
-    let context = Context::new(app, Caller::Popup, move |progress| {
+    let context = Context::new(studio.app.clone(), Caller::Popup, move |progress| {
         report(json!({ "progress": { "phase": progress.phase(), "message": progress.message() } }));
     });
-    tell(match run(&operation, arguments, context, hello, &recorder).await {
+    tell(match run(&operation, arguments, context, hello, &studio, &recorder).await {
         Ok(result) => json!({ "result": result }),
         Err(error) => json!({ "error": error }),
     });
@@ -52,6 +54,7 @@ async fn run(
     arguments: Value,
     context: Context,
     hello: Hello,
+    studio: &Arc<Studio>,
     recorder: &Recorder,
 ) -> Result<Value, Error> {
     if hello.extension != hello.host {
@@ -64,7 +67,7 @@ async fn run(
             recorder.start(&context, parse(arguments)?).await.map(|()| Value::Null)
         }
         "stop_recording" => Ok(json!(recorder.stop().await?)),
-        name => Ok((studio::find(name)?.call)(context, arguments).await?.json),
+        name => studio.call(name, context, arguments).await,
     }
 }
 

@@ -45,7 +45,7 @@ fn check(server: &Server, path: &str, headers: &HeaderMap) -> Result<(), Error> 
     if let Some(verdict) = server.door.as_ref().and_then(|door| door.admits(path, headers)) {
         return verdict;
     }
-    let token = tabreel_app::token(&server.app.home)?;
+    let token = tabreel_home::token(&server.app.home)?;
     let given = all(header::AUTHORIZATION).next().and_then(|value| value.split_once(' '));
     match given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
         Some((_, given)) if bool::from(given.trim().as_bytes().ct_eq(token.as_bytes())) => Ok(()),

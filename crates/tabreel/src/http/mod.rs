@@ -18,6 +18,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::Value;
 use tabreel_app::{App, Caller, Context, Error, operations};
+use tabreel_studio::Studio;
 use tokio::net::TcpListener;
 
 use failure::Failure;
@@ -28,6 +29,7 @@ const LARGEST_BODY: usize = 16 << 20;
 #[derive(Clone)]
 struct Server {
     app: Arc<App>,
+    studio: Arc<Studio>,
     port: u16,
     door: Option<Arc<Door>>,
 }
@@ -54,12 +56,16 @@ pub async fn serve(
         ),
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(failed)?;
-    let server =
-        Server { app: app.clone(), door, port: listener.local_addr().map_err(failed)?.port() };
+    let server = Server {
+        app: app.clone(),
+        studio: Studio::new(app.clone()),
+        door,
+        port: listener.local_addr().map_err(failed)?.port(),
+    };
     let _claim = app.home.claim_port(server.port)?;
-    tabreel_app::token(&app.home)?;
+    tabreel_home::token(&app.home)?;
     let _practice = match server.door {
-        Some(_) => Some(studio::serve_practice(app, server.port).await.map_err(failed)?),
+        Some(_) => Some(studio::serve_practice(&server.studio, server.port).await.map_err(failed)?),
         None => None,
     };
     on_listening(server.port);
@@ -118,7 +124,7 @@ fn parse(body: Body) -> Result<Value, Error> {
     if body.trim_ascii().is_empty() {
         return Ok(Value::Object(Default::default()));
     }
-    serde_json::from_str(&tabreel_app::decode(&body)).map_err(|error| {
+    serde_json::from_str(&tabreel_home::decode(&body)).map_err(|error| {
         Error::usage(format!("the request is not JSON: {error}"), "Send a JSON object.")
     })
 }

@@ -1,9 +1,11 @@
-//! Holds each crate to its row in ARCHITECTURE.md.
+//! Holds each crate to its row in ARCHITECTURE.md, and its modules to the rule against circles.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use crate::modules::Modules;
 
 const FILES: &[&str] = &["fs::", "::fs", "tempfile", ".exists()", ".is_file()", ".is_dir()"];
 const NETWORK: &[&str] = &["TcpStream", "TcpListener", "UdpSocket", "UnixStream", "socket_addrs"];
@@ -58,8 +60,10 @@ fn rule(phrase: &str) -> Rule {
         "chats" => &["chat"],
         "models" => &["model", "reqwest"],
         "pages" => &["page"],
-        "tools" => &["app", "assistant", "rmcp"],
+        "tools" => &["app", "studio", "assistant", "rmcp"],
         "what its tools do" => &["app", "runner", "script", "library", "page"],
+        "operations" => &["app"],
+        "the Studio" => &["studio"],
         "clap" => &["clap"],
         "HTTP" => &["axum"],
         "MCP" => &["rmcp"],
@@ -116,6 +120,46 @@ fn only_one_module_speaks_the_devtools_protocol() {
     assert!(!inside.is_empty() && outside.is_empty(), "{outside:#?}");
 }
 
+#[test]
+fn no_modules_use_each_other_in_a_circle() {
+    let crates = table().into_iter().map(|(name, _)| format!("crates/{name}"));
+    let mut faults = Vec::new();
+    for folder in crates.chain(["xtask".to_owned()]) {
+        let files = sources(&root().join(&folder));
+        let modules = Modules::parse(files.iter().map(|(file, text)| (&**file, &**text)));
+        faults.extend(modules.circles().into_iter().map(|fault| format!("{folder}: {fault}")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_circle_is_found_however_it_is_spelt() {
+    let circles = |code: &str| {
+        Modules::parse([
+            ("lib.rs", "pub use a::{A, inner::{self, Inner as Alias}}; pub use c::*; struct Root;"),
+            ("a/mod.rs", "use crate::b::B; pub struct A;"),
+            ("a/inner.rs", "pub struct Inner;"),
+            ("b.rs", code),
+            ("c.rs", "use crate::A; pub struct C;"),
+        ])
+        .circles()
+    };
+    assert_eq!(circles("use crate::{Root, A};"), [r#"a -> b: {"B"}"#, r#"b -> a: {"A"}"#]);
+    for code in [
+        "use super::Alias;",
+        "use crate::inner::Inner;",
+        "fn f() { crate::a::g() }",
+        "use crate::*; fn f(_: A) {}",
+        "use crate::C;",
+    ] {
+        assert!(!circles(code).is_empty(), "{code}");
+    }
+    for code in ["use crate::Root;", "use other::A; // crate::A", "use crate::*; fn f(_: Root) {}"]
+    {
+        assert_eq!(circles(code), [""; 0], "{code}");
+    }
+}
+
 /// The compiler refuses `unsafe` wherever the workspace's lint is taken on and not lifted.
 #[test]
 fn only_access_may_be_unsafe() {
@@ -158,17 +202,27 @@ fn dependencies(name: &str) -> BTreeSet<(bool, String)> {
 
 /// The lines of a crate's `src` that are not comments, each after its file's name.
 fn code(name: &str) -> Vec<String> {
-    let (mut lines, mut paths) = (Vec::new(), vec![root().join("crates").join(name).join("src")]);
+    let mut lines = Vec::new();
+    for (file, text) in sources(&root().join("crates").join(name)) {
+        let code = text.lines().map(str::trim).filter(|line| !line.starts_with("//"));
+        lines.extend(code.map(|line| format!("{name}/src/{file}: {line}")));
+    }
+    lines
+}
+
+/// Each file of a crate, by its path below `src`.
+fn sources(folder: &Path) -> Vec<(String, String)> {
+    let src = folder.join("src");
+    let (mut files, mut paths) = (Vec::new(), vec![src.clone()]);
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension().is_some_and(|ending| ending == "rs") {
-            let (file, text) = (path.display().to_string().replace('\\', "/"), read(&path));
-            let code = text.lines().map(str::trim).filter(|line| !line.starts_with("//"));
-            lines.extend(code.map(|line| format!("{file}: {line}")));
+            let file = path.strip_prefix(&src).unwrap().display().to_string().replace('\\', "/");
+            files.push((file, read(&path)));
         }
     }
-    lines
+    files
 }
 
 /// Whether `text` is in `line`, other than as a part of a longer name.

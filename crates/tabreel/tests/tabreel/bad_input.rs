@@ -1,6 +1,6 @@
 //! Each failure gives a clear error, and leaves no process or profile behind.
 
-use tabreel_testbed::{Output, Site, User, until};
+use tabreel_testbed::{Output, Site, User, signal, until};
 
 use crate::{content, user, warnings};
 
@@ -66,7 +66,7 @@ fn a_crashed_tab_is_reported() {
     for (process, _) in
         user.browser_processes().iter().filter(|(_, line)| line.contains("--type=renderer"))
     {
-        User::signal("KILL", *process);
+        signal("KILL", *process);
     }
     assert_eq!(Output::of(child).json()["error"]["kind"], "tab_crashed");
     user.assert_nothing_is_left();
@@ -76,7 +76,7 @@ fn a_crashed_tab_is_reported() {
 fn ctrl_c_ends_the_browser() {
     let (site, user) = (Site::start(), user());
     let child = long_read(&user, &site);
-    User::signal("INT", child.id());
+    signal("INT", child.id());
     let output = Output::of(child);
     assert_eq!((output.code, &output.json()["error"]["kind"]), (Some(130), &"cancelled".into()));
     user.assert_nothing_is_left();

@@ -1,7 +1,7 @@
 //! The user's own browser, through the real extension.
 
 use serde_json::json;
-use tabreel_testbed::{Api, Chromium, Mcp, Output, Site, User, numbers_after, until};
+use tabreel_testbed::{Api, Chromium, Mcp, Output, Site, numbers_after, signal, until};
 
 use crate::{assert_has_all, content, user, warnings};
 
@@ -179,7 +179,7 @@ fn the_link_returns_after_the_host_the_worker_or_the_browser_ends() {
         |host: u32| until("the host has ended", || (!user.hosts().contains(&host)).then_some(()));
 
     let host = user.hosts()[0];
-    User::signal("KILL", host);
+    signal("KILL", host);
     gone(host);
     assert!(agent.text("read_page", json!({ "tab": tab })).contains("chart datum"));
 

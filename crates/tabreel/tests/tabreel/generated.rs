@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use tabreel_app::operations::ALL;
-use tabreel_app::{output_schema, studio};
+use tabreel_app::{Definition, output_schema};
 use tabreel_testbed::generated::{REGENERATE, check};
 
 #[test]
@@ -29,17 +29,10 @@ fn the_typescript_types_are_current() {
     let mut source = format!(
         "// Generated. After changing an operation, run: {REGENERATE}\n\nexport interface Operations {{\n"
     );
-    for operation in ALL.iter().chain(studio::operations::ALL) {
-        let (request, output) =
-            (typescript(&(operation.input_schema)()), typescript(&(operation.output_schema)()));
-        source += &format!(
-            "  {}: {{\n    request: {request};\n    output: {output};\n  }};\n",
-            operation.name
-        );
-    }
+    source.extend(ALL.iter().map(member).chain(tabreel_studio::operations::ALL.iter().map(member)));
     let (state, talk) = (
-        typescript(&output_schema::<studio::State>()),
-        typescript(&output_schema::<studio::Talk>()),
+        typescript(&output_schema::<tabreel_studio::State>()),
+        typescript(&output_schema::<tabreel_studio::Talk>()),
     );
     check(
         "web/operations.ts",
@@ -70,7 +63,7 @@ fn the_messages_of_the_page_script_are_current() {
 
 #[test]
 fn the_table_of_settings_is_current() {
-    let rows = tabreel_app::Setting::ALL.iter().map(|setting| {
+    let rows = tabreel_home::Setting::ALL.iter().map(|setting| {
         let variable = setting.variable.map(|variable| format!("`{variable}`")).unwrap_or_default();
         format!("| `{}` | {variable} | {} |\n", setting.name, setting.about)
     });
@@ -134,6 +127,12 @@ fn all_tool_schemas_together_are_under_16_kb() {
         .request("tools/list", serde_json::json!({}));
     let size = listed["result"]["tools"].to_string().len();
     assert!((8_000..16_000).contains(&size), "{size}");
+}
+
+fn member<C>(operation: &Definition<C>) -> String {
+    let (request, output) =
+        (typescript(&(operation.input_schema)()), typescript(&(operation.output_schema)()));
+    format!("  {}: {{\n    request: {request};\n    output: {output};\n  }};\n", operation.name)
 }
 
 /// Each field's name, with `?` if it may be left out, and its schema.

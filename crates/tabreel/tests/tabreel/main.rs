@@ -18,6 +18,7 @@ mod keep;
 mod limits;
 mod manual;
 mod mcp;
+mod modules;
 mod pages;
 mod popup;
 mod safety;

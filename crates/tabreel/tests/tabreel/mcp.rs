@@ -46,7 +46,7 @@ fn the_browser_starts_when_it_is_needed_and_stays_warm() {
     );
     assert_eq!(main_process().unwrap(), first);
 
-    tabreel_testbed::User::signal("KILL", first.0);
+    tabreel_testbed::signal("KILL", first.0);
     until("the loss is noticed", || {
         (agent.json("status", json!({}))["own_browser_running"] == false).then_some(())
     });

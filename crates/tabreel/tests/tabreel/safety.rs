@@ -63,7 +63,7 @@ fn no_tool_changes_grants_or_settings() {
     let (api, mut agent) = (Api::start(&user), Mcp::start(&user, &[]));
     let grant = json!({ "change": "allow", "site": "example.test" });
     let tools = agent.request("tools/list", json!({}))["result"]["tools"].to_string();
-    for name in tabreel_app::studio::operations::ALL.iter().map(|operation| operation.name) {
+    for name in tabreel_studio::operations::ALL.iter().map(|operation| operation.name) {
         assert!(!tools.contains(&format!(r#""name":"{name}""#)), "{name}");
         assert_eq!(api.post(&format!("/api/v1/{name}"), json!([])).status, 404, "{name}");
     }

@@ -7,11 +7,11 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabreel_browser::CdpBrowser;
+use tabreel_home::address::{Network, literal_network};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use crate::address::{Network, literal_network};
 use crate::{App, Error, Via, fetch};
 
 /// A grid may have to queue a session, or start a machine for it.

@@ -2,47 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
+use tabreel_home::Home;
 
 use super::plan::{Plan, Row};
-use super::results::Results;
-use crate::scripts::report::Case;
-use crate::{Error, Home};
+use super::results::{Results, fault};
+use super::{Ending, Finished};
+use crate::Error;
 
 pub struct Journal {
     pub path: PathBuf,
     /// The file is locked, so that two commands cannot run one batch.
     file: Mutex<File>,
     results: Mutex<Results>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ending {
-    Passed,
-    Failed,
-    /// The site may or may not have taken it.
-    Interrupted,
-}
-
-/// No secret is in any of it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Finished {
-    pub row: u64,
-    pub inputs: Map<String, Value>,
-    pub status: Ending,
-    pub outputs: Map<String, Value>,
-    pub error: Option<String>,
-    /// A line for each step that was healed.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub healed: Vec<String>,
-    pub ms: u64,
-    pub screenshots: Vec<String>,
 }
 
 /// A row's last entry is the one that counts. It begins as interrupted, which a crash leaves standing.
@@ -192,37 +169,4 @@ impl Journal {
             .and_then(|()| file.sync_data())
             .map_err(|error| fault(&self.path, &error))
     }
-}
-
-impl Finished {
-    pub(super) fn unrun(row: &Row, plan: &Plan, status: Ending, why: &str) -> Self {
-        let (inputs, error) = (plan.shown(row), Some(why.to_owned()));
-        Self {
-            row: row.line,
-            inputs,
-            status,
-            outputs: Map::new(),
-            error,
-            healed: Vec::new(),
-            ms: 0,
-            screenshots: Vec::new(),
-        }
-    }
-
-    /// For a report, which must not pass while rows are left.
-    pub(super) fn unstarted(row: u64) -> Self {
-        let (inputs, outputs, healed, ms, screenshots) = Default::default();
-        let error = Some("the batch ended before this row began".to_owned());
-        Self { row, inputs, status: Ending::Interrupted, outputs, error, healed, ms, screenshots }
-    }
-
-    pub(super) fn into_case(self) -> Case {
-        let Self { row, inputs, status, outputs, error, healed, ms, screenshots } = self;
-        Case { name: format!("row {row}"), status, inputs, outputs, error, healed, ms, screenshots }
-    }
-}
-
-pub fn fault(path: &Path, cause: &io::Error) -> Error {
-    let hint = "Check that the folder is yours, that the disk has room, and that no spreadsheet has the file open.";
-    Error::new("io", format!("{}: {cause}", path.display()), hint)
 }

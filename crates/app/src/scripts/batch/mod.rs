@@ -4,6 +4,7 @@
 //! begun and ended, and is on disk before a row touches its site; the results file is made from it.
 //! Each *worker* holds one browser at a time, and takes the next row that nobody has.
 
+mod finished;
 mod grid;
 mod journal;
 mod pace;
@@ -18,10 +19,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Report, Run};
+use super::{Ending, Report, Run};
 use crate::{Context, Error, Warning};
+pub use finished::Finished;
 use journal::Journal;
-pub use journal::{Ending, Finished};
 use plan::Plan;
 
 pub const MOST_JOBS: usize = 256;

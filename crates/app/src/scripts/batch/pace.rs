@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use tabreel_home::address::{Network, literal_network};
 use tokio::time::{Instant, sleep_until};
 use url::Url;
 
 use crate::Error;
-use crate::address::{Network, literal_network};
 
 /// For any site but this machine's own.
 const USUAL_GAP: Duration = Duration::from_secs(1);

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
+use tabreel_home::read_within;
 use tabreel_script::{Input, InputKind, Quoting, Script, Variables};
 use tabreel_sheet::{Column, Kind, MOST_BYTES, Sheet};
 
@@ -12,7 +13,7 @@ use super::grid::Endpoint;
 use super::pace::Pace;
 use super::{Batch, MOST_JOBS, Onlooker};
 use crate::scripts::{Person, Run, inputs};
-use crate::{Cause, Context, Error, Via, Warning, read_within};
+use crate::{Cause, Context, Error, Via, Warning};
 
 pub struct Plan {
     /// With the inputs that every row shares.
@@ -145,7 +146,8 @@ impl Plan {
 
     pub fn start_of(&self, row: &Row) -> Option<url::Url> {
         let variables = Variables(self.shown(row).into_iter().collect());
-        crate::parse_address(&variables.fill(&self.script.start_url, Quoting::Url).ok()?).ok()
+        tabreel_home::parse_address(&variables.fill(&self.script.start_url, Quoting::Url).ok()?)
+            .ok()
     }
 
     fn fault(&self, cells: &Map<String, Value>, columns: &[String]) -> Option<String> {

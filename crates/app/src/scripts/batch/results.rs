@@ -11,7 +11,6 @@ use tabreel_script::{InputKind, Script, text};
 use tabreel_sheet::{Dialect, written_line};
 
 use super::Finished;
-use super::journal::fault;
 use crate::Error;
 
 pub struct Results {
@@ -158,4 +157,9 @@ impl Results {
         ];
         written_line(&line.concat(), dialect)
     }
+}
+
+pub fn fault(path: &Path, cause: &io::Error) -> Error {
+    let hint = "Check that the folder is yours, that the disk has room, and that no spreadsheet has the file open.";
+    Error::new("io", format!("{}: {cause}", path.display()), hint)
 }

@@ -6,18 +6,16 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tabreel_browser::{Browser, CdpBrowser, Guard, Hop, Tab};
+use tabreel_browser::CdpBrowser;
+use tabreel_home::{Home, random_id};
 use tabreel_library::KeptRun;
 use tabreel_runner::diagnosis::Diagnosis;
 use tabreel_runner::run::{Job, Outcome, Status, StepResult, run};
 use tabreel_script::{Lock, Path, Quoting, Script};
-use url::Url;
 
-use super::profiles::Profile;
 use super::{Files, Person, ScriptFile, inputs};
-use crate::browsers::FoundTab;
-use crate::policy::Policy;
-use crate::{Context, Deadline, Error, Home, Progress, Via, Warning, random_id, read};
+use crate::browsers::{ChosenTab, Purpose, Wanted};
+use crate::{Context, Deadline, Error, Progress, Via, Warning};
 
 mod surroundings;
 
@@ -64,15 +62,6 @@ pub(super) struct Seat<'a> {
     pub begin: &'a (dyn Fn() -> Result<(), Error> + Sync),
 }
 
-/// Where a run takes place.
-struct Venue {
-    browser: Arc<dyn Browser>,
-    policy: Arc<Policy>,
-    tab: Box<dyn Tab>,
-    via: Via,
-    profile: Option<Profile>,
-}
-
 impl Run {
     pub fn of(file: ScriptFile) -> Self {
         Self {
@@ -113,7 +102,7 @@ impl Run {
             .fill(&script.start_url, Quoting::Url)
             .ok()
             .filter(|address| address != "about:blank");
-        let start = start.map(|address| crate::parse_address(&address)).transpose()?;
+        let start = start.map(|address| tabreel_home::parse_address(&address)).transpose()?;
 
         let (started, id) = (jiff::Timestamp::now(), random_id(6)?);
         let mut around = Around::new(
@@ -122,9 +111,14 @@ impl Run {
             self.person.clone(),
             &id,
         );
+        context.report(Progress::Connecting);
         let lent = seat.as_ref().and_then(|seat| seat.browser.clone());
-        let opening = self.venue(context, &script, start.as_ref(), &around, lent);
-        let Venue { browser, policy, tab, via, profile } =
+        let (profile, downloads) = (script.profile.as_deref(), &around.incoming);
+        let opening = context.choose_tab(
+            Wanted { tab: self.tab.as_deref(), via: self.via, url: start.as_ref() },
+            Purpose::Run { profile, lent, downloads },
+        );
+        let ChosenTab { browser, policy, tab, via, profile, .. } =
             context.within(Deadline::after(None)?, opening).await?;
         around.sees_downloads = via == Via::Own && self.tab.is_none();
         seat.map_or(Ok(()), |seat| (seat.begin)())?;
@@ -199,67 +193,6 @@ impl Run {
                 .map(|error| Warning::note(error.kind, format!("{error}. {}", error.hint))),
         );
         Ok(result)
-    }
-
-    async fn venue(
-        &self,
-        context: &Context,
-        script: &Script,
-        start: Option<&Url>,
-        around: &Around,
-        lent: Option<(Arc<CdpBrowser>, Via)>,
-    ) -> Result<Venue, Error> {
-        let (app, caller) = (&context.app, context.caller);
-        context.report(Progress::Connecting);
-        let admit = async |policy: &Policy| {
-            let Some(url) = start else { return Ok(()) };
-            policy
-                .may_open(Hop { url, from: None, top: true, asked: true })
-                .await
-                .and_then(|()| policy.may_act(url))
-        };
-        if self.tab.is_some() {
-            let FoundTab { browser, info, via, policy } =
-                context.find_tab(self.tab.as_deref()).await?;
-            policy.may_list(&info.url).and(admit(&policy).await)?;
-            return Ok(Venue {
-                tab: browser.take(&info.id, policy.clone()).await?,
-                browser,
-                policy,
-                via,
-                profile: None,
-            });
-        } else if self.via == Some(Via::User) {
-            let browser = read::user_browser_for(context, start).await?;
-            let policy = context.policy_in(browser.as_ref(), Via::User).await?;
-            admit(&policy).await?;
-            return Ok(Venue {
-                tab: browser.open(policy.clone()).await?,
-                browser,
-                policy,
-                via: Via::User,
-                profile: None,
-            });
-        }
-        let policy = Arc::new(match script.profile.is_some() && caller.is_agent() {
-            true => Policy::logged_in(&app.home, caller).confined_to(Vec::new()),
-            false => Policy::anonymous(&app.home, caller),
-        });
-        admit(&policy).await?;
-        if let Some((browser, via)) = lent {
-            let downloads = (via == Via::Own).then_some(around.incoming.as_path());
-            let tab = browser.open_with(policy.clone(), true, downloads).await?;
-            return Ok(Venue { browser, policy, tab, via, profile: None });
-        }
-        let (browser, profile) = match &script.profile {
-            Some(name) => Profile::open(app, name, app.flags.headed)
-                .await
-                .map(|profile| (profile.browser.clone(), Some(profile)))?,
-            None => (app.own_browser().await?, None),
-        };
-        let tab =
-            browser.open_with(policy.clone(), profile.is_none(), Some(&around.incoming)).await?;
-        Ok(Venue { browser, policy, tab, via: Via::Own, profile })
     }
 
     /// Only a run that passed has shown that it found the right elements.

@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use axum::http::{HeaderMap, header};
 use serde_json::Value;
 use subtle::ConstantTimeEq;
-use tabreel_app::{Error, random_id};
+use tabreel_app::Error;
+use tabreel_home::random_id;
 use tokio::sync::broadcast;
 
 /// Links and keys end with the process.

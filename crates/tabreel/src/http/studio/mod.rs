@@ -14,7 +14,8 @@ use axum::{Json, Router};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabreel_app::{Caller, Context, Error, Home};
+use tabreel_app::{Caller, Context, Error};
+use tabreel_home::Home;
 
 use super::{Body, Failure, Server, parse};
 pub use door::Door;
@@ -71,7 +72,7 @@ async fn operation(
             let _ = door.progress.send(json!({ "progress": { "call": call, "phase": progress.phase(), "message": progress.message() } }));
         }
     });
-    Ok(Json((tabreel_app::studio::find(&name)?.call)(context, parse(body)?).await?.json))
+    Ok(Json(server.studio.call(&name, context, parse(body)?).await?))
 }
 
 #[derive(Deserialize)]
@@ -88,7 +89,7 @@ async fn file(
 ) -> Result<Json<Value>, Failure> {
     let home = &server.app.home;
     // Each upload has a folder of its own, since two scripts may well send two files of one name.
-    let own = tabreel_app::random_id(4)?;
+    let own = tabreel_home::random_id(4)?;
     let folder = batch
         .map_or_else(|| Ok(home.data.join("uploads").join(&own)), |batch| home.incoming(&batch))?;
     let plain = std::path::Path::new(&name).file_name().filter(|plain| **plain == *name);

@@ -8,13 +8,13 @@ use axum::Router;
 use axum::extract::{Path, State};
 use axum::response::Html;
 use axum::routing::{get, post};
-use tabreel_app::App;
+use tabreel_studio::Studio;
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
 /// It takes the port after the Studio's if it can, so that scripts for it keep working.
 pub async fn serve_practice(
-    app: &App,
+    studio: &Studio,
     studio_port: u16,
 ) -> std::io::Result<AbortOnDropHandle<std::io::Result<()>>> {
     let listener = match TcpListener::bind((Ipv4Addr::LOCALHOST, studio_port.wrapping_add(1))).await
@@ -22,7 +22,7 @@ pub async fn serve_practice(
         Ok(listener) => listener,
         Err(_) => TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?,
     };
-    let _ = app.studio.practice.set(format!("http://{}/practice", listener.local_addr()?));
+    let _ = studio.practice.set(format!("http://{}/practice", listener.local_addr()?));
     // The design is kept here, because each run has a browser that remembers nothing.
     type Design = State<Arc<AtomicU8>>;
     let page = async |State(design): Design| {

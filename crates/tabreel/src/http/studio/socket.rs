@@ -5,8 +5,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::json;
-use tabreel_app::studio::{InputQueue, Talk};
-use tabreel_app::{Caller, Context};
+use tabreel_studio::{InputQueue, Talk};
 
 use super::Server;
 
@@ -17,9 +16,9 @@ pub async fn upgrade(State(server): State<Server>, upgrade: WebSocketUpgrade) ->
         .on_upgrade(|socket| converse(server, socket))
 }
 
-async fn converse(Server { app, door, .. }: Server, socket: WebSocket) {
+async fn converse(Server { studio, door, .. }: Server, socket: WebSocket) {
     let (Some(door), (mut writer, mut reader)) = (door, socket.split()) else { return };
-    let (studio, mut progress) = (&app.studio, door.progress.subscribe());
+    let mut progress = door.progress.subscribe();
     let (mut state, mut talk, mut picture) =
         (studio.state.subscribe(), studio.conversation.subscribe(), studio.picture.subscribe());
     state.mark_changed();
@@ -39,7 +38,7 @@ async fn converse(Server { app, door, .. }: Server, socket: WebSocket) {
             }
         }
     };
-    let queue = InputQueue::start(Context::new(app.clone(), Caller::Studio, |_| {}));
+    let queue = InputQueue::start(&studio);
     let listening = async {
         while let Some(Ok(message)) = reader.next().await {
             let _ = serde_json::from_slice(&message.into_data()).map(|command| queue.push(command));

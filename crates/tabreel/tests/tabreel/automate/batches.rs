@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::time::{Duration, Instant};
 
-use tabreel_testbed::{Orders, Output, User, until};
+use tabreel_testbed::{Orders, Output, signal, until};
 
 use crate::user;
 
@@ -46,12 +46,12 @@ fn each_row_runs_alone_and_a_failure_stops_no_other() {
 fn a_batch_that_is_killed_or_stopped_resumes_and_repeats_nothing() {
     let references = ["a", "stuck1", "b", "stuck2", "c"];
     let orders = Orders::new(user(), &references);
-    for (signal, reference, code) in [("KILL", "stuck1", None), ("INT", "stuck2", Some(130))] {
+    for (name, reference, code) in [("KILL", "stuck1", None), ("INT", "stuck2", Some(130))] {
         let batch = orders.start(&[]);
         orders.await_order(reference);
         assert!(orders.results().contains("a,passed"), "results come as rows finish");
         assert_eq!(orders.user.error(1, &Orders::COMMAND)["kind"], "exists");
-        User::signal(signal, batch.id());
+        signal(name, batch.id());
         assert_eq!(Output::of(batch).code, code);
     }
     // Sorting the file, or adding to it, does not make a row a new one.
@@ -135,7 +135,7 @@ fn a_crashed_browser_is_replaced() {
             command.contains("--remote-debugging-pipe") && !command.contains("--type=")
         })
         .unwrap();
-    User::signal("KILL", *browser);
+    signal("KILL", *browser);
     let output = Output::of(batch);
     assert_eq!(orders.statuses(), ["stuck interrupted", "z passed"], "{output:?}");
     assert_eq!(orders.count("stuck"), 1);

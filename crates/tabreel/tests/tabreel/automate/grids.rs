@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
 use serde_json::json;
-use tabreel_testbed::{Chromium, Orders, Output, Running, User, numbers_after, until};
+use tabreel_testbed::{
+    Chromium, Orders, Output, Running, numbers_after, processes_naming, signal, until,
+};
 use tokio::sync::{Barrier, Notify};
 
 use crate::keep::serve;
@@ -22,7 +24,7 @@ fn the_rows_of_a_lost_endpoint_go_to_the_other() {
     let batch =
         orders.start(&["--jobs", "1", "--grid", &first.address(), "--grid", &second.address()]);
     orders.await_order("stuck");
-    User::signal("KILL", first.process.0.id());
+    signal("KILL", first.process.0.id());
     let output = Output::of(batch);
     assert_eq!(orders.statuses(), ["stuck interrupted", "x passed", "y passed"], "{output:?}");
     assert!(output.stderr.contains("Its rows go to the others"), "{output:?}");
@@ -44,7 +46,7 @@ fn chromedriver_lends_browsers_and_gets_them_back() {
         Output::of(orders.start(&["--jobs", "2", "--grid", &format!("http://127.0.0.1:{port}")]));
     assert_eq!(output.code, Some(0), "{output:?}");
     assert_eq!(orders.results().matches("is order 1").count(), 3);
-    let is_idle = || User::processes_naming(&orders.user.path("tmp")).is_empty().then_some(());
+    let is_idle = || processes_naming(&orders.user.path("tmp")).is_empty().then_some(());
     until("the driver has closed its browsers", is_idle);
 }
 

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use tabreel_app::operations::CaptureClaudeConversation;
-use tabreel_app::{App, Caller, Context, Flags, Home, Operation};
+use tabreel_app::{App, Caller, Context, Flags, Operation};
+use tabreel_home::Home;
 
 use super::{said, total};
 use crate::{user, warnings};

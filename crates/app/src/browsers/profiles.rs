@@ -1,0 +1,65 @@
+//! Named profiles: browsers of our own that stay logged in.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value;
+use tabreel_browser::{CdpBrowser, Launch};
+use tabreel_home::Home;
+
+use crate::{App, Error};
+
+const JAR: &str = "cookies.json";
+
+/// A browser forgets session cookies when it ends, and most logins are one, so we keep the jar ourselves.
+pub struct Profile {
+    pub browser: Arc<CdpBrowser>,
+    jar: PathBuf,
+    _sole_use: File,
+}
+
+impl Profile {
+    pub async fn open(app: &App, name: &str, headed: bool) -> Result<Self, Error> {
+        let folder = folder_of(&app.home, name)?;
+        let (sole_use, jar) = (Home::open(&folder.join("in-use"))?, folder.join(JAR));
+        if sole_use.try_lock().is_err() {
+            return Err(Error::new(
+                "profile_in_use",
+                format!("the profile {name} is in use"),
+                "Wait for its run to end, or close its window.",
+            ));
+        }
+        let browser = CdpBrowser::launch(&Launch {
+            headed,
+            profile: Some(folder.join("browser")),
+            ..app.launch_options()?
+        })
+        .await?;
+        if let Ok(cookies) = serde_json::from_str::<Vec<Value>>(&Home::read(&jar)?) {
+            browser.set_cookies(&cookies).await?;
+        }
+        Ok(Self { browser: Arc::new(browser), jar, _sole_use: sole_use })
+    }
+
+    pub async fn keep_cookies(&self) -> Result<(), Error> {
+        let jar = Value::from(self.browser.cookies().await?).to_string();
+        if Home::read(&self.jar)? == jar { Ok(()) } else { Home::write(&self.jar, jar.as_bytes()) }
+    }
+}
+
+pub fn cookies_of(home: &Home, name: &str) -> Result<Vec<Value>, Error> {
+    Ok(serde_json::from_str(&Home::read(&folder_of(home, name)?.join(JAR))?).unwrap_or_default())
+}
+
+fn folder_of(home: &Home, name: &str) -> Result<PathBuf, Error> {
+    if !name.starts_with(char::is_alphanumeric)
+        || !name.chars().all(|letter| letter.is_alphanumeric() || "_- .".contains(letter))
+    {
+        return Err(Error::usage(
+            format!("{name:?} cannot name a profile"),
+            "Use letters, digits, _ and -.",
+        ));
+    }
+    Ok(home.data.join("profiles").join(name))
+}

@@ -1,0 +1,66 @@
+//! The one script that is open in the Studio.
+
+use std::sync::Arc;
+
+use tabreel_app::Error;
+use tabreel_browser::act::Spot;
+use tabreel_browser::mirror::Mirror;
+use tokio::sync::{MappedMutexGuard, MutexGuard, Notify, oneshot};
+use tokio::task::JoinHandle;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::desk::Desk;
+use crate::state::Mode;
+use crate::{Context, Studio};
+
+pub struct Bench {
+    pub desk: Arc<Desk>,
+    pub mirror: Option<Mirror>,
+    /// The `<select>` whose options are on show.
+    pub choosing: Option<Spot>,
+    pub job: Option<Job>,
+    pub listener: Option<Listener>,
+    pub go_on: Arc<Notify>,
+    pub answering: Option<AbortOnDropHandle<()>>,
+    _watching: AbortOnDropHandle<()>,
+}
+
+pub struct Job {
+    pub stop: oneshot::Sender<()>,
+    pub task: JoinHandle<()>,
+}
+
+/// A recording that is thrown away, for the sake of the passwords that it hears.
+pub struct Listener {
+    pub tab: String,
+    pub job: Job,
+}
+
+impl Context {
+    pub(crate) async fn bench(&self) -> Result<MappedMutexGuard<'_, Bench>, Error> {
+        MutexGuard::try_map(self.studio.bench.lock().await, Option::as_mut)
+            .map_err(|_| Error::usage("no script is open", "Open one."))
+    }
+}
+
+impl Bench {
+    pub fn new(desk: Arc<Desk>) -> Self {
+        let _watching = AbortOnDropHandle::new(tokio::spawn(desk.clone().watch()));
+        let (mirror, choosing, job, listener, go_on, answering) = Default::default();
+        Self { desk, mirror, choosing, job, listener, go_on, answering, _watching }
+    }
+
+    pub async fn stop_job(&mut self, studio: &Studio) {
+        // A tab has one recorder at a time, so the listener has to be gone before the next job.
+        for job in self.job.take().into_iter().chain(self.listener.take().map(|it| it.job)) {
+            job.end().await;
+        }
+        studio.change(|state| state.mode = Mode::Idle);
+    }
+}
+
+impl Job {
+    pub async fn end(self) {
+        let _ = (self.stop.send(()), self.task.await);
+    }
+}

@@ -1,0 +1,183 @@
+//! What the person does in the live view.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use tabreel_app::Error;
+use tabreel_app::scripts::Files;
+use tabreel_browser::act::Spot;
+use tabreel_browser::mirror::Gesture;
+use tabreel_browser::{Guard, Hop};
+use tabreel_home::parse_address;
+use tokio::sync::OwnedRwLockReadGuard;
+use tokio::time::{Instant, timeout};
+
+use crate::state::{Choice, Mode, State};
+use crate::{Context, Studio};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(15);
+
+/// What a window sends over its socket, to be done in order.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Command {
+    Go {
+        url: String,
+    },
+    Pick {
+        x: f64,
+        y: f64,
+    },
+    Unpick,
+    /// Null closes the list.
+    Choose {
+        option: Option<String>,
+    },
+    /// By their paths in the uploads folder.
+    Attach {
+        files: Vec<String>,
+    },
+    DismissError,
+    #[serde(untagged)]
+    Gesture(Gesture),
+}
+
+/// How things stood when a command came.
+pub(crate) struct Receipt {
+    pub at: Instant,
+    target: Target,
+    _underway: Option<OwnedRwLockReadGuard<()>>,
+}
+
+#[derive(PartialEq)]
+struct Target {
+    tab: Option<String>,
+    is_running: bool,
+    is_paused: bool,
+}
+
+impl Command {
+    /// The mouse and the keys. A dialog or a list that is on show can be answered at any time.
+    pub(crate) fn is_input(&self) -> bool {
+        matches!(self, Self::Gesture(gesture) if !matches!(gesture, Gesture::Answer { .. }))
+    }
+
+    pub(crate) async fn obey(self, context: &Context, receipt: &Receipt) -> Result<(), Error> {
+        let (studio, mut bench) = (&context.studio, context.bench().await?);
+        let is_typing = matches!(self, Self::Gesture(Gesture::Key { .. } | Gesture::Paste { .. }));
+        if self.is_input() && !receipt.holds(studio)? || is_typing && !receipt.may_type() {
+            return Ok(());
+        }
+        let gesture = match self {
+            Self::Go { url } => {
+                let url = parse_address(&url)?;
+                context
+                    .anonymous_policy()
+                    .may_open(Hop { url: &url, from: None, top: true, asked: true })
+                    .await?;
+                bench.open_view(context, false).await?;
+                Gesture::Go(url)
+            }
+            Self::Pick { x, y } => return crate::picking::pick(context, x, y).await,
+            Self::Unpick | Self::DismissError => {
+                studio.change(|state| {
+                    if matches!(self, Self::Unpick) {
+                        state.picked = None
+                    } else {
+                        state.error = None
+                    }
+                });
+                return Ok(());
+            }
+            Self::Choose { option } => {
+                studio.change(|state| state.view.choice = None);
+                let Some((spot, option)) = bench.choosing.take().zip(option) else { return Ok(()) };
+                let (tab, ..) = context.take_tab(Some(&context.studio.shown_tab()?)).await?;
+                return Ok(tabreel_runner::choose_at(tab.as_ref(), &spot, &option).await?);
+            }
+            Self::Attach { files } => {
+                studio.change(|state| state.view.wants_files = None);
+                let uploads = Files::confined(context);
+                let paths =
+                    files.iter().map(|file| uploads.find(file)).collect::<Result<_, _>>()?;
+                bench.desk.attached().extend(files);
+                Gesture::Files(paths)
+            }
+            Self::Gesture(down @ Gesture::Down { x, y, .. }) => {
+                match select_at(context, x, y).await {
+                    Some(mut spot) => {
+                        studio.change(|state| {
+                            state.view.choice = spot
+                                .options
+                                .take()
+                                .map(|options| Choice { options, area: spot.area })
+                        });
+                        bench.choosing = Some(spot);
+                        return Ok(());
+                    }
+                    None => down,
+                }
+            }
+            Self::Gesture(_) if bench.choosing.is_some() => return Ok(()),
+            Self::Gesture(gesture) => gesture,
+        };
+        if is_typing {
+            bench.listen_for_secrets(context).await?;
+            if !receipt.holds(studio)? {
+                return Ok(());
+            }
+        }
+        if matches!(gesture, Gesture::Go(_) | Gesture::Back) {
+            studio.change(|state| state.is_at_end &= state.mode == Mode::Recording);
+        }
+        bench.mirror.iter().zip([gesture]).for_each(|(mirror, gesture)| mirror.send(gesture));
+        Ok(())
+    }
+}
+
+impl Receipt {
+    pub fn new(state: &State, underway: Option<OwnedRwLockReadGuard<()>>) -> Self {
+        Self { at: Instant::now(), target: Target::of(state), _underway: underway }
+    }
+
+    /// Whether the view still is what the input was meant for.
+    pub fn holds(&self, studio: &Studio) -> Result<bool, Error> {
+        if self.target != Target::of(&studio.state.borrow()) {
+            return Ok(false);
+        }
+        if self.at.elapsed() > LONGEST_WAIT {
+            let message =
+                "the page took no input for 15 s, so what you did in that time was dropped";
+            return Err(Error::new("timeout", message, "Check the page, and do it again."));
+        }
+        Ok(true)
+    }
+
+    /// A run moves the focus, so keys would land in whichever field it has reached.
+    pub fn may_type(&self) -> bool {
+        !self.target.is_running || self.target.is_paused
+    }
+}
+
+impl Target {
+    fn of(state: &State) -> Self {
+        Self {
+            tab: state.view.tabs.get(state.view.shown).map(|tab| tab.id.clone()),
+            is_running: state.mode == Mode::Running,
+            is_paused: state.paused.is_some(),
+        }
+    }
+}
+
+/// A run has the tab to itself, and a page may be too busy to ask.
+async fn select_at(context: &Context, x: f64, y: f64) -> Option<Spot> {
+    let is_free = context.studio.state.borrow().mode != Mode::Running;
+    let asking = async {
+        let (tab, ..) = context
+            .take_tab(Some(&context.studio.shown_tab().ok().filter(|_| is_free)?))
+            .await
+            .ok()?;
+        Spot::at(tab.as_ref(), x, y).await.ok()?
+    };
+    timeout(Duration::from_secs(2), asking).await.ok()?.filter(|spot| spot.options.is_some())
+}

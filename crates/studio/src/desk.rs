@@ -1,0 +1,126 @@
+//! The open script's file, with undo and redo.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use tabreel_app::Error;
+use tabreel_app::scripts::ScriptFile;
+use tabreel_script::{Document, Lock};
+
+use crate::Studio;
+use crate::state::{Shown, version_of};
+
+const MOST_UNDO: usize = 100;
+
+/// The script's file, and the ways back from each change to it.
+pub struct Desk {
+    pub studio: Arc<Studio>,
+    pub file: ScriptFile,
+    history: Mutex<History>,
+    /// The files that the page has been given since recording began, as paths in the uploads folder.
+    attached: Mutex<Vec<String>>,
+}
+
+#[derive(Default)]
+struct History {
+    undo: Vec<(String, Lock)>,
+    redo: Vec<(String, Lock)>,
+    /// Of the text that we last wrote. If the file has another, the ways back no longer hold.
+    version: String,
+}
+
+impl Desk {
+    pub fn new(studio: Arc<Studio>, file: ScriptFile) -> Self {
+        Self { studio, file, history: Mutex::default(), attached: Mutex::default() }
+    }
+
+    /// Shows the file as it now is.
+    pub fn refresh(&self) {
+        let (shown, mut history) = (Shown::of(&self.studio.app.home, &self.file), self.history());
+        if shown.as_ref().is_ok_and(|shown| shown.version != history.version) {
+            *history = History::default();
+        }
+        self.studio.change(|state| {
+            (state.can_undo, state.can_redo) = (!history.undo.is_empty(), !history.redo.is_empty());
+            match shown {
+                Ok(shown) => state.script = Some(shown),
+                Err(error) => state.error = Some(error),
+            }
+        });
+    }
+
+    /// Writes what `change` makes, unless the file is no longer at `version`. Returns the new version.
+    /// A change that `continues` the last one is undone together with it.
+    pub fn write(
+        &self,
+        version: &str,
+        continues: bool,
+        change: impl FnOnce(Lock) -> Result<(Document, Lock), Error>,
+    ) -> Result<String, Error> {
+        let written = self.swap(version, |now, history| {
+            let (document, lock) = change(now.1.clone())?;
+            history.redo.clear();
+            history.undo.extend((!continues).then_some(now));
+            history.undo.drain(..history.undo.len().saturating_sub(MOST_UNDO));
+            Ok((document.text, lock))
+        });
+        self.refresh();
+        written
+    }
+
+    pub fn step_back(&self, version: &str, redo: bool) -> Result<String, Error> {
+        let written = self.swap(version, |now, History { undo: past, redo: future, .. }| {
+            let (from, to) = if redo { (future, past) } else { (past, future) };
+            let earlier = from.pop().ok_or_else(|| {
+                Error::usage("there is nothing to go back to", "Make a change first.")
+            })?;
+            to.push(now);
+            Ok(earlier)
+        });
+        self.refresh();
+        written
+    }
+
+    fn swap(
+        &self,
+        version: &str,
+        make: impl FnOnce((String, Lock), &mut History) -> Result<(String, Lock), Error>,
+    ) -> Result<String, Error> {
+        let (_editing, mut history) = (self.studio.app.home.lock()?, self.history());
+        let text = self.file.text()?;
+        if version_of(&text) != version {
+            return Err(Error::new(
+                "changed_on_disk",
+                "the script was changed elsewhere, so this change was not made",
+                "It is shown as it now is. Make the change again.",
+            ));
+        }
+        let (text, lock) = make((text, self.file.lock()?), &mut history)?;
+        self.file.write_text(&text).and_then(|()| self.file.write_lock(&lock))?;
+        history.version = version_of(&text);
+        Ok(history.version.clone())
+    }
+
+    pub fn attached(&self) -> std::sync::MutexGuard<'_, Vec<String>> {
+        self.attached.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub async fn watch(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            let shown =
+                self.studio.state.borrow().script.as_ref().map(|shown| shown.version.clone());
+            if self
+                .file
+                .text()
+                .is_ok_and(|text| !text.is_empty() && Some(version_of(&text)) != shown)
+            {
+                self.refresh();
+            }
+        }
+    }
+
+    fn history(&self) -> std::sync::MutexGuard<'_, History> {
+        self.history.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

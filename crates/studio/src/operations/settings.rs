@@ -1,0 +1,76 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tabreel_app::Warning;
+use tabreel_app::setup::{self, Check};
+use tabreel_home::{Setting, SettingKind, Settings, Sites};
+
+/// With no name, it only lists them.
+#[derive(Deserialize, JsonSchema)]
+pub struct ChangeSettings {
+    name: Option<String>,
+    #[serde(default)]
+    value: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShownSetting {
+    name: &'static str,
+    kind: SettingKind,
+    about: &'static str,
+    /// A key's is only ever `(set)`.
+    value: Option<String>,
+}
+
+operation!("settings", ChangeSettings -> Vec<ShownSetting>, |self, context| {
+    if let Some(name) = self.name {
+        Setting::named(&name)?.set(&context.app.home, &self.value)?;
+    }
+    let shown = Settings::shown(&context.app.home)?.into_iter();
+    Ok(shown.map(|(Setting { name, kind, about, .. }, value)| ShownSetting { name, kind, about, value }).collect())
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ChangeSites {
+    change: Option<Change>,
+    #[serde(default)]
+    site: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Change {
+    Allow,
+    Block,
+    Forget,
+}
+
+operation!("sites", ChangeSites -> Sites, |self, context| {
+    let home = &context.app.home;
+    match self.change {
+        None => Sites::load(home),
+        Some(Change::Allow) => Sites::allow(home, &self.site),
+        Some(Change::Block) => Sites::block(home, &self.site),
+        Some(Change::Forget) => Sites::forget(home, &self.site),
+    }
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Doctor {}
+
+operation!("doctor", Doctor -> Vec<Check>, |self, context| { Ok(setup::check_all(&context.app).await) });
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SetUp {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Prepared {
+    extension_dir: PathBuf,
+    warnings: Vec<Warning>,
+}
+
+operation!("set_up", SetUp -> Prepared, |self, context| {
+    let installed = setup::install(&context.app.home, None, None).await?;
+    Ok(Prepared { extension_dir: installed.extension_dir, warnings: installed.warnings })
+});

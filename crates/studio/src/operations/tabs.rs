@@ -1,0 +1,113 @@
+//! The Tabs screen. Saving and asking use what a card shows, whatever its tab has done since.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tabreel_library::{Anchors, Draft};
+
+use crate::Context;
+use tabreel_app::keep::Visibility;
+use tabreel_app::keep::drafts;
+use tabreel_app::operations::{Analysis, CaptureClaudeConversation, Material, ReadPage, answer};
+use tabreel_app::panel::PageGist;
+use tabreel_app::read::{self, Request, is_whole};
+use tabreel_app::{Error, Reading, Saved, Via};
+use tabreel_home::random_id;
+
+/// Each window shows one at a time.
+const MOST_CARDS: usize = 20;
+
+#[derive(Clone)]
+pub struct Card {
+    id: String,
+    material: Material,
+    /// A page with no text can be shown, but not saved.
+    draft: Result<Draft, Error>,
+    anchors: Anchors,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct OnCard<T> {
+    card: String,
+    shown: T,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ShowPage {
+    page: ReadPage,
+}
+
+operation!("show_page", ShowPage -> OnCard<Reading>, |self, context| {
+    let request = Request { save: true, ..self.page.request() };
+    let is_narrowed = !is_whole(&request.options);
+    let (shown, whole) = read::read(context, self.page.source()?, request).await?;
+    let (mut material, whole) = (Material::from(shown.clone()), whole.unwrap_or_default());
+    if is_narrowed {
+        material.content.clone_from(&whole.document.content);
+    }
+    let anchors = whole.anchors.clone();
+    let card = remember(context, material, drafts::of_page(whole, &shown), anchors).await?;
+    Ok(OnCard { card, shown })
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ShowPanel {}
+
+operation!("show_panel", ShowPanel -> OnCard<PageGist>, |self, context| {
+    let shown = CaptureClaudeConversation::default().run(context).await?;
+    let material = Material {
+        url: Some(shown.url.clone()),
+        title: Some(shown.title.clone()),
+        via: Via::User,
+        content: shown.transcript(),
+        complete: shown.complete,
+        warnings: shown.warnings.clone(),
+    };
+    let card = remember(context, material, Ok(shown.draft()), Anchors::Unknown).await?;
+    Ok(OnCard { card, shown })
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SaveCard {
+    card: String,
+}
+
+operation!("save_card", SaveCard -> Saved, |self, context| {
+    let Card { draft, anchors, .. } = recall(context, &self.card).await?;
+    context.save_with(draft?, anchors).await
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AskAboutCard {
+    card: String,
+    prompt: Option<String>,
+}
+
+operation!("ask_about_card", AskAboutCard -> Analysis, |self, context| {
+    answer(context, &self.prompt, vec![recall(context, &self.card).await?.material]).await
+});
+
+async fn remember(
+    context: &Context,
+    material: Material,
+    draft: Result<Draft, Error>,
+    anchors: Anchors,
+) -> Result<String, Error> {
+    let (id, mut cards) = (random_id(6)?, context.studio.cards.lock().await);
+    cards.insert(0, Card { id: id.clone(), material, draft, anchors });
+    cards.truncate(MOST_CARDS);
+    Ok(id)
+}
+
+async fn recall(context: &Context, id: &str) -> Result<Card, Error> {
+    let card = context.studio.cards.lock().await.iter().find(|card| card.id == id).cloned();
+    let card = card.ok_or_else(|| {
+        Error::new("not_found", "the Studio no longer holds this page", "Read it again.")
+    })?;
+    let url = card.material.url.as_deref().and_then(|url| url.parse().ok());
+    let visibility = Visibility::load(&context.app)?;
+    if url.is_some_and(|url| !visibility.shows(&url)) {
+        let message = "this page's site has been put off limits since it was read";
+        return Err(Error::new("not_allowed", message, "Change that under Settings."));
+    }
+    Ok(card)
+}

@@ -1,0 +1,56 @@
+//! A page, compressed for a model: what can be used on it, and then what it says.
+
+use std::collections::HashSet;
+
+use tabreel_app::Error;
+use tabreel_app::operations::element::Seen;
+use tabreel_app::tab_notes::TabNotes;
+use tabreel_assistant::Page;
+use tabreel_locate::{Scene, tidy};
+use tabreel_runner::agent::Listed;
+
+use crate::Context;
+
+const MOST_CONTROLS: usize = 400;
+
+pub async fn outline(context: &Context, tab: &str) -> Result<Page, Error> {
+    let seen = Seen::take(context, Some(tab), None).await?;
+    let (home, id, top) = (&context.app.home, seen.tab.id(), seen.top()?);
+    let mut notes = TabNotes::load(home, &id);
+    let (controls, total) = notes.memory.refs.list(&seen.views, None, MOST_CONTROLS);
+    notes.save(home, &id)?;
+    let scenes: Vec<_> = seen.views.iter().map(|view| Scene::new(&view.page)).collect();
+    let mut told: HashSet<_> = controls.iter().map(|control| control.name.clone()).collect();
+    let prose = scenes
+        .iter()
+        .flat_map(|scene| scene.lines(scene.page.body()))
+        .map(|(_, line)| tidy(&line, 200));
+    let messages =
+        scenes.iter().flat_map(Scene::messages).map(|message| format!("message: {message}"));
+    let lines = messages
+        .chain(controls.iter().map(line))
+        .chain(prose.filter(|line| told.insert(line.clone())));
+    let summary =
+        format!("{:?} at {}, with {total} controls", tidy(&top.title, 100), tidy(&top.url, 300));
+    Ok(Page { url: top.url.clone(), summary, lines: lines.collect() })
+}
+
+fn line(
+    Listed { r#ref: name_of, role, name, context, state, value, options, frame }: &Listed,
+) -> String {
+    let states = state.iter().filter(|state| *state != "focused").cloned();
+    let value = value.iter().map(|value| format!("= {value:?}"));
+    let options = (!options.is_empty()).then(|| format!("options {options:?}"));
+    let place = (!context.is_empty())
+        .then(|| format!("in {context:?}"))
+        .into_iter()
+        .chain(frame.iter().map(|frame| format!("frame {frame:?}")));
+    [format!("[{name_of}] {role} {name:?}")]
+        .into_iter()
+        .chain(states)
+        .chain(value)
+        .chain(options)
+        .chain(place)
+        .collect::<Vec<_>>()
+        .join(" ")
+}

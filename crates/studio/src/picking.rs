@@ -1,0 +1,49 @@
+//! From a point of the live view to an element's locator cards.
+
+use serde_json::json;
+use tabreel_app::Error;
+use tabreel_app::operations::element::Seen;
+use tabreel_app::tab_notes::TabNotes;
+use tabreel_browser::act::Spot;
+use tabreel_locate::analysis::{Element, parent_context};
+use tabreel_locate::{Purpose, Scene};
+use tabreel_runner::{Found, pointer_to};
+
+use crate::Context;
+use crate::state::Picked;
+
+pub async fn pick(context: &Context, x: f64, y: f64) -> Result<(), Error> {
+    let seen = Seen::take(context, Some(&context.studio.shown_tab()?), None).await?;
+    let Some(spot) = Spot::at(seen.tab.as_ref(), x, y).await? else { return Ok(()) };
+    let found = Found::at(&seen.views, &spot)?;
+    let scene = Scene::new(&found.view_in(&seen.views)?.page);
+    let found @ Found { node, .. } = Found { node: scene.control_at(found.node), ..found };
+    let (verb, purpose) = match scene.role(node) {
+        "file" => ("upload", Purpose::Upload),
+        _ if scene.page.tag(node) == "select" => ("select", Purpose::Select),
+        _ if scene.is_field(node) => ("fill", Purpose::Fill),
+        _ if scene.is_toggle(node) => ("check", Purpose::Check),
+        _ if scene.is_control(node) => ("click", Purpose::Click),
+        _ => ("extract", Purpose::Read),
+    };
+    let (home, id) = (&context.app.home, seen.tab.id());
+    let mut notes = TabNotes::load(home, &id);
+    let name = notes.memory.refs.one(&seen.views, found).map(|listed| listed.r#ref);
+    notes.save(home, &id)?;
+    let analysis = json!({
+        "ref": name,
+        "element": Element::of(&scene, node),
+        "parent_context": parent_context(&scene, node),
+        "nearby": scene.setting(node).summary(),
+        "located": seen.locate(found)?,
+    });
+    let picked = Picked::of(pointer_to(&seen.views, found, purpose).unwrap_or_default(), verb);
+    let picked = Picked {
+        area: Some(spot.area),
+        analysis: analysis.to_string(),
+        is_secret: scene.is_secret(node),
+        ..picked
+    };
+    context.studio.change(|state| state.picked = Some(picked));
+    Ok(())
+}
