@@ -16,11 +16,11 @@ pub struct Context {
     pub app: Arc<App>,
     pub caller: Caller,
     on_progress: Arc<dyn Fn(&Progress) + Send + Sync>,
-    stage: Arc<Mutex<Stage>>,
+    tracker: Arc<Mutex<ProgressTracker>>,
 }
 
 #[derive(Default)]
-struct Stage {
+struct ProgressTracker {
     progress: Option<Progress>,
     queued_since: Option<Instant>,
     /// How long the last wait for a tab took.
@@ -47,7 +47,7 @@ pub enum Progress {
     Gathering,
     Extracting,
     Asking,
-    /// A stage that has no name of its own.
+    /// A phase that has no name of its own.
     Note(String),
     /// A script's step has begun or ended.
     Step(StepResult),
@@ -131,7 +131,7 @@ impl Deadline {
     }
 }
 
-impl Stage {
+impl ProgressTracker {
     fn enter(&mut self, progress: Progress, now: Instant) {
         if let Some(since) = self.queued_since {
             self.queued_for = now - since;
@@ -140,7 +140,7 @@ impl Stage {
         self.progress = Some(progress);
     }
 
-    /// The stage in which time ran out is not to blame if the queue had left it little.
+    /// The phase in which time ran out is not to blame if the queue had left it little.
     fn awaited(&self, deadline: Deadline) -> &'static str {
         if self.queued_for.as_secs_f64() > deadline.seconds / 2.0 {
             return Progress::Queued.awaited();
@@ -155,20 +155,20 @@ impl Context {
         caller: Caller,
         on_progress: impl Fn(&Progress) + Send + Sync + 'static,
     ) -> Self {
-        Self { app, caller, on_progress: Arc::new(on_progress), stage: Arc::default() }
+        Self { app, caller, on_progress: Arc::new(on_progress), tracker: Arc::default() }
     }
 
-    /// For one of several things done at once, each with a stage of its own.
+    /// For one of several things done at once, each with a phase of its own.
     pub fn branch(&self) -> Self {
-        Self { stage: Arc::default(), ..self.clone() }
+        Self { tracker: Arc::default(), ..self.clone() }
     }
 
     pub fn report(&self, progress: Progress) {
-        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
-        if matches!(progress, Progress::Text(_)) || stage.progress.as_ref() != Some(&progress) {
+        let mut tracker = self.tracker.lock().unwrap_or_else(PoisonError::into_inner);
+        if matches!(progress, Progress::Text(_)) || tracker.progress.as_ref() != Some(&progress) {
             (self.on_progress)(&progress);
         }
-        stage.enter(progress, Instant::now());
+        tracker.enter(progress, Instant::now());
     }
 
     /// Gives up on `work` at the deadline, and says what it was waiting for.
@@ -178,8 +178,8 @@ impl Context {
         work: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
         timeout_at(deadline.at, work).await.unwrap_or_else(|_| {
-            let stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
-            let awaited = stage.awaited(deadline);
+            let tracker = self.tracker.lock().unwrap_or_else(PoisonError::into_inner);
+            let awaited = tracker.awaited(deadline);
             let message = format!("gave up after {} s, waiting for {awaited}", deadline.seconds);
             Err(Error::new(
                 "timeout",
@@ -197,10 +197,10 @@ mod tests {
     #[test]
     fn a_time_out_blames_the_queue_that_used_up_the_time() {
         for (seconds, blamed) in [(1, Progress::Extracting), (29, Progress::Queued)] {
-            let (mut stage, now) = (Stage::default(), Instant::now());
-            stage.enter(Progress::Queued, now);
-            stage.enter(Progress::Extracting, now + Duration::from_secs(seconds));
-            assert_eq!(stage.awaited(Deadline { at: now, seconds: 30.0 }), blamed.awaited());
+            let (mut tracker, now) = (ProgressTracker::default(), Instant::now());
+            tracker.enter(Progress::Queued, now);
+            tracker.enter(Progress::Extracting, now + Duration::from_secs(seconds));
+            assert_eq!(tracker.awaited(Deadline { at: now, seconds: 30.0 }), blamed.awaited());
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::Error;
 
 /// Long enough for the extension's alarm to start a worker that was stopped.
 const RETURN_WITHIN: Duration = Duration::from_secs(8);
+/// One host that hangs must not keep a request from the others.
 const GREETING_WITHIN: Duration = Duration::from_secs(5);
 
 pub(crate) const STORE_COPY: &str =

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use tabreel_browser::{Guard, Hop, Refusal, TabId};
-use tabreel_home::address::{Network, host_of, literal_network, network_at};
+use tabreel_home::address::{Network, host_of, is_web, literal_network, network_at};
 use tabreel_home::{Home, Settings, Sites};
 use url::{Origin, Url};
 
@@ -220,10 +220,6 @@ pub fn how_to_allow(url: &Url) -> String {
         "The user can allow this site in the extension's popup, or with `tabreel sites allow {}`.",
         origin(url)
     )
-}
-
-fn is_web(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
 }
 
 fn origin(url: &Url) -> String {

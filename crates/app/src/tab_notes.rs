@@ -13,6 +13,7 @@ use tabreel_runner::agent::Memory;
 
 use crate::Error;
 
+/// A tab may be closed without our knowing, and an agent is done with its refs within a day.
 const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Default, Serialize, Deserialize)]

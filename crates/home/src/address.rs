@@ -55,6 +55,10 @@ pub fn parse_address(text: &str) -> Result<Url, Error> {
     }
 }
 
+pub fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
 /// In lower case, and without the dot that may end a name.
 pub fn host_of(url: &Url) -> String {
     match url.host() {

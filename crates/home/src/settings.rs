@@ -183,11 +183,9 @@ impl Setting {
             Kind::Number => {
                 text.parse::<u32>().map(|number| i64::from(number).into()).or(Err("a whole number"))
             }
-            Kind::Switch => match text.to_lowercase().as_str() {
-                "true" | "yes" | "on" | "1" => Ok(true.into()),
-                "false" | "no" | "off" | "0" => Ok(false.into()),
-                _ => Err("true or false"),
-            },
+            Kind::Switch => {
+                tabreel_script::switch(&text.into()).map(Into::into).ok_or("true or false")
+            }
         }
     }
 }

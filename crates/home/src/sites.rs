@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tabreel_error::Error;
 use url::Url;
 
-use crate::address::{host_of, parse_address};
+use crate::address::{host_of, is_web, parse_address};
 use crate::{Home, settings};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
@@ -111,7 +111,7 @@ fn covers(blocked: &str, host: &str) -> bool {
 
 fn web_address(site: &str) -> Result<Url, Error> {
     let url = parse_address(site.trim().trim_start_matches("*.").trim_start_matches('.'))?;
-    if matches!(url.scheme(), "http" | "https") && !host_of(&url).contains('*') {
+    if is_web(&url) && !host_of(&url).contains('*') {
         return Ok(url);
     }
     Err(Error::usage(format!("{site} is not a web site"), "Give one such as https://example.com."))

@@ -15,7 +15,10 @@ use tokio::time::{Instant, timeout};
 use crate::state::{Choice, Mode, State};
 use crate::{Context, Studio};
 
+/// Input that has waited longer may no longer meet what the person was looking at.
 const LONGEST_WAIT: Duration = Duration::from_secs(15);
+/// A click is held back while the page is asked whether it is on a `<select>`.
+const SELECT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// What a window sends over its socket, to be done in order.
 #[derive(Deserialize)]
@@ -43,10 +46,10 @@ pub enum Command {
 }
 
 /// How things stood when a command came.
-pub(crate) struct Receipt {
+pub(crate) struct Arrival {
     pub at: Instant,
     target: Target,
-    _underway: Option<OwnedRwLockReadGuard<()>>,
+    _pending: Option<OwnedRwLockReadGuard<()>>,
 }
 
 #[derive(PartialEq)]
@@ -62,10 +65,10 @@ impl Command {
         matches!(self, Self::Gesture(gesture) if !matches!(gesture, Gesture::Answer { .. }))
     }
 
-    pub(crate) async fn obey(self, context: &Context, receipt: &Receipt) -> Result<(), Error> {
-        let (studio, mut bench) = (&context.studio, context.bench().await?);
+    pub(crate) async fn perform(self, context: &Context, arrival: &Arrival) -> Result<(), Error> {
+        let (studio, mut workspace) = (&context.studio, context.workspace().await?);
         let is_typing = matches!(self, Self::Gesture(Gesture::Key { .. } | Gesture::Paste { .. }));
-        if self.is_input() && !receipt.holds(studio)? || is_typing && !receipt.may_type() {
+        if self.is_input() && !arrival.holds(studio)? || is_typing && !arrival.may_type() {
             return Ok(());
         }
         let gesture = match self {
@@ -75,7 +78,7 @@ impl Command {
                     .anonymous_policy()
                     .may_open(Hop { url: &url, from: None, top: true, asked: true })
                     .await?;
-                bench.open_view(context, false).await?;
+                workspace.open_view(context, false).await?;
                 Gesture::Go(url)
             }
             Self::Pick { x, y } => return crate::picking::pick(context, x, y).await,
@@ -91,7 +94,9 @@ impl Command {
             }
             Self::Choose { option } => {
                 studio.change(|state| state.view.choice = None);
-                let Some((spot, option)) = bench.choosing.take().zip(option) else { return Ok(()) };
+                let Some((spot, option)) = workspace.choosing.take().zip(option) else {
+                    return Ok(());
+                };
                 let (tab, ..) = context.take_tab(Some(&context.studio.shown_tab()?)).await?;
                 return Ok(tabreel_runner::choose_at(tab.as_ref(), &spot, &option).await?);
             }
@@ -100,7 +105,7 @@ impl Command {
                 let uploads = Files::confined(context);
                 let paths =
                     files.iter().map(|file| uploads.find(file)).collect::<Result<_, _>>()?;
-                bench.desk.attached().extend(files);
+                workspace.editor.attached().extend(files);
                 Gesture::Files(paths)
             }
             Self::Gesture(down @ Gesture::Down { x, y, .. }) => {
@@ -112,32 +117,32 @@ impl Command {
                                 .take()
                                 .map(|options| Choice { options, area: spot.area })
                         });
-                        bench.choosing = Some(spot);
+                        workspace.choosing = Some(spot);
                         return Ok(());
                     }
                     None => down,
                 }
             }
-            Self::Gesture(_) if bench.choosing.is_some() => return Ok(()),
+            Self::Gesture(_) if workspace.choosing.is_some() => return Ok(()),
             Self::Gesture(gesture) => gesture,
         };
         if is_typing {
-            bench.listen_for_secrets(context).await?;
-            if !receipt.holds(studio)? {
+            workspace.listen_for_secrets(context).await?;
+            if !arrival.holds(studio)? {
                 return Ok(());
             }
         }
         if matches!(gesture, Gesture::Go(_) | Gesture::Back) {
             studio.change(|state| state.is_at_end &= state.mode == Mode::Recording);
         }
-        bench.mirror.iter().zip([gesture]).for_each(|(mirror, gesture)| mirror.send(gesture));
+        workspace.mirror.iter().zip([gesture]).for_each(|(mirror, gesture)| mirror.send(gesture));
         Ok(())
     }
 }
 
-impl Receipt {
-    pub fn new(state: &State, underway: Option<OwnedRwLockReadGuard<()>>) -> Self {
-        Self { at: Instant::now(), target: Target::of(state), _underway: underway }
+impl Arrival {
+    pub fn new(state: &State, pending: Option<OwnedRwLockReadGuard<()>>) -> Self {
+        Self { at: Instant::now(), target: Target::of(state), _pending: pending }
     }
 
     /// Whether the view still is what the input was meant for.
@@ -146,8 +151,10 @@ impl Receipt {
             return Ok(false);
         }
         if self.at.elapsed() > LONGEST_WAIT {
-            let message =
-                "the page took no input for 15 s, so what you did in that time was dropped";
+            let message = format!(
+                "the page took no input for {} s, so what you did in that time was dropped",
+                LONGEST_WAIT.as_secs()
+            );
             return Err(Error::new("timeout", message, "Check the page, and do it again."));
         }
         Ok(true)
@@ -179,5 +186,5 @@ async fn select_at(context: &Context, x: f64, y: f64) -> Option<Spot> {
             .ok()?;
         Spot::at(tab.as_ref(), x, y).await.ok()?
     };
-    timeout(Duration::from_secs(2), asking).await.ok()?.filter(|spot| spot.options.is_some())
+    timeout(SELECT_TIMEOUT, asking).await.ok()?.filter(|spot| spot.options.is_some())
 }

@@ -9,13 +9,13 @@ use tabreel_script::{
     Change, Document, Edit, Lock, Path, Problem, Severity, declare_input, move_step, slug, text,
 };
 
-use crate::desk::Desk;
+use crate::editor::Editor;
 use crate::state::Picked;
 use crate::{Studio, conversation};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case")]
-pub enum Alteration {
+pub enum ScriptChange {
     Steps {
         edit: Edit,
     },
@@ -51,15 +51,15 @@ pub enum Alteration {
     Redo,
 }
 
-impl Alteration {
-    pub fn make(self, studio: &Studio, desk: &Desk, version: &str) -> Result<String, Error> {
+impl ScriptChange {
+    pub fn make(self, studio: &Studio, editor: &Editor, version: &str) -> Result<String, Error> {
         match self {
-            Self::Undo | Self::Redo => desk.step_back(version, matches!(self, Self::Redo)),
-            Self::Text { text } => desk.write(version, false, |lock| {
-                Ok((valid(Document::parse(&text, desk.file.syntax()))?, lock))
+            Self::Undo | Self::Redo => editor.step_back(version, matches!(self, Self::Redo)),
+            Self::Text { text } => editor.write(version, false, |lock| {
+                Ok((valid(Document::parse(&text, editor.file.syntax()))?, lock))
             }),
-            Self::Accept { path } => desk.write(version, false, |lock| {
-                let (document, script, _) = desk.file.load()?;
+            Self::Accept { path } => editor.write(version, false, |lock| {
+                let (document, script, _) = editor.file.load()?;
                 lock.accept(&document, &script, &[path]).map_err(refusal)
             }),
             Self::Offer { entry } => {
@@ -69,19 +69,19 @@ impl Alteration {
                     return Err(outdated());
                 };
                 let edit: Edit = serde_json::from_value(card.edit).map_err(Error::internal)?;
-                let edit =
-                    following(&desk.file.read()?.data, edit, &card.before).ok_or_else(outdated)?;
-                let version = Self::Steps { edit }.make(studio, desk, version)?;
+                let edit = following(&editor.file.read()?.data, edit, &card.before)
+                    .ok_or_else(outdated)?;
+                let version = Self::Steps { edit }.make(studio, editor, version)?;
                 studio.conversation.send_modify(|talk| {
                     if let Some(Entry::Card { is_applied, .. }) = talk.entries.get_mut(entry) {
                         *is_applied = true;
                     }
                 });
-                conversation::store(studio, &desk.file);
+                conversation::store(studio, &editor.file);
                 Ok(version)
             }
-            other => desk
-                .write(version, false, |lock| other.change_data(studio, desk.file.read()?, lock)),
+            other => editor
+                .write(version, false, |lock| other.change_data(studio, editor.file.read()?, lock)),
         }
     }
 

@@ -12,22 +12,25 @@ use tabreel_runner::record::Recorder;
 use tabreel_script::{Action, Draft, Path, Recorded, Transcribed};
 use tokio::sync::{Notify, oneshot};
 
-use crate::assistant::Cue;
-use crate::bench::{Bench, Job, Listener};
-use crate::desk::Desk;
+use crate::assistant::Trigger;
 use crate::editing::refusal;
+use crate::editor::Editor;
 use crate::state::{Mode, Picked, version_of};
+use crate::workspace::{Job, Listener, Workspace};
 use crate::{Context, Studio};
 
-/// The person at the Studio, who has filled the inputs in beforehand.
-struct Onlooker(Arc<Studio>, Arc<Notify>);
+/// A key is held back meanwhile, and one that has waited longer is dropped anyway.
+const LISTENER_SECONDS: f64 = 15.0;
 
-impl Bench {
+/// The person at the Studio, who has filled the inputs in beforehand.
+struct StudioUser(Arc<Studio>, Arc<Notify>);
+
+impl Workspace {
     pub async fn record(&mut self, context: &Context) -> Result<(), Error> {
         self.stop_job(&context.studio).await;
         self.show_start(context, false).await?;
         let recorder = self.recorder(context).await?;
-        let on_change = transcribe(context.studio.detached(), self.desk.clone())?;
+        let on_change = transcribe(context.studio.detached(), self.editor.clone())?;
         context.studio.change(|state| state.is_at_end = true);
         self.start(&context.studio, Mode::Recording, |stopped| async move {
             recorder.run(async { stopped.await.unwrap_or_default() }, on_change).await.map(drop)
@@ -46,7 +49,9 @@ impl Bench {
         if let Some(Listener { job, .. }) = self.listener.take() {
             job.end().await;
         }
-        let recorder = context.within(Deadline::after(Some(15.0))?, self.recorder(context)).await?;
+        let recorder = context
+            .within(Deadline::after(Some(LISTENER_SECONDS))?, self.recorder(context))
+            .await?;
         let (stop, stopped) = oneshot::channel();
         let task = tokio::spawn(async move {
             let stop = async { stopped.await.unwrap_or_default() };
@@ -74,18 +79,18 @@ impl Bench {
         span: (Option<Path>, Option<Path>),
     ) -> Result<(), Error> {
         self.stop_job(&context.studio).await;
-        let (studio, desk, (document, ..)) =
-            (context.studio.clone(), self.desk.clone(), self.desk.file.load()?);
+        let (studio, editor, (document, ..)) =
+            (context.studio.clone(), self.editor.clone(), self.editor.file.load()?);
         self.open_view(context, span.0.is_none()).await?;
         let (person, watching) =
-            (Arc::new(Onlooker(studio.clone(), self.go_on.clone())), studio.clone());
+            (Arc::new(StudioUser(studio.clone(), self.go_on.clone())), studio.clone());
         let is_to_end = span.1.is_none();
         let run = Run {
             inputs,
             span,
             tab: Some(studio.shown_tab()?),
             person: Some(person),
-            ..Run::of(desk.file.clone())
+            ..Run::of(editor.file.clone())
         };
         let context =
             tabreel_app::Context::new(studio.app.clone(), Caller::Studio, move |progress| {
@@ -105,9 +110,9 @@ impl Bench {
                 result = run.start(&context) => result?,
                 _ = stopped => return Ok(()),
             };
-            desk.refresh();
-            (result.status == Status::Failed).then(|| Cue::Failure.give(&desk.studio));
-            desk.studio.change(|state| {
+            editor.refresh();
+            (result.status == Status::Failed).then(|| Trigger::Failure.fire(&editor.studio));
+            editor.studio.change(|state| {
                 state.is_at_end = is_to_end && result.status == Status::Passed;
                 state.result = Some(result);
             });
@@ -139,20 +144,20 @@ impl Bench {
 /// Keeps the script's end in step with the draft, and shows the latest element's cards.
 fn transcribe(
     context: Context,
-    desk: Arc<Desk>,
+    editor: Arc<Editor>,
 ) -> Result<impl FnMut(&Draft) -> Result<(), Error> + Send, Error> {
-    let ((base, script, _), lock) = (desk.file.load()?, desk.file.lock()?);
-    let typed = desk.file.remembered(&context.app.home, &script.name)?;
+    let ((base, script, _), lock) = (editor.file.load()?, editor.file.lock()?);
+    let typed = editor.file.remembered(&context.app.home, &script.name)?;
     let before = Transcribed { data: base.data.clone(), lock, typed };
-    desk.attached().clear();
-    let (mut version, mut count) = (version_of(&desk.file.text()?), 0);
+    editor.attached().clear();
+    let (mut version, mut count) = (version_of(&editor.file.text()?), 0);
     Ok(move |draft: &Draft| {
         let Some(latest) = draft.steps.last() else { return Ok(()) };
         let Transcribed { data, lock, typed } =
-            with_copies(draft, &desk.attached()).added_to(&before);
-        desk.file.remember(&context.app.home, &script.name, typed)?;
-        version =
-            desk.write(&version, count > 0, |_| Ok((base.with(&data).map_err(refusal)?, lock)))?;
+            with_copies(draft, &editor.attached()).added_to(&before);
+        editor.file.remember(&context.app.home, &script.name, typed)?;
+        version = editor
+            .write(&version, count > 0, |_| Ok((base.with(&data).map_err(refusal)?, lock)))?;
         let is_new = std::mem::replace(&mut count, draft.steps.len()) < draft.steps.len();
         let (Some(pointer), Some(steps)) = (latest.on.clone(), data["steps"].as_array()) else {
             return Ok(());
@@ -166,7 +171,7 @@ fn transcribe(
         };
         let is_weak = picked.cards.iter().all(|card| card.stability == Stability::Low);
         context.studio.change(|state| state.picked = Some(picked));
-        (is_new && is_weak).then(|| Cue::WeakStep.give(&context.studio));
+        (is_new && is_weak).then(|| Trigger::WeakStep.fire(&context.studio));
         Ok(())
     })
 }
@@ -186,7 +191,7 @@ fn with_copies(draft: &Draft, copies: &[String]) -> Draft {
     draft
 }
 
-impl Person for Onlooker {
+impl Person for StudioUser {
     fn give(&self, _: &Input) -> Option<String> {
         None
     }

@@ -5,11 +5,10 @@
 //! does not depend on any window.
 
 mod assistant;
-mod bench;
 mod command;
 mod conversation;
-mod desk;
 mod editing;
+mod editor;
 mod input;
 mod jobs;
 mod live;
@@ -17,6 +16,7 @@ pub mod operations;
 mod outline;
 mod picking;
 mod state;
+mod workspace;
 
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -38,12 +38,12 @@ pub struct Studio {
     pub conversation: watch::Sender<Conversation>,
     /// The practice site's address.
     pub practice: OnceLock<String>,
-    bench: Mutex<Option<bench::Bench>>,
+    workspace: Mutex<Option<workspace::Workspace>>,
     /// The latest gems to be deleted, for Undo.
     deleted: Mutex<Vec<tabreel_library::Deleted>>,
     /// The latest pages to be shown on the Tabs screen.
     cards: Mutex<Vec<operations::Card>>,
-    underway: input::Underway,
+    pending: input::PendingInput,
 }
 
 /// What the Studio's own operations run in: any operation's context, and the Studio.
@@ -55,7 +55,7 @@ pub struct Context {
 
 impl Studio {
     pub fn new(app: Arc<App>) -> Arc<Self> {
-        let (state, picture, conversation, practice, bench, deleted, cards, underway) =
+        let (state, picture, conversation, practice, workspace, deleted, cards, pending) =
             Default::default();
         Arc::new(Self {
             app,
@@ -63,10 +63,10 @@ impl Studio {
             picture,
             conversation,
             practice,
-            bench,
+            workspace,
             deleted,
             cards,
-            underway,
+            pending,
         })
     }
 

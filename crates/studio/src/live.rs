@@ -6,11 +6,11 @@ use tabreel_browser::TabId;
 use tabreel_browser::mirror::{Mirror, Sight};
 use tabreel_home::parse_address;
 
-use crate::bench::Bench;
 use crate::state::{LiveTab, LiveView};
+use crate::workspace::Workspace;
 use crate::{Context, Studio};
 
-impl Bench {
+impl Workspace {
     /// Returns whether the tab is new, and so blank. A `fresh` one has forgotten all that the last one did.
     pub async fn open_view(&mut self, context: &Context, fresh: bool) -> Result<bool, Error> {
         if !fresh && self.mirror.as_ref().is_some_and(Mirror::is_open) {
@@ -23,7 +23,7 @@ impl Bench {
                 (LiveView { is_opening: true, ..LiveView::default() }, None, false)
         });
         let opening = async {
-            let profile = self.desk.file.load().ok().and_then(|(_, script, _)| script.profile);
+            let profile = self.editor.file.load().ok().and_then(|(_, script, _)| script.profile);
             let cookies = profile
                 .map(|name| cookies_of(&context.app.home, &name))
                 .transpose()?
@@ -51,9 +51,9 @@ impl Bench {
     /// Opens the view at the script's start, unless it is open.
     pub async fn show_start(&mut self, context: &Context, fresh: bool) -> Result<(), Error> {
         if self.open_view(context, fresh).await?
-            && let Ok((_, mut script, _)) = self.desk.file.load()
+            && let Ok((_, mut script, _)) = self.editor.file.load()
         {
-            self.desk.file.recall(&context.app.home, &script.name, &mut script.inputs)?;
+            self.editor.file.recall(&context.app.home, &script.name, &mut script.inputs)?;
             let start = tabreel_script::Variables::defaults_of(&script)
                 .fill(&script.start_url, tabreel_script::Quoting::Url);
             let Some(url) = start.ok().filter(|address| address.starts_with("http")) else {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use tabreel_app::Error;
-use tabreel_app::operations::element::Seen;
+use tabreel_app::operations::element::TabSnapshot;
 use tabreel_app::tab_notes::TabNotes;
 use tabreel_assistant::Page;
 use tabreel_locate::{Scene, tidy};
@@ -14,12 +14,12 @@ use crate::Context;
 const MOST_CONTROLS: usize = 400;
 
 pub async fn outline(context: &Context, tab: &str) -> Result<Page, Error> {
-    let seen = Seen::take(context, Some(tab), None).await?;
-    let (home, id, top) = (&context.app.home, seen.tab.id(), seen.top()?);
+    let snapshot = TabSnapshot::take(context, Some(tab), None).await?;
+    let (home, id, top) = (&context.app.home, snapshot.tab.id(), snapshot.top()?);
     let mut notes = TabNotes::load(home, &id);
-    let (controls, total) = notes.memory.refs.list(&seen.views, None, MOST_CONTROLS);
+    let (controls, total) = notes.memory.refs.list(&snapshot.views, None, MOST_CONTROLS);
     notes.save(home, &id)?;
-    let scenes: Vec<_> = seen.views.iter().map(|view| Scene::new(&view.page)).collect();
+    let scenes: Vec<_> = snapshot.views.iter().map(|view| Scene::new(&view.page)).collect();
     let mut told: HashSet<_> = controls.iter().map(|control| control.name.clone()).collect();
     let prose = scenes
         .iter()

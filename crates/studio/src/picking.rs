@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tabreel_app::Error;
-use tabreel_app::operations::element::Seen;
+use tabreel_app::operations::element::TabSnapshot;
 use tabreel_app::tab_notes::TabNotes;
 use tabreel_browser::act::Spot;
 use tabreel_locate::analysis::{Element, parent_context};
@@ -13,10 +13,10 @@ use crate::Context;
 use crate::state::Picked;
 
 pub async fn pick(context: &Context, x: f64, y: f64) -> Result<(), Error> {
-    let seen = Seen::take(context, Some(&context.studio.shown_tab()?), None).await?;
-    let Some(spot) = Spot::at(seen.tab.as_ref(), x, y).await? else { return Ok(()) };
-    let found = Found::at(&seen.views, &spot)?;
-    let scene = Scene::new(&found.view_in(&seen.views)?.page);
+    let snapshot = TabSnapshot::take(context, Some(&context.studio.shown_tab()?), None).await?;
+    let Some(spot) = Spot::at(snapshot.tab.as_ref(), x, y).await? else { return Ok(()) };
+    let found = Found::at(&snapshot.views, &spot)?;
+    let scene = Scene::new(&found.view_in(&snapshot.views)?.page);
     let found @ Found { node, .. } = Found { node: scene.control_at(found.node), ..found };
     let (verb, purpose) = match scene.role(node) {
         "file" => ("upload", Purpose::Upload),
@@ -26,18 +26,18 @@ pub async fn pick(context: &Context, x: f64, y: f64) -> Result<(), Error> {
         _ if scene.is_control(node) => ("click", Purpose::Click),
         _ => ("extract", Purpose::Read),
     };
-    let (home, id) = (&context.app.home, seen.tab.id());
+    let (home, id) = (&context.app.home, snapshot.tab.id());
     let mut notes = TabNotes::load(home, &id);
-    let name = notes.memory.refs.one(&seen.views, found).map(|listed| listed.r#ref);
+    let name = notes.memory.refs.one(&snapshot.views, found).map(|listed| listed.r#ref);
     notes.save(home, &id)?;
     let analysis = json!({
         "ref": name,
         "element": Element::of(&scene, node),
         "parent_context": parent_context(&scene, node),
         "nearby": scene.setting(node).summary(),
-        "located": seen.locate(found)?,
+        "located": snapshot.locate(found)?,
     });
-    let picked = Picked::of(pointer_to(&seen.views, found, purpose).unwrap_or_default(), verb);
+    let picked = Picked::of(pointer_to(&snapshot.views, found, purpose).unwrap_or_default(), verb);
     let picked = Picked {
         area: Some(spot.area),
         analysis: analysis.to_string(),

@@ -1,6 +1,6 @@
 //! What the end-to-end tests and the benchmarks stand on.
 //!
-//! A [`Site`] is the practice site, on loopback. A [`User`] has a home folder of their own and
+//! A [`Site`] is the test site, on loopback. A [`User`] has a home folder of their own and
 //! runs the real binary; [`Chromium`] is that user's browser, and [`Mcp`] their agent.
 #![expect(clippy::unwrap_used, reason = "here a panic is how a test fails")]
 

@@ -1,4 +1,4 @@
-//! A batch of orders on the practice site, which counts each one that it is sent.
+//! A batch of orders on the test site, which counts each one that it is sent.
 
 use std::process::Child;
 

@@ -1,4 +1,4 @@
-//! The practice site: the pages in `site/`, and the few routes that they need.
+//! The test site: the pages in `site/`, and the few routes that they need.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};

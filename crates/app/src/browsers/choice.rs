@@ -64,7 +64,7 @@ pub struct Opened<T> {
 
 /// How long a tab is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stay {
+pub enum TabLifetime {
     /// For one look.
     Brief,
     /// To act in. Such tabs of our own browser share their cookies, as a person's do.
@@ -140,7 +140,7 @@ impl Context {
         &self,
         url: &Url,
         via: Option<Via>,
-        stay: Stay,
+        lifetime: TabLifetime,
         visit: impl Fn(Box<dyn Tab>) -> F,
     ) -> Result<Opened<T>, Error> {
         let anonymous = self.anonymous_policy();
@@ -181,7 +181,7 @@ impl Context {
         }
         self.report(Progress::Connecting);
         let browser = self.app.own_browser().await?;
-        let tab = if stay == Stay::Lasting {
+        let tab = if lifetime == TabLifetime::Lasting {
             browser.open_with(anonymous, false, Some(&self.app.home.downloads())).await?
         } else {
             let is_open = origins_of(&self.app.own_tabs().await?).contains(&url.origin());

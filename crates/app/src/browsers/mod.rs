@@ -13,7 +13,7 @@ use tokio::sync::Mutex;
 
 use crate::tab_notes::TabNotes;
 use crate::{App, Error, fetch, hosts};
-pub use choice::{ChosenTab, FoundTab, Opened, Purpose, Stay, Wanted};
+pub use choice::{ChosenTab, FoundTab, Opened, Purpose, TabLifetime, Wanted};
 pub use profiles::cookies_of;
 
 #[derive(Default)]

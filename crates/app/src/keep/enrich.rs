@@ -18,6 +18,7 @@ const INSTRUCTION: &str = "Describe the quoted text for a personal library. Repl
     \"tags\", three to five topics of one or two words each, and \"summary\", one sentence.";
 /// The opening says what a text is about, and a small model reads this much in seconds.
 const MOST_TOKENS: usize = 2000;
+/// A search goes by words alone rather than wait for a model to load.
 const QUERY_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Gems that this process saved and has not enriched yet.

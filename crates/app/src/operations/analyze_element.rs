@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use tabreel_locate::analysis::{Element, parent_context};
 use tabreel_locate::{Purpose, Scene};
 
-use super::element::{Located, Naming, Seen};
+use super::element::{ElementQuery, Located, TabSnapshot};
 use super::for_models::given;
 use crate::{Context, Effect, Error, Group, Operation, Success};
 
@@ -41,13 +41,13 @@ impl Operation for AnalyzeElement {
 
     async fn run(self, context: &Context) -> Result<ElementAnalysis, Error> {
         let selector = given(&self.element_selector);
-        let seen = Seen::take(context, given(&self.tab), selector).await?;
-        let found = seen.element(
+        let snapshot = TabSnapshot::take(context, given(&self.tab), selector).await?;
+        let found = snapshot.element(
             context,
-            Naming { r#ref: given(&self.r#ref), selector, description: None },
+            ElementQuery { r#ref: given(&self.r#ref), selector, description: None },
             Purpose::Click,
         )?;
-        let (scene, node) = (Scene::new(&found.view_in(&seen.views)?.page), found.node);
+        let (scene, node) = (Scene::new(&found.view_in(&snapshot.views)?.page), found.node);
         let siblings = || {
             let all = scene
                 .page
@@ -67,7 +67,7 @@ impl Operation for AnalyzeElement {
         Ok(ElementAnalysis {
             status: Success::Success,
             element: Element::of(&scene, node),
-            located: seen.locate(found)?,
+            located: snapshot.locate(found)?,
             parent_context: (self.include_parent_chain != Some(false))
                 .then(|| parent_context(&scene, node)),
             siblings: (self.include_siblings != Some(false)).then(siblings),

@@ -4,7 +4,7 @@ use tabreel_locate::Scene;
 use tabreel_locate::analysis::{self, Control, Form};
 use tabreel_runner::frame_name;
 
-use super::element::Seen;
+use super::element::TabSnapshot;
 use super::for_models::given;
 use crate::{Context, Effect, Error, Group, Operation, Success, Warning};
 
@@ -50,19 +50,19 @@ impl Operation for AnalyzePage {
     type Output = PageAnalysis;
 
     async fn run(self, context: &Context) -> Result<PageAnalysis, Error> {
-        let seen = Seen::take(context, given(&self.tab), None).await?;
-        let (top, wants) = (seen.top()?, |area| {
+        let snapshot = TabSnapshot::take(context, given(&self.tab), None).await?;
+        let (top, wants) = (snapshot.top()?, |area| {
             self.focus_area.is_none_or(|focus| focus == area || focus == Focus::All)
         });
-        let detected_framework = top.framework(seen.tab.as_ref()).await?;
+        let detected_framework = top.framework(snapshot.tab.as_ref()).await?;
         let mut page = PageAnalysis {
             url: top.url.clone(),
             title: top.title.clone(),
             detected_framework,
             ..PageAnalysis::default()
         };
-        for (at, view) in seen.views.iter().enumerate() {
-            let (scene, frame) = (Scene::new(&view.page), frame_name(&seen.views, at));
+        for (at, view) in snapshot.views.iter().enumerate() {
+            let (scene, frame) = (Scene::new(&view.page), frame_name(&snapshot.views, at));
             page.detected_framework =
                 page.detected_framework.or_else(|| analysis::framework(&scene).map(str::to_owned));
             page.dialogs.extend(scene.dialogs().into_iter().map(|dialog| scene.text(dialog, 200)));

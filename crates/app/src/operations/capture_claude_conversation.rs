@@ -28,12 +28,14 @@ impl Operation for CaptureClaudeConversation {
     type Output = PageGist;
 
     async fn run(mut self, context: &Context) -> Result<PageGist, Error> {
-        let sight = match self.replay.take() {
-            Some(snapshot) => panel::Sight { snapshot, tabs: Vec::new(), warnings: Vec::new() },
+        let captured = match self.replay.take() {
+            Some(snapshot) => {
+                panel::PanelCapture { snapshot, tabs: Vec::new(), warnings: Vec::new() }
+            }
             None => panel::look(context).await?,
         };
-        let (app, tabs) = (context.app.clone(), sight.tabs.clone());
-        let mut gist = tokio::task::spawn_blocking(move || panel::gist(sight, &app))
+        let (app, tabs) = (context.app.clone(), captured.tabs.clone());
+        let mut gist = tokio::task::spawn_blocking(move || panel::gist(captured, &app))
             .await
             .map_err(Error::internal)??;
         if self.save {

@@ -11,13 +11,16 @@ use tabreel_runner::{Found, frame_name};
 use crate::tab_notes::TabNotes;
 use crate::{Context, Deadline, Error, Progress};
 
-pub struct Seen {
+/// The page is loaded already, so only a busy tab takes long.
+const SNAPSHOT_SECONDS: f64 = 15.0;
+
+pub struct TabSnapshot {
     pub tab: Box<dyn Tab>,
     pub views: Vec<View>,
 }
 
 /// The ways in which a request can name an element, the surest first.
-pub struct Naming<'a> {
+pub struct ElementQuery<'a> {
     pub r#ref: Option<&'a str>,
     pub selector: Option<&'a str>,
     pub description: Option<&'a str>,
@@ -50,7 +53,7 @@ pub struct RankedLocator {
     pub reasoning: &'static str,
 }
 
-impl Seen {
+impl TabSnapshot {
     pub async fn take(
         context: &Context,
         tab: Option<&str>,
@@ -68,7 +71,7 @@ impl Seen {
             context.report(Progress::Settling);
             Ok(Self { views: look(tab.as_ref(), selector.map(query).as_slice(), true).await?, tab })
         };
-        context.within(Deadline::after(Some(15.0))?, looking).await
+        context.within(Deadline::after(Some(SNAPSHOT_SECONDS))?, looking).await
     }
 
     pub fn top(&self) -> Result<&View, Error> {
@@ -79,7 +82,7 @@ impl Seen {
     pub fn element(
         &self,
         context: &Context,
-        naming: Naming,
+        naming: ElementQuery,
         purpose: Purpose,
     ) -> Result<Found, Error> {
         if let Some(name) = naming.r#ref {

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_runner::agent::Listed;
 
-use super::element::Seen;
+use super::element::TabSnapshot;
 use super::for_models::given;
 use crate::tab_notes::TabNotes;
 use crate::{Context, Effect, Error, Group, Operation, Success, Warning};
@@ -38,10 +38,10 @@ impl Operation for FindElements {
     type Output = Elements;
 
     async fn run(self, context: &Context) -> Result<Elements, Error> {
-        let seen = Seen::take(context, given(&self.tab), None).await?;
-        let (id, top) = (seen.tab.id(), seen.top()?);
+        let snapshot = TabSnapshot::take(context, given(&self.tab), None).await?;
+        let (id, top) = (snapshot.tab.id(), snapshot.top()?);
         let mut notes = TabNotes::load(&context.app.home, &id);
-        let (elements, total) = notes.memory.refs.list(&seen.views, given(&self.query), MOST);
+        let (elements, total) = notes.memory.refs.list(&snapshot.views, given(&self.query), MOST);
         notes.save(&context.app.home, &id)?;
         let cut = (total > MOST).then(|| {
             Warning::note(

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_locate::Purpose;
 
-use super::element::{Located, Naming, Seen};
+use super::element::{ElementQuery, Located, TabSnapshot};
 use super::for_models::given;
 use crate::{Context, Effect, Error, Group, Operation, Success};
 
@@ -33,15 +33,15 @@ impl Operation for GenerateLocators {
 
     async fn run(self, context: &Context) -> Result<Locators, Error> {
         let (selector, description) = (given(&self.element_selector), given(&self.description));
-        let seen = Seen::take(context, given(&self.tab), selector).await?;
-        let found = seen.element(
+        let snapshot = TabSnapshot::take(context, given(&self.tab), selector).await?;
+        let found = snapshot.element(
             context,
-            Naming { r#ref: given(&self.r#ref), selector, description },
+            ElementQuery { r#ref: given(&self.r#ref), selector, description },
             Purpose::Click,
         )?;
         Ok(Locators {
             status: Success::Success,
-            located: seen.locate(found)?,
+            located: snapshot.locate(found)?,
             description: self.description.unwrap_or_default(),
         })
     }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use tabreel_browser::Tab;
 use tabreel_home::parse_address;
 
-use crate::browsers::{Opened, Stay};
+use crate::browsers::{Opened, TabLifetime};
 use crate::tab_notes::TabNotes;
 use crate::{Context, Deadline, Effect, Error, Group, Operation, Progress, Success, Via, Warning};
 
@@ -12,12 +12,12 @@ use crate::{Context, Deadline, Effect, Error, Group, Operation, Progress, Succes
 pub struct OpenTab {
     pub url: String,
     /// user: with their logins. own: a private browser.
-    pub via: Option<Whose>,
+    pub via: Option<BrowserChoice>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Whose {
+pub enum BrowserChoice {
     User,
     Own,
 }
@@ -32,11 +32,11 @@ pub struct OpenedTab {
     pub warnings: Vec<Warning>,
 }
 
-impl From<Whose> for Via {
-    fn from(whose: Whose) -> Self {
-        match whose {
-            Whose::User => Self::User,
-            Whose::Own => Self::Own,
+impl From<BrowserChoice> for Via {
+    fn from(choice: BrowserChoice) -> Self {
+        match choice {
+            BrowserChoice::User => Self::User,
+            BrowserChoice::Own => Self::Own,
         }
     }
 }
@@ -55,7 +55,7 @@ impl Operation for OpenTab {
             let top = tabreel_runner::agent::open(tab.as_ref(), url).await?;
             tab.keep().await.map(|()| (tab.id(), top))
         };
-        let opening = context.visit(url, self.via.map(Via::from), Stay::Lasting, visit);
+        let opening = context.visit(url, self.via.map(Via::from), TabLifetime::Lasting, visit);
         let Opened { result: (id, top), via, mut warnings } =
             context.within(Deadline::after(None)?, opening).await?;
         warnings.extend(Warning::for_status(top.status));

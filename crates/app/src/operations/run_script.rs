@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::open_tab::Whose;
+use super::open_tab::BrowserChoice;
 use crate::scripts::{Run, RunResult, ScriptFile};
 use crate::{Context, Error, Group, Operation, Via};
 
@@ -12,7 +12,7 @@ pub struct RunScript {
     pub script: String,
     pub inputs: Option<Map<String, Value>>,
     /// Default: own.
-    pub via: Option<Whose>,
+    pub via: Option<BrowserChoice>,
     /// In seconds.
     pub timeout: Option<f64>,
 }

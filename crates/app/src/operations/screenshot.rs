@@ -5,7 +5,7 @@ use tabreel_browser::Tab;
 use tabreel_home::parse_address;
 
 use super::for_models::given;
-use crate::browsers::{Opened, Stay};
+use crate::browsers::{Opened, TabLifetime};
 use crate::context::Deadline;
 use crate::read;
 use crate::tab_notes::TabNotes;
@@ -72,7 +72,7 @@ impl Screenshot {
                     tabreel_browser::arrive(tab.as_ref(), url, plan).await?;
                     tabreel_browser::act::screenshot(tab.as_ref(), None).await
                 };
-                context.visit(url, None, Stay::Brief, visit).await
+                context.visit(url, None, TabLifetime::Brief, visit).await
             }
             (tab, None) => {
                 let (tab, _, via) = context.take_tab(tab).await?;

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::context::Deadline;
 use crate::{Context, Effect, Error, Group, Operation, Success, VERSION, Warning};
 
+/// The status has to come promptly even if a browser does not answer.
+const CONNECT_SECONDS: f64 = 5.0;
+
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Status {}
@@ -43,7 +46,9 @@ impl Operation for Status {
 
     async fn run(self, context: &Context) -> Result<Report, Error> {
         let settings = context.app.settings()?;
-        let found = context.within(Deadline::after(Some(5.0))?, context.app.user_browsers()).await;
+        let found = context
+            .within(Deadline::after(Some(CONNECT_SECONDS))?, context.app.user_browsers())
+            .await;
         let problem = match &found {
             Ok(browsers) => browsers.is_empty().then(crate::browsers::not_connected),
             Err(error) => Some(error.clone()),

@@ -5,7 +5,7 @@ use tabreel_locate::{Purpose, Scene, address_of};
 use tabreel_script::grammar::forms;
 use tabreel_script::{did_you_mean, names_in, number, written_locator};
 
-use super::element::{Naming, Seen};
+use super::element::{ElementQuery, TabSnapshot};
 use super::for_models::given;
 use crate::{Context, Effect, Error, Group, Operation, Success};
 
@@ -76,9 +76,10 @@ impl Operation for SuggestStep {
                 });
             }
         };
-        let seen = Seen::take(context, given(&self.tab), selector).await?;
-        let found = seen.element(context, Naming { r#ref, selector, description }, purpose)?;
-        let scene = Scene::new(&found.view_in(&seen.views)?.page);
+        let snapshot = TabSnapshot::take(context, given(&self.tab), selector).await?;
+        let found =
+            snapshot.element(context, ElementQuery { r#ref, selector, description }, purpose)?;
+        let scene = Scene::new(&found.view_in(&snapshot.views)?.page);
         let node = scene.suited(vec![found.node], purpose).pop();
         let node = node.ok_or_else(|| {
             Error::new(
@@ -89,7 +90,7 @@ impl Operation for SuggestStep {
         })?;
         let found = tabreel_runner::Found { node, ..found };
         let mut pointer =
-            tabreel_runner::pointer_to(&seen.views, found, purpose).unwrap_or_default();
+            tabreel_runner::pointer_to(&snapshot.views, found, purpose).unwrap_or_default();
         let noted = address_of(&scene, node, purpose).locators.into_iter().take(4).map(|ranked| {
             let mut locator = written_locator(&ranked.locator);
             (locator["confidence"], locator["stability"]) =

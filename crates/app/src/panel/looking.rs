@@ -13,14 +13,14 @@ use tabreel_browser::{
 use tokio::time::timeout;
 use url::Url;
 
-use super::{Sight, pairing};
+use super::{PanelCapture, pairing};
 use crate::policy::Policy;
 use crate::{Context, Deadline, Error, Progress, Warning, read};
 
 /// Pairing has other ways, so a browser that is slow to answer is not waited for.
 const PAIRING_PATIENCE: Duration = Duration::from_secs(2);
 
-pub async fn look(context: &Context) -> Result<Sight, Error> {
+pub async fn look(context: &Context) -> Result<PanelCapture, Error> {
     let deadline = Deadline::after(None)?;
     context.report(Progress::Connecting);
     let looking = async {
@@ -32,7 +32,7 @@ pub async fn look(context: &Context) -> Result<Sight, Error> {
     context.within(deadline.extended(PAIRING_PATIENCE), looking).await
 }
 
-async fn through_system(context: &Context, deadline: Deadline) -> Result<Sight, Error> {
+async fn through_system(context: &Context, deadline: Deadline) -> Result<PanelCapture, Error> {
     let markers = context.app.markers()?;
     context.report(Progress::Note("Capturing...".into()));
     let is_panel = move |document: &Document| markers.is_panel(&document.url, &document.title);
@@ -47,14 +47,14 @@ async fn through_system(context: &Context, deadline: Deadline) -> Result<Sight, 
         }
     };
     let _ = timeout(PAIRING_PATIENCE, listing).await;
-    Ok(Sight { snapshot, tabs, warnings: Vec::new() })
+    Ok(PanelCapture { snapshot, tabs, warnings: Vec::new() })
 }
 
 async fn over_cdp(
     context: &Context,
     browser: &CdpBrowser,
     deadline: Deadline,
-) -> Result<Sight, Error> {
+) -> Result<PanelCapture, Error> {
     let markers = context.app.markers()?;
     let tabs = browser.tabs().await?;
     let guard = Arc::new(PanelGuard(Policy::logged_in(&context.app.home, context.caller)));
@@ -63,22 +63,20 @@ async fn over_cdp(
     for target in browser.targets().await? {
         if target.r#type == "page" && markers.is_panel(&target.url, &target.title) {
             let tab = browser.take(&browser.tab_id(&target.target_id), guard.clone()).await?;
-            let standing = timeout(PAIRING_PATIENCE, standing(tab.as_ref(), &target.url)).await;
-            panels.push((standing.ok().flatten().unwrap_or_default(), target, tab));
+            let state = timeout(PAIRING_PATIENCE, state(tab.as_ref(), &target.url)).await;
+            panels.push((state.ok().flatten().unwrap_or_default(), target, tab));
         }
     }
-    let is_about_active = |standing: &Standing| {
-        tabs.iter().any(|tab| tab.active && Some(&tab.url) == standing.url.as_ref())
+    let is_about_active = |state: &DocumentState| {
+        tabs.iter().any(|tab| tab.active && Some(&tab.url) == state.url.as_ref())
     };
-    panels.sort_by_key(|(standing, ..)| {
-        (!standing.visible, !standing.focused, !is_about_active(standing))
-    });
-    let mut sight = Sight {
+    panels.sort_by_key(|(state, ..)| (!state.visible, !state.focused, !is_about_active(state)));
+    let mut captured = PanelCapture {
         snapshot: Snapshot { source: Source::Cdp, windows: Vec::new() },
         tabs,
         warnings: Vec::new(),
     };
-    let Some((standing, target, tab)) = panels.into_iter().next() else { return Ok(sight) };
+    let Some((state, target, tab)) = panels.into_iter().next() else { return Ok(captured) };
 
     let on_phase = read::phase_reporter(context);
     let plan = Plan { row_keys: &markers.row_keys(), ..read::plan(deadline, &on_phase) };
@@ -88,28 +86,28 @@ async fn over_cdp(
     } else {
         Vec::new()
     };
-    sight.warnings.extend(capture.warnings.iter().map(Warning::from));
-    let active = sight
+    captured.warnings.extend(capture.warnings.iter().map(Warning::from));
+    let active = captured
         .tabs
         .iter()
         .find(|tab| tab.active)
         .map(|TabInfo { url, title, .. }| (url.clone(), title.clone()));
-    let page = standing.url.zip(standing.title).or(active).map(|(url, title)| Document {
+    let page = state.url.zip(state.title).or(active).map(|(url, title)| Document {
         url,
         title,
         nodes: Vec::new(),
     });
     let panel = Document { url: target.url, title: target.title, nodes };
-    sight.snapshot.windows.push(Window {
+    captured.snapshot.windows.push(Window {
         active: true,
         minimised: false,
         documents: page.into_iter().chain([panel]).collect(),
     });
-    Ok(sight)
+    Ok(captured)
 }
 
 #[derive(Default, Deserialize)]
-struct Standing {
+struct DocumentState {
     visible: bool,
     focused: bool,
     url: Option<String>,
@@ -117,7 +115,7 @@ struct Standing {
 }
 
 /// CDP does not know Chrome's tab numbers, so the panel is asked which page it belongs to.
-async fn standing(tab: &dyn Tab, panel_url: &str) -> Option<Standing> {
+async fn state(tab: &dyn Tab, panel_url: &str) -> Option<DocumentState> {
     let find = match pairing::tab_number(panel_url) {
         Some(number) => format!("chrome.tabs.get({number})"),
         None => "chrome.tabs.query({ active: true, currentWindow: true }).then((tabs) => tabs[0])"
@@ -127,7 +125,7 @@ async fn standing(tab: &dyn Tab, panel_url: &str) -> Option<Standing> {
         "(async () => {find})().catch(() => null).then((tab) => \
          ({{ visible: !document.hidden, focused: document.hasFocus(), url: tab?.url, title: tab?.title }}))"
     );
-    Standing::deserialize(tab.driver().await.ok()?.evaluate(&expression).await.ok()?).ok()
+    DocumentState::deserialize(tab.driver().await.ok()?.evaluate(&expression).await.ok()?).ok()
 }
 
 /// The panel's own document may be read, its frames as the policy says, and nothing may be pressed.

@@ -12,16 +12,16 @@ use crate::{App, Caller, Error, Warning};
 pub use gist::{PageGist, exchange_count};
 pub use looking::look;
 
-pub struct Sight {
+pub struct PanelCapture {
     pub snapshot: Snapshot,
     /// The tabs that the extension or the debugging address shows, if either is there.
     pub tabs: Vec<TabInfo>,
     pub warnings: Vec<Warning>,
 }
 
-pub fn gist(sight: Sight, app: &App) -> Result<PageGist, Error> {
+pub fn gist(captured: PanelCapture, app: &App) -> Result<PageGist, Error> {
     let (markers, policy) = (app.markers()?, Policy::logged_in(&app.home, Caller::Terminal));
-    let pair = pairing::pair(&sight.snapshot, &sight.tabs, &markers)?;
+    let pair = pairing::pair(&captured.snapshot, &captured.tabs, &markers)?;
     policy.may_list(&pair.page.url)?;
     let mut panel = pair.panel.clone();
     let refusal = drop_refused_frames(&mut panel, &policy);
@@ -36,17 +36,17 @@ pub fn gist(sight: Sight, app: &App) -> Result<PageGist, Error> {
         };
         return Err(refusal.unwrap_or_else(empty));
     }
-    let warnings = sight.warnings.into_iter().chain(pair.warnings).collect();
-    Ok(PageGist::new(chat, &pair.page, &panel.title, sight.snapshot.source, warnings))
+    let warnings = captured.warnings.into_iter().chain(pair.warnings).collect();
+    Ok(PageGist::new(chat, &pair.page, &panel.title, captured.snapshot.source, warnings))
 }
 
 /// A snapshot that is fit to hand over: a conversation about a refused site is as closed as the site.
-pub fn redacted(sight: Sight, app: &App) -> Result<Snapshot, Error> {
+pub fn redacted(captured: PanelCapture, app: &App) -> Result<Snapshot, Error> {
     let (markers, policy) = (app.markers()?, Policy::logged_in(&app.home, Caller::Terminal));
-    if let Ok(pair) = pairing::pair(&sight.snapshot, &sight.tabs, &markers) {
+    if let Ok(pair) = pairing::pair(&captured.snapshot, &captured.tabs, &markers) {
         policy.may_list(&pair.page.url)?;
     }
-    let mut snapshot = sight.snapshot;
+    let mut snapshot = captured.snapshot;
     snapshot.windows.retain(|window| {
         window.documents.iter().all(|document| policy.may_list(&document.url).is_ok())
     });

@@ -16,7 +16,7 @@ use tabreel_page::without_password;
 use tokio::time::Instant;
 use url::Url;
 
-use crate::browsers::{Opened, Stay};
+use crate::browsers::{Opened, TabLifetime};
 use crate::context::Deadline;
 use crate::{App, Context, Error, Progress, Via, Warning, fetch};
 pub use chats::{Extracted, is_whole};
@@ -164,7 +164,7 @@ async fn capture(
                 let visit = |tab: Box<dyn tabreel_browser::Tab>| async move {
                     tabreel_browser::visit(tab.as_ref(), address, plan).await
                 };
-                match context.visit(&url, via, Stay::Brief, visit).await {
+                match context.visit(&url, via, TabLifetime::Brief, visit).await {
                     Ok(Opened { result, via, warnings }) => return Ok((result, via, warnings)),
                     Err(error)
                         if via.is_none()

@@ -11,6 +11,7 @@ use tabreel_home::{Home, random_id};
 use super::Reading;
 use crate::{Context, Error};
 
+/// Long enough to read on, without keeping a private page on the disk for good.
 const KEPT_FOR: Duration = Duration::from_secs(3600);
 
 #[derive(Serialize, Deserialize)]

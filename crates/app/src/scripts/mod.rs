@@ -12,7 +12,7 @@ mod report;
 mod running;
 mod stored;
 
-pub use batch::{Batch, Finished, Onlooker, Summary};
+pub use batch::{Batch, BatchReporter, Finished, Summary};
 pub use files::Files;
 pub use inputs::Person;
 pub(crate) use inputs::stored_secret;

@@ -15,6 +15,8 @@ use super::{Record, confinement, extension_dir, launcher, places};
 use crate::{App, Error, hosts};
 
 const SET_UP: &str = "Run `tabreel setup`.";
+/// Long enough for a browser to start on a slow machine.
+const CHECK_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Check {
@@ -194,8 +196,13 @@ impl Check {
 }
 
 async fn within<T>(check: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-    let late = |_| problem("no answer came in 20 s", "Restart it, and check again.");
-    timeout(Duration::from_secs(20), check).await.map_err(late)?
+    let late = |_| {
+        problem(
+            format!("no answer came in {} s", CHECK_TIMEOUT.as_secs()),
+            "Restart it, and check again.",
+        )
+    };
+    timeout(CHECK_TIMEOUT, check).await.map_err(late)?
 }
 
 fn problem(detail: impl Display, fix: impl Display) -> Error {

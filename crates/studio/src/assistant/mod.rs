@@ -13,25 +13,25 @@ use tabreel_browser::{Guard, TabId};
 use tabreel_model::Model;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::bench::Bench;
 use crate::conversation::store;
 use crate::outline::outline;
 use crate::state::Mode;
+use crate::workspace::Workspace;
 use crate::{Context, Studio};
-use tools::Eight;
+use tools::ScriptTools;
 
 const DEFAULT_BUDGET_CENTS: u32 = 100;
 
 /// Something that the assistant remarks on unasked, if there is a model. One on another machine
 /// is told nothing until the user has written to it in this conversation.
 #[derive(Clone, Copy)]
-pub enum Cue {
+pub enum Trigger {
     Failure,
     WeakStep,
 }
 
-impl Cue {
-    pub fn give(self, studio: &Arc<Studio>) {
+impl Trigger {
+    pub fn fire(self, studio: &Arc<Studio>) {
         let question = match self {
             Self::Failure => {
                 "The run has just failed, and I can see its fix cards. Say briefly why it failed, and which fix you would choose."
@@ -43,24 +43,24 @@ impl Cue {
         let context = studio.detached();
         tokio::spawn(async move {
             if may_speak_up(&context.studio).await
-                && let Ok(mut bench) = context.bench().await
+                && let Ok(mut workspace) = context.workspace().await
                 && !context.studio.state.borrow().is_answering
             {
-                bench.ask(&context, question.to_owned(), true);
+                workspace.ask(&context, question.to_owned(), true);
             }
         });
     }
 }
 
-impl Bench {
-    pub fn ask(&mut self, context: &Context, question: String, is_cue: bool) {
-        let (context, file) = (context.studio.detached(), self.desk.file.clone());
+impl Workspace {
+    pub fn ask(&mut self, context: &Context, question: String, is_unasked: bool) {
+        let (context, file) = (context.studio.detached(), self.editor.file.clone());
         // A person may well repeat in a question what they have typed into the page.
         let tab = context.studio.shown_tab().ok().and_then(|tab| TabId::parse(&tab));
         let redactor = tab.map(|tab| context.anonymous_policy().redactor(&tab));
         let question = redactor.unwrap_or_default().text(&question);
         let studio = &context.studio;
-        if !is_cue {
+        if !is_unasked {
             studio
                 .conversation
                 .send_modify(|talk| talk.entries.push(Entry::User { text: question.clone() }));
@@ -68,7 +68,7 @@ impl Bench {
         studio.change(|state| state.is_answering = true);
         self.answering = Some(AbortOnDropHandle::new(tokio::spawn(async move {
             match converse(&context, &file, &question).await {
-                Err(error) if !is_cue || error.kind != "no_model" => {
+                Err(error) if !is_unasked || error.kind != "no_model" => {
                     let text = without_model(&error, &file);
                     context.studio.conversation.send_modify(|talk| talk.notice(text));
                 }
@@ -85,7 +85,7 @@ impl Bench {
         if task.await.is_err() {
             studio.conversation.send_modify(Conversation::note_stopped);
             studio.change(|state| state.is_answering = false);
-            store(studio, &self.desk.file);
+            store(studio, &self.editor.file);
         }
     }
 }
@@ -109,7 +109,7 @@ async fn converse(context: &Context, file: &ScriptFile, question: &str) -> Resul
         .unwrap_or(Prices::of(model.name()));
     let budget = f64::from(settings.assistant_budget_cents.unwrap_or(DEFAULT_BUDGET_CENTS)) / 100.0;
     let situation = situation(context, file).await?;
-    let tools = Eight::new(context, file.clone());
+    let tools = ScriptTools::new(context, file.clone());
     Ok(answer(
         Turn {
             model: &model,

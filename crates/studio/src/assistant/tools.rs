@@ -25,14 +25,14 @@ const NAMES: [&str; 8] = [
     "modify_script",
 ];
 
-pub struct Eight {
+pub struct ScriptTools {
     /// It has read pages, so it is held to an agent's rules.
     context: tabreel_app::Context,
     studio: Arc<Studio>,
     file: ScriptFile,
 }
 
-impl Eight {
+impl ScriptTools {
     pub fn new(context: &Context, file: ScriptFile) -> Self {
         let (studio, app) = (context.studio.clone(), context.app.clone());
         Self { context: tabreel_app::Context::new(app, Caller::Mcp, |_| {}), studio, file }
@@ -96,7 +96,7 @@ impl Eight {
 }
 
 #[async_trait]
-impl Tools for Eight {
+impl Tools for ScriptTools {
     fn definitions(&self) -> Vec<Tool> {
         let tool = |definition: &tabreel_app::Definition| {
             let mut parameters = (definition.input_schema)();

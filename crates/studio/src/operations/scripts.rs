@@ -9,10 +9,10 @@ use tabreel_app::scripts::{RunResult, ScriptFile};
 use tabreel_home::Home;
 use tabreel_script::{Document, Path, Syntax};
 
-use crate::bench::Bench;
-use crate::desk::Desk;
-use crate::editing::Alteration;
+use crate::editing::ScriptChange;
+use crate::editor::Editor;
 use crate::state::{Mode, Shown, State};
+use crate::workspace::Workspace;
 use crate::{Studio, conversation};
 
 const SAMPLE: &str = "practice";
@@ -25,7 +25,7 @@ pub struct OpenScript {
 operation!("open_script", OpenScript -> (), |self, context| {
     open(&context.studio, ScriptFile::named(&context.app.home, &self.script)?).await?;
     // The steps can be worked on without a page.
-    if let Err(error) = context.bench().await?.show_start(context, false).await {
+    if let Err(error) = context.workspace().await?.show_start(context, false).await {
         context.studio.change(|state| state.error = Some(error));
     }
     Ok(())
@@ -53,24 +53,24 @@ operation!("sample_script", OpenSample -> &'static str, |self, context| {
 #[derive(Deserialize, JsonSchema)]
 pub struct EditScript {
     version: String,
-    change: Alteration,
+    change: ScriptChange,
 }
 
 operation!("edit_script", EditScript -> String, |self, context| {
-    let (studio, mut bench) = (&context.studio, context.bench().await?);
+    let (studio, mut workspace) = (&context.studio, context.workspace().await?);
     let mode = studio.state.borrow().mode;
     match mode {
         Mode::Running => return Err(Error::usage("the script is running", "Wait for it, or stop it.")),
-        Mode::Recording => bench.stop_job(studio).await,
+        Mode::Recording => workspace.stop_job(studio).await,
         Mode::Idle => {}
     }
-    let keeps_order = matches!(self.change, Alteration::Accept { .. } | Alteration::MakeInput { .. } | Alteration::Apply { .. });
-    let made = self.change.make(studio, &bench.desk, &self.version);
+    let keeps_order = matches!(self.change, ScriptChange::Accept { .. } | ScriptChange::MakeInput { .. } | ScriptChange::Apply { .. });
+    let made = self.change.make(studio, &workspace.editor, &self.version);
     if made.is_ok() && !keeps_order {
         studio.change(|state| (state.progress, _) = (Default::default(), state.picked.take_if(|picked| picked.path.is_some())));
     }
     if mode == Mode::Recording {
-        bench.record(context).await?;
+        workspace.record(context).await?;
     }
     made
 });
@@ -97,26 +97,26 @@ pub enum Control {
 operation!("control", Control -> (), |self, context| {
     // What was typed during a pause belongs before the run's next step.
     if matches!(self, Self::GoOn) {
-        context.studio.underway.finish().await;
+        context.studio.pending.finish().await;
     }
-    let (studio, mut bench) = (&context.studio, context.bench().await?);
+    let (studio, mut workspace) = (&context.studio, context.workspace().await?);
     match self {
-        Self::Record => bench.record(context).await?,
-        Self::Run { inputs, from, to } => bench.run(context, inputs, (from, to)).await?,
-        Self::Stop => bench.stop_job(studio).await,
+        Self::Record => workspace.record(context).await?,
+        Self::Run { inputs, from, to } => workspace.run(context, inputs, (from, to)).await?,
+        Self::Stop => workspace.stop_job(studio).await,
         Self::GoOn => {
             studio.change(|state| state.paused = None);
-            bench.go_on.notify_waiters();
+            workspace.go_on.notify_waiters();
         }
         Self::StartOver => {
-            bench.stop_job(studio).await;
-            bench.show_start(context, true).await?;
+            workspace.stop_job(studio).await;
+            workspace.show_start(context, true).await?;
         }
-        Self::StopAnswer => bench.stop_answer(studio).await,
+        Self::StopAnswer => workspace.stop_answer(studio).await,
         Self::ForgetConversation => {
-            bench.stop_answer(studio).await;
+            workspace.stop_answer(studio).await;
             studio.conversation.send_replace(Default::default());
-            conversation::store(studio, &bench.desk.file);
+            conversation::store(studio, &workspace.editor.file);
         }
     }
     Ok(())
@@ -128,9 +128,9 @@ pub struct AskAssistant {
 }
 
 operation!("ask_assistant", AskAssistant -> (), |self, context| {
-    let mut bench = context.bench().await?;
-    bench.stop_answer(&context.studio).await;
-    bench.ask(context, self.text, false);
+    let mut workspace = context.workspace().await?;
+    workspace.stop_answer(&context.studio).await;
+    workspace.ask(context, self.text, false);
     Ok(())
 });
 
@@ -163,14 +163,14 @@ operation!("run_picture", RunPicture -> String, |self, context| {
 
 async fn open(studio: &Arc<Studio>, file: ScriptFile) -> Result<(), Error> {
     let shown = Shown::of(&studio.app.home, &file)?;
-    let mut bench = studio.bench.lock().await;
-    if bench.as_ref().is_some_and(|bench| bench.desk.file.path == file.path) {
+    let mut workspace = studio.workspace.lock().await;
+    if workspace.as_ref().is_some_and(|workspace| workspace.editor.file.path == file.path) {
         return Ok(());
     }
-    if let Some(old) = bench.as_mut() {
+    if let Some(old) = workspace.as_mut() {
         if studio.state.borrow().mode == Mode::Running {
             return Err(Error::usage(
-                format!("the script {} is running", old.desk.file.name),
+                format!("the script {} is running", old.editor.file.name),
                 "Wait for it, or open it and press Stop.",
             ));
         }
@@ -180,6 +180,6 @@ async fn open(studio: &Arc<Studio>, file: ScriptFile) -> Result<(), Error> {
     studio.conversation.send_replace(conversation::load(&studio.app.home, &file));
     studio.state.send_replace(State { script: Some(shown), ..State::default() });
     studio.picture.send_replace(String::new());
-    *bench = Some(Bench::new(Arc::new(Desk::new(studio.clone(), file))));
+    *workspace = Some(Workspace::new(Arc::new(Editor::new(studio.clone(), file))));
     Ok(())
 }

@@ -34,6 +34,9 @@ use tabreel_home::Home;
 
 pub use terminal::{Exit, Terminal};
 
+/// What `--via` takes where a browser is needed.
+const BROWSERS: &[&str] = &["user", "own"];
+
 /// Read, keep and automate what is in your browser.
 #[derive(Parser)]
 #[command(name = "tabreel", version)]

@@ -8,7 +8,7 @@ use tabreel_app::scripts::{self, Recorded, Recording, ScriptFile};
 use tabreel_app::{App, Cause, Error, Via};
 use tabreel_home::parse_address;
 
-use super::{Exit, Terminal, interrupted, person, word};
+use super::{BROWSERS, Exit, Terminal, interrupted, person, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(long)]
     url: Option<String>,
     /// Whose browser opens the address. Default: own, in a new window
-    #[arg(long, value_parser = word::<Via>(&["user", "own"]))]
+    #[arg(long, value_parser = word::<Via>(BROWSERS))]
     via: Option<Via>,
     /// Record in this tab
     #[arg(long, value_name = "ID", conflicts_with = "via")]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use indicatif::ProgressBar;
-use tabreel_app::scripts::{Batch, Finished, Onlooker, Report, Run, Summary};
+use tabreel_app::scripts::{Batch, BatchReporter, Finished, Report, Run, Summary};
 use tabreel_app::{App, Caller, Context, Error, Progress, Warning};
 
 use super::{Exit, Terminal, interrupted};
@@ -36,7 +36,7 @@ pub struct Arguments {
     retry: bool,
 }
 
-struct Showing(Terminal, OnceLock<ProgressBar>);
+struct BatchDisplay(Terminal, OnceLock<ProgressBar>);
 
 pub async fn run(
     Arguments { rows, sheet, out, jobs, grid, rate, retry }: Arguments,
@@ -59,8 +59,9 @@ pub async fn run(
         interrupted().await;
         terminal.note("Stopping. The rows under way have 5 s to end.");
     };
-    let summary =
-        batch.start(&context, Arc::new(Showing(terminal.clone(), OnceLock::new())), stop).await?;
+    let summary = batch
+        .start(&context, Arc::new(BatchDisplay(terminal.clone(), OnceLock::new())), stop)
+        .await?;
     terminal.end_progress();
     terminal.result(&summary, || account(&summary))?;
     if let Some(accept) = accept.filter(|_| summary.healed > 0 && summary.ran > 0) {
@@ -108,7 +109,7 @@ fn account(summary: &Summary) -> String {
     )
 }
 
-impl Onlooker for Showing {
+impl BatchReporter for BatchDisplay {
     fn warn(&self, warning: &Warning) {
         self.0.warn(std::slice::from_ref(warning));
     }

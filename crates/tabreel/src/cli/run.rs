@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use tabreel_app::scripts::{Diagnosis, Report, Run, RunResult, ScriptFile, Status, StepResult};
 use tabreel_app::{App, Caller, Context, Error, Progress, Via};
 
-use super::{Exit, Terminal, rows, word};
+use super::{BROWSERS, Exit, Terminal, rows, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=VALUE")]
     input: Vec<String>,
     /// Whose browser to run in. Default: own
-    #[arg(long, value_parser = word::<Via>(&["user", "own"]))]
+    #[arg(long, value_parser = word::<Via>(BROWSERS))]
     via: Option<Via>,
     /// Run in this tab of your browser
     #[arg(long, value_name = "ID")]

@@ -7,7 +7,7 @@ use tabreel_app::{App, Error};
 use tabreel_home::Home;
 
 use super::{Exit, Terminal, person};
-use crate::http::Door;
+use crate::http::Authenticator;
 
 pub async fn run(port: u16, app: &Arc<App>, terminal: &Terminal) -> Result<Exit, Error> {
     let announce = |port| {
@@ -25,12 +25,12 @@ pub async fn studio(
     app: &Arc<App>,
     terminal: &Terminal,
 ) -> Result<Exit, Error> {
-    let (door, (listening, port_in_use)) =
-        (Arc::new(Door::default()), tokio::sync::oneshot::channel());
+    let (auth, (listening, port_in_use)) =
+        (Arc::new(Authenticator::default()), tokio::sync::oneshot::channel());
     let inviting = async {
         let port: u16 = port_in_use.await.map_err(Error::internal)?;
         loop {
-            let link = format!("http://127.0.0.1:{port}/#link={}", door.invite()?);
+            let link = format!("http://127.0.0.1:{port}/#link={}", auth.new_link()?);
             terminal.result(&json!({ "url": link, "port": port }), || link.clone())?;
             terminal.note("The link works once. Press Enter for another, or Ctrl-C to end.");
             if open && let Err(error) = open::that_detached(&link) {
@@ -43,7 +43,7 @@ pub async fn studio(
     };
     tokio::select! {
         biased;
-        served = crate::http::serve(app, port, Some(door.clone()), |port| listening.send(port).unwrap_or_default()) => served.map(|()| Exit::Done),
+        served = crate::http::serve(app, port, Some(auth.clone()), |port| listening.send(port).unwrap_or_default()) => served.map(|()| Exit::Done),
         failed = inviting => failed,
     }
 }

@@ -9,6 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use tabreel_app::{App, Caller, Context, Error, Progress, Warning};
 
+/// Often enough for the spinner to look smooth.
+const SPINNER_INTERVAL: Duration = Duration::from_millis(100);
+
 #[derive(Clone)]
 pub struct Terminal {
     pub json: bool,
@@ -44,7 +47,7 @@ impl Terminal {
             && !self.bar.is_finished()
         {
             self.bar.set_message(progress.message().to_owned());
-            self.bar.enable_steady_tick(Duration::from_millis(100));
+            self.bar.enable_steady_tick(SPINNER_INTERVAL);
         }
     }
 

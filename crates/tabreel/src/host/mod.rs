@@ -4,11 +4,12 @@ mod frames;
 mod native;
 mod pages;
 mod recording;
-mod switchboard;
+mod router;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::json;
 use tabreel_app::{App, Error, Flags, hosts, setup};
@@ -19,7 +20,10 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio_util::task::AbortOnDropHandle;
 
-use switchboard::{Action, Client, Switchboard};
+use router::{Action, Client, Router};
+
+/// Keeps the host from spinning while it is out of file descriptors.
+const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
 #[derive(Default, clap::Args)]
 pub struct Arguments {
@@ -64,7 +68,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
         native::open(move |message| drop(from_extension.send(Input::Extension(message))));
 
     let recorder = Arc::new(recording::Recorder::new(extension.clone()));
-    let mut switchboard = Switchboard::default();
+    let mut router = Router::default();
     let mut clients = HashMap::<Client, UnboundedSender<String>>::new();
     let mut requests = HashMap::<u64, AbortOnDropHandle<()>>::new();
     for number in 0.. {
@@ -78,17 +82,17 @@ pub async fn run(home: Home) -> Result<(), Error> {
                     }
                     Err(error) => {
                         tracing::warn!("a client could not be accepted: {error}");
-                        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+                        tokio::time::sleep(ACCEPT_BACKOFF).await;
                     }
                 }
                 continue;
             }
             input = received.recv() => match input {
-                Some(Input::Extension(Some(message))) => switchboard.hear_extension(&message),
-                Some(Input::Client(client, Some(message))) => switchboard.hear_client(client, &message),
+                Some(Input::Extension(Some(message))) => router.hear_extension(&message),
+                Some(Input::Client(client, Some(message))) => router.hear_client(client, &message),
                 Some(Input::Client(client, None)) => {
                     clients.remove(&client);
-                    switchboard.lose_client(client)
+                    router.lose_client(client)
                 }
                 Some(Input::Extension(None)) | None => break,
             },
@@ -108,7 +112,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
                     let running = pages::answer(
                         request,
                         studio.clone(),
-                        switchboard.hello(),
+                        router.hello(),
                         recorder.clone(),
                         extension.clone(),
                     );
@@ -119,7 +123,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
         }
     }
     drop(requests);
-    tabreel_app::TabSecrets(&app.home).forget_closed(&switchboard.hello().id, &[]);
+    tabreel_app::TabSecrets(&app.home).forget_closed(&router.hello().id, &[]);
     app.close().await;
     Ok(())
 }

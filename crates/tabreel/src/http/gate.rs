@@ -42,7 +42,7 @@ fn check(server: &Server, path: &str, headers: &HeaderMap) -> Result<(), Error> 
             "Call it from a program, with no Origin header.",
         ));
     }
-    if let Some(verdict) = server.door.as_ref().and_then(|door| door.admits(path, headers)) {
+    if let Some(verdict) = server.auth.as_ref().and_then(|auth| auth.admits(path, headers)) {
         return verdict;
     }
     let token = tabreel_home::token(&server.app.home)?;

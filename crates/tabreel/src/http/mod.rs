@@ -22,7 +22,7 @@ use tabreel_studio::Studio;
 use tokio::net::TcpListener;
 
 use failure::Failure;
-pub use studio::Door;
+pub use studio::Authenticator;
 
 const LARGEST_BODY: usize = 16 << 20;
 
@@ -31,16 +31,16 @@ struct Server {
     app: Arc<App>,
     studio: Arc<Studio>,
     port: u16,
-    door: Option<Arc<Door>>,
+    auth: Option<Arc<Authenticator>>,
 }
 
 type Body = Result<Bytes, BytesRejection>;
 
-/// `on_listening` gets the port, which is any free one if `port` is 0. With a `door`, the Studio is served too.
+/// `on_listening` gets the port, which is any free one if `port` is 0. With `auth`, the Studio is served too.
 pub async fn serve(
     app: &Arc<App>,
     port: u16,
-    door: Option<Arc<Door>>,
+    auth: Option<Arc<Authenticator>>,
     on_listening: impl FnOnce(u16),
 ) -> Result<(), Error> {
     let failed = |error: std::io::Error| match error.kind() {
@@ -59,12 +59,12 @@ pub async fn serve(
     let server = Server {
         app: app.clone(),
         studio: Studio::new(app.clone()),
-        door,
+        auth,
         port: listener.local_addr().map_err(failed)?.port(),
     };
     let _claim = app.home.claim_port(server.port)?;
     tabreel_home::token(&app.home)?;
-    let _practice = match server.door {
+    let _practice = match server.auth {
         Some(_) => Some(studio::serve_practice(&server.studio, server.port).await.map_err(failed)?),
         None => None,
     };
@@ -81,7 +81,7 @@ pub async fn serve(
             "/api/openapi.json",
             get(async |State(server): State<Server>| Json(openapi::document(server.port))),
         )
-        .merge(if server.door.is_some() { studio::routes() } else { Router::new() })
+        .merge(if server.auth.is_some() { studio::routes() } else { Router::new() })
         .route_service("/mcp", crate::mcp::http_service(app, LARGEST_BODY))
         .fallback(async || {
             Failure(Error::new("not_found", "there is no such route", "See /api/openapi.json."))

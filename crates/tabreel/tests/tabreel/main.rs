@@ -1,4 +1,4 @@
-//! The real binary, with real Chromium and the practice site.
+//! The real binary, with real Chromium and the test site.
 #![cfg(test)]
 
 mod architecture;
@@ -33,7 +33,7 @@ fn user() -> User {
     User::new(env!("CARGO_BIN_EXE_tabreel"))
 }
 
-/// Reads a page of the practice site in Tabreel's own browser.
+/// Reads a page of the test site in Tabreel's own browser.
 #[track_caller]
 fn read(path: &str, flags: &[&str]) -> Value {
     let site = Site::start();

@@ -16,6 +16,7 @@ use crate::{App, Error, Via, fetch};
 
 /// A grid may have to queue a session, or start a machine for it.
 const SESSION_WAIT: Duration = Duration::from_secs(120);
+/// A grid that takes longer over a simple request counts as lost.
 const ANSWER_WAIT: Duration = Duration::from_secs(15);
 
 pub enum Endpoint {

@@ -43,7 +43,7 @@ pub struct Batch {
 }
 
 /// Whoever shows how a batch is getting on.
-pub trait Onlooker: Send + Sync {
+pub trait BatchReporter: Send + Sync {
     fn warn(&self, warning: &Warning);
 
     /// The file has passed its checks, and `left` of its rows are still to run.
@@ -82,10 +82,10 @@ impl Batch {
     pub async fn start(
         self,
         context: &Context,
-        onlooker: Arc<dyn Onlooker>,
+        reporter: Arc<dyn BatchReporter>,
         stop: impl Future<Output = ()>,
     ) -> Result<Summary, Error> {
-        let (plan, rows) = Plan::new(&self, context, onlooker.as_ref())?;
+        let (plan, rows) = Plan::new(&self, context, reporter.as_ref())?;
         let journal = Journal::open(&self.out, &plan)?;
         let keys: Vec<_> = rows.iter().map(|row| row.key.clone()).collect();
         journal.reconcile(&keys, &plan.hidden)?;
@@ -93,16 +93,16 @@ impl Batch {
         let lines: Vec<_> = rows.iter().map(|row| row.line).collect();
         let before = journal.settle(self.retry.then_some(&keys))?;
         let left: Vec<_> = rows.into_iter().filter(|row| !before.contains_key(&row.key)).collect();
-        onlooker.begin(keys.len(), left.len());
+        reporter.begin(keys.len(), left.len());
 
         let (journal, to_run) = (Arc::new(journal), left.len());
         let error =
-            workers::work(context, plan, left, journal.clone(), onlooker.clone(), stop).await.err();
+            workers::work(context, plan, left, journal.clone(), reporter.clone(), stop).await.err();
         let after = journal.settle(None)?;
         for copy in journal.copies() {
             let message =
                 format!("the results had been edited, and are kept in {}", copy.display());
-            onlooker.warn(&Warning::note("results_edited", message));
+            reporter.warn(&Warning::note("results_edited", message));
         }
         let (mut healed, mut heals) = (0, BTreeMap::new());
         for row in journal.finished()? {

@@ -11,7 +11,7 @@ use tabreel_sheet::{Column, Kind, MOST_BYTES, Sheet};
 
 use super::grid::Endpoint;
 use super::pace::Pace;
-use super::{Batch, MOST_JOBS, Onlooker};
+use super::{Batch, BatchReporter, MOST_JOBS};
 use crate::scripts::{Person, Run, inputs};
 use crate::{Cause, Context, Error, Via, Warning};
 
@@ -38,17 +38,17 @@ pub struct Row {
 }
 
 /// Asks once, for all rows.
-struct Asking<'a>(Option<&'a dyn Person>, Mutex<Map<String, Value>>);
+struct AskOnce<'a>(Option<&'a dyn Person>, Mutex<Map<String, Value>>);
 
 impl Plan {
     pub fn new(
         batch: &Batch,
         context: &Context,
-        onlooker: &dyn Onlooker,
+        reporter: &dyn BatchReporter,
     ) -> Result<(Self, Vec<Row>), Error> {
         let (_, mut script, _) = batch.run.file.load()?;
         batch.run.file.recall(&context.app.home, &script.name, &mut script.inputs)?;
-        let warn = |kind, message: String| onlooker.warn(&Warning::note(kind, message));
+        let warn = |kind, message: String| reporter.warn(&Warning::note(kind, message));
         let endpoints = endpoints(batch, &script)?;
         let is_shared = matches!(endpoints.as_slice(), [Endpoint::Shared]);
         if !(1..=MOST_JOBS).contains(&batch.jobs) {
@@ -71,7 +71,7 @@ impl Plan {
             (batch.run.clone(), |input: &Input| sheet.columns.contains(&input.name));
         let mut shared = script.clone();
         shared.inputs.iter_mut().for_each(|input| input.required &= !is_column(input));
-        let asking = Asking(batch.run.person.as_deref(), Mutex::default());
+        let asking = AskOnce(batch.run.person.as_deref(), Mutex::default());
         inputs::resolve(context, &shared.inputs, &run.inputs, Some(&asking)).map_err(|error| {
             let hint = format!("{} Or add a column of that name to {file}.", error.hint);
             if error.cause == Some(Cause::MissingInput) { Error { hint, ..error } } else { error }
@@ -239,7 +239,7 @@ fn public(script: &Script, values: &Map<String, Value>) -> Map<String, Value> {
     values
 }
 
-impl Person for Asking<'_> {
+impl Person for AskOnce<'_> {
     fn give(&self, input: &Input) -> Option<String> {
         let answer = self.0?.give(input)?;
         let mut answers = self.1.lock().unwrap_or_else(PoisonError::into_inner);

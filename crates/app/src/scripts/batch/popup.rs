@@ -9,7 +9,8 @@ use tabreel_browser::link::LinkedBrowser;
 use crate::scripts::Run;
 use crate::{App, Via, hosts};
 
-const BEAT: Duration = Duration::from_millis(100);
+/// Stop has to seem immediate to the person who pressed it.
+const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The user's browsers that show the batch.
 pub struct Popups(Vec<LinkedBrowser>);
@@ -37,7 +38,7 @@ impl Popups {
     /// Returns once Stop has been pressed.
     pub async fn stopped(&self) {
         while !self.is_stopped().await {
-            tokio::time::sleep(BEAT).await;
+            tokio::time::sleep(STOP_CHECK_INTERVAL).await;
         }
     }
 }

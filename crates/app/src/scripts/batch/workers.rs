@@ -13,22 +13,22 @@ use super::grid::Lease;
 use super::journal::Journal;
 use super::plan::{Plan, Row};
 use super::popup::Popups;
-use super::{Ending, Finished, Onlooker};
+use super::{BatchReporter, Ending, Finished};
 use crate::scripts::RunResult;
-use crate::scripts::running::Seat;
+use crate::scripts::running::RowSetup;
 use crate::{Context, Error, Warning};
 
 /// What the rows under way get to end in, after a stop.
 const GRACE: Duration = Duration::from_secs(5);
 /// An endpoint is lost to a worker once this many of its browsers in a row have died before a row could begin.
-const MOST_DUDS: usize = 3;
+const MOST_FAILED_LAUNCHES: usize = 3;
 
-struct Crew {
+struct WorkerPool {
     context: Context,
     plan: Plan,
     popups: Popups,
     journal: Arc<Journal>,
-    onlooker: Arc<dyn Onlooker>,
+    reporter: Arc<dyn BatchReporter>,
     waiting: Mutex<VecDeque<Row>>,
     /// The last row has been taken, so a worker with none need not wait for a browser.
     drained: CancellationToken,
@@ -42,39 +42,39 @@ pub async fn work(
     plan: Plan,
     rows: Vec<Row>,
     journal: Arc<Journal>,
-    onlooker: Arc<dyn Onlooker>,
+    reporter: Arc<dyn BatchReporter>,
     stop: impl Future<Output = ()>,
 ) -> Result<(), Error> {
     let (jobs, (drained, stopping, cut_off, warned)) =
         (plan.jobs.min(rows.len()), Default::default());
     let (context, waiting) = (context.clone(), Mutex::new(rows.into()));
     let popups = Popups::showing(&plan.run, &context.app).await;
-    let crew = Arc::new(Crew {
+    let pool = Arc::new(WorkerPool {
         popups,
         context,
         plan,
         journal,
-        onlooker,
+        reporter,
         waiting,
         drained,
         stopping,
         cut_off,
         warned,
     });
-    let workers: JoinSet<_> = (0..jobs).map(|number| crew.clone().worker(number)).collect();
+    let workers: JoinSet<_> = (0..jobs).map(|number| pool.clone().worker(number)).collect();
     let mut all = std::pin::pin!(workers.join_all());
     tokio::select! {
         endings = &mut all => endings.into_iter().collect(),
-        () = crew.popups.stopped() => {
-            crew.stopping.cancel();
-            crew.cut_off.cancel();
+        () = pool.popups.stopped() => {
+            pool.stopping.cancel();
+            pool.cut_off.cancel();
             all.await;
             Err(stopped())
         }
         () = stop => {
-            crew.stopping.cancel();
+            pool.stopping.cancel();
             if tokio::time::timeout(GRACE, &mut all).await.is_err() {
-                crew.cut_off.cancel();
+                pool.cut_off.cancel();
                 all.await;
             }
             Err(stopped())
@@ -86,7 +86,7 @@ fn stopped() -> Error {
     Error::new("cancelled", "the batch was stopped", "Run the same command to go on.")
 }
 
-impl Crew {
+impl WorkerPool {
     async fn worker(self: Arc<Self>, number: usize) -> Result<(), Error> {
         let mut lease = Lease::default();
         let ending = self.cut_off.run_until_cancelled(self.take_rows(number, &mut lease)).await;
@@ -98,10 +98,10 @@ impl Crew {
     async fn take_rows(&self, number: usize, lease: &mut Lease) -> Result<(), Error> {
         let (endpoints, mut held, mut ending) = (&self.plan.endpoints, None, Ok(()));
         for endpoint in endpoints.iter().cycle().skip(number).take(endpoints.len()) {
-            let mut duds = 0;
+            let mut failed_launches = 0;
             let lost = loop {
                 lease.release().await;
-                if duds == MOST_DUDS {
+                if failed_launches == MOST_FAILED_LAUNCHES {
                     let message = format!("{} keeps failing to open a tab", endpoint.name());
                     break Error::new(
                         "no_browser",
@@ -115,7 +115,7 @@ impl Crew {
                 match self.stopping.run_until_cancelled(leasing).await.flatten() {
                     None => return Ok(()),
                     Some(Err(error)) => break error,
-                    Some(Ok(())) => duds += 1,
+                    Some(Ok(())) => failed_launches += 1,
                 }
                 loop {
                     let Some(row) = held.take().or_else(|| self.next_row()) else { return Ok(()) };
@@ -123,8 +123,8 @@ impl Crew {
                         self.attempt(&row, lease).await.inspect_err(|_| self.stopping.cancel())?;
                     match ended {
                         None => break held = Some(row),
-                        Some(Ending::Interrupted) => break duds = 0,
-                        Some(_) => duds = 0,
+                        Some(Ending::Interrupted) => break failed_launches = 0,
+                        Some(_) => failed_launches = 0,
                     }
                 }
             };
@@ -171,8 +171,8 @@ impl Crew {
         let begin = || {
             journal.begin(row, plan).inspect_err(|_| is_unwritable.store(true, Ordering::Relaxed))
         };
-        let seat = Seat { browser: lease.browser.clone(), begin: &begin };
-        let result = plan.run_of(row).start_at(&self.context.branch(), Some(seat)).await;
+        let setup = RowSetup { browser: lease.browser.clone(), begin: &begin };
+        let result = plan.run_of(row).start_at(&self.context.branch(), Some(setup)).await;
         let has_passed = result.as_ref().is_ok_and(|result| result.failure.is_none());
         let is_lost = !has_passed && !lease.is_alive().await;
         // An address with a variable in it may be all that it takes to submit a row.
@@ -211,7 +211,7 @@ impl Crew {
 
     fn finish(&self, row: &Row, finished: Finished) -> Result<Option<Ending>, Error> {
         self.journal.finish(row, &finished)?;
-        self.onlooker.finish(&finished);
+        self.reporter.finish(&finished);
         Ok(Some(finished.status))
     }
 
@@ -219,7 +219,7 @@ impl Crew {
         let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
         if warned.len() < 100 && !warned.contains(&warning.message) {
             warned.push(warning.message.clone());
-            self.onlooker.warn(warning);
+            self.reporter.warn(warning);
         }
     }
 }

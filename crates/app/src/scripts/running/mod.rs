@@ -17,10 +17,11 @@ use super::{Files, Person, ScriptFile, inputs};
 use crate::browsers::{ChosenTab, Purpose, Wanted};
 use crate::{Context, Deadline, Error, Progress, Via, Warning};
 
-mod surroundings;
+mod environment;
 
-use surroundings::Around;
+use environment::Environment;
 
+/// Room for a long script, while one that loops for ever still ends.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(3600);
 
 #[derive(Clone)]
@@ -55,7 +56,7 @@ pub struct RunResult {
 }
 
 /// What a batch gives one of its rows.
-pub(super) struct Seat<'a> {
+pub(super) struct RowSetup<'a> {
     /// None leaves the run to find its own.
     pub browser: Option<(Arc<CdpBrowser>, Via)>,
     /// Called last thing before the site is touched.
@@ -85,7 +86,7 @@ impl Run {
     pub(super) async fn start_at(
         self,
         context: &Context,
-        seat: Option<Seat<'_>>,
+        setup: Option<RowSetup<'_>>,
     ) -> Result<RunResult, Error> {
         let ((document, script, problems), lock) = (self.file.load()?, self.file.lock()?);
         let mut wanted = script.inputs.clone();
@@ -105,24 +106,24 @@ impl Run {
         let start = start.map(|address| tabreel_home::parse_address(&address)).transpose()?;
 
         let (started, id) = (jiff::Timestamp::now(), random_id(6)?);
-        let mut around = Around::new(
+        let mut environment = Environment::new(
             context,
             Files::new(context, Some(&self.file.path)),
             self.person.clone(),
             &id,
         );
         context.report(Progress::Connecting);
-        let lent = seat.as_ref().and_then(|seat| seat.browser.clone());
-        let (profile, downloads) = (script.profile.as_deref(), &around.incoming);
+        let lent = setup.as_ref().and_then(|setup| setup.browser.clone());
+        let (profile, downloads) = (script.profile.as_deref(), &environment.incoming);
         let opening = context.choose_tab(
             Wanted { tab: self.tab.as_deref(), via: self.via, url: start.as_ref() },
             Purpose::Run { profile, lent, downloads },
         );
         let ChosenTab { browser, policy, tab, via, profile, .. } =
             context.within(Deadline::after(None)?, opening).await?;
-        around.sees_downloads = via == Via::Own && self.tab.is_none();
-        seat.map_or(Ok(()), |seat| (seat.begin)())?;
-        let (data, heal, surroundings) = (&document.data, self.heal, &around);
+        environment.sees_downloads = via == Via::Own && self.tab.is_none();
+        setup.map_or(Ok(()), |setup| (setup.begin)())?;
+        let (data, heal, surroundings) = (&document.data, self.heal, &environment);
         let job = Job {
             script: &script,
             data,
@@ -170,7 +171,7 @@ impl Run {
                 accept,
                 ..failure.for_script(&self.file.name)
             }),
-            files: around.finish(),
+            files: environment.finish(),
             ms: jiff::Timestamp::now().duration_since(started).as_millis() as u64,
             run_id: id.clone(),
             outputs,

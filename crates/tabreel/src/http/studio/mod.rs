@@ -1,6 +1,6 @@
 //! The Studio's routes.
 
-mod door;
+mod auth;
 mod practice;
 mod socket;
 
@@ -18,7 +18,7 @@ use tabreel_app::{Caller, Context, Error};
 use tabreel_home::Home;
 
 use super::{Body, Failure, Server, parse};
-pub use door::Door;
+pub use auth::Authenticator;
 pub use practice::serve_practice;
 
 /// Whatever gets into the page from a site or a model can run nothing, and fetch nothing.
@@ -56,7 +56,7 @@ fn asset(name: &str) -> Result<Response, Failure> {
 }
 
 async fn enter(State(server): State<Server>, link: String) -> Result<Json<Value>, Failure> {
-    Ok(Json(json!({ "key": server.door.map(|door| door.trade(&link)).transpose()? })))
+    Ok(Json(json!({ "key": server.auth.map(|auth| auth.redeem(&link)).transpose()? })))
 }
 
 /// Progress goes over the socket, under the id that the window gave its call.
@@ -68,8 +68,8 @@ async fn operation(
 ) -> Result<Json<Value>, Failure> {
     let call = headers.get("x-tabreel-call").and_then(|id| id.to_str().ok()).map(str::to_owned);
     let context = Context::new(server.app, Caller::Studio, move |progress| {
-        if let (Some(door), Some(call)) = (&server.door, &call) {
-            let _ = door.progress.send(json!({ "progress": { "call": call, "phase": progress.phase(), "message": progress.message() } }));
+        if let (Some(auth), Some(call)) = (&server.auth, &call) {
+            let _ = auth.progress.send(json!({ "progress": { "call": call, "phase": progress.phase(), "message": progress.message() } }));
         }
     });
     Ok(Json(server.studio.call(&name, context, parse(body)?).await?))

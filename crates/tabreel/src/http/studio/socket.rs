@@ -16,9 +16,9 @@ pub async fn upgrade(State(server): State<Server>, upgrade: WebSocketUpgrade) ->
         .on_upgrade(|socket| converse(server, socket))
 }
 
-async fn converse(Server { studio, door, .. }: Server, socket: WebSocket) {
-    let (Some(door), (mut writer, mut reader)) = (door, socket.split()) else { return };
-    let mut progress = door.progress.subscribe();
+async fn converse(Server { studio, auth, .. }: Server, socket: WebSocket) {
+    let (Some(auth), (mut writer, mut reader)) = (auth, socket.split()) else { return };
+    let mut progress = auth.progress.subscribe();
     let (mut state, mut talk, mut picture) =
         (studio.state.subscribe(), studio.conversation.subscribe(), studio.picture.subscribe());
     state.mark_changed();

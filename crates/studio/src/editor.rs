@@ -11,9 +11,11 @@ use crate::Studio;
 use crate::state::{Shown, version_of};
 
 const MOST_UNDO: usize = 100;
+/// An edit that is made elsewhere shows by the time a person has switched windows.
+const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The script's file, and the ways back from each change to it.
-pub struct Desk {
+pub struct Editor {
     pub studio: Arc<Studio>,
     pub file: ScriptFile,
     history: Mutex<History>,
@@ -29,7 +31,7 @@ struct History {
     version: String,
 }
 
-impl Desk {
+impl Editor {
     pub fn new(studio: Arc<Studio>, file: ScriptFile) -> Self {
         Self { studio, file, history: Mutex::default(), attached: Mutex::default() }
     }
@@ -107,7 +109,7 @@ impl Desk {
 
     pub async fn watch(self: Arc<Self>) {
         loop {
-            tokio::time::sleep(Duration::from_secs(1)).await;
+            tokio::time::sleep(WATCH_INTERVAL).await;
             let shown =
                 self.studio.state.borrow().script.as_ref().map(|shown| shown.version.clone());
             if self

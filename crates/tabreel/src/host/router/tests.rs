@@ -11,7 +11,7 @@ fn said(actions: Vec<Action>) -> Vec<String> {
 
 #[test]
 fn an_answer_goes_to_its_own_client_under_its_own_number() {
-    let mut board = Switchboard::default();
+    let mut board = Router::default();
     board.hear_client(Client(1), r#"{"id":1,"method":"A"}"#);
     assert_eq!(
         said(board.hear_client(Client(2), r#"{"id":1,"method":"B"}"#)),
@@ -29,7 +29,7 @@ fn an_answer_goes_to_its_own_client_under_its_own_number() {
 
 #[test]
 fn a_dead_clients_tab_is_put_back_and_then_passed_on() {
-    let mut board = Switchboard::default();
+    let mut board = Router::default();
     let lease = r#"{"id":1,"method":"Tabreel.lease","params":{"tab":7}}"#;
     assert_eq!(board.hear_client(Client(1), lease).len(), 1);
     assert!(
@@ -47,7 +47,7 @@ fn a_dead_clients_tab_is_put_back_and_then_passed_on() {
 
 #[test]
 fn a_tab_that_opens_for_a_dead_client_is_closed() {
-    let mut board = Switchboard::default();
+    let mut board = Router::default();
     board.hear_client(Client(1), r#"{"id":1,"method":"Tabreel.open"}"#);
     board.lose_client(Client(1));
     assert!(

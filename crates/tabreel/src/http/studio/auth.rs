@@ -10,14 +10,14 @@ use tabreel_home::random_id;
 use tokio::sync::broadcast;
 
 /// Links and keys end with the process.
-pub struct Door {
+pub struct Authenticator {
     links: Mutex<Vec<String>>,
     keys: Mutex<Vec<String>>,
     /// The progress of each window's calls.
     pub(super) progress: broadcast::Sender<Value>,
 }
 
-impl Default for Door {
+impl Default for Authenticator {
     fn default() -> Self {
         Self {
             links: Mutex::default(),
@@ -27,14 +27,14 @@ impl Default for Door {
     }
 }
 
-impl Door {
-    pub fn invite(&self) -> Result<String, Error> {
+impl Authenticator {
+    pub fn new_link(&self) -> Result<String, Error> {
         issue(&self.links)
     }
 
-    pub(super) fn trade(&self, link: &str) -> Result<String, Error> {
+    pub(super) fn redeem(&self, link: &str) -> Result<String, Error> {
         let mut links = self.links.lock().unwrap_or_else(PoisonError::into_inner);
-        let at = links.iter().position(|known| is_same(known, link)).ok_or_else(shut)?;
+        let at = links.iter().position(|known| is_same(known, link)).ok_or_else(unauthorized)?;
         links.remove(at);
         issue(&self.keys)
     }
@@ -55,7 +55,7 @@ impl Door {
             .unwrap_or_else(PoisonError::into_inner)
             .iter()
             .any(|key| is_same(key, given));
-        path.starts_with("/studio/").then(|| if is_known { Ok(()) } else { Err(shut()) })
+        path.starts_with("/studio/").then(|| if is_known { Ok(()) } else { Err(unauthorized()) })
     }
 }
 
@@ -69,7 +69,7 @@ fn is_same(known: &str, given: &str) -> bool {
     known.as_bytes().ct_eq(given.as_bytes()).into()
 }
 
-fn shut() -> Error {
+fn unauthorized() -> Error {
     Error::new(
         "unauthorized",
         "this link has been used, or is from an earlier start",

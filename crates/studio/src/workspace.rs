@@ -9,12 +9,12 @@ use tokio::sync::{MappedMutexGuard, MutexGuard, Notify, oneshot};
 use tokio::task::JoinHandle;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::desk::Desk;
+use crate::editor::Editor;
 use crate::state::Mode;
 use crate::{Context, Studio};
 
-pub struct Bench {
-    pub desk: Arc<Desk>,
+pub struct Workspace {
+    pub editor: Arc<Editor>,
     pub mirror: Option<Mirror>,
     /// The `<select>` whose options are on show.
     pub choosing: Option<Spot>,
@@ -37,17 +37,17 @@ pub struct Listener {
 }
 
 impl Context {
-    pub(crate) async fn bench(&self) -> Result<MappedMutexGuard<'_, Bench>, Error> {
-        MutexGuard::try_map(self.studio.bench.lock().await, Option::as_mut)
+    pub(crate) async fn workspace(&self) -> Result<MappedMutexGuard<'_, Workspace>, Error> {
+        MutexGuard::try_map(self.studio.workspace.lock().await, Option::as_mut)
             .map_err(|_| Error::usage("no script is open", "Open one."))
     }
 }
 
-impl Bench {
-    pub fn new(desk: Arc<Desk>) -> Self {
-        let _watching = AbortOnDropHandle::new(tokio::spawn(desk.clone().watch()));
+impl Workspace {
+    pub fn new(editor: Arc<Editor>) -> Self {
+        let _watching = AbortOnDropHandle::new(tokio::spawn(editor.clone().watch()));
         let (mirror, choosing, job, listener, go_on, answering) = Default::default();
-        Self { desk, mirror, choosing, job, listener, go_on, answering, _watching }
+        Self { editor, mirror, choosing, job, listener, go_on, answering, _watching }
     }
 
     pub async fn stop_job(&mut self, studio: &Studio) {

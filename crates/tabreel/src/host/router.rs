@@ -25,10 +25,10 @@ pub enum Action {
 }
 
 #[derive(Default)]
-pub struct Switchboard {
+pub struct Router {
     hello: Option<Hello>,
     /// Clients that came before the extension had introduced itself.
-    early: Vec<Asker>,
+    early: Vec<RequestId>,
     last_id: u64,
     pending: HashMap<u64, Pending>,
     leases: HashMap<u32, Lease>,
@@ -38,19 +38,19 @@ pub struct Switchboard {
     stopped: HashSet<Client>,
 }
 
-type Asker = (Client, u64);
+type RequestId = (Client, u64);
 
 enum Pending {
-    Call(Asker),
+    Call(RequestId),
     /// The tab will be the asker's, or be closed at once if the asker has gone.
-    Open(Option<Asker>),
+    Open(Option<RequestId>),
     Release(u32),
 }
 
 struct Lease {
     /// None while the extension is putting the tab back.
     holder: Option<Client>,
-    waiting: VecDeque<Asker>,
+    waiting: VecDeque<RequestId>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ struct OfTab {
     tab: u32,
 }
 
-impl Switchboard {
+impl Router {
     pub fn hello(&self) -> Hello {
         self.hello.clone().unwrap_or_default()
     }
@@ -193,7 +193,7 @@ impl Switchboard {
         self.early.drain(..).map(|asker| answer(asker, hello)).collect()
     }
 
-    fn lease(&mut self, tab: u32, asker: Asker) -> Option<Action> {
+    fn lease(&mut self, tab: u32, asker: RequestId) -> Option<Action> {
         if let Some(lease) = self.leases.get_mut(&tab) {
             lease.waiting.push_back(asker);
             return None;
@@ -263,14 +263,14 @@ fn parse<T: DeserializeOwned>(raw: Option<&RawValue>) -> Option<T> {
     serde_json::from_str(raw?.get()).ok()
 }
 
-fn refusal((client, id): Asker) -> Action {
+fn refusal((client, id): RequestId) -> Action {
     Action::ToClient(
         client,
         json!({ "id": id, "error": { "kind": "stopped", "message": "" } }).to_string(),
     )
 }
 
-fn answer((client, id): Asker, result: &impl Serialize) -> Action {
+fn answer((client, id): RequestId, result: &impl Serialize) -> Action {
     Action::ToClient(client, json!({ "id": id, "result": result }).to_string())
 }
 

@@ -14,7 +14,7 @@ use tabreel_runner::run::{Question, StepResult, Surroundings};
 use crate::scripts::{Files, Person};
 use crate::{Context, Progress};
 
-pub struct Around {
+pub struct Environment {
     context: Context,
     files: Files,
     person: Option<Arc<dyn Person>>,
@@ -25,7 +25,7 @@ pub struct Around {
     saved: Mutex<Vec<String>>,
 }
 
-impl Around {
+impl Environment {
     pub fn new(
         context: &Context,
         files: Files,
@@ -109,7 +109,7 @@ impl Around {
 }
 
 #[async_trait]
-impl Surroundings for Around {
+impl Surroundings for Environment {
     fn report(&self, step: &StepResult) {
         self.context.report(Progress::Step(step.clone()));
     }
@@ -152,7 +152,7 @@ impl Surroundings for Around {
     }
 }
 
-impl Drop for Around {
+impl Drop for Environment {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.incoming);
     }
