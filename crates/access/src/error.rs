@@ -1,3 +1,5 @@
+use tabreel_error::ErrorKind;
+
 pub(crate) const MAX_NODES: usize = 500_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -35,13 +37,13 @@ tabreel_error::convert_from!(Error);
 
 impl Error {
     /// A stable word for programs.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::NoPermission => "no_permission",
-            Self::NotRunning => "no_browser",
-            Self::Unreadable { .. } => "unreadable_tree",
-            Self::Timeout => "timeout",
-            Self::TooLarge => "too_large",
+            Self::NoPermission => ErrorKind::NoPermission,
+            Self::NotRunning => ErrorKind::NoBrowser,
+            Self::Unreadable { .. } => ErrorKind::UnreadableTree,
+            Self::Timeout => ErrorKind::Timeout,
+            Self::TooLarge => ErrorKind::TooLarge,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tabreel_runner::run::StepResult;
 use tokio::time::{Duration, Instant, timeout_at};
 
-use crate::{App, Error};
+use crate::{App, Error, ErrorKind};
 
 const DEFAULT_SECONDS: f64 = 30.0;
 const MOST_SECONDS: f64 = 3600.0;
@@ -182,7 +182,7 @@ impl Context {
             let awaited = tracker.awaited(deadline);
             let message = format!("gave up after {} s, waiting for {awaited}", deadline.seconds);
             Err(Error::new(
-                "timeout",
+                ErrorKind::Timeout,
                 message,
                 "Check that the page opens in a browser, or give a longer timeout.",
             ))

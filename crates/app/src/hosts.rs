@@ -10,7 +10,7 @@ use tabreel_browser::link::{LinkedBrowser, socket};
 use tabreel_home::{Home, random_id};
 use tokio::time::timeout;
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// Long enough for the extension's alarm to start a worker that was stopped.
 const RETURN_WITHIN: Duration = Duration::from_secs(8);
@@ -76,7 +76,7 @@ pub fn mismatch(extension: &str, host: &str) -> Error {
     let (part, theirs) =
         if host == ours { ("the extension", extension) } else { ("the browser's host", host) };
     Error::new(
-        "version_mismatch",
+        ErrorKind::VersionMismatch,
         format!("{part} is from Tabreel {theirs}, and this is {ours}"),
         format!(
             "Run `tabreel setup`. If that does not do it, reload the extension at chrome://extensions. {STORE_COPY}"

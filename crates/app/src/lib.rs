@@ -35,7 +35,7 @@ pub use operation::{
 };
 pub use read::{Reading, Source, Strategy};
 pub use tab_secrets::TabSecrets;
-pub use tabreel_error::{Cause, Error};
+pub use tabreel_error::{Cause, Error, ErrorKind, Exit, WarningKind};
 pub use tabreel_extract::{Format, Mode};
 pub use tabreel_library::{GemId, Outcome as SaveOutcome, Saved};
 pub use tabreel_page::MAX_PAGE_BYTES;

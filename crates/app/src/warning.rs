@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::Content;
 
+use crate::WarningKind;
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Warning {
-    pub kind: String,
+    pub kind: WarningKind,
     pub message: String,
     #[serde(skip)]
     pub incomplete: bool,
@@ -17,21 +19,21 @@ impl Warning {
         let message = format!(
             "Input was made by script, which some sites ignore, since the debugger was refused: {reason}."
         );
-        Self::note("scripted_input", message)
+        Self::note(WarningKind::ScriptedInput, message)
     }
 
-    pub fn note(kind: &str, message: impl Into<String>) -> Self {
-        Self { kind: kind.to_owned(), message: message.into(), incomplete: false }
+    pub fn note(kind: impl Into<WarningKind>, message: impl Into<String>) -> Self {
+        Self { kind: kind.into(), message: message.into(), incomplete: false }
     }
 
-    pub fn missing(kind: &str, message: impl Into<String>) -> Self {
+    pub fn missing(kind: impl Into<WarningKind>, message: impl Into<String>) -> Self {
         Self { incomplete: true, ..Self::note(kind, message) }
     }
 
     pub(crate) fn for_status(status: u16) -> Option<Self> {
         let status = reqwest::StatusCode::from_u16(status).ok().filter(|_| status >= 400)?;
         Some(Self::missing(
-            "http_error",
+            WarningKind::HttpError,
             format!("The site answered {status}, so this is its error page."),
         ))
     }
@@ -47,7 +49,7 @@ impl Warning {
         });
         let message = "The page was fetched without a browser, so its scripts did not run.";
         (content_type.is_empty() || content_type.contains("html"))
-            .then(|| Self { incomplete, ..Self::note("no_scripts", message) })
+            .then(|| Self { incomplete, ..Self::note(WarningKind::NoScripts, message) })
     }
 }
 

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use tabreel_error::ErrorKind;
 use tabreel_page::without_password;
 use url::Url;
 
@@ -50,23 +51,23 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::NotInstalled | Self::Launch { .. } | Self::Connect { .. } => "no_browser",
-            Self::Disconnected => "disconnected",
-            Self::Crashed => "tab_crashed",
-            Self::Stopped => "stopped",
-            Self::Closed => "no_tab",
-            Self::Discarded => "tab_discarded",
-            Self::Navigated => "navigated",
-            Self::Dialog(_) | Self::EndlessDialogs(_) => "dialog",
-            Self::Unresponsive | Self::Unanswered(_) => "timeout",
-            Self::Network { .. } => "network",
-            Self::Restricted(_) => "restricted_page",
-            Self::NoDebugger(_) => "no_debugger",
-            Self::Refused(_) => "not_allowed",
-            Self::TooLarge => "too_large",
-            Self::Script(_) | Self::Protocol { .. } => "browser",
+            Self::NotInstalled | Self::Launch { .. } | Self::Connect { .. } => ErrorKind::NoBrowser,
+            Self::Disconnected => ErrorKind::Disconnected,
+            Self::Crashed => ErrorKind::TabCrashed,
+            Self::Stopped => ErrorKind::Stopped,
+            Self::Closed => ErrorKind::NoTab,
+            Self::Discarded => ErrorKind::TabDiscarded,
+            Self::Navigated => ErrorKind::Navigated,
+            Self::Dialog(_) | Self::EndlessDialogs(_) => ErrorKind::Dialog,
+            Self::Unresponsive | Self::Unanswered(_) => ErrorKind::Timeout,
+            Self::Network { .. } => ErrorKind::Network,
+            Self::Restricted(_) => ErrorKind::RestrictedPage,
+            Self::NoDebugger(_) => ErrorKind::NoDebugger,
+            Self::Refused(_) => ErrorKind::NotAllowed,
+            Self::TooLarge => ErrorKind::TooLarge,
+            Self::Script(_) | Self::Protocol { .. } => ErrorKind::Browser,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tabreel_error::WarningKind;
 
 /// How much of a page to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
@@ -75,15 +76,14 @@ impl PageType {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
-    /// A stable word, such as `login_wall`.
-    pub kind: &'static str,
+    pub kind: WarningKind,
     pub message: String,
     /// Whether content is known or suspected to be missing.
     pub incomplete: bool,
 }
 
 impl Warning {
-    pub(crate) fn missing(kind: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn missing(kind: WarningKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), incomplete: true }
     }
 }

@@ -1,5 +1,6 @@
 //! Why a read can fail.
 
+use tabreel_error::ErrorKind;
 use tabreel_page::MAX_PAGE_BYTES;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -28,13 +29,13 @@ tabreel_error::convert_from!(Error);
 
 impl Error {
     /// A stable word for programs.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::TooLarge | Self::SwollenPdf => "too_large",
-            Self::NotAPage(_) | Self::BrokenPdf(_) | Self::LockedPdf => "invalid_input",
-            Self::StartNotFound(_) | Self::EndNotFound(_) => "marker_not_found",
-            Self::InvalidRegex(_) => "invalid_query",
-            Self::NoMatch(_) => "no_match",
+            Self::TooLarge | Self::SwollenPdf => ErrorKind::TooLarge,
+            Self::NotAPage(_) | Self::BrokenPdf(_) | Self::LockedPdf => ErrorKind::InvalidInput,
+            Self::StartNotFound(_) | Self::EndNotFound(_) => ErrorKind::MarkerNotFound,
+            Self::InvalidRegex(_) => ErrorKind::InvalidQuery,
+            Self::NoMatch(_) => ErrorKind::NoMatch,
         }
     }
 

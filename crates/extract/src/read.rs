@@ -1,5 +1,6 @@
 //! One read of a page, from its tree to a document.
 
+use tabreel_error::WarningKind;
 use tabreel_page::{NodeId, Page};
 
 use crate::declared::Declared;
@@ -29,7 +30,7 @@ pub fn extract_with(page: &Page, options: &Options, model: &Model) -> Result<Doc
         is_shell(page, &survey).then(|| embedded::recover(page, &declared)).flatten()
     {
         let message = "Scripts did not run, so this text is from the data that the page carries for them. Read its address with a browser to get all of it.";
-        document.warnings = vec![Warning::missing("needs_scripts", message)];
+        document.warnings = vec![Warning::missing(WarningKind::NeedsScripts, message)];
         document.content =
             finish(options, |format| render(&recovered, recovered.root(), format, |_| false))?;
         return Ok(document);
@@ -38,7 +39,7 @@ pub fn extract_with(page: &Page, options: &Options, model: &Model) -> Result<Doc
     let falls_back = options.mode != Mode::Full && selection::is_too_little(&survey, &kept);
     if falls_back {
         let message = "Too little main content was found, so this is the full text.".into();
-        document.warnings.push(Warning { kind: "full_text", message, incomplete: false });
+        document.warnings.push(Warning { kind: WarningKind::FullText, message, incomplete: false });
     }
     let marks =
         (options.mode != Mode::Full && !falls_back).then(|| selection::nodes(page, &survey, &kept));

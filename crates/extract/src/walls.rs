@@ -1,5 +1,6 @@
 //! Signs that what was read is a gate in front of the page, and not the page.
 
+use tabreel_error::WarningKind;
 use tabreel_page::Page;
 
 use crate::Warning;
@@ -79,7 +80,7 @@ pub(crate) fn check(
     let asks = |text: &str| says(text, &RESERVED) || (says(text, &ENTER) && says(text, &PURPOSE));
     let login_wall = || {
         Warning::missing(
-            "login_wall",
+            WarningKind::LoginWall,
             "The page asks for a login or a subscription. Log in with your browser, and read it from there.",
         )
     };
@@ -103,7 +104,7 @@ pub(crate) fn check(
         .collect();
     if texts.iter().any(|text| says(text, &BOT_CHECK)) {
         let message = "The page is a check for robots. Pass it in your browser, and read the page from there.";
-        return Some(Warning::missing("bot_check", message));
+        return Some(Warning::missing(WarningKind::BotCheck, message));
     }
     let is_seen = |node| {
         !page.is_hidden(node)
@@ -131,7 +132,7 @@ pub(crate) fn check(
     };
     (!page.is_rendered() && (is_hollow || (is_shell && wants_scripts()))).then(|| {
         Warning::missing(
-            "needs_scripts",
+            WarningKind::NeedsScripts,
             "The page is drawn by scripts, which did not run. Read its address with a browser.",
         )
     })

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
-use tabreel_error::Error;
+use tabreel_error::{Error, ErrorKind};
 
 /// Room for the lock file of the longest script.
 const LARGEST_FILE: usize = 256 << 20;
@@ -31,8 +31,9 @@ impl Home {
                 &std::path::absolute(folder).map_err(|error| Error::file(folder, &error))?,
             ));
         }
-        let platform = etcetera::base_strategy::choose_native_strategy()
-            .map_err(|error| Error::new("io", error, "Set TABREEL_HOME to a folder of yours."))?;
+        let platform = etcetera::base_strategy::choose_native_strategy().map_err(|error| {
+            Error::new(ErrorKind::Io, error, "Set TABREEL_HOME to a folder of yours.")
+        })?;
         let data = platform.data_dir().join("tabreel");
         // On macOS the folder for preferences is meant for property lists only.
         let config = if cfg!(target_os = "macos") {
@@ -107,7 +108,8 @@ impl Home {
             Ok(Some(bytes)) => Ok(decode(&bytes)),
             Ok(None) => {
                 let message = format!("{} is larger than 256 MB", path.display());
-                Err(Error::new("too_large", message, "Restore it, or delete it.").in_input())
+                Err(Error::new(ErrorKind::TooLarge, message, "Restore it, or delete it.")
+                    .in_input())
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
             Err(error) => Err(Error::file(path, &error)),

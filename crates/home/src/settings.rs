@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use tabreel_error::Error;
+use tabreel_error::{Error, ErrorKind};
 use toml_edit::DocumentMut;
 
 use crate::Home;
@@ -107,7 +107,11 @@ impl Settings {
 
     pub fn browser_flags(&self) -> Result<Vec<String>, Error> {
         shlex::split(self.browser_args.as_deref().unwrap_or_default()).ok_or_else(|| {
-            Error::new("invalid_settings", "browser_args has an unclosed quote", "Close it.")
+            Error::new(
+                ErrorKind::InvalidSettings,
+                "browser_args has an unclosed quote",
+                "Close it.",
+            )
         })
     }
 
@@ -243,12 +247,12 @@ pub(crate) fn parse(path: &std::path::Path) -> Result<DocumentMut, Error> {
 
 /// The error for a file of the home that a person has to correct.
 pub fn invalid(path: &std::path::Path, problem: String, hint: &str) -> Error {
-    Error::new("invalid_settings", format!("{}: {problem}", path.display()), hint)
+    Error::new(ErrorKind::InvalidSettings, format!("{}: {problem}", path.display()), hint)
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::Settings;
+    use super::*;
 
     #[test]
     fn flags_are_split_as_by_a_shell_or_refused() {
@@ -256,6 +260,6 @@ mod tests {
             Settings { browser_args: Some(text.to_owned()), ..Settings::default() }.browser_flags()
         };
         assert_eq!(flags("--a '--b=c d'").unwrap(), ["--a", "--b=c d"]);
-        assert_eq!(flags("--a '--b").unwrap_err().kind, "invalid_settings");
+        assert_eq!(flags("--a '--b").unwrap_err().kind, ErrorKind::InvalidSettings);
     }
 }

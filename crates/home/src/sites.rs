@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use tabreel_error::Error;
+use tabreel_error::{Error, ErrorKind};
 use url::Url;
 
 use crate::address::{host_of, is_web, parse_address};
@@ -73,7 +73,7 @@ impl Sites {
             sites.blocked.remove(&name);
             if sites.allowed.len() + sites.blocked.len() == before {
                 return Err(Error::new(
-                    "not_found",
+                    ErrorKind::NotFound,
                     format!("{site} is on neither list"),
                     "See `tabreel sites list`.",
                 ));

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
+use tabreel_error::ErrorKind;
 
 use crate::GemId;
 
@@ -33,15 +34,15 @@ tabreel_error::convert_from!(Error);
 
 impl Error {
     /// A stable word for programs.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::NotFound(_) | Self::NoVersion { .. } => "not_found",
-            Self::BadTag(_) | Self::BadNote { .. } => "invalid_input",
-            Self::Damaged { .. } => "library_damaged",
-            Self::Newer { .. } => "library_newer",
-            Self::Full { .. } => "disk_full",
-            Self::Busy { .. } => "timeout",
-            Self::Storage { .. } => "storage",
+            Self::NotFound(_) | Self::NoVersion { .. } => ErrorKind::NotFound,
+            Self::BadTag(_) | Self::BadNote { .. } => ErrorKind::InvalidInput,
+            Self::Damaged { .. } => ErrorKind::LibraryDamaged,
+            Self::Newer { .. } => ErrorKind::LibraryNewer,
+            Self::Full { .. } => ErrorKind::DiskFull,
+            Self::Busy { .. } => ErrorKind::Timeout,
+            Self::Storage { .. } => ErrorKind::Storage,
         }
     }
 

@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use tabreel_error::ErrorKind;
+
 /// `server` is the provider's name for people. No variant ever holds a key.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -39,19 +41,21 @@ tabreel_error::convert_from!(Error);
 
 impl Error {
     /// A stable word for programs.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::BadName(_) | Self::BadAddress { .. } | Self::NoEmbeddings => "model_config",
-            Self::NoKey { .. } | Self::Unauthorized { .. } => "model_key",
+            Self::BadName(_) | Self::BadAddress { .. } | Self::NoEmbeddings => {
+                ErrorKind::ModelConfig
+            }
+            Self::NoKey { .. } | Self::Unauthorized { .. } => ErrorKind::ModelKey,
             Self::NoneInstalled | Self::NotInstalled { .. } | Self::Unreachable { .. } => {
-                "no_model"
+                ErrorKind::NoModel
             }
-            Self::Busy { .. } => "model_busy",
-            Self::TooLong { .. } => "too_large",
+            Self::Busy { .. } => ErrorKind::ModelBusy,
+            Self::TooLong { .. } => ErrorKind::TooLarge,
             Self::Refused { .. } | Self::BrokeOff { .. } | Self::Garbled { .. } | Self::Empty => {
-                "model_failed"
+                ErrorKind::ModelFailed
             }
-            Self::Timeout { .. } => "timeout",
+            Self::Timeout { .. } => ErrorKind::Timeout,
         }
     }
 

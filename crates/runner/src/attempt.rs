@@ -5,6 +5,7 @@ use std::time::Duration;
 use tabreel_browser::act::{Hands, Input, Obstacle, Query, Spot, View, look};
 use tabreel_browser::wait::{AFTER_INPUT, Poll};
 use tabreel_browser::{Plan, Tab};
+use tabreel_error::ErrorKind;
 use tabreel_locate::Scene;
 use tabreel_page::NodeId;
 use tokio::time::Instant;
@@ -65,7 +66,7 @@ impl Found {
             Some(Self::new(at, Scene::new(&view.page).by_handle(spot.element)?))
         });
         found.ok_or_else(|| {
-            Error::new("element_not_found", "the page has changed there", "Try again.")
+            Error::new(ErrorKind::ElementNotFound, "the page has changed there", "Try again.")
         })
     }
 
@@ -252,44 +253,48 @@ pub fn hindrance(views: &[View], found: Found, obstacle: Obstacle) -> Miss {
                 )))
             });
             (
-                "covered",
+                ErrorKind::Covered,
                 format!("is covered by {}", cover.unwrap_or("something new".into())),
                 "Close that first.",
             )
         }
         Obstacle::Hidden | Obstacle::Outside => {
-            ("hidden", "is not visible".into(), "Open whatever holds it first.")
+            (ErrorKind::Hidden, "is not visible".into(), "Open whatever holds it first.")
         }
-        Obstacle::Disabled => {
-            ("disabled", "is disabled or read-only".into(), "Fill in what it depends on first.")
-        }
-        Obstacle::Gone | Obstacle::Changed => ("unstable", "keeps changing".into(), again),
+        Obstacle::Disabled => (
+            ErrorKind::Disabled,
+            "is disabled or read-only".into(),
+            "Fill in what it depends on first.",
+        ),
+        Obstacle::Gone | Obstacle::Changed => (ErrorKind::Unstable, "keeps changing".into(), again),
         Obstacle::Interrupted => (
-            "unstable",
+            ErrorKind::Unstable,
             "was pressed, but its row became another's, so the click was not finished".into(),
             "Look at the page before you try again.",
         ),
         Obstacle::NotKept => {
-            ("unfit", "did not keep the value".into(), "Check what the field accepts.")
+            (ErrorKind::Unfit, "did not keep the value".into(), "Check what the field accepts.")
         }
         Obstacle::NoChooser => (
-            "unfit",
+            ErrorKind::Unfit,
             "was clicked, and opened no file chooser".into(),
             "Name the file field, or the button that asks for a file.",
         ),
-        Obstacle::Moving => ("unstable", "keeps moving".into(), again),
-        Obstacle::Unfocused => ("unstable", "does not take the focus".into(), again),
+        Obstacle::Moving => (ErrorKind::Unstable, "keeps moving".into(), again),
+        Obstacle::Unfocused => (ErrorKind::Unstable, "does not take the focus".into(), again),
         Obstacle::Unfit => (
-            "unfit",
+            ErrorKind::Unfit,
             "does not take that input".into(),
             "Use the action that suits it. A date is written 2030-12-31.",
         ),
         Obstacle::TooLong { most } => {
-            ("unfit", format!("takes at most {most} characters"), "Give a shorter value.")
+            (ErrorKind::Unfit, format!("takes at most {most} characters"), "Give a shorter value.")
         }
-        Obstacle::NoOption { options } => {
-            ("no_option", format!("has no such option; it has {options:?}"), "Give one of those.")
-        }
+        Obstacle::NoOption { options } => (
+            ErrorKind::NoOption,
+            format!("has no such option; it has {options:?}"),
+            "Give one of those.",
+        ),
     };
     Miss { error: Error::new(kind, format!("{what} {why}"), hint), is_final, hover: None }
 }

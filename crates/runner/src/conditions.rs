@@ -5,6 +5,7 @@ use std::time::Duration;
 use tabreel_browser::act::{Hands, Query, look};
 use tabreel_browser::wait::Poll;
 use tabreel_browser::{REDACTED, Redactor, Tab};
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Kind, Locator, tidy};
 use tabreel_script::Condition;
 
@@ -44,13 +45,16 @@ pub async fn until(tab: &dyn Tab, condition: &Condition, patience: Duration) -> 
                     patience.as_millis()
                 );
                 return Err(Error::new(
-                    "condition_failed",
+                    ErrorKind::ConditionFailed,
                     message,
                     "Check the steps before it, or give it a longer `timeout`.",
                 ));
             }
             // A script may throw until what it asks about is there.
-            Err(error) if is_last || !matches!(error.kind(), "browser" | "navigated") => {
+            Err(error)
+                if is_last
+                    || !matches!(error.kind(), ErrorKind::Browser | ErrorKind::Navigated) =>
+            {
                 return Err(error);
             }
             _ => drop(poll.again().await),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use tabreel_browser::Tab;
 use tabreel_browser::act::{Input, Spot, View};
 use tabreel_browser::wait::PROMPTLY;
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Purpose, Scene, has_phrase, plain};
 use tabreel_page::NodeId;
 
@@ -122,13 +123,13 @@ impl Finder for Choice {
         match fitting.as_slice() {
             [only] => Ok(Found::new(at, *only)),
             [] => Err(Error::new(
-                "no_option",
+                ErrorKind::NoOption,
                 format!("no option is {wanted:?}; the list has {listed:?}"),
                 "Give one of those.",
             )
             .into()),
             _ => Err(Error::new(
-                "ambiguous",
+                ErrorKind::Ambiguous,
                 format!("several options are like {wanted:?}: {listed:?}"),
                 "Give the whole text.",
             )

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tabreel_browser::Tab;
 use tabreel_browser::act::{Hands, Input, Obstacle, Upload, View, look, look_at_top};
 use tabreel_browser::wait::{AFTER_INPUT, PROMPTLY, Poll};
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Identity, Scene};
 use tabreel_page::NodeId;
 use tabreel_script::{Action, switch};
@@ -85,7 +86,7 @@ pub async fn navigate(tab: &dyn Tab, address: &str) -> Result<(), Error> {
         // Until then the page answers nothing.
         tab.attached().iter().for_each(|driver| driver.stop_loading());
         let message = format!("{} did not answer", url.origin().ascii_serialization());
-        return Err(Error::new("timeout", message, "Check that the site is up."));
+        return Err(Error::new(ErrorKind::Timeout, message, "Check that the site is up."));
     };
     Ok(went?)
 }
@@ -101,7 +102,7 @@ async fn answer_dialog(
     while hands.dialog().is_none() && hands.scripted().is_none() {
         if !poll.again().await {
             let hint = "This step is for alert, confirm and prompt. Click the buttons of a page's own dialog.";
-            return Err(Error::new("no_dialog", "no dialog is open", hint));
+            return Err(Error::new(ErrorKind::NoDialog, "no dialog is open", hint));
         }
     }
     secrets.may_go_to(hands.dialog().and_then(|dialog| Url::parse(&dialog.url).ok()).as_ref())?;
@@ -184,7 +185,7 @@ async fn check(attempt: Attempt<'_>, wanted: &str) -> Result<Done, Error> {
         if !poll.again().await {
             let message = format!("{} was clicked, and did not change", scene.describe(node));
             return Err(Error::new(
-                "not_changed",
+                ErrorKind::NotChanged,
                 message,
                 "To clear a radio button, check another one.",
             ));

@@ -2,6 +2,7 @@
 
 use tabreel_browser::act::{Hands, View, look};
 use tabreel_browser::{Chord, Tab};
+use tabreel_error::ErrorKind;
 
 use crate::attempt::handle_of;
 use crate::{Error, patient_plan};
@@ -20,7 +21,7 @@ pub async fn press(tab: &dyn Tab, keys: &[String]) -> Result<(), Error> {
         // Keys must not go on into a frame that could not be looked at, and so was not checked.
         let view = innermost(&views, 0).ok_or_else(|| {
             Error::new(
-                "not_allowed",
+                ErrorKind::NotAllowed,
                 "the focus is in a frame that cannot be read",
                 "Name the element to press the key on.",
             )

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tabreel_browser::Tab;
+use tabreel_error::ErrorKind;
 use url::Url;
 
 use crate::Error;
@@ -34,7 +35,7 @@ impl Secrets {
             |secret: &Secret| secret.origins.as_ref().is_some_and(|own| !own.contains(&origin));
         self.0.iter().find(|(_, secret)| is_foreign(secret)).map_or(Ok(()), |(name, _)| {
             let hint = format!("If it belongs there, the user can run `tabreel secret set {name} --origin {origin}`.");
-            Err(Error::new("not_allowed", format!("the secret `{name}` is not for {origin}"), hint))
+            Err(Error::new(ErrorKind::NotAllowed, format!("the secret `{name}` is not for {origin}"), hint))
         })
     }
 }

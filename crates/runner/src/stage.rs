@@ -1,6 +1,7 @@
 //! A view that is ready to be searched.
 
 use tabreel_browser::act::{Query, View};
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Kind, Locator, Scene};
 use tabreel_page::NodeId;
 
@@ -26,7 +27,7 @@ impl<'a> Stage<'a> {
             .and_then(|at| self.view.matches.get(at)?.as_ref());
         let invalid = || {
             Error::new(
-                "invalid_locator",
+                ErrorKind::InvalidLocator,
                 format!("{locator} is not valid"),
                 "Correct it. To match words, use a `text` locator.",
             )

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use tabreel_app::Error;
 use tabreel_app::scripts::Files;
+use tabreel_app::{Error, ErrorKind};
 use tabreel_browser::act::Spot;
 use tabreel_browser::mirror::Gesture;
 use tabreel_browser::{Guard, Hop};
@@ -155,7 +155,11 @@ impl Arrival {
                 "the page took no input for {} s, so what you did in that time was dropped",
                 LONGEST_WAIT.as_secs()
             );
-            return Err(Error::new("timeout", message, "Check the page, and do it again."));
+            return Err(Error::new(
+                ErrorKind::Timeout,
+                message,
+                "Check the page, and do it again.",
+            ));
         }
         Ok(true)
     }

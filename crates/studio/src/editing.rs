@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabreel_app::Error;
+use tabreel_app::{Error, ErrorKind};
 use tabreel_assistant::Entry;
 use tabreel_script::{
     Change, Document, Edit, Lock, Path, Problem, Severity, declare_input, move_step, slug, text,
@@ -212,7 +212,7 @@ pub fn valid(document: Result<Document, Problem>) -> Result<Document, Error> {
 
 pub fn refusal(Problem { line, message, suggestion, .. }: Problem) -> Error {
     Error::new(
-        "invalid_script",
+        ErrorKind::InvalidScript,
         if line > 1 { format!("line {line}: {message}") } else { message },
         suggestion,
     )
@@ -220,7 +220,7 @@ pub fn refusal(Problem { line, message, suggestion, .. }: Problem) -> Error {
 
 fn outdated() -> Error {
     Error::new(
-        "changed_on_disk",
+        ErrorKind::ChangedOnDisk,
         "that no longer fits the script",
         "Look at the steps as they are now.",
     )

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use tabreel_app::Error;
 use tabreel_app::scripts::ScriptFile;
+use tabreel_app::{Error, ErrorKind};
 use tabreel_script::{Document, Lock};
 
 use crate::Studio;
@@ -92,7 +92,7 @@ impl Editor {
         let text = self.file.text()?;
         if version_of(&text) != version {
             return Err(Error::new(
-                "changed_on_disk",
+                ErrorKind::ChangedOnDisk,
                 "the script was changed elsewhere, so this change was not made",
                 "It is shown as it now is. Make the change again.",
             ));

@@ -22,7 +22,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
-use tabreel_app::{App, Caller, Error};
+use tabreel_app::{App, Caller, Error, ErrorKind};
 use tabreel_assistant::Conversation;
 use tokio::sync::{Mutex, watch};
 
@@ -96,10 +96,9 @@ impl Studio {
 
     fn shown_tab(&self) -> Result<String, Error> {
         let view = &self.state.borrow().view;
-        view.tabs
-            .get(view.shown)
-            .map(|tab| tab.id.clone())
-            .ok_or_else(|| Error::new("no_tab", "the live view is closed", "Press Start over."))
+        view.tabs.get(view.shown).map(|tab| tab.id.clone()).ok_or_else(|| {
+            Error::new(ErrorKind::NoTab, "the live view is closed", "Press Start over.")
+        })
     }
 }
 

@@ -10,7 +10,7 @@ mod mcp;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tabreel_app::Error;
+use tabreel_app::{Error, Exit};
 use tabreel_home::Home;
 use tokio::runtime::Builder;
 use tracing::level_filters::LevelFilter;
@@ -21,25 +21,29 @@ use tracing_subscriber::prelude::*;
 const LONGEST_LOG: u64 = 1 << 20;
 
 fn main() -> ExitCode {
+    ExitCode::from(run() as u8)
+}
+
+fn run() -> Exit {
     // A browser that was pointed straight at the binary passes only the extension's origin.
     if std::env::args_os()
         .nth(1)
         .is_some_and(|first| first.to_string_lossy().starts_with("chrome-extension://"))
     {
-        return run_host(&host::Arguments::default()).into();
+        return run_host(&host::Arguments::default());
     }
     let arguments = cli::Arguments::parse();
     if let Some(host) = arguments.host() {
-        return run_host(host).into();
+        return run_host(host);
     }
     start_logging(std::io::stderr);
     let terminal = cli::Terminal::new(arguments.json);
     let outcome = block_on(Builder::new_multi_thread(), cli::run(arguments, &terminal));
-    outcome.unwrap_or_else(|error| terminal.fail(&error)).into()
+    outcome.unwrap_or_else(|error| terminal.fail(&error))
 }
 
 /// The host lives as long as the browser does, so it keeps to one thread, and logs to a file.
-fn run_host(arguments: &host::Arguments) -> cli::Exit {
+fn run_host(arguments: &host::Arguments) -> Exit {
     let terminal = cli::Terminal::new(false);
     let outcome = arguments.home().and_then(|home| {
         if arguments.build {
@@ -53,7 +57,7 @@ fn run_host(arguments: &host::Arguments) -> cli::Exit {
         block_on(Builder::new_current_thread(), host::run(home))
             .inspect_err(|error| tracing::error!("{error}"))
     });
-    outcome.map_or_else(|error| terminal.fail(&error), |()| cli::Exit::Done)
+    outcome.map_or_else(|error| terminal.fail(&error), |()| Exit::Done)
 }
 
 fn block_on<T>(

@@ -14,7 +14,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use tabreel_app::scripts::Status;
 use tabreel_app::{
-    App, Caller, Context, Definition, Effect, Error, Group, Part, Progress, VERSION, operations,
+    App, Caller, Context, Definition, Effect, Error, ErrorKind, Group, Part, Progress, VERSION,
+    operations,
 };
 
 const INSTRUCTIONS: &str = "Tabreel works in the user's own browser, or in a private one. \
@@ -39,7 +40,11 @@ pub async fn serve(arguments: Arguments, app: &Arc<App>) -> Result<(), Error> {
     let running = server.serve(rmcp::transport::stdio()).await.map_err(|error| {
         let hint =
             "This command is for an MCP client to start. The README shows how to add it to one.";
-        Error::new("disconnected", format!("the MCP client did not begin a session: {error}"), hint)
+        Error::new(
+            ErrorKind::Disconnected,
+            format!("the MCP client did not begin a session: {error}"),
+            hint,
+        )
     })?;
     running.waiting().await.map(drop).map_err(Error::internal)
 }

@@ -14,7 +14,7 @@ use url::{Origin, Url};
 use super::not_connected;
 use super::profiles::Profile;
 use crate::policy::{Policy, how_to_allow};
-use crate::{Context, Error, Progress, TabSecrets, Via, Warning};
+use crate::{Context, Error, ErrorKind, Progress, TabSecrets, Via, Warning, WarningKind};
 
 /// What a request says about where it is to be served.
 #[derive(Clone, Copy, Default)]
@@ -151,7 +151,7 @@ impl Context {
         let found =
             if via == Some(Via::Own) { Ok(Vec::new()) } else { self.app.user_browsers().await };
         let browsers = match found {
-            Err(error) if via.is_none() && error.kind == "version_mismatch" => {
+            Err(error) if via.is_none() && error.kind == ErrorKind::VersionMismatch => {
                 let message = format!(
                     "This was opened without the user's cookies, since {error}. {}",
                     error.hint
@@ -175,7 +175,7 @@ impl Context {
             let message = format!(
                 "This was opened without the user's cookies, since the site is not open in a tab. {hint}"
             );
-            warnings.push(Warning::note("no_cookies", message));
+            warnings.push(Warning::note(WarningKind::NoCookies, message));
         } else if via == Some(Via::User) {
             return Err(not_connected());
         }
@@ -197,7 +197,7 @@ impl Context {
             let message = id.map_or("the browser has no tab open".to_owned(), |id| {
                 format!("there is no tab {id}")
             });
-            Error::new("no_tab", message, "List the tabs to see which are open.")
+            Error::new(ErrorKind::NoTab, message, "List the tabs to see which are open.")
         };
         let id = id.map(|id| TabId::parse(id).ok_or_else(no_tab)).transpose()?;
         let own = self

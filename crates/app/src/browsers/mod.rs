@@ -12,7 +12,7 @@ use tabreel_home::Settings;
 use tokio::sync::Mutex;
 
 use crate::tab_notes::TabNotes;
-use crate::{App, Error, fetch, hosts};
+use crate::{App, Error, ErrorKind, fetch, hosts};
 pub use choice::{ChosenTab, FoundTab, Opened, Purpose, TabLifetime, Wanted};
 pub use profiles::cookies_of;
 
@@ -106,7 +106,7 @@ pub fn program(settings: &Settings) -> Option<PathBuf> {
 
 pub fn not_connected() -> Error {
     Error::new(
-        "no_browser",
+        ErrorKind::NoBrowser,
         "no browser is connected",
         "Run `tabreel setup` and load the extension, or give a URL. If it is set up, start the browser or run `tabreel doctor`.",
     )

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tabreel_browser::{CdpBrowser, Launch};
 use tabreel_home::Home;
 
-use crate::{App, Error};
+use crate::{App, Error, ErrorKind};
 
 const JAR: &str = "cookies.json";
 
@@ -25,7 +25,7 @@ impl Profile {
         let (sole_use, jar) = (Home::open(&folder.join("in-use"))?, folder.join(JAR));
         if sole_use.try_lock().is_err() {
             return Err(Error::new(
-                "profile_in_use",
+                ErrorKind::ProfileInUse,
                 format!("the profile {name} is in use"),
                 "Wait for its run to end, or close its window.",
             ));

@@ -6,7 +6,7 @@ use tabreel_library::{Body, Draft, SourceType, domain};
 use url::Url;
 
 use crate::read::Extracted;
-use crate::{Error, Reading, Via};
+use crate::{Error, ErrorKind, Reading, Via};
 
 /// Sites whose kind their pages do not show. Each takes in its subdomains.
 #[rustfmt::skip]
@@ -26,7 +26,7 @@ pub fn of_page(
 ) -> Result<Draft, Error> {
     if document.content.trim().is_empty() {
         return Err(Error::new(
-            "no_match",
+            ErrorKind::NoMatch,
             "the page has no text to save",
             "Read it without saving, to see its warnings.",
         ));

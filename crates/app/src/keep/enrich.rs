@@ -12,7 +12,7 @@ use tabreel_library::{Enrichment, Gem, GemId, Meaning, Outcome, Pending, Saved};
 use tabreel_locate::tidy;
 use tabreel_model::{Config, Message, Model, Request, Source, quote};
 
-use crate::{App, Caller, Context, Error, Success, Warning};
+use crate::{App, Caller, Context, Error, ErrorKind, Success, Warning};
 
 const INSTRUCTION: &str = "Describe the quoted text for a personal library. Reply with JSON alone: \
     \"tags\", three to five topics of one or two words each, and \"summary\", one sentence.";
@@ -170,8 +170,11 @@ impl App {
             match self.work_on(work, pending, &model, config).await {
                 Ok(()) if work == Work::Embed => report.embedded += 1,
                 Ok(()) => report.enriched += 1,
-                Err(error) if matches!(error.kind, "not_allowed" | "not_found") => {}
-                Err(error) if matches!(error.kind, "model_failed" | "too_large") => {
+                Err(error) if matches!(error.kind, ErrorKind::NotAllowed | ErrorKind::NotFound) => {
+                }
+                Err(error)
+                    if matches!(error.kind, ErrorKind::ModelFailed | ErrorKind::TooLarge) =>
+                {
                     report.failed += 1;
                     report.warnings.push(Warning::note(error.kind, format!("Gem {id}: {error}")));
                 }
@@ -207,13 +210,13 @@ pub async fn meaning_of(query: &str, settings: &Settings) -> Result<Option<Meani
     let embed = async {
         let model = connect(&config, Occasion::Unasked, settings).await?.ok_or_else(|| {
             let message = "the embedding model is not an Ollama model on this machine. To send it your searches and all that you save, run `tabreel config set remote_enrichment true`";
-            Error::new("not_allowed", message, "Or choose a local embedding model.")
+            Error::new(ErrorKind::NotAllowed, message, "Or choose a local embedding model.")
         })?;
         Ok::<_, Error>(model.embed(&[query.to_owned()]).await?)
     };
     let late = |_| {
         Error::new(
-            "timeout",
+            ErrorKind::Timeout,
             "the embedding model did not answer within 5 s",
             "Search again once it has loaded.",
         )
@@ -268,7 +271,7 @@ async fn describe(model: &Model, gem: &Gem) -> Result<Enrichment, Error> {
     let Description { tags, summary } =
         description.filter(|found| !found.summary.trim().is_empty()).ok_or_else(|| {
             Error::new(
-                "model_failed",
+                ErrorKind::ModelFailed,
                 "the model's reply held no tags and summary",
                 "Try again, or use another model.",
             )

@@ -9,7 +9,7 @@ use tabreel_library::{Gem, Library, Outcome, notes};
 use tokio_util::sync::CancellationToken;
 
 use super::drafts;
-use crate::{App, Error, Success, Warning};
+use crate::{App, Error, ErrorKind, Success, Warning, WarningKind};
 
 /// Small enough that another process never waits long for its turn to write.
 const BATCH_GEMS: usize = 250;
@@ -59,7 +59,7 @@ impl App {
             match (only_links, report.warnings.first()) {
                 (Some(error), _) if is_empty => Err(error),
                 (_, Some(first)) if is_empty => Err(Error::new(
-                    "invalid_input",
+                    ErrorKind::InvalidInput,
                     &first.message,
                     "Nothing in it could be read. Export it again.",
                 )),
@@ -109,7 +109,7 @@ impl Importer<'_> {
                 Event::Conversation(conversation) => {
                     if !conversation.complete {
                         let title = &conversation.title;
-                        self.warn("missing_turns", format!("{title:?} has a broken link between its messages, so some may be missing."));
+                        self.warn(WarningKind::MissingTurns, format!("{title:?} has a broken link between its messages, so some may be missing."));
                     }
                     stored = self.add(drafts::of_export(*conversation).into())
                 }
@@ -158,10 +158,10 @@ impl Importer<'_> {
 
     fn damaged(&mut self, message: String) {
         self.report.damaged += 1;
-        self.warn("damaged", message);
+        self.warn(WarningKind::Damaged, message);
     }
 
-    fn warn(&mut self, kind: &str, message: String) {
+    fn warn(&mut self, kind: WarningKind, message: String) {
         if self.report.warnings.len() < MOST_WARNINGS {
             self.report.warnings.push(Warning::note(kind, message));
         }

@@ -11,7 +11,7 @@ use tabreel_library::{Anchors, Draft, Gem, GemId, Library, Saved};
 use url::Url;
 
 use crate::read::{self, Request, Source};
-use crate::{App, Context, Error, Reading};
+use crate::{App, Context, Error, ErrorKind, Reading};
 pub use enrich::{Backlog, Enriched, Occasion, meaning_of};
 pub use history::{Difference, History};
 pub use import::Imported;
@@ -45,7 +45,7 @@ impl Visibility {
         }
         let hint = "Only the user can change that, with `tabreel sites` or in the popup.";
         Err(Error::new(
-            "not_allowed",
+            ErrorKind::NotAllowed,
             format!("gem {} is from a site that is off limits", gem.id),
             hint,
         ))

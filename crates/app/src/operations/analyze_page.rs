@@ -6,7 +6,7 @@ use tabreel_runner::frame_name;
 
 use super::element::TabSnapshot;
 use super::for_models::given;
-use crate::{Context, Effect, Error, Group, Operation, Success, Warning};
+use crate::{Context, Effect, Error, Group, Operation, Success, Warning, WarningKind};
 
 const MOST: usize = 80;
 
@@ -96,7 +96,7 @@ impl Operation for AnalyzePage {
         }
         page.warnings.extend(is_cut.then(|| {
             Warning::note(
-                "more_elements",
+                WarningKind::MoreElements,
                 format!("A list was cut at {MOST}. find_elements takes a query."),
             )
         }));

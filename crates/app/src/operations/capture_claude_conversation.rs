@@ -6,7 +6,7 @@ use tabreel_browser::TabInfo;
 use super::ReadPage;
 use super::for_models::quoted;
 use crate::panel::{self, PageGist};
-use crate::{Context, Error, Group, Operation, Part, Warning};
+use crate::{Context, Error, Group, Operation, Part, Warning, WarningKind};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -66,12 +66,14 @@ impl CaptureClaudeConversation {
         match (ReadPage { tab, url, save: self.save, ..ReadPage::default() }).run(context).await {
             Ok(page) => {
                 let message = "The page's tab is out of reach without the extension, so its address was opened afresh, logged out.";
-                gist.warnings.extend(is_reopened.then(|| Warning::note("page_reopened", message)));
+                gist.warnings
+                    .extend(is_reopened.then(|| Warning::note(WarningKind::PageReopened, message)));
                 gist.page = Some(page);
             }
-            Err(error) => gist
-                .warnings
-                .push(Warning::note("page_unread", format!("The page could not be read: {error}"))),
+            Err(error) => gist.warnings.push(Warning::note(
+                WarningKind::PageUnread,
+                format!("The page could not be read: {error}"),
+            )),
         }
     }
 }

@@ -9,7 +9,7 @@ use tabreel_locate::{Address, Kind, Purpose, Ranked, Scene, Stability, address_o
 use tabreel_runner::{Found, frame_name};
 
 use crate::tab_notes::TabNotes;
-use crate::{Context, Deadline, Error, Progress};
+use crate::{Context, Deadline, Error, ErrorKind, Progress};
 
 /// The page is loaded already, so only a busy tab takes long.
 const SNAPSHOT_SECONDS: f64 = 15.0;
@@ -119,12 +119,12 @@ impl TabSnapshot {
             ([only], _) => Ok(*only),
             (_, None) => Err(Error::usage("no element was named", hint)),
             ([], Some(what)) => Err(Error::new(
-                "element_not_found",
+                ErrorKind::ElementNotFound,
                 format!("nothing on show matches {what:?}"),
                 hint,
             )),
             (several, Some(what)) => Err(Error::new(
-                "ambiguous",
+                ErrorKind::Ambiguous,
                 format!("{} elements match {what:?}", several.len()),
                 hint,
             )),

@@ -5,7 +5,7 @@ use tabreel_runner::agent::Listed;
 use super::element::TabSnapshot;
 use super::for_models::given;
 use crate::tab_notes::TabNotes;
-use crate::{Context, Effect, Error, Group, Operation, Success, Warning};
+use crate::{Context, Effect, Error, Group, Operation, Success, Warning, WarningKind};
 
 const MOST: usize = 150;
 
@@ -45,7 +45,7 @@ impl Operation for FindElements {
         notes.save(&context.app.home, &id)?;
         let cut = (total > MOST).then(|| {
             Warning::note(
-                "more_elements",
+                WarningKind::MoreElements,
                 format!("These are {MOST} of {total}. Give a query to see others."),
             )
         });

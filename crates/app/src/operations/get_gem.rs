@@ -7,7 +7,7 @@ use tabreel_library::{Body, Enrichment, GemId};
 use super::GemHeading;
 use super::for_models::{MCP_TOKENS, given, quoted};
 use crate::panel::exchange_count;
-use crate::{Caller, Context, Effect, Error, Group, Operation, Part, Success};
+use crate::{Caller, Context, Effect, Error, ErrorKind, Group, Operation, Part, Success};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -72,7 +72,7 @@ impl Operation for GetGem {
         let (offset, rest) =
             offset.and_then(|offset| Some((offset, whole.get(offset..)?))).ok_or_else(|| {
                 Error::new(
-                    "cursor_expired",
+                    ErrorKind::CursorExpired,
                     "that cursor is unknown, or the gem has changed",
                     "Get the gem again without one.",
                 )

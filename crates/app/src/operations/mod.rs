@@ -55,7 +55,7 @@ pub use status::{Report, Status};
 pub use suggest_step::SuggestStep;
 pub use validate_script::{ValidateScript, Validation};
 
-use crate::{Definition, Error};
+use crate::{Definition, Error, ErrorKind};
 
 pub const ALL: &[Definition] = &[
     Definition::of::<Status>(),
@@ -89,6 +89,10 @@ pub fn find(name: &str) -> Result<&'static Definition, Error> {
     ALL.iter().find(|definition| definition.name == name).ok_or_else(|| {
         let names: Vec<_> = ALL.iter().map(|definition| definition.name).collect();
         let hint = format!("The operations are {}.", names.join(", "));
-        Error::new("unknown_operation", format!("there is no operation called {name:?}"), hint)
+        Error::new(
+            ErrorKind::UnknownOperation,
+            format!("there is no operation called {name:?}"),
+            hint,
+        )
     })
 }

@@ -12,7 +12,8 @@ use super::for_models::given;
 use crate::keep::drafts::opening;
 use crate::read::Source;
 use crate::{
-    Context, Error, Group, Operation, Part, Progress, Reading, Saved, Success, Via, Warning,
+    Context, Error, ErrorKind, Group, Operation, Part, Progress, Reading, Saved, Success, Via,
+    Warning, WarningKind,
 };
 
 const DEFAULT_PROMPT: &str = "Summarise this in a few sentences, then list its key facts.";
@@ -114,7 +115,7 @@ impl ProcessChromeTab {
             sources.push(Source::Tab(None));
         } else if sources.len() > MOST_SOURCES {
             return Err(Error::new(
-                "too_large",
+                ErrorKind::TooLarge,
                 format!("over {MOST_SOURCES} pages were given"),
                 "Ask about fewer at a time.",
             ));
@@ -162,7 +163,9 @@ pub async fn answer(
 
     let mut warnings: Vec<_> =
         pages.iter().flat_map(|page| labelled(page, pages.len() > 1)).collect();
-    warnings.extend(answer.warnings.into_iter().map(|message| Warning::note("model", message)));
+    warnings.extend(
+        answer.warnings.into_iter().map(|message| Warning::note(WarningKind::Model, message)),
+    );
     Ok(Analysis {
         saved: None,
         status: Success::Success,

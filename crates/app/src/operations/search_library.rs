@@ -6,7 +6,7 @@ use url::Url;
 
 use super::for_models::{given, quoted};
 use crate::keep::{Visibility, meaning_of};
-use crate::{Context, Effect, Error, Group, Operation, Part, Success, Warning};
+use crate::{Context, Effect, Error, Group, Operation, Part, Success, Warning, WarningKind};
 
 const DEFAULT_LIMIT: usize = 20;
 
@@ -79,7 +79,7 @@ impl Operation for SearchLibrary {
         if let Some(query) = given(&self.query) {
             meaning = meaning_of(query, &context.app.settings()?).await.unwrap_or_else(|error| {
                 warnings.push(Warning::note(
-                    "words_only",
+                    WarningKind::WordsOnly,
                     format!("Only words were matched, not meaning: {error}"),
                 ));
                 None

@@ -7,7 +7,7 @@ use tabreel_script::{did_you_mean, names_in, number, written_locator};
 
 use super::element::{ElementQuery, TabSnapshot};
 use super::for_models::given;
-use crate::{Context, Effect, Error, Group, Operation, Success};
+use crate::{Context, Effect, Error, ErrorKind, Group, Operation, Success};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -83,7 +83,7 @@ impl Operation for SuggestStep {
         let node = scene.suited(vec![found.node], purpose).pop();
         let node = node.ok_or_else(|| {
             Error::new(
-                "unfit",
+                ErrorKind::Unfit,
                 format!("{} does not take {verb}", scene.describe(found.node)),
                 "Name another element or action.",
             )

@@ -8,7 +8,7 @@ use tabreel_access::{Document, Role, Snapshot};
 use tabreel_browser::TabInfo;
 
 use crate::policy::Policy;
-use crate::{App, Caller, Error, Warning};
+use crate::{App, Caller, Error, ErrorKind, Warning};
 pub use gist::{PageGist, exchange_count};
 pub use looking::look;
 
@@ -29,7 +29,7 @@ pub fn gist(captured: PanelCapture, app: &App) -> Result<PageGist, Error> {
     if chat.turns.is_empty() {
         let empty = || {
             Error::new(
-                "empty_conversation",
+                ErrorKind::EmptyConversation,
                 "Claude conversation is empty",
                 "Start a conversation in the side panel.",
             )

@@ -5,7 +5,7 @@ use tabreel_browser::TabInfo;
 use tabreel_chat::Markers;
 use url::Url;
 
-use crate::{Error, Warning};
+use crate::{Error, ErrorKind, Warning, WarningKind};
 
 pub struct Pair<'a> {
     pub panel: &'a Document,
@@ -34,7 +34,7 @@ pub fn pair<'a>(
         let message =
             "No Claude conversation found. Open the Claude Chrome Extension side panel first.";
         Error::new(
-            "no_panel",
+            ErrorKind::NoPanel,
             message,
             "Select the tab that the panel belongs to, so that it is on show.",
         )
@@ -43,11 +43,11 @@ pub fn pair<'a>(
     let mut warnings = Vec::new();
     if !is_front(window) && panels.next().is_some() {
         let message = "Several windows have a Claude panel and none is in front. Close the others if this is the wrong one.";
-        warnings.push(Warning::note("several_panels", message));
+        warnings.push(Warning::note(WarningKind::SeveralPanels, message));
     }
     if window.minimised {
         let message = "The window is minimised, and Chrome may not have updated its tree since. Restore it and capture again.";
-        warnings.push(Warning::missing("stale", message));
+        warnings.push(Warning::missing(WarningKind::Stale, message));
     }
     let of_tab = |tab: &TabInfo| Document {
         url: tab.url.clone(),
@@ -61,7 +61,7 @@ pub fn pair<'a>(
     .or_else(|| active_tab.map(of_tab))
     .or_else(|| windows.iter().find_map(|window| page_in(window)).cloned())
     .ok_or_else(|| {
-        Error::new("no_tab", "No active tab found", "Open a tab in the panel's window.")
+        Error::new(ErrorKind::NoTab, "No active tab found", "Open a tab in the panel's window.")
     })?;
     Ok(Pair { panel, page, warnings })
 }

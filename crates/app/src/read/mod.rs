@@ -18,7 +18,7 @@ use url::Url;
 
 use crate::browsers::{Opened, TabLifetime};
 use crate::context::Deadline;
-use crate::{App, Context, Error, Progress, Via, Warning, fetch};
+use crate::{App, Context, Error, ErrorKind, Progress, Via, Warning, WarningKind, fetch};
 pub use chats::{Extracted, is_whole};
 pub use reading::{Reading, Strategy};
 
@@ -89,7 +89,7 @@ pub async fn read(
                 || document.warnings.iter().any(|warning| warning.incomplete);
             if is_whole && !is_explained && document.content.trim().is_empty() {
                 let message = "The page shows no text. Its content may have failed to load, or be drawn as a picture.";
-                warnings.push(Warning::missing("no_content", message));
+                warnings.push(Warning::missing(WarningKind::NoContent, message));
             }
             let is_live = matches!(via, Via::User | Via::Own);
             let strategy = if is_live { request.strategy } else { Strategy::Simple };
@@ -153,7 +153,7 @@ async fn capture(
                 let (capture, via, mut warnings) =
                     Box::pin(capture(context, Source::Url(url, Some(via)), plan)).await?;
                 let message = "This tab had crashed or been put to sleep, so its address was opened afresh in the background.";
-                warnings.push(Warning::note("tab_discarded", message));
+                warnings.push(Warning::note(WarningKind::TabDiscarded, message));
                 return Ok((capture, via, warnings));
             }
             Ok((tabreel_browser::capture(tab.as_ref(), plan).await?, via, Vec::new()))
@@ -168,7 +168,7 @@ async fn capture(
                     Ok(Opened { result, via, warnings }) => return Ok((result, via, warnings)),
                     Err(error)
                         if via.is_none()
-                            && error.kind == "no_browser"
+                            && error.kind == ErrorKind::NoBrowser
                             && has_no_browser(context)? => {}
                     Err(error) => return Err(error),
                 }

@@ -9,7 +9,7 @@ use tabreel_extract::split_point;
 use tabreel_home::{Home, random_id};
 
 use super::Reading;
-use crate::{Context, Error};
+use crate::{Context, Error, ErrorKind};
 
 /// Long enough to read on, without keeping a private page on the disk for good.
 const KEPT_FOR: Duration = Duration::from_secs(3600);
@@ -73,7 +73,7 @@ fn folder(home: &Home) -> PathBuf {
 
 fn unknown() -> Error {
     Error::new(
-        "cursor_expired",
+        ErrorKind::CursorExpired,
         "that cursor is unknown, or over an hour old",
         "Read the page again for a new one.",
     )

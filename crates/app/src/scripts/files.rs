@@ -8,7 +8,7 @@ use tabreel_browser::act::Upload;
 use tabreel_browser::keep_as;
 use tabreel_home::Home;
 
-use crate::{Context, Error};
+use crate::{Context, Error, ErrorKind};
 
 const LARGEST_UPLOAD: u64 = 32 << 20;
 
@@ -56,9 +56,9 @@ impl Files {
         let Some(path) = tried.find(|path| is_allowed(path) && path.is_file()) else {
             // Whether a file outside the folders exists is not told.
             let kind = if self.is_confined && !is_plain(Path::new(name)) {
-                "not_allowed"
+                ErrorKind::NotAllowed
             } else {
-                "not_found"
+                ErrorKind::NotFound
             };
             let hint = format!(
                 "Put the file in {}, and give its name.",
@@ -77,7 +77,7 @@ impl Files {
         let path = self.find(name)?;
         if fs::metadata(&path).is_ok_and(|file| file.len() > LARGEST_UPLOAD) {
             return Err(Error::new(
-                "too_large",
+                ErrorKind::TooLarge,
                 format!("{name} is larger than 32 MB"),
                 "Upload it by hand, in a `pause` step.",
             ));
@@ -126,7 +126,7 @@ impl Files {
         let is_link = |part: &Path| !part.as_os_str().is_empty() && folder.join(part).is_symlink();
         if !is_plain(inner) || inner.file_name().is_none() || inner.ancestors().any(is_link) {
             return Err(Error::new(
-                "not_allowed",
+                ErrorKind::NotAllowed,
                 format!("{given:?} is outside the downloads folder"),
                 "Give a plain file name.",
             ));

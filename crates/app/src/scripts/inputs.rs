@@ -6,7 +6,7 @@ use tabreel_home::{Home, StoredSecrets};
 use tabreel_runner::{Secret, Secrets};
 use tabreel_script::{Input, InputKind, Variables, did_you_mean, text};
 
-use crate::{Caller, Cause, Context, Error};
+use crate::{Caller, Cause, Context, Error, ErrorKind};
 
 /// Someone at a terminal.
 pub trait Person: Send + Sync {
@@ -46,7 +46,7 @@ pub fn resolve(
             .or_else(|| from_environment().map(Value::from));
         if is_secret && value.is_none() {
             match stored_secret(&context.app.home, &name) {
-                Err(error) if error.kind == "not_found" => {}
+                Err(error) if error.kind == ErrorKind::NotFound => {}
                 stored => {
                     secrets.0.insert(name, stored?);
                     continue;

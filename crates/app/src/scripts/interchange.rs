@@ -8,7 +8,7 @@ use tabreel_script::interchange::{Imported, LeftOut, import, to_playwright};
 use tabreel_script::{Document, MOST_BYTES, Problem, Severity, Syntax};
 
 use super::ScriptFile;
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 #[derive(Debug, Serialize)]
 pub struct Converted {
@@ -26,7 +26,7 @@ impl Converted {
         out: Option<ScriptFile>,
     ) -> Result<Self, Error> {
         let invalid = |message: &str, hint: &str| {
-            Error::new("invalid_input", format!("{}: {message}", recording.display()), hint)
+            Error::new(ErrorKind::InvalidInput, format!("{}: {message}", recording.display()), hint)
         };
         let fault = |problem: &Problem| invalid(&problem.message, &problem.suggestion);
         let bytes = read_within(recording, MOST_BYTES)
@@ -65,8 +65,12 @@ impl Converted {
             let file = std::fs::File::create_new(path);
             file.and_then(|mut file| std::io::Write::write_all(&mut file, text.as_bytes()))
                 .map_err(|error| {
-                    Error::new("io", format!("{}: {error}", path.display()), "Choose another name.")
-                        .in_input()
+                    Error::new(
+                        ErrorKind::Io,
+                        format!("{}: {error}", path.display()),
+                        "Choose another name.",
+                    )
+                    .in_input()
                 })?;
         }
         Ok(Self { text, file: out, left_out })

@@ -6,7 +6,7 @@ use tabreel_browser::Browser;
 use url::Url;
 
 use crate::browsers::{ChosenTab, Purpose, Wanted};
-use crate::{Context, Error};
+use crate::{Context, Error, ErrorKind};
 
 /// Shows the profile in a window, until the person closes it or `stop` comes.
 pub async fn login(
@@ -40,5 +40,5 @@ pub async fn login(
     }
     let kept = profile.keep_cookies().await;
     profile.browser.close().await;
-    kept.or_else(|error| if error.kind == "io" { Err(error) } else { Ok(()) })
+    kept.or_else(|error| if error.kind == ErrorKind::Io { Err(error) } else { Ok(()) })
 }

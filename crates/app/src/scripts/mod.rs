@@ -30,7 +30,7 @@ pub use tabreel_script::{Input, InputKind, Problem, Severity};
 
 use serde_json::Value;
 
-use crate::{Context, Error};
+use crate::{Context, Error, ErrorKind};
 
 impl Context {
     /// An agent's JavaScript would be held by no rule.
@@ -39,7 +39,7 @@ impl Context {
         {
             let hint = "Use another condition. Or the user can run `tabreel config set allow_javascript true`.";
             return Err(Error::new(
-                "not_allowed",
+                ErrorKind::NotAllowed,
                 "`js_eval` is not allowed over MCP and HTTP",
                 hint,
             ));

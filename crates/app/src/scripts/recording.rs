@@ -8,7 +8,7 @@ use url::Url;
 
 use super::ScriptFile;
 use crate::browsers::{ChosenTab, Purpose, Wanted};
-use crate::{Context, Deadline, Error, Progress, Success, Via};
+use crate::{Context, Deadline, Error, ErrorKind, Progress, Success, Via};
 
 pub struct Recording {
     home: Home,
@@ -72,7 +72,7 @@ impl Recording {
         recorder.run(stop, keep).await?;
         last.ok_or_else(|| {
             Error::new(
-                "nothing_recorded",
+                ErrorKind::NothingRecorded,
                 "nothing was done, so no script was written",
                 "Use the page before you stop the recording.",
             )

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tabreel_home::{Home, decode, read_within};
 use tabreel_script::{Document, Lock, MOST_BYTES, Problem, Proposal, Script, Syntax, did_you_mean};
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 const ENDINGS: [&str; 6] = [".nav.yaml", ".nav.yml", ".nav.json", ".yaml", ".yml", ".json"];
 
@@ -120,14 +120,14 @@ impl ScriptFile {
                 false => did_you_mean(&self.name, &names, "The scripts there are"),
             };
             let message = format!("there is no script {shown}");
-            return Err(Error::new("not_found", message, hint).in_input());
+            return Err(Error::new(ErrorKind::NotFound, message, hint).in_input());
         }
         // UTF-16 takes twice the room.
         let bytes = read_within(&self.path, 2 * MOST_BYTES)
             .map_err(|error| Error::file(&self.path, &error).in_input())?;
         let Some(bytes) = bytes else {
             return Err(Error::new(
-                "too_large",
+                ErrorKind::TooLarge,
                 format!("{shown} is larger than 16 MB"),
                 "Split the script.",
             )
@@ -155,7 +155,7 @@ impl ScriptFile {
 
     pub fn fault(&self, problem: &Problem) -> Error {
         Error::new(
-            "invalid_script",
+            ErrorKind::InvalidScript,
             format!("{}:{}: {}", self.path.display(), problem.line, problem.message),
             &problem.suggestion,
         )
@@ -164,7 +164,7 @@ impl ScriptFile {
     pub fn must_be_new(&self) -> Result<(), Error> {
         match self.path.exists() {
             true => Err(Error::new(
-                "exists",
+                ErrorKind::Exists,
                 format!("{} already exists", self.path.display()),
                 "Choose another name.",
             )),

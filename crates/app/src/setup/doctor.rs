@@ -12,7 +12,7 @@ use tabreel_web::{BUILD, EXTENSION};
 use tokio::time::timeout;
 
 use super::{Record, confinement, extension_dir, launcher, places};
-use crate::{App, Error, hosts};
+use crate::{App, Error, ErrorKind, hosts};
 
 const SET_UP: &str = "Run `tabreel setup`.";
 /// Long enough for a browser to start on a slow machine.
@@ -206,5 +206,5 @@ async fn within<T>(check: impl Future<Output = Result<T, Error>>) -> Result<T, E
 }
 
 fn problem(detail: impl Display, fix: impl Display) -> Error {
-    Error::new("setup", detail, fix)
+    Error::new(ErrorKind::Setup, detail, fix)
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 use tabreel_home::Home;
 use tabreel_web::{BUILD, EXTENSION, EXTENSION_ID};
 
-use crate::{Error, Success, Warning, hosts};
+use crate::{Error, ErrorKind, Success, Warning, WarningKind, hosts};
 pub use doctor::{Check, Health, check_all, check_settings};
 pub use places::Registration;
 
@@ -52,7 +52,11 @@ pub async fn install(
     // A Studio that outlives an upgrade would point the browser at a file that is gone.
     if !program.exists() {
         let message = "this program has been replaced or removed since it started";
-        return Err(Error::new("version_mismatch", message, "Run `tabreel setup` in a terminal."));
+        return Err(Error::new(
+            ErrorKind::VersionMismatch,
+            message,
+            "Run `tabreel setup` in a terminal.",
+        ));
     }
     let extension_dir = extension_dir(home);
     for (name, content) in EXTENSION {
@@ -80,7 +84,7 @@ pub async fn install(
     }
     let mut warnings: Vec<_> = places::confined()
         .iter()
-        .map(|name| Warning::note("confined_browser", confinement(name)))
+        .map(|name| Warning::note(WarningKind::ConfinedBrowser, confinement(name)))
         .collect();
     if !record.other_extension_ids.is_empty() {
         let stale = running.iter().filter(|browser| browser.hello.extension != BUILD);
@@ -90,12 +94,12 @@ pub async fn install(
                 "The extension was from Tabreel {theirs}, and this is {BUILD}. {}",
                 hosts::STORE_COPY
             );
-            Warning::note("version_mismatch", message)
+            Warning::note(ErrorKind::VersionMismatch, message)
         }));
     }
     if browsers.is_empty() {
         let message = "No Chrome, Chromium, Edge or Brave was found. Install one and run this again, or give --user-data-dir.";
-        warnings.push(Warning::note("no_browser", message));
+        warnings.push(Warning::note(ErrorKind::NoBrowser, message));
     }
     let mut server = json!({ "command": program, "args": ["mcp"] });
     if std::env::var_os("TABREEL_HOME").is_some_and(|folder| !folder.is_empty()) {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tabreel_home::Home;
 
 use super::{absent_is_fine, launcher};
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 const HOST_NAME: &str = "dev.tabreel.host";
 
@@ -107,7 +107,7 @@ impl Registration {
         Home::write(&self.manifest, format!("{manifest:#}\n").as_bytes())?;
         if !self.registry("add", &["/ve", "/f", "/d", &self.manifest.to_string_lossy()]) {
             return Err(Error::new(
-                "io",
+                ErrorKind::Io,
                 format!("{} could not be told of the host", self.name),
                 "Check that `reg` runs.",
             ));

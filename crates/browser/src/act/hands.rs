@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
+use tabreel_error::ErrorKind;
 use tokio::time::Instant;
 use url::Url;
 
@@ -323,7 +324,8 @@ impl<'a> Hands<'a> {
             reader.agent.frame = frame;
             match reader.await_rest().await {
                 // The frame has gone, and its work with it.
-                Err(error) if !is_top && !error.ends_tab() && error.kind() != "timeout" => {}
+                Err(error)
+                    if !is_top && !error.ends_tab() && error.kind() != ErrorKind::Timeout => {}
                 rested => self.follow_navigation(rested, plan).await?,
             }
         }

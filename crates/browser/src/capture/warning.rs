@@ -1,5 +1,7 @@
 use std::fmt;
 
+use tabreel_error::WarningKind;
+
 use super::patience::Awaited;
 
 /// Something that a reader should know about a capture.
@@ -21,19 +23,21 @@ pub enum Warning {
 }
 
 impl Warning {
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> WarningKind {
         match self {
-            Self::Unsettled(_) => "not_settled",
-            Self::NotGathered => "not_gathered",
-            Self::EndlessFeed => "endless_feed",
-            Self::OutOfTime => "timeout",
-            Self::StalledFeed => "feed_stalled",
-            Self::MissingRows { .. } => "missing_rows",
-            Self::UnsafeButton | Self::Strayed | Self::ButtonNotAllowed { .. } => "more_not_loaded",
-            Self::HiddenTab(_) => "hidden_tab",
-            Self::BlockedFrame => "frame_blocked",
-            Self::UnreadFrame => "frame_unread",
-            Self::Dialog(_) => "dialog",
+            Self::Unsettled(_) => WarningKind::NotSettled,
+            Self::NotGathered => WarningKind::NotGathered,
+            Self::EndlessFeed => WarningKind::EndlessFeed,
+            Self::OutOfTime => WarningKind::Timeout,
+            Self::StalledFeed => WarningKind::FeedStalled,
+            Self::MissingRows { .. } => WarningKind::MissingRows,
+            Self::UnsafeButton | Self::Strayed | Self::ButtonNotAllowed { .. } => {
+                WarningKind::MoreNotLoaded
+            }
+            Self::HiddenTab(_) => WarningKind::HiddenTab,
+            Self::BlockedFrame => WarningKind::FrameBlocked,
+            Self::UnreadFrame => WarningKind::FrameUnread,
+            Self::Dialog(_) => WarningKind::Dialog,
         }
     }
 

@@ -16,6 +16,8 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use tabreel_error::ErrorKind;
+
 use crate::Conversation;
 use record::Record;
 use values::{Value, Values};
@@ -61,10 +63,10 @@ pub enum Error {
 tabreel_error::convert_from!(Error);
 
 impl Error {
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::TooLarge { .. } => "too_large",
-            _ => "invalid_input",
+            Self::TooLarge { .. } => ErrorKind::TooLarge,
+            _ => ErrorKind::InvalidInput,
         }
     }
 

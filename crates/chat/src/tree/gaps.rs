@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use tabreel_error::WarningKind;
 use tabreel_extract::Warning;
 use tabreel_page::{NodeId, Page, Rect};
 
@@ -117,12 +118,12 @@ pub(super) fn while_streaming(page: &Page, site: &Site) -> Option<Warning> {
 
 pub(super) fn streaming() -> Warning {
     Warning {
-        kind: "streaming",
+        kind: WarningKind::Streaming,
         message: "The last answer was still being written.".into(),
         incomplete: true,
     }
 }
 
 fn missing(message: &str) -> Warning {
-    Warning { kind: "missing_turns", message: message.into(), incomplete: true }
+    Warning { kind: WarningKind::MissingTurns, message: message.into(), incomplete: true }
 }

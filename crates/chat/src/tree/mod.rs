@@ -9,6 +9,7 @@ mod site;
 mod splitter;
 mod structure;
 
+use tabreel_error::WarningKind;
 use tabreel_extract::{Format, Warning};
 use tabreel_page::{NodeId, Page};
 
@@ -60,7 +61,7 @@ pub fn read_site(page: &Page, markers: &Markers, format: Format) -> Option<Chat>
     let mut chat =
         Chat { read_by: "structure", ..write(page, &reading.messages, site, markers, format) };
     chat.warnings.push(Warning {
-        kind: "unknown_markup",
+        kind: WarningKind::UnknownMarkup,
         message: format!("{}'s markup has changed, so turns were told apart by layout. Some may be missing or misattributed.", site.assistant),
         incomplete: true,
     });
@@ -85,7 +86,7 @@ pub fn read_panel(page: &Page, markers: &Markers) -> Chat {
     chat.warnings
         .extend(gaps::while_streaming(page, site).or(reading.is_streaming.then(gaps::streaming)));
     chat.warnings.extend(reading.is_guessed.then(|| Warning {
-        kind: "guessed_authors",
+        kind: WarningKind::GuessedAuthors,
         message: "The panel gave no sure sign of who wrote what, so a message may be under the wrong author.".into(),
         incomplete: false,
     }));

@@ -190,7 +190,7 @@ fn other_files_are_refused() {
     ));
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len(export::MAX_EXPORT_BYTES + 1).unwrap();
-    assert_eq!(read_path(huge.path()).unwrap_err().kind(), "too_large");
+    assert_eq!(read_path(huge.path()).unwrap_err().kind().as_str(), "too_large");
 }
 
 /// The answers of a Claude conversation in which each has these blocks.

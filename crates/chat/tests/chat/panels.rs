@@ -224,10 +224,11 @@ fn undrawn_messages_and_a_running_answer_make_a_capture_incomplete() {
     let exchange = [("Hello".to_owned(), vec!["Hi".to_owned()], false)];
     let mut gapped = Panel::talk(ALL, &exchange);
     gapped.top += 900.0;
-    assert_eq!(gapped.prompt("Later").read().warnings[0].kind, "missing_turns");
+    assert_eq!(gapped.prompt("Later").read().warnings[0].kind.as_str(), "missing_turns");
     assert_eq!(
         Panel::talk(ALL, &exchange).block(Is::Button, "button", 0.0, "Stop").read().warnings[0]
-            .kind,
+            .kind
+            .as_str(),
         "streaming"
     );
 }

@@ -23,7 +23,7 @@ fn warnings(html: &str) -> Vec<&'static str> {
         .warnings
         .iter()
         .filter(|warning| warning.incomplete)
-        .map(|warning| warning.kind)
+        .map(|warning| warning.kind.as_str())
         .collect()
 }
 
@@ -91,7 +91,7 @@ fn changed_markup_is_read_by_structure_and_says_so() {
         chat.turns.iter().map(|turn| turn.content.as_str()).collect::<Vec<_>>(),
         ["Hello", "Hi\n\nthere"]
     );
-    assert_eq!((chat.read_by, chat.warnings[0].kind), ("structure", "unknown_markup"));
+    assert_eq!((chat.read_by, chat.warnings[0].kind.as_str()), ("structure", "unknown_markup"));
 }
 
 #[test]

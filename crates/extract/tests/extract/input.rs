@@ -66,7 +66,7 @@ fn a_file_that_is_no_page_is_named() {
 
 #[test]
 fn a_file_past_the_limit_is_refused() {
-    assert_eq!(read(&vec![b'a'; MAX_PAGE_BYTES + 1]).unwrap_err().kind(), "too_large");
+    assert_eq!(read(&vec![b'a'; MAX_PAGE_BYTES + 1]).unwrap_err().kind().as_str(), "too_large");
 }
 
 #[test]

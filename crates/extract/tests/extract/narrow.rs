@@ -7,12 +7,12 @@ fn between(start: &str, end: &str) -> Result<String, &'static str> {
         CONTENT,
         &Options { start: Some(start.into()), end: Some(end.into()), ..Options::default() },
     )
-    .map_err(|error| error.kind())
+    .map_err(|error| error.kind().as_str())
 }
 
 fn search(query: &str) -> Result<String, &'static str> {
     narrow(CONTENT, &Options { query: Some(query.into()), ..Options::default() })
-        .map_err(|error| error.kind())
+        .map_err(|error| error.kind().as_str())
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn too_little_content_gives_the_full_text_and_says_so() {
         document
             .warnings
             .iter()
-            .map(|warning| (warning.kind, warning.incomplete))
+            .map(|warning| (warning.kind.as_str(), warning.incomplete))
             .collect::<Vec<_>>(),
         [("full_text", false)]
     );

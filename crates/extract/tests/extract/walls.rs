@@ -5,7 +5,7 @@ fn gates(html: &str) -> Vec<&'static str> {
         .warnings
         .iter()
         .filter(|warning| warning.incomplete)
-        .map(|warning| warning.kind)
+        .map(|warning| warning.kind.as_str())
         .collect()
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
-use tabreel_error::Error;
+use tabreel_error::{Error, ErrorKind};
 
 use crate::{Home, settings, sites};
 
@@ -90,7 +90,7 @@ impl StoredSecrets {
             entry.masked.as_deref().map_or_else(|| keychain::get(&account(home, name)), unmask);
         let hint = "Unlock the keychain, or set the secret again.";
         let value = value.ok_or_else(|| {
-            Error::new("no_secret", format!("the secret `{name}` cannot be read"), hint)
+            Error::new(ErrorKind::NoSecret, format!("the secret `{name}` cannot be read"), hint)
         })?;
         Ok((value, entry.origins.clone()))
     }
@@ -109,7 +109,7 @@ impl StoredSecrets {
 
 fn missing(name: &str) -> Error {
     let hint = format!("The user can store it with `tabreel secret set {name} --origin ORIGIN`.");
-    Error::new("not_found", format!("there is no secret called `{name}`"), hint)
+    Error::new(ErrorKind::NotFound, format!("there is no secret called `{name}`"), hint)
 }
 
 /// Each home has secrets of its own.

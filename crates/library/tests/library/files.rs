@@ -10,7 +10,7 @@ fn assert_refused_untouched(path: &Path, kind: &str) {
     let before = fs::read(path).unwrap();
     let error =
         Library::open(path).and_then(|library| library.save(page("", "New", "text"))).unwrap_err();
-    assert_eq!(error.kind(), kind, "{error}");
+    assert_eq!(error.kind().as_str(), kind, "{error}");
     assert!(error.to_string().contains(path.to_str().unwrap()));
     assert!(fs::read(path).unwrap() == before);
 }

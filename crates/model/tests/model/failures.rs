@@ -55,7 +55,7 @@ async fn a_wait_beyond_the_limit_is_reported_at_once() {
     for retry_after in ["3600", "Fri, 01 Jan 2100 00:00:00 GMT"] {
         let server = Server::script([limited(retry_after)]).await;
         let error = greet(&server.model("openai/m").await).await.0.unwrap_err();
-        assert_eq!((error.kind(), server.requests().len()), ("model_busy", 1));
+        assert_eq!((error.kind().as_str(), server.requests().len()), ("model_busy", 1));
         assert!(error.hint().ends_with(" minutes."), "{}", error.hint());
     }
 }
@@ -115,7 +115,7 @@ async fn each_failure_has_its_kind_and_never_shows_the_key() {
         let server = Server::script([response]).await;
         let connected = server.model(model).await;
         let error = greet(&connected).await.0.unwrap_err();
-        assert_eq!((error.kind(), server.requests().len()), (kind, attempts), "{error}");
+        assert_eq!((error.kind().as_str(), server.requests().len()), (kind, attempts), "{error}");
         let shown =
             format!("{error} {error:?} {} {connected:?} {:?}", error.hint(), server.config(model));
         assert!(!shown.contains(KEY), "{shown}");
@@ -155,7 +155,7 @@ async fn a_missing_ollama_or_model_says_what_to_run() {
         (stopped, "ollama serve"),
     ] {
         let error = Model::connect(&config).await.unwrap_err();
-        assert!(error.kind() == "no_model" && error.hint().contains(command), "{error}");
+        assert!(error.kind().as_str() == "no_model" && error.hint().contains(command), "{error}");
     }
 }
 

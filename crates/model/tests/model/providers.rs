@@ -253,7 +253,7 @@ async fn embeddings_come_back_in_order() {
             (seen.path.as_str(), seen.body),
             (path, json!({ "model": "e", "input": texts }))
         );
-        assert_eq!(model.embed(&texts[..1]).await.unwrap_err().kind(), "model_failed");
+        assert_eq!(model.embed(&texts[..1]).await.unwrap_err().kind().as_str(), "model_failed");
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::Redactor;
 use tabreel_browser::act::View;
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Identity, Scene};
 use tabreel_page::NodeId;
 
@@ -176,7 +177,7 @@ impl Finder for Known {
             // What is hidden has no name or row to compare.
             Some((node, _)) if !scene.is_usable(node) => {
                 let error = Error::new(
-                    "hidden",
+                    ErrorKind::Hidden,
                     format!("{was} is not visible"),
                     "Open whatever holds it first.",
                 );
@@ -213,7 +214,7 @@ pub(super) fn place_of(view: &View) -> String {
 
 fn stale(name: &str, why: &str) -> Error {
     Error::new(
-        "stale_ref",
+        ErrorKind::StaleRef,
         format!("the ref {name} is stale: {why}"),
         "Call find_elements for the page as it is now.",
     )

@@ -2,6 +2,7 @@
 
 use tabreel_browser::Tab;
 use tabreel_browser::act::View;
+use tabreel_error::ErrorKind;
 use tabreel_locate::{
     Fingerprint, Purpose, Scene, has_phrase, is_grave, is_same_name, may_be, plain,
 };
@@ -127,11 +128,13 @@ fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<
         );
         return Some(Finding { cause: Cause::NoOption, said, fixes });
     }
-    matches!(kind, Some("element_not_found" | "hidden" | "reported")).then(|| Finding {
-        cause: Cause::Late,
-        said: format!("The {what} is on the page now, so it came late."),
-        fixes: vec![mender.wait_first(), mender.wait_longer()],
-    })
+    matches!(kind, Some(ErrorKind::ElementNotFound | ErrorKind::Hidden | ErrorKind::Reported)).then(
+        || Finding {
+            cause: Cause::Late,
+            said: format!("The {what} is on the page now, so it came late."),
+            fixes: vec![mender.wait_first(), mender.wait_longer()],
+        },
+    )
 }
 
 fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variables) -> Finding {

@@ -12,6 +12,7 @@ use serde_json::Value;
 use tabreel_browser::Tab;
 use tabreel_browser::act::{Hands, View, look};
 use tabreel_browser::wait::Poll;
+use tabreel_error::ErrorKind;
 use tabreel_script::{Lock, Path, Pointer, Quoting, Script, Step, Variables};
 use tokio::time::{Instant, timeout};
 
@@ -28,7 +29,7 @@ const LONGEST: Duration = Duration::from_secs(15);
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Diagnosis {
     /// The kind of error, such as `element_not_found`, `ambiguous` or `covered`.
-    pub error_type: String,
+    pub error_type: ErrorKind,
     pub message: String,
     pub cause: Cause,
     /// What was found on the page.
@@ -98,14 +99,14 @@ impl<'a> Case<'a> {
         variables: &'a Variables,
         message: Option<&str>,
     ) -> Self {
-        let error = message.map(|message| Error::new("reported", message, ""));
+        let error = message.map(|message| Error::new(ErrorKind::Reported, message, ""));
         Self { step: Some(step), script, data, lock, variables, items: &[], error, is_fresh: false }
     }
 }
 
 pub async fn diagnose(tab: &dyn Tab, case: Case<'_>) -> Diagnosis {
     let mut diagnosis = Diagnosis {
-        error_type: case.error.as_ref().map_or("reported", Error::kind).to_owned(),
+        error_type: case.error.as_ref().map_or(ErrorKind::Reported, Error::kind),
         message: case.error.as_ref().map(Error::to_string).unwrap_or_default(),
         step_index: case.step.map(|step| step.path.top()),
         path: case.step.map(|step| step.path.clone()),
@@ -144,7 +145,7 @@ pub async fn diagnose(tab: &dyn Tab, case: Case<'_>) -> Diagnosis {
         );
     }
     if !case.is_fresh {
-        diagnosis.error_type = diagnosis.cause.error_type().to_owned();
+        diagnosis.error_type = diagnosis.cause.error_type();
     }
     diagnosis
 }
@@ -164,28 +165,28 @@ async fn examine(
                 .seen_in(tab),
         )
     });
-    let kind = case.error.as_ref().map_or("reported", Error::kind);
-    let views = watch(tab, sought.as_ref(), kind == "element_not_found").await?;
+    let kind = case.error.as_ref().map_or(ErrorKind::Reported, Error::kind);
+    let views = watch(tab, sought.as_ref(), kind == ErrorKind::ElementNotFound).await?;
     let top = views.first().ok_or(tabreel_browser::Error::Navigated)?;
     (diagnosis.url, diagnosis.page_state_hint) = (Some(top.url.clone()), page::state(top));
 
     // The page has no part in a refusal, a missing file or a model's failure.
     let is_about_page = matches!(
         kind,
-        "reported"
-            | "element_not_found"
-            | "ambiguous"
-            | "covered"
-            | "hidden"
-            | "disabled"
-            | "no_option"
-            | "condition_failed"
-            | "unfit"
+        ErrorKind::Reported
+            | ErrorKind::ElementNotFound
+            | ErrorKind::Ambiguous
+            | ErrorKind::Covered
+            | ErrorKind::Hidden
+            | ErrorKind::Disabled
+            | ErrorKind::NoOption
+            | ErrorKind::ConditionFailed
+            | ErrorKind::Unfit
     );
     let Some(step) = case.step.filter(|_| is_about_page) else { return Ok(Vec::new()) };
     let mender = Mender::new(step, case.data);
     let finding = match &sought {
-        Some(sought) if kind != "unfit" => {
+        Some(sought) if kind != ErrorKind::Unfit => {
             element::examine(tab, &views, sought, &mender, case).await?
         }
         _ => None,
@@ -243,21 +244,21 @@ async fn watch(
 }
 
 impl Cause {
-    fn error_type(self) -> &'static str {
+    fn error_type(self) -> ErrorKind {
         match self {
             Self::InFrame
             | Self::Late
             | Self::Renamed
             | Self::Gone
             | Self::LoginPage
-            | Self::ErrorPage => "element_not_found",
-            Self::Covered => "covered",
-            Self::Hidden => "hidden",
-            Self::Disabled => "disabled",
-            Self::Ambiguous => "ambiguous",
-            Self::NoOption => "no_option",
-            Self::Dialog => "dialog",
-            Self::Other => "unknown",
+            | Self::ErrorPage => ErrorKind::ElementNotFound,
+            Self::Covered => ErrorKind::Covered,
+            Self::Hidden => ErrorKind::Hidden,
+            Self::Disabled => ErrorKind::Disabled,
+            Self::Ambiguous => ErrorKind::Ambiguous,
+            Self::NoOption => ErrorKind::NoOption,
+            Self::Dialog => ErrorKind::Dialog,
+            Self::Other => ErrorKind::Unknown,
         }
     }
 }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 use tabreel_browser::act::{View, look, look_at_top};
 use tabreel_browser::wait::{PROMPTLY, Poll};
 use tabreel_browser::{Content, capture};
+use tabreel_error::ErrorKind;
 use tabreel_extract::{Format, Mode, Options};
 use tabreel_locate::Scene;
 use tabreel_page::NodeId;
@@ -40,14 +41,14 @@ impl Run<'_> {
         match (json_in(&answer), schema) {
             (Some(value), Some(schema)) => match departure(&value, schema, "the answer") {
                 Some(how) => Err(Error::new(
-                    "model_failed",
+                    ErrorKind::ModelFailed,
                     format!("the model did not keep to the schema: {how}"),
                     "Try a larger model.",
                 )),
                 None => Ok(value),
             },
             (None, Some(_)) => Err(Error::new(
-                "model_failed",
+                ErrorKind::ModelFailed,
                 "the model did not answer with JSON",
                 "Try a larger model.",
             )),
@@ -96,7 +97,7 @@ impl Run<'_> {
                 None => {
                     let message = format!("{:?} was not found", sought.description);
                     return Err(Error::new(
-                        "element_not_found",
+                        ErrorKind::ElementNotFound,
                         message,
                         "Check the steps before it, or give it a longer `timeout`.",
                     ));
@@ -116,7 +117,7 @@ impl Run<'_> {
         };
         let Content::Page(page) = capture(self.tab(), &patient_plan()).await?.content else {
             return Err(Error::new(
-                "unfit",
+                ErrorKind::Unfit,
                 "the tab shows a file, not a page",
                 "Use a `download` step.",
             ));
@@ -130,7 +131,7 @@ impl Run<'_> {
     fn value_of(&self, scene: &Scene, node: NodeId, method: &Method) -> Result<Value, Error> {
         let lacks = |what: &str| {
             Error::new(
-                "unfit",
+                ErrorKind::Unfit,
                 format!("{} has no {what}", scene.describe(node)),
                 "Check the step's locators and method.",
             )

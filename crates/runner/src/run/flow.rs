@@ -2,6 +2,7 @@
 
 use futures_util::future::BoxFuture;
 use serde_json::Value;
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Purpose, Scene};
 use tabreel_script::{Over, Path, Quoting, Step, StepKind, text};
 use tokio::time::Instant;
@@ -65,7 +66,7 @@ impl Run<'_> {
         self.at = Some(step.path.clone());
         if index == MOST_RESULTS {
             return Err(Error::new(
-                "too_large",
+                ErrorKind::TooLarge,
                 format!("the run has taken {index} steps"),
                 "Look for a loop that does not end.",
             ));
@@ -120,7 +121,10 @@ impl Run<'_> {
                     Err(error)
                         if !matches!(
                             error.kind(),
-                            "stopped" | "not_allowed" | "disconnected" | "too_large"
+                            ErrorKind::Stopped
+                                | ErrorKind::NotAllowed
+                                | ErrorKind::Disconnected
+                                | ErrorKind::TooLarge
                         ) =>
                     {
                         self.loops = loops;
@@ -145,7 +149,7 @@ impl Run<'_> {
         if *count > script.max_jumps {
             let message = format!("this has jumped back to {name:?} {} times", script.max_jumps);
             return Err(Error::new(
-                "too_many_jumps",
+                ErrorKind::TooManyJumps,
                 message,
                 "Check the loop's condition, or raise `settings.max_jumps`.",
             ));

@@ -20,6 +20,7 @@ use serde_json::{Map, Value};
 use tabreel_browser::act::Upload;
 use tabreel_browser::wait::PROMPTLY;
 use tabreel_browser::{Browser, Guard, Tab};
+use tabreel_error::ErrorKind;
 use tabreel_script::{Lock, Path, Script, Variables};
 use tokio::time::Instant;
 
@@ -156,7 +157,7 @@ pub async fn run(
     };
     let ended = tokio::time::timeout_at(started + limit, run.whole()).await.unwrap_or_else(|_| {
         let message = format!("the run was still at this step after {} s", limit.as_secs_f64());
-        Err(Error::new("timeout", message, "Give the run a longer timeout."))
+        Err(Error::new(ErrorKind::Timeout, message, "Give the run a longer timeout."))
     });
     run.steps
         .iter_mut()

@@ -1,6 +1,7 @@
 //! `pause`: waiting for a person.
 
 use tabreel_browser::act::look_at_top;
+use tabreel_error::ErrorKind;
 use tabreel_script::{Condition, Quoting, Step};
 
 use super::Run;
@@ -28,9 +29,9 @@ impl Run<'_> {
         tokio::select! {
             () = self.job.surroundings.await_person(&message) => Ok(()),
             held = until(self.tab(), &condition, patience) => held.map_err(|error| match error.kind() {
-                "condition_failed" => {
+                ErrorKind::ConditionFailed => {
                     let message = format!("nobody went on within {} s", patience.as_secs());
-                    Error::new("timeout", message, "Run it with --headed or --via user, so that the page can be used.")
+                    Error::new(ErrorKind::Timeout, message, "Run it with --headed or --via user, so that the page can be used.")
                 }
                 _ => error,
             }),

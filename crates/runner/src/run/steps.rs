@@ -6,6 +6,7 @@ use serde_json::Value;
 use tabreel_browser::Error as BrowserError;
 use tabreel_browser::act::Hands;
 use tabreel_browser::wait::{AFTER_INPUT, Poll};
+use tabreel_error::ErrorKind;
 use tabreel_script::{Action, Quoting, Step, StepKind, Wait, number};
 use tokio::time::timeout;
 
@@ -139,7 +140,7 @@ impl Run<'_> {
             Err(error)
                 if step.escalation.enable_vision
                     && self.job.heal
-                    && error.kind() == "element_not_found" =>
+                    && error.kind() == ErrorKind::ElementNotFound =>
             {
                 go(&self.ask_which(step, &sought, error).await?).await?
             }
@@ -164,10 +165,10 @@ impl Run<'_> {
                 self.store(step, saved.into());
                 return Ok(());
             } else if name.is_some() {
-                return Err(Error::new("network", "the download failed", "Try again."));
+                return Err(Error::new(ErrorKind::Network, "the download failed", "Try again."));
             } else if !poll.again().await {
                 let hint = "Check the element, or give the step a longer `timeout`.";
-                return Err(Error::new("timeout", "the click began no download", hint));
+                return Err(Error::new(ErrorKind::Timeout, "the click began no download", hint));
             }
         }
     }
@@ -178,7 +179,7 @@ impl Run<'_> {
         for download in &downloads {
             timeout(LONGEST_DOWNLOAD, self.tab().downloaded(download)).await.map_err(|_| {
                 let message = format!("the download of {} did not end", download.name);
-                Error::new("timeout", message, "Check that the site is up.")
+                Error::new(ErrorKind::Timeout, message, "Check that the site is up.")
             })?;
         }
         Ok(downloads.into_iter().map(|download| download.name).collect())

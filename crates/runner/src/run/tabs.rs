@@ -6,6 +6,7 @@ use std::time::Duration;
 use tabreel_browser::act::Hands;
 use tabreel_browser::wait::Poll;
 use tabreel_browser::{Browser, Guard, Tab};
+use tabreel_error::ErrorKind;
 
 use crate::{Error, patient_plan};
 
@@ -55,7 +56,7 @@ impl Tabs {
                 let hint =
                     "Give `new`, `previous`, a number from 1, or part of an address or title.";
                 return Err(Error::new(
-                    "no_tab",
+                    ErrorKind::NoTab,
                     format!("none of the run's tabs is {which:?}"),
                     hint,
                 ));

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tabreel_browser::act::{View, look};
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Identity, Scene, may_be, may_take};
 use tabreel_script::Step;
 
@@ -128,7 +129,7 @@ impl Finder for Chosen {
         );
         let error = || {
             Error::new(
-                "element_not_found",
+                ErrorKind::ElementNotFound,
                 "the element that the model chose has changed",
                 "Run it again.",
             )

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tabreel_browser::act::{Query, View};
+use tabreel_error::ErrorKind;
 use tabreel_locate::{Fingerprint, agrees, may_be, may_take};
 
 use super::Sought;
@@ -92,17 +93,17 @@ impl Sought {
         };
         let error = match (stranger, hits.iter().find(|hits| hits.len() > 1), hidden) {
             _ if stages.is_empty() => Error::new(
-                "element_not_found",
+                ErrorKind::ElementNotFound,
                 format!("the frame of {what} is not on the page"),
                 "Correct the step's `frame`.",
             ),
             (_, _, Some(hidden)) => Error::new(
-                "hidden",
+                ErrorKind::Hidden,
                 format!("{} is not visible", described(hidden)),
                 "Open whatever holds it first.",
             ),
             (_, Some(several), _) => Error::new(
-                "ambiguous",
+                ErrorKind::Ambiguous,
                 format!("{} elements match {what}", several.len()),
                 "Say which, with `within` or another locator.",
             ),
@@ -122,10 +123,14 @@ impl Sought {
                     described(stranger),
                     was.unwrap_or("what the other locators name".to_owned())
                 );
-                Error::new("element_not_found", message, "If that is the right element, accept it.")
+                Error::new(
+                    ErrorKind::ElementNotFound,
+                    message,
+                    "If that is the right element, accept it.",
+                )
             }
             _ => Error::new(
-                "element_not_found",
+                ErrorKind::ElementNotFound,
                 format!("{what} was not found"),
                 "Check that the steps before it lead to the right page.",
             ),

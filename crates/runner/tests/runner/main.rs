@@ -10,6 +10,7 @@ use async_trait::async_trait;
 use fake::{Fake, ORIGIN};
 use serde_json::{Value, json};
 use tabreel_browser::act::{Upload, look};
+use tabreel_error::ErrorKind;
 use tabreel_runner::agent::{Memory, act};
 use tabreel_runner::run::{Job, Outcome, Question, StepResult, Surroundings, run};
 use tabreel_runner::{Error, Secret, Secrets};
@@ -104,7 +105,7 @@ async fn an_input_is_tried_again_only_while_the_page_has_had_none_of_it() {
 #[tokio::test]
 async fn a_box_that_the_page_puts_back_fails_its_step() {
     let outcome = run_steps(&Fake::showing(FORM), json!([{ "uncheck": "Gift" }])).await;
-    assert_eq!(outcome.failure.unwrap().error_type, "not_changed");
+    assert_eq!(outcome.failure.unwrap().error_type, ErrorKind::NotChanged);
 }
 
 #[tokio::test]

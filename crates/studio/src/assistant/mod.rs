@@ -5,9 +5,9 @@ mod tools;
 use std::sync::Arc;
 
 use serde_json::json;
-use tabreel_app::Error;
 use tabreel_app::operations::Validation;
 use tabreel_app::scripts::ScriptFile;
+use tabreel_app::{Error, ErrorKind};
 use tabreel_assistant::{Conversation, Entry, Prices, Situation, Turn, answer};
 use tabreel_browser::{Guard, TabId};
 use tabreel_model::Model;
@@ -68,7 +68,7 @@ impl Workspace {
         studio.change(|state| state.is_answering = true);
         self.answering = Some(AbortOnDropHandle::new(tokio::spawn(async move {
             match converse(&context, &file, &question).await {
-                Err(error) if !is_unasked || error.kind != "no_model" => {
+                Err(error) if !is_unasked || error.kind != ErrorKind::NoModel => {
                     let text = without_model(&error, &file);
                     context.studio.conversation.send_modify(|talk| talk.notice(text));
                 }
@@ -155,7 +155,7 @@ fn without_model(error: &Error, file: &ScriptFile) -> String {
         format!("Checking the script finds:{lines}")
     };
     let trouble = match error.kind {
-        "no_model" => format!(
+        ErrorKind::NoModel => format!(
             "No model is ready. Choose one under Settings: Ollama on this machine, Anthropic, or an OpenAI-compatible server. ({error})"
         ),
         _ => format!("The model could not answer: {error}. {}", error.hint),

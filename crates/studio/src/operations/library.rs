@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_app::{Error, GemId, Imported, Progress};
+use tabreel_app::{Error, ErrorKind, GemId, Imported, Progress};
 
 use crate::Context;
 
@@ -43,7 +43,7 @@ pub struct RestoreGem {
 
 operation!("restore_gem", RestoreGem -> (), |self, context| {
     let gem = context.studio.deleted.lock().await.iter().find(|it| it.gem.id.0 == self.id).cloned();
-    let gem = gem.ok_or_else(|| Error::new("not_found", "that gem is gone for good", "Save its page again."))?;
+    let gem = gem.ok_or_else(|| Error::new(ErrorKind::NotFound, "that gem is gone for good", "Save its page again."))?;
     context.app.library(move |library| Ok(library.put_back(gem)?)).await
 });
 

@@ -10,7 +10,7 @@ use tabreel_app::keep::drafts;
 use tabreel_app::operations::{Analysis, CaptureClaudeConversation, Material, ReadPage, answer};
 use tabreel_app::panel::PageGist;
 use tabreel_app::read::{self, Request, is_whole};
-use tabreel_app::{Error, Reading, Saved, Via};
+use tabreel_app::{Error, ErrorKind, Reading, Saved, Via};
 use tabreel_home::random_id;
 
 /// Each window shows one at a time.
@@ -101,13 +101,13 @@ async fn remember(
 async fn recall(context: &Context, id: &str) -> Result<Card, Error> {
     let card = context.studio.cards.lock().await.iter().find(|card| card.id == id).cloned();
     let card = card.ok_or_else(|| {
-        Error::new("not_found", "the Studio no longer holds this page", "Read it again.")
+        Error::new(ErrorKind::NotFound, "the Studio no longer holds this page", "Read it again.")
     })?;
     let url = card.material.url.as_deref().and_then(|url| url.parse().ok());
     let visibility = Visibility::load(&context.app)?;
     if url.is_some_and(|url| !visibility.shows(&url)) {
         let message = "this page's site has been put off limits since it was read";
-        return Err(Error::new("not_allowed", message, "Change that under Settings."));
+        return Err(Error::new(ErrorKind::NotAllowed, message, "Change that under Settings."));
     }
     Ok(card)
 }

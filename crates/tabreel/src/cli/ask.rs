@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tabreel_app::operations::ProcessChromeTab;
-use tabreel_app::{App, Caller, Context, Error, Operation, Progress};
+use tabreel_app::{App, Caller, Context, Error, Exit, Operation, Progress};
 use tabreel_home::parse_address;
 
 use super::source::{self, Source};
-use super::{Exit, Terminal, library};
+use super::{Terminal, library};
 
 #[derive(clap::Args)]
 pub struct Arguments {

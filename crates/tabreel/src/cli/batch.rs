@@ -7,14 +7,14 @@ use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabreel_app::operations::ReadPage;
-use tabreel_app::{App, Caller, Context, Error, Reading};
+use tabreel_app::{App, Caller, Context, Error, ErrorKind, Exit, Reading};
 use tabreel_home::{decode, parse_address};
 use tokio::sync::Semaphore;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
+use super::Terminal;
 use super::source::{self, Source};
-use super::{Exit, Terminal};
 
 const MOST_BYTES: usize = 1 << 30;
 /// Finished pages that may wait behind a slow one, for each job.
@@ -123,7 +123,7 @@ fn locate(entry: Value, folder: &Path) -> Result<(Source, Option<Url>), Error> {
 
 fn invalid(message: String) -> Error {
     Error::new(
-        "invalid_input",
+        ErrorKind::InvalidInput,
         message,
         r#"Give one object on each line, such as {"id": 1, "url": "https://example.com"}."#,
     )

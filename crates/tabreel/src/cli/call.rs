@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tabreel_app::{App, Caller, Context, Error, operations};
+use tabreel_app::{App, Caller, Context, Error, Exit, operations};
 use tabreel_home::decode;
 
-use super::{Exit, Terminal, source};
+use super::{Terminal, source};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tabreel_app::operations::CaptureClaudeConversation;
-use tabreel_app::{App, Error, Format, Operation};
+use tabreel_app::{App, Error, ErrorKind, Exit, Format, Operation};
 use tabreel_home::decode;
 
-use super::{Exit, Terminal, library, source};
+use super::{Terminal, library, source};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,7 +44,7 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
             Some(serde_json::from_str(&decode(&source::load(path).await?)).map_err(|error| {
                 let message = format!("{} is not a dump of the panel: {error}", path.display());
                 Error::new(
-                    "invalid_input",
+                    ErrorKind::InvalidInput,
                     message,
                     "Make one with `tabreel capture --dump-tree > FILE`.",
                 )

@@ -1,10 +1,10 @@
 //! `tabreel config`.
 
 use serde_json::{Map, Value, json};
-use tabreel_app::Error;
+use tabreel_app::{Error, Exit};
 use tabreel_home::{Home, Setting, SettingKind, Settings};
 
-use super::{Exit, Terminal, person};
+use super::{Terminal, person};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tabreel_app::operations::{GemHeading, Gems, GetGem, SearchLibrary, ShownGem};
-use tabreel_app::{App, Error, GemId, History, Occasion, Operation, SaveOutcome, Saved};
+use tabreel_app::{App, Error, Exit, GemId, History, Occasion, Operation, SaveOutcome, Saved};
 
-use super::{Exit, Terminal};
+use super::Terminal;
 
 /// More ids than this would not fit on a Windows command line.
 const MOST_HANDED_ON: usize = 1000;

@@ -5,9 +5,9 @@ use std::path::Path;
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use serde_json::json;
-use tabreel_app::Error;
+use tabreel_app::{Error, Exit};
 
-use super::{Arguments, Exit, Terminal};
+use super::{Arguments, Terminal};
 
 pub fn completions(shell: Shell, terminal: &Terminal) -> Result<Exit, Error> {
     let mut script = Vec::new();

@@ -29,10 +29,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
-use tabreel_app::{App, Error, Flags};
+use tabreel_app::{App, Error, Exit, Flags};
 use tabreel_home::Home;
 
-pub use terminal::{Exit, Terminal};
+pub use terminal::Terminal;
 
 /// What `--via` takes where a browser is needed.
 const BROWSERS: &[&str] = &["user", "own"];

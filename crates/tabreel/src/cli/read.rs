@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 use tabreel_app::operations::{ReadPage, Route};
-use tabreel_app::{App, Error, Format, Mode, Operation, Reading, Strategy};
+use tabreel_app::{App, Error, Exit, Format, Mode, Operation, Reading, Strategy};
 use tabreel_home::parse_address;
 use url::Url;
 
 use super::source::{self, Source};
-use super::{Exit, Terminal, batch, library, word};
+use super::{Terminal, batch, library, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {

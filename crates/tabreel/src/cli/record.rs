@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tabreel_app::scripts::{self, Recorded, Recording, ScriptFile};
-use tabreel_app::{App, Cause, Error, Via};
+use tabreel_app::{App, Cause, Error, Exit, Via};
 use tabreel_home::parse_address;
 
-use super::{BROWSERS, Exit, Terminal, interrupted, person, word};
+use super::{BROWSERS, Terminal, interrupted, person, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {

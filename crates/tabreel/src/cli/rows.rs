@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use indicatif::ProgressBar;
 use tabreel_app::scripts::{Batch, BatchReporter, Finished, Report, Run, Summary};
-use tabreel_app::{App, Caller, Context, Error, Progress, Warning};
+use tabreel_app::{App, Caller, Context, Error, ErrorKind, Exit, Progress, Warning};
 
-use super::{Exit, Terminal, interrupted};
+use super::{Terminal, interrupted};
 
 #[derive(clap::Args)]
 #[group(id = "batch")]
@@ -79,7 +79,7 @@ pub async fn run(
         .iter()
         .for_each(|error| terminal.note(&format!("error: {error}\n hint: {}", error.hint)));
     Ok(match &summary.error {
-        Some(error) if error.kind == "cancelled" => Exit::Interrupted,
+        Some(error) if error.kind == ErrorKind::Cancelled => Exit::Interrupted,
         _ if summary.passed == summary.rows => Exit::Done,
         _ => Exit::Failed,
     })

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use tabreel_app::scripts::{Diagnosis, Report, Run, RunResult, ScriptFile, Status, StepResult};
-use tabreel_app::{App, Caller, Context, Error, Progress, Via};
+use tabreel_app::{App, Caller, Context, Error, Exit, Progress, Via};
 
-use super::{BROWSERS, Exit, Terminal, rows, word};
+use super::{BROWSERS, Terminal, rows, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde_json::json;
 use tabreel_app::operations::{ListScripts, Scripts, Validation};
 use tabreel_app::scripts::{Converted, KeptRun, ScriptFile, Severity, grammar};
-use tabreel_app::{App, Error, Operation};
+use tabreel_app::{App, Error, Exit, Operation};
 
-use super::{Exit, Terminal};
+use super::Terminal;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

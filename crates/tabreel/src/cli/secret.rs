@@ -1,10 +1,10 @@
 //! `tabreel secret`.
 
 use serde_json::json;
-use tabreel_app::Error;
+use tabreel_app::{Error, Exit};
 use tabreel_home::{Home, StoredSecrets};
 
-use super::{Exit, Terminal, person};
+use super::{Terminal, person};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tabreel_app::{App, Error};
+use tabreel_app::{App, Error, Exit};
 use tabreel_home::Home;
 
-use super::{Exit, Terminal, person};
+use super::{Terminal, person};
 use crate::http::Authenticator;
 
 pub async fn run(port: u16, app: &Arc<App>, terminal: &Terminal) -> Result<Exit, Error> {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabreel_app::setup::{self, Check, Health, Installed};
-use tabreel_app::{App, Error};
+use tabreel_app::{App, Error, Exit};
 use tabreel_home::Home;
 
-use super::{Exit, Terminal};
+use super::Terminal;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,9 +1,9 @@
 //! `tabreel sites`.
 
-use tabreel_app::Error;
+use tabreel_app::{Error, Exit};
 use tabreel_home::{Home, Sites};
 
-use super::{Exit, Terminal};
+use super::Terminal;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use tabreel_app::operations::ReadPage;
-use tabreel_app::{Context, Error, MAX_PAGE_BYTES, Operation, Reading};
+use tabreel_app::{Context, Error, ErrorKind, MAX_PAGE_BYTES, Operation, Reading};
 use tabreel_home::{parse_address, read_within};
 use url::Url;
 
@@ -60,7 +60,7 @@ pub fn load_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
             }
             _ => (error.to_string(), "Check that you may read it."),
         };
-        Error::new("invalid_input", format!("{}: {problem}", path.display()), hint)
+        Error::new(ErrorKind::InvalidInput, format!("{}: {problem}", path.display()), hint)
     };
     let bytes = if path == Path::new("-") {
         let mut bytes = Vec::new();
@@ -71,8 +71,12 @@ pub fn load_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     };
     bytes.ok_or_else(|| {
         let message = format!("{}: larger than the limit of {} MB", path.display(), limit >> 20);
-        Error::new("too_large", message, "Split it, or save the page without embedded media.")
-            .in_input()
+        Error::new(
+            ErrorKind::TooLarge,
+            message,
+            "Split it, or save the page without embedded media.",
+        )
+        .in_input()
     })
 }
 

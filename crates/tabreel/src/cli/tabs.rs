@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use tabreel_app::operations::{ListTabs, ListedTab};
-use tabreel_app::{App, Error, Operation};
+use tabreel_app::{App, Error, Exit, Operation};
 
-use super::{Exit, Terminal};
+use super::Terminal;
 
 const TITLE_WIDTH: usize = 48;
 

@@ -1,13 +1,12 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use tabreel_app::{App, Caller, Context, Error, Progress, Warning};
+use tabreel_app::{App, Caller, Context, Error, ErrorKind, Exit, Progress, Warning};
 
 /// Often enough for the spinner to look smooth.
 const SPINNER_INTERVAL: Duration = Duration::from_millis(100);
@@ -17,14 +16,6 @@ pub struct Terminal {
     pub json: bool,
     /// Draws nothing unless standard error is a terminal.
     bar: ProgressBar,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    Done = 0,
-    Failed = 1,
-    Usage = 2,
-    Interrupted = 130,
 }
 
 impl Terminal {
@@ -71,9 +62,9 @@ impl Terminal {
             out.write_all(harmless(text).as_bytes()).and_then(|()| out.flush())
         };
         self.above_progress(write).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Error::new("closed_pipe", error, ""),
+            io::ErrorKind::BrokenPipe => Error::new(ErrorKind::ClosedPipe, error, ""),
             _ => Error::new(
-                "io",
+                ErrorKind::Io,
                 format!("standard output: {error}"),
                 "Check where the output goes.",
             ),
@@ -108,19 +99,14 @@ impl Terminal {
 
     /// Reports an error, and gives the exit status that it calls for.
     pub fn fail(&self, error: &Error) -> Exit {
-        if error.kind == "closed_pipe" {
+        if error.exit() == Exit::Done {
             return Exit::Done;
         }
         if self.json {
             let _ = self.line(&error.to_json().to_string());
         }
         self.note(&format!("error: {error}\n hint: {}", error.hint));
-        match error.kind {
-            "cancelled" => Exit::Interrupted,
-            "unknown_operation" => Exit::Usage,
-            _ if error.is_usage() => Exit::Usage,
-            _ => Exit::Failed,
-        }
+        error.exit()
     }
 
     pub fn above_progress<T>(&self, write: impl FnOnce() -> T) -> T {
@@ -135,10 +121,4 @@ impl Terminal {
 fn harmless(text: &str) -> std::borrow::Cow<'_, str> {
     let steers = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
     if text.contains(steers) { text.replace(steers, "").into() } else { text.into() }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
 }

@@ -5,14 +5,14 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
-use tabreel_app::Error;
+use tabreel_app::{Error, ErrorKind};
 
 use super::{Failure, Server};
 
 pub async fn admit(State(server): State<Server>, request: Request, next: Next) -> Response {
     let mut response = match check(&server, request.uri().path(), request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(error) if error.kind == "unauthorized" => {
+        Err(error) if error.kind == ErrorKind::Unauthorized => {
             ([(header::WWW_AUTHENTICATE, "Bearer")], Failure(error)).into_response()
         }
         Err(error) => Failure(error).into_response(),
@@ -33,11 +33,11 @@ fn check(server: &Server, path: &str, headers: &HeaderMap) -> Result<(), Error> 
     // Another name that leads here is how a web page gets round the same-origin rule.
     if !headers.contains_key(header::HOST) || !all(header::HOST).all(is_ours) {
         let hint = format!("Use http://127.0.0.1:{}.", server.port);
-        return Err(Error::new("not_allowed", "the request names another host", hint));
+        return Err(Error::new(ErrorKind::NotAllowed, "the request names another host", hint));
     }
     if !all(header::ORIGIN).all(|origin| origin.strip_prefix("http://").is_some_and(is_ours)) {
         return Err(Error::new(
-            "not_allowed",
+            ErrorKind::NotAllowed,
             "web pages may not use this API",
             "Call it from a program, with no Origin header.",
         ));
@@ -50,7 +50,7 @@ fn check(server: &Server, path: &str, headers: &HeaderMap) -> Result<(), Error> 
     match given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
         Some((_, given)) if bool::from(given.trim().as_bytes().ct_eq(token.as_bytes())) => Ok(()),
         _ => Err(Error::new(
-            "unauthorized",
+            ErrorKind::Unauthorized,
             "the token is missing or wrong",
             "Send the header `Authorization: Bearer TOKEN`. `tabreel token` prints it.",
         )),

@@ -17,7 +17,7 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::Value;
-use tabreel_app::{App, Caller, Context, Error, operations};
+use tabreel_app::{App, Caller, Context, Error, ErrorKind, operations};
 use tabreel_studio::Studio;
 use tokio::net::TcpListener;
 
@@ -45,12 +45,12 @@ pub async fn serve(
 ) -> Result<(), Error> {
     let failed = |error: std::io::Error| match error.kind() {
         std::io::ErrorKind::AddrInUse => Error::new(
-            "port_in_use",
+            ErrorKind::PortInUse,
             format!("port {port} is in use"),
             "Stop the program that has it, which may be another `tabreel serve`, or choose another with --port.",
         ),
         _ => Error::new(
-            "io",
+            ErrorKind::Io,
             format!("port {port} could not be opened: {error}"),
             "Choose another with --port.",
         ),
@@ -84,11 +84,15 @@ pub async fn serve(
         .merge(if server.auth.is_some() { studio::routes() } else { Router::new() })
         .route_service("/mcp", crate::mcp::http_service(app, LARGEST_BODY))
         .fallback(async || {
-            Failure(Error::new("not_found", "there is no such route", "See /api/openapi.json."))
+            Failure(Error::new(
+                ErrorKind::NotFound,
+                "there is no such route",
+                "See /api/openapi.json.",
+            ))
         })
         .method_not_allowed_fallback(async || {
             Failure(Error::new(
-                "method_not_allowed",
+                ErrorKind::MethodNotAllowed,
                 "this route takes another method",
                 "See /api/openapi.json.",
             ))
@@ -117,7 +121,7 @@ impl Server {
 fn parse(body: Body) -> Result<Value, Error> {
     let body = body.map_err(|rejection| match rejection.status() {
         StatusCode::PAYLOAD_TOO_LARGE => {
-            Error::new("too_large", "the request is over 16 MB", "Send less.")
+            Error::new(ErrorKind::TooLarge, "the request is over 16 MB", "Send less.")
         }
         _ => Error::usage(rejection.body_text(), "Send it again."),
     })?;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use tabreel_app::operations::ALL;
-use tabreel_app::{Definition, output_schema};
+use tabreel_app::{Definition, ErrorKind, WarningKind, output_schema};
 use tabreel_testbed::generated::{REGENERATE, check};
 
 #[test]
@@ -22,6 +22,29 @@ fn the_reference_page_is_current() {
         page += &table("Result", &(operation.output_schema)());
     }
     check("docs/operations.md", &page);
+}
+
+#[test]
+fn the_page_of_errors_is_current() {
+    let errors = ErrorKind::ALL.iter().map(|(kind, about)| {
+        format!("| `{kind}` | {} | {} | {about} |\n", kind.http_status(), kind.exit() as u8)
+    });
+    let warnings = WarningKind::ALL.iter().map(|(kind, about)| format!("| `{kind}` | {about} |\n"));
+    let page = format!(
+        "# Errors and warnings\n\n<!-- Generated. After changing a kind, run: {REGENERATE} -->\n\n\
+         ## Errors\n\n\
+         An error has a `kind` for programs, a `message` and a `hint`. A failed run gives its kind as `error_type`.\n\
+         When the fault lies in a file that you gave, the exit status is 2 in place of 1, and the HTTP status is 400 in\n\
+         place of 500, except for `invalid_settings`.\n\n\
+         | Kind | HTTP status | Exit status | Meaning |\n|---|---|---|---|\n{}\n\
+         ## Warnings\n\n\
+         A warning comes with a result, and has a `kind` and a `message`. An error that did not end the operation\n\
+         is given as a warning too, under its own kind.\n\n\
+         | Kind | Meaning |\n|---|---|\n{}",
+        errors.collect::<String>(),
+        warnings.collect::<String>()
+    );
+    check("docs/errors.md", &page);
 }
 
 #[test]

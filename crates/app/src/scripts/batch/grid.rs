@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use crate::{App, Error, Via, fetch};
+use crate::{App, Error, ErrorKind, Via, fetch};
 
 /// A grid may have to queue a session, or start a machine for it.
 const SESSION_WAIT: Duration = Duration::from_secs(120);
@@ -89,7 +89,7 @@ impl Endpoint {
                 let connecting = timeout(SESSION_WAIT, connect(url, app, lease)).await;
                 let browser = connecting.unwrap_or(Err("it gave no browser in time".into())).map_err(|reason| {
                     let hint = "Check that the grid is up and has Chrome or Edge, then run the same command again.";
-                    Error::new("no_browser", format!("{}: {reason}", self.name()), hint)
+                    Error::new(ErrorKind::NoBrowser, format!("{}: {reason}", self.name()), hint)
                 })?;
                 Some((Arc::new(browser), Via::Grid))
             }

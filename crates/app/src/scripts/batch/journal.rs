@@ -13,7 +13,7 @@ use tabreel_home::Home;
 use super::plan::{Plan, Row};
 use super::results::{Results, fault};
 use super::{Ending, Finished};
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 pub struct Journal {
     pub path: PathBuf,
@@ -39,14 +39,17 @@ impl Journal {
         let is_empty = |path: &Path| path.metadata().map_or(true, |file| file.len() == 0);
         if is_empty(&path) && !is_empty(out) {
             let message = format!("{} exists, and no batch has a journal beside it", out.display());
-            return Err(
-                Error::new("exists", message, "Remove it, or give another --out.").in_input()
-            );
+            return Err(Error::new(
+                ErrorKind::Exists,
+                message,
+                "Remove it, or give another --out.",
+            )
+            .in_input());
         }
         let file = Home::open(&std::path::absolute(&path).map_err(|error| fault(&path, &error))?)?;
         if file.try_lock().is_err() {
             let message = format!("another command is writing {}", out.display());
-            return Err(Error::new("exists", message, "Wait for it to end."));
+            return Err(Error::new(ErrorKind::Exists, message, "Wait for it to end."));
         }
         let journal = Self { path, file: Mutex::new(file), results: Mutex::new(results) };
         match journal.entries()?.next() {

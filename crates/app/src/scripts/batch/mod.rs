@@ -20,7 +20,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Ending, Report, Run};
-use crate::{Context, Error, Warning};
+use crate::{Context, Error, Warning, WarningKind};
 pub use finished::Finished;
 use journal::Journal;
 use plan::Plan;
@@ -102,7 +102,7 @@ impl Batch {
         for copy in journal.copies() {
             let message =
                 format!("the results had been edited, and are kept in {}", copy.display());
-            reporter.warn(&Warning::note("results_edited", message));
+            reporter.warn(&Warning::note(WarningKind::ResultsEdited, message));
         }
         let (mut healed, mut heals) = (0, BTreeMap::new());
         for row in journal.finished()? {

@@ -13,7 +13,7 @@ use super::grid::Endpoint;
 use super::pace::Pace;
 use super::{Batch, BatchReporter, MOST_JOBS};
 use crate::scripts::{Person, Run, inputs};
-use crate::{Cause, Context, Error, Via, Warning};
+use crate::{Cause, Context, Error, ErrorKind, Via, Warning, WarningKind};
 
 pub struct Plan {
     /// With the inputs that every row shares.
@@ -57,15 +57,21 @@ impl Plan {
                 format!("Give 1 to {MOST_JOBS}."),
             ));
         } else if is_shared && batch.jobs > 1 {
-            warn("one_at_a_time", "rows that share a login run one at a time".to_owned());
+            warn(WarningKind::OneAtATime, "rows that share a login run one at a time".to_owned());
         }
         let (sheet, file) = (read(batch, &script)?, batch.rows.display());
-        sheet.notes.iter().for_each(|note| warn("rows", format!("{file}: {note}")));
+        sheet.notes.iter().for_each(|note| warn(WarningKind::Rows, format!("{file}: {note}")));
         if !sheet.hidden.is_empty() {
-            warn("rows", format!("{file}: hidden rows that are left out: {}", sheet.hidden.len()));
+            warn(
+                WarningKind::Rows,
+                format!("{file}: hidden rows that are left out: {}", sheet.hidden.len()),
+            );
         }
         if !sheet.unused.is_empty() {
-            warn("rows", format!("{file}: no input takes the columns {}", sheet.unused.join(", ")));
+            warn(
+                WarningKind::Rows,
+                format!("{file}: no input takes the columns {}", sheet.unused.join(", ")),
+            );
         }
         let (mut run, is_column) =
             (batch.run.clone(), |input: &Input| sheet.columns.contains(&input.name));
@@ -108,13 +114,13 @@ impl Plan {
         if let Some((line, fault)) = faulty.next() {
             let count = faulty.count() + 1;
             warn(
-                "rows",
+                WarningKind::Rows,
                 format!("{file}: line {line}: {fault}. Rows that fail without running: {count}"),
             );
         }
         if rows.len() > distinct.len() {
             warn(
-                "rows",
+                WarningKind::Rows,
                 format!(
                     "{file}: rows that repeat another, and run too: {}",
                     rows.len() - distinct.len()
@@ -178,7 +184,7 @@ fn endpoints(batch: &Batch, script: &Script) -> Result<Vec<Endpoint>, Error> {
 
 fn read(batch: &Batch, script: &Script) -> Result<Sheet, Error> {
     let invalid = |message: &str, hint: &str| {
-        Error::new("invalid_input", format!("{}: {message}", batch.rows.display()), hint)
+        Error::new(ErrorKind::InvalidInput, format!("{}: {message}", batch.rows.display()), hint)
     };
     if script.inputs.is_empty() {
         return Err(invalid(

@@ -11,7 +11,7 @@ use tabreel_script::{InputKind, Script, text};
 use tabreel_sheet::{Dialect, written_line};
 
 use super::Finished;
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 pub struct Results {
     path: PathBuf,
@@ -161,5 +161,5 @@ impl Results {
 
 pub fn fault(path: &Path, cause: &io::Error) -> Error {
     let hint = "Check that the folder is yours, that the disk has room, and that no spreadsheet has the file open.";
-    Error::new("io", format!("{}: {cause}", path.display()), hint)
+    Error::new(ErrorKind::Io, format!("{}: {cause}", path.display()), hint)
 }

@@ -16,7 +16,7 @@ use super::popup::Popups;
 use super::{BatchReporter, Ending, Finished};
 use crate::scripts::RunResult;
 use crate::scripts::running::RowSetup;
-use crate::{Context, Error, Warning};
+use crate::{Context, Error, ErrorKind, Warning, WarningKind};
 
 /// What the rows under way get to end in, after a stop.
 const GRACE: Duration = Duration::from_secs(5);
@@ -83,7 +83,7 @@ pub async fn work(
 }
 
 fn stopped() -> Error {
-    Error::new("cancelled", "the batch was stopped", "Run the same command to go on.")
+    Error::new(ErrorKind::Cancelled, "the batch was stopped", "Run the same command to go on.")
 }
 
 impl WorkerPool {
@@ -104,7 +104,7 @@ impl WorkerPool {
                 if failed_launches == MOST_FAILED_LAUNCHES {
                     let message = format!("{} keeps failing to open a tab", endpoint.name());
                     break Error::new(
-                        "no_browser",
+                        ErrorKind::NoBrowser,
                         message,
                         "Check it, then run the same command again.",
                     );
@@ -130,7 +130,7 @@ impl WorkerPool {
             };
             if endpoints.len() > 1 {
                 self.warn_once(&Warning::note(
-                    "grid_lost",
+                    WarningKind::GridLost,
                     format!("{lost}. Its rows go to the others"),
                 ));
             }
@@ -181,13 +181,20 @@ impl WorkerPool {
         };
         match result {
             Err(error) if is_unwritable.into_inner() => Err(error),
-            Err(error) if error.kind == "stopped" => Err(stopped()),
-            Err(error) if is_lost || error.kind == "browser" && lease.browser.is_some() => Ok(None),
+            Err(error) if error.kind == ErrorKind::Stopped => Err(stopped()),
+            Err(error)
+                if is_lost || error.kind == ErrorKind::Browser && lease.browser.is_some() =>
+            {
+                Ok(None)
+            }
             // These would be the fate of every row.
             Err(error)
                 if matches!(
                     error.kind,
-                    "no_browser" | "no_tab" | "profile_in_use" | "invalid_script"
+                    ErrorKind::NoBrowser
+                        | ErrorKind::NoTab
+                        | ErrorKind::ProfileInUse
+                        | ErrorKind::InvalidScript
                 ) =>
             {
                 Err(error)
@@ -200,8 +207,10 @@ impl WorkerPool {
             }
             Ok(result) => {
                 result.warnings.iter().for_each(|warning| self.warn_once(warning));
-                let is_stopped =
-                    result.failure.as_ref().is_some_and(|failure| failure.error_type == "stopped");
+                let is_stopped = result
+                    .failure
+                    .as_ref()
+                    .is_some_and(|failure| failure.error_type == ErrorKind::Stopped);
                 let ending =
                     self.finish(row, finished(row, plan, result, is_lost || is_stopped))?;
                 if is_stopped { Err(stopped()) } else { Ok(ending) }
@@ -226,7 +235,7 @@ impl WorkerPool {
 
 fn finished(row: &Row, plan: &Plan, result: RunResult, is_cut_off: bool) -> Finished {
     let has_crashed = result.failure.as_ref().is_some_and(|failure| {
-        is_cut_off || matches!(failure.error_type.as_str(), "tab_crashed" | "disconnected")
+        is_cut_off || matches!(failure.error_type, ErrorKind::TabCrashed | ErrorKind::Disconnected)
     });
     let mut case = result.to_case("");
     if has_crashed {

@@ -12,7 +12,7 @@ use tabreel_runner::Error;
 use tabreel_runner::run::{Question, StepResult, Surroundings};
 
 use crate::scripts::{Files, Person};
-use crate::{Context, Progress};
+use crate::{Context, ErrorKind, Progress};
 
 pub struct Environment {
     context: Context,
@@ -87,7 +87,7 @@ impl Environment {
             let hint =
                 "Give the step locators for the part that matters, or raise `context_tokens`.";
             return Err(crate::Error::new(
-                "too_large",
+                ErrorKind::TooLarge,
                 format!("the page is too long for {}", model.name()),
                 hint,
             ));

@@ -15,7 +15,7 @@ use tabreel_script::{Lock, Path, Quoting, Script};
 
 use super::{Files, Person, ScriptFile, inputs};
 use crate::browsers::{ChosenTab, Purpose, Wanted};
-use crate::{Context, Deadline, Error, Progress, Via, Warning};
+use crate::{Context, Deadline, Error, Progress, Via, Warning, WarningKind};
 
 mod environment;
 
@@ -143,7 +143,7 @@ impl Run {
 
         let undeclared = problems.iter().filter(|problem| problem.is_undeclared);
         let mut warnings: Vec<_> = undeclared
-            .map(|problem| Warning::note("undeclared_variable", &problem.message))
+            .map(|problem| Warning::note(WarningKind::UndeclaredVariable, &problem.message))
             .collect();
         warnings.extend(scripted.map(Warning::scripted_input));
         let failed = failure.as_ref().and_then(|failure| script.step(failure.path.as_ref()?));

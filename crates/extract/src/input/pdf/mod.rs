@@ -5,6 +5,7 @@ mod hazards;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use pdf_extract::{PlainTextOutput, decode_text_string, output_doc_page};
+use tabreel_error::WarningKind;
 
 use crate::{Document, Error, PageType, Warning};
 
@@ -49,7 +50,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document, Error> {
             "No text could be read from {count} of {total} pages, first page {first}. They may be \
              scans, which need OCR."
         );
-        Warning::missing("pdf_without_text", message)
+        Warning::missing(WarningKind::PdfWithoutText, message)
     });
     Ok(Document {
         title: info(b"Title"),

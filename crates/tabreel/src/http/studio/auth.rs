@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use axum::http::{HeaderMap, header};
 use serde_json::Value;
 use subtle::ConstantTimeEq;
-use tabreel_app::Error;
+use tabreel_app::{Error, ErrorKind};
 use tabreel_home::random_id;
 use tokio::sync::broadcast;
 
@@ -71,7 +71,7 @@ fn is_same(known: &str, given: &str) -> bool {
 
 fn unauthorized() -> Error {
     Error::new(
-        "unauthorized",
+        ErrorKind::Unauthorized,
         "this link has been used, or is from an earlier start",
         "Press Enter where `tabreel studio` is running, for a new one.",
     )

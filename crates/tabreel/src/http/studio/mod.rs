@@ -14,7 +14,7 @@ use axum::{Json, Router};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabreel_app::{Caller, Context, Error};
+use tabreel_app::{Caller, Context, Error, ErrorKind};
 use tabreel_home::Home;
 
 use super::{Body, Failure, Server, parse};
@@ -38,8 +38,9 @@ pub(super) fn routes() -> Router<Server> {
 
 fn asset(name: &str) -> Result<Response, Failure> {
     let found = tabreel_web::STUDIO.iter().find(|(known, _)| *known == name);
-    let (_, content) = found
-        .ok_or_else(|| Error::new("not_found", "there is no such file", "Reload the page."))?;
+    let (_, content) = found.ok_or_else(|| {
+        Error::new(ErrorKind::NotFound, "there is no such file", "Reload the page.")
+    })?;
     let kind = match name.rsplit('.').next() {
         Some("js") => "text/javascript",
         Some("css") => "text/css",
@@ -102,9 +103,11 @@ async fn file(
     while let Some(piece) = pieces.next().await {
         size += piece.as_ref().map_or(0, |piece| piece.len());
         let written = match piece {
-            _ if size > LARGEST_FILE => {
-                Err(Error::new("too_large", format!("{name} is larger than 4 GB"), "Split it."))
-            }
+            _ if size > LARGEST_FILE => Err(Error::new(
+                ErrorKind::TooLarge,
+                format!("{name} is larger than 4 GB"),
+                "Split it.",
+            )),
             Ok(piece) => file.write_all(&piece).map_err(|error| Error::file(&path, &error)),
             Err(error) => Err(Error::usage(error, "Send it again.")),
         };
