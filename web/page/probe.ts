@@ -49,10 +49,11 @@ function install(): void {
   }
   /** Returns what to call with the status, which is 0 if no answer came. */
   function begin(key: object, method: unknown, address: unknown): (status: number) => void {
-    const [url, since, cause] = [URL.parse(String(address), location.href), mark, work.current()];
+    const writes = !/^(get|head)$/i.test(String(method));
+    const [url, since, cause] = [URL.parse(String(address), location.href), mark, work.ofRequest(writes)];
     const answered = cause && { ...cause, answered: true };
     requests.set(key, { url: url?.href ?? "", started: work.now() });
-    work.begin(key, /^(get|head)$/i.test(String(method)) ? "request" : "write", cause, { url: url?.href });
+    work.begin(key, writes ? "write" : "request", cause, { url: url?.href });
     if (answered) work.carry(key, answered);
     return (status) => {
       requests.delete(key);
@@ -101,9 +102,10 @@ function install(): void {
           return callback(...args);
         };
         queued += 1;
-        work.begin(run, "task", cause);
+        const wait = Number(rest[0]?.delay) || 0;
+        work.begin(run, wait ? "timer" : "task", cause, { delay: wait });
         // It may be cancelled.
-        if (cause) later(() => work.end(run), 100);
+        if (cause) later(() => work.end(run), wait + 100);
         return Reflect.apply(call, self, [cause ? run : callback, ...rest]);
       },
     });

@@ -5,8 +5,8 @@ import type { Work, WorkKind } from "./messages";
 
 /** How the code that is running has come from an input. */
 export interface Cause {
-  /** When the input came. */
-  at: number;
+  /** When the input came, and whether a timer that it set has since made a request, as a poll's does. */
+  input: { at: number; polls?: boolean };
   /** The delays that have been waited on the way. */
   waits: number[];
   /** How often the way has gone round a loop, as a clock's or a poll's does. */
@@ -27,8 +27,10 @@ interface Pending {
 
 const INPUTS =
   "pointerdown mousedown pointerup mouseup click dblclick keydown keyup input change submit scroll";
-/** A loop that has gone round this often is no longer the input's doing. */
-const MOST_ROUNDS = 5;
+/** A loop that goes on for longer is no longer the input's doing. */
+const LONGEST_LOOP = 10_000;
+/** A shorter animation only decorates. */
+const SHORTEST_ANIMATION = 500;
 const FORGOTTEN_AFTER = 60_000;
 /** What `await` continues after a timer or an answer follows within this many promise steps. */
 const PROMISE_STEPS = 50;
@@ -53,12 +55,13 @@ export function watchInputs(signal: AbortSignal): void {
 }
 
 export function noteInput(): void {
-  latest = { at: now(), waits: [], round: 0, answered: false };
+  latest = { input: { at: now() }, waits: [], round: 0, answered: false };
   enter(latest);
 }
 
 export function current(): Cause | undefined {
-  if (input?.eventPhase) return running ?? latest;
+  if (input?.eventPhase || /^(transitionend|animationend|finish)$/.test(`${window.event?.type}`))
+    return running ?? latest;
   const task = () => Array.from(pending.values()).findLast(({ kind }) => kind === "task")?.cause;
   return running ?? (isMessage() ? task() : carried.get(window.event?.target ?? window));
 }
@@ -80,7 +83,16 @@ export function after(cause: Cause | undefined, delay: number): Cause | undefine
   const repeats = cause.waits.filter((wait) => wait === delay).length;
   const round = Math.max(cause.round, Math.floor(repeats / (delay <= 50 ? 3 : 1)));
   const waits = [...cause.waits.slice(-20), delay];
-  return round > MOST_ROUNDS ? undefined : { ...cause, waits, round };
+  return round && now() - cause.input.at > LONGEST_LOOP ? undefined : { ...cause, waits, round };
+}
+
+/** The cause of a request. A loop's first is what it has counted down to, and any write may be the input's. */
+export function ofRequest(writes: boolean): Cause | undefined {
+  const cause = current();
+  if (!cause) return writes ? latest && { ...latest, round: 1 } : cause;
+  const round = cause.input.polls ? cause.round : 0;
+  cause.input.polls ||= cause.waits.length > 0;
+  return { ...cause, round };
 }
 
 export function begin(key: unknown, kind: WorkKind, cause: Cause | undefined, more?: object): void {
@@ -117,12 +129,20 @@ export function sent(channel: EventTarget): void {
 }
 
 export function report(): Work[] {
-  for (const [key, { cause }] of pending) if (now() - cause.at > FORGOTTEN_AFTER) end(key);
-  return Array.from(pending.values(), ({ cause, started, heard, ...rest }) => {
+  for (const [key, { cause }] of pending) if (now() - cause.input.at > FORGOTTEN_AFTER) end(key);
+  const all = Array.from(pending.values());
+  for (const { startTime, effect, playState } of latest ? document.getAnimations() : []) {
+    const [started, delay] = [Number(startTime ?? now()), Number(effect?.getComputedTiming().endTime)];
+    const isLong = playState === "running" && delay >= SHORTEST_ANIMATION && delay <= LONGEST_LOOP;
+    if (latest && isLong && Math.abs(started - latest.input.at) < SHORTEST_ANIMATION)
+      all.push({ kind: "animation", cause: latest, started });
+  }
+  return all.map(({ cause, started, heard, ...rest }) => {
     const last = Math.max(0, ...(heard?.values() ?? []));
-    const { at, round, answered } = cause;
-    const ages = { since: now() - at, age: now() - started, heard: last ? now() - last : null };
-    return { ...rest, ...ages, round, answered, latest: at === latest?.at };
+    const { input, round } = cause;
+    const answered = cause.answered || (round > 0 && input.polls);
+    const ages = { since: now() - input.at, age: now() - started, heard: last ? now() - last : null };
+    return { ...rest, ...ages, round, answered, latest: input === latest?.input };
   });
 }
 

@@ -30,6 +30,8 @@ impl fmt::Debug for Redactor {
 struct Form {
     letters: Vec<char>,
     is_long: bool,
+    /// It is a code or a card's number, which a page may group with spaces or hyphens.
+    is_number: bool,
     /// The secret is a plain word, such as "password", which markup and paths may use on their own.
     is_word: bool,
 }
@@ -148,15 +150,21 @@ impl Redactor {
 
 impl Form {
     fn new(spelt: &str) -> Option<Self> {
-        let solid: Vec<_> = spelt.chars().filter(|letter| !letter.is_whitespace()).collect();
+        let digits: Vec<_> = spelt.chars().filter(|letter| !is_separator(*letter)).collect();
+        let is_number = digits.len() >= SHORT - 1 && digits.iter().all(char::is_ascii_digit);
+        let solid = if is_number {
+            digits
+        } else {
+            spelt.chars().filter(|letter| !letter.is_whitespace()).collect()
+        };
         let is_long = solid.len() >= LONG;
         let spaced = spelt.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_word = !is_long && spaced.chars().all(char::is_alphabetic);
-        let letters = if is_long { solid } else { spaced.chars().collect() };
-        (!letters.is_empty()).then_some(Self { letters, is_long, is_word })
+        let letters = if is_long || is_number { solid } else { spaced.chars().collect() };
+        (!letters.is_empty()).then_some(Self { letters, is_long, is_number, is_word })
     }
 
-    /// A long one is found in any case and with any spaces, as a card's number is grouped.
+    /// A long one is found in any case and with any spaces.
     fn place_at(&self, text: &str, start: usize, first: char) -> Option<Range<usize>> {
         let is_same = |one: char, other: char| {
             one == other || self.is_long && one.eq_ignore_ascii_case(&other)
@@ -168,6 +176,7 @@ impl Form {
             let follows_space = std::mem::replace(&mut was_space, is_space);
             match self.letters.get(found) {
                 Some(_) if is_space && (self.is_long || follows_space) => {}
+                Some(_) if self.is_number && is_separator(letter) => {}
                 Some(wanted) if is_same(*wanted, if is_space { ' ' } else { letter }) => {
                     (found, end) = (found + 1, start + at + letter.len_utf8());
                 }
@@ -180,6 +189,10 @@ impl Form {
         };
         is_found.then_some(start..end)
     }
+}
+
+fn is_separator(letter: char) -> bool {
+    letter.is_whitespace() || letter == '-'
 }
 
 /// Whether an attribute holds words for people or data, rather than the markup's own names.

@@ -14,7 +14,14 @@ const CODE_MARKS: &str =
 impl Scene<'_> {
     pub fn takes_as_secret(&self, field: NodeId, text: &str) -> bool {
         let marks = [self.attr(field, "name"), self.attr(field, "id"), &self.name(field)];
-        self.is_secret(field) || is_code_for(&marks.join(" "), text) || has_secret_form(text)
+        // A postcode's field says what kind of code it takes.
+        let is_bare_code = marks.iter().take(2).any(|mark| mark.eq_ignore_ascii_case("code"))
+            && (6..=8).contains(&text.len())
+            && text.bytes().all(|byte| byte.is_ascii_digit());
+        self.is_secret(field)
+            || is_bare_code
+            || is_code_for(&marks.join(" "), text)
+            || has_secret_form(text)
     }
 }
 

@@ -32,8 +32,7 @@ impl Typed {
     /// With `{{name}}` for each text that it repeats.
     pub fn generalised(&self, words: &str) -> String {
         self.0.iter().fold(words.to_owned(), |words, (name, text)| {
-            // One word in another case, as "Test" is for "test", is likely the page's own.
-            let is_word = text.chars().all(char::is_alphabetic);
+            let is_word = is_common_word(text);
             if !words.to_lowercase().contains(&text.to_lowercase()) {
                 return words;
             }
@@ -60,7 +59,10 @@ impl Typed {
                 && UNMISTAKABLE.contains(&start.chars().count())
                 && solid_words.contains(&start)
         };
-        self.generalised(&decoded) != decoded || self.0.iter().any(is_regrouped)
+        // Markup joins words with marks that would make one word of them in a text.
+        let spaced = decoded.replace(['_', '-', '.'], " ");
+        [&*decoded, &spaced].iter().any(|words| self.generalised(words) != *words)
+            || self.0.iter().any(is_regrouped)
     }
 
     /// A locator that cannot take a variable is dropped.
@@ -120,4 +122,9 @@ impl Typed {
 
 fn solid(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+/// In another case, as "Test" is for "test", so short a word is likely the page's own.
+fn is_common_word(text: &str) -> bool {
+    text.chars().count() < 5 && text.chars().all(char::is_alphabetic)
 }

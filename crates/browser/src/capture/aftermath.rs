@@ -15,6 +15,10 @@ const REPLY_WITHIN: f64 = 5000.0;
 const SECOND_BEAT: f64 = 1100.0;
 /// A change that comes later after a message is not that message's doing.
 const DRAWN_WITHIN: f64 = 400.0;
+/// What begins this soon after an input was begun by its own handler.
+const AT_ONCE: f64 = 50.0;
+/// The usual time to undo is five seconds.
+const COUNTDOWN: f64 = 6000.0;
 /// A longer timer mostly takes a notice away again, which has to be seen before it goes.
 const NOTICE: f64 = 3000.0;
 
@@ -38,6 +42,8 @@ pub struct Aftermath {
     text: Option<usize>,
     /// The length and the digest of the text at the last pulse.
     last: Option<(usize, i32)>,
+    /// The text was the same just after the input as before it.
+    is_still: Option<bool>,
     /// The text has changed just after a message, so that was more than a receipt.
     is_answered: bool,
     /// It is 1 if the text has since then only grown once, with no message before that: a sign such as "Running"
@@ -48,7 +54,7 @@ pub struct Aftermath {
 impl Aftermath {
     pub fn new(moment: Moment, before: Option<&Pulse>) -> Self {
         let (text, last) = before.map(|before| (before.text, (before.text, before.digest))).unzip();
-        Self { moment, text, last, is_answered: before.is_none(), signs: 0 }
+        Self { moment, text, last, is_still: None, is_answered: before.is_none(), signs: 0 }
     }
 
     pub fn is_pending(&mut self, pulse: &Pulse) -> bool {
@@ -57,6 +63,7 @@ impl Aftermath {
         let mut work = all.filter(|work| work.latest || !is_step);
         let heard = work.clone().filter_map(|work| work.heard).reduce(f64::min);
         if let Some((text, digest)) = self.last.replace((pulse.text, pulse.digest)) {
+            self.is_still.get_or_insert(digest == pulse.digest);
             match heard {
                 Some(quiet) if quiet < DRAWN_WITHIN && digest != pulse.digest => {
                     (self.is_answered, self.signs) = (true, 0)
@@ -77,14 +84,15 @@ impl Aftermath {
 
     fn awaits(&self, work: &Work, pulse: &Pulse) -> bool {
         let (moment, since) = (self.moment, work.since);
+        let is_still = self.is_still != Some(false);
         let has_grown = self.text.is_some_and(|before| pulse.text >= before + GROWTH);
         match work.kind {
             _ if moment == Moment::Leaving && is_owed(work) => true,
-            // A countdown looks like a clock, until it ends.
+            // A countdown or a progress bar looks like a clock, until it ends.
             _ if work.round > 0 => {
-                let may_count_down = work.latest && !work.answered && work.delay >= 100.0;
-                moment == Moment::Leaving && may_count_down && since < NOTICE + 500.0
+                moment == Moment::Leaving && work.latest && !work.answered && since < COUNTDOWN
             }
+            WorkKind::Animation => moment == Moment::Leaving,
             WorkKind::Task => since < LONGEST,
             WorkKind::Timer if work.delay < 5.0 => since < LONGEST,
             WorkKind::Timer => {
@@ -92,6 +100,8 @@ impl Aftermath {
                     Moment::Leaving if work.answered => NOTICE - 1.0,
                     Moment::Leaving => LONGEST,
                     Moment::Pressed if self.text == Some(pulse.text) => NOTICE,
+                    // Whatever has changed since was a ticker, if the press set this and showed nothing.
+                    Moment::Pressed if is_still && since - work.age < AT_ONCE => NOTICE,
                     _ if moment == Moment::Reading || has_grown => 0.0,
                     _ => 1000.0,
                 };
@@ -102,7 +112,7 @@ impl Aftermath {
             }
             WorkKind::Reply if moment == Moment::Touched => !has_grown && work.age < 1000.0,
             WorkKind::Reply => match work.heard {
-                None => work.age < REPLY_WITHIN,
+                None => work.age < if is_still { REPLY_WITHIN } else { NOTICE },
                 Some(_) if self.signs == 1 => since < LONGEST,
                 Some(_) if !self.is_answered && work.age < NOTICE => true,
                 Some(quiet) => quiet < SECOND_BEAT && work.age < REPLY_WITHIN,
@@ -151,7 +161,8 @@ mod tests {
     fn what_goes_round_or_on_for_ever_is_not_awaited() {
         assert_eq!(awaited(work(Task, 0.0), 0), [Touched, Pressed, Reading, Leaving]);
         assert_eq!(awaited(Work { since: LONGEST, ..work(Task, 0.0) }, 0), []);
-        assert_eq!(awaited(Work { round: 1, ..work(Task, 0.0) }, 0), []);
+        assert_eq!(awaited(Work { round: 1, ..work(Task, 0.0) }, 0), [Leaving]);
+        assert_eq!(awaited(Work { round: 1, since: COUNTDOWN, ..work(Timer, 100.0) }, 0), []);
         assert_eq!(awaited(Work { round: 1, answered: true, ..work(Timer, 500.0) }, 0), []);
         assert_eq!(awaited(Work { url: "http://a/poll".into(), ..work(Write, 0.0) }, 0), []);
     }

@@ -109,6 +109,8 @@ pub enum WorkKind {
     #[default]
     Task,
     Timer,
+    /// One whose end the page may be waiting for.
+    Animation,
     Request,
     /// A request that may change something.
     Write,

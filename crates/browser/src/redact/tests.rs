@@ -10,6 +10,8 @@ fn a_secret_is_found_however_a_page_writes_it() {
         ("4111111111111111", "Card 4111 1111 1111 1111, thanks", "Card [secret], thanks"),
         ("correct-horse-battery", "CORRECT-HORSE-B…", "[secret]…"),
         ("otter 77", "Basic b3R0ZXIgNzc=", "Basic [secret]="),
+        ("4111 1111 1111 1111", "4111-1111-1111-1111", "[secret]"),
+        ("482913", "482 913, not 1482913", "[secret], not 1482913"),
         ("2026", "PIN 2026, order 120265", "PIN [secret], order 120265"),
         ("secret", "secret and [secret]", "[secret] and [secret]"),
         ("", "anything", "anything"),

@@ -92,7 +92,10 @@ fn typed_text_is_in_no_name_locator_or_address_that_repeats_it() {
         },
         RecordedStep {
             what: click(),
-            on: on("Add Okonkwo", vec![json!({ "text": "Add Okonkwo" })]),
+            on: on(
+                "Add OKONKWO",
+                vec![json!({ "test_id": "add_okonkwo" }), json!({ "text": "Add OKONKWO" })],
+            ),
         },
         RecordedStep {
             what: click(),

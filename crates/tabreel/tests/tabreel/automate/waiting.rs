@@ -38,9 +38,9 @@ fn an_agent_is_told_what_came_late() {
 #[test]
 fn a_page_is_neither_left_nor_closed_on_its_work() {
     let (site, user) = (Site::start(), user());
-    let steps = "steps: [{click: Queue}, {navigate: /tides}, {click: Queue}]";
+    let steps = "steps: [{click: Count down}, {navigate: /tides}, {click: Fade out}, {navigate: /tides}, {click: Queue}]";
     let run = user.json(&["run", &script(&user, &site, "queue", "/tides", steps)]);
-    assert_eq!((&run["status"], site.count("/did/after")), (&json!("passed"), 2));
+    assert_eq!((&run["status"], site.count("/did/after")), (&json!("passed"), 3));
 }
 
 #[test]
