@@ -105,7 +105,7 @@ impl Home {
     /// A text file that people may edit. One that does not exist is empty.
     pub fn read(path: &Path) -> Result<String, Error> {
         match read_within(path, LARGEST_FILE) {
-            Ok(Some(bytes)) => Ok(decode(&bytes)),
+            Ok(Some(bytes)) => Ok(tabreel_page::decode(&bytes).text.into()),
             Ok(None) => {
                 let message = format!("{} is larger than 256 MB", path.display());
                 Err(Error::new(ErrorKind::TooLarge, message, "Restore it, or delete it.")
@@ -162,19 +162,4 @@ pub fn read_within(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= limit).then_some(bytes))
-}
-
-/// Windows editors and PowerShell write a byte-order mark, and sometimes UTF-16. Notepad's "ANSI" is neither.
-pub fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-            Ok(text) => text.to_owned(),
-            Err(_) => tabreel_page::decode(bytes, None).into(),
-        },
-    }
 }

@@ -1,100 +1,51 @@
-//! Bytes to text, for files whose declared charset may be missing or wrong.
+//! Bytes to text. `encoding_rs` decodes, and `chardetng` guesses where nothing names the encoding.
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
-/// How far into a page a `<meta charset>` is sought. Browsers stop at 1 KB and then start again.
-const DECLARATION_WINDOW: usize = 64 * 1024;
-/// Detection is slow, and sure of itself long before this many bytes of non-ASCII text.
-const DETECTION_SAMPLE: usize = 32 * 1024;
-
-/// Decodes a page or a text file. `content_type` is the HTTP or MIME header, if there was one.
-///
-/// The order of trust is: a byte-order mark, bytes that are evidently UTF-16 or UTF-8, a declared
-/// charset that fits the bytes, and detection.
-pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
-    if let Some(encoding) = Encoding::for_bom(bytes).map(|bom| bom.0).or_else(|| utf16(bytes)) {
-        return encoding.decode(bytes).0;
-    }
-    if let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
-        let is_shifted = memchr::memmem::find(bytes, b"\x1b$B").is_some() && bytes.is_ascii();
-        return if is_shifted { ISO_2022_JP.decode(bytes).0 } else { text };
-    }
-    if is_damaged_utf8(bytes) {
-        return String::from_utf8_lossy(bytes);
-    }
-    let head = bytes.get(..DECLARATION_WINDOW).unwrap_or(bytes);
-    let detected = detect(bytes);
-    let declared =
-        [content_type.unwrap_or_default().as_bytes(), head].into_iter().filter_map(declared);
-    for encoding in declared.filter(|encoding| encoding.output_encoding() != UTF_8) {
-        let (text, _, had_errors) = encoding.decode(bytes);
-        // Any bytes are valid Latin-1, and it is what servers say when they do not know.
-        let is_doubtful = encoding == WINDOWS_1252 && is_mostly_high(bytes);
-        if encoding == detected || !(had_errors || is_doubtful) {
-            return text;
-        }
-    }
-    detected.decode(bytes).0
+#[derive(Debug)]
+pub struct Decoded<'a> {
+    /// Without its byte-order mark.
+    pub text: Cow<'a, str>,
+    /// The encoding, if the bytes are not UTF-8 and nothing named it.
+    pub guess: Option<&'static Encoding>,
+    /// Whether bytes that do not fit the encoding were replaced.
+    pub had_errors: bool,
 }
 
-/// Markup is mostly ASCII, so UTF-16 shows as a zero in every other byte.
-fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = bytes.get(..256).unwrap_or(bytes);
-    let zeros = |offset| head.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-    match (zeros(0), zeros(1)) {
-        (even, odd) if odd > head.len() / 4 && even <= odd / 8 => Some(UTF_16LE),
-        (even, odd) if even > head.len() / 4 && odd <= even / 8 => Some(UTF_16BE),
-        _ => None,
-    }
+/// The text of any file that a person may have saved.
+pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+    decode_as(bytes, None)
 }
 
-fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let (mut good, mut bad) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        good += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
-        bad += usize::from(!chunk.invalid().is_empty());
-    }
-    good > bad * 3
+/// The text of a response or a MIME part, whose `Content-Type` may name its encoding.
+pub fn decode_body<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
+    decode_as(bytes, content_type.and_then(charset)).text
 }
 
-/// Western text has its accented letters one at a time; other scripts have runs of them.
-fn is_mostly_high(bytes: &[u8]) -> bool {
-    let runs = bytes.split(u8::is_ascii).filter(|run| !run.is_empty());
-    let (count, total) = runs.fold((0, 0), |(count, total), run| (count + 1, total + run.len()));
-    total > count * 2
-}
-
-fn detect(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // `<` and `>` are never the second byte of a character, so these cuts split none.
-    let texts = bytes.split_inclusive(|&byte| byte == b'<' || byte == b'>');
-    let mut left = DETECTION_SAMPLE;
-    for text in texts.filter(|text| !text.is_ascii()) {
-        let sample = text.get(..left).unwrap_or(text);
-        detector.feed(sample, false);
-        left -= sample.len();
-        if left == 0 {
-            break;
-        }
-    }
-    detector.guess(None, Utf8Detection::Deny)
-}
-
-fn declared(head: &[u8]) -> Option<&'static Encoding> {
-    let head = String::from_utf8_lossy(head).to_ascii_lowercase();
-    let mut places = head.split(['<', '\n']).filter(|tag| {
-        tag.starts_with("meta")
-            || tag.starts_with("?xml")
-            || tag.contains("text/")
-            || tag.contains("application/")
+/// A byte-order mark outranks `declared`, as the Encoding Standard says.
+pub(crate) fn decode_as<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Decoded<'a> {
+    let named = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(declared);
+    // The detector would say UTF-8 too, but only after it had scored every other encoding.
+    let guess = (named.is_none() && Encoding::utf8_valid_up_to(bytes) < bytes.len()).then(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Deny)
     });
-    places.find_map(|tag| {
-        let (_, value) = tag.split_once("charset").or_else(|| tag.split_once("encoding"))?;
-        let value = value.trim_start_matches([' ', '=', '"', '\'']);
-        let label = value.split(['"', '\'', ';', ' ', '>', '/', '\r']).next()?;
-        Encoding::for_label(label.as_bytes())
-    })
+    let (text, _, had_errors) = named.or(guess).unwrap_or(UTF_8).decode(bytes);
+    Decoded { text, guess, had_errors }
+}
+
+/// The encoding that a value such as `text/html; charset=koi8-r` names.
+pub(crate) fn charset(content_type: &str) -> Option<&'static Encoding> {
+    parameter(content_type, "charset")
+}
+
+pub(crate) fn parameter(text: &str, name: &str) -> Option<&'static Encoding> {
+    let text = text.to_ascii_lowercase();
+    let value = text.split(name).skip(1).find_map(|rest| rest.trim_start().strip_prefix('='))?;
+    let label = value.split(['"', '\'', ';', ' ']).find(|word| !word.is_empty())?;
+    Encoding::for_label(label.as_bytes())
 }

@@ -16,8 +16,8 @@ mod tree;
 mod words;
 
 pub use builder::Builder;
-pub use encoding::decode;
-pub use html::unescape;
+pub use encoding::{Decoded, decode, decode_body};
+pub use html::{decode_html, unescape};
 pub use mhtml::is_mhtml;
 pub use tree::{Layout, NodeId, Page, Rect};
 pub use words::stands_alone;

@@ -10,7 +10,7 @@ use memchr::memmem;
 use url::Url;
 
 use crate::html::{self, Archive};
-use crate::{Page, decode};
+use crate::{Page, decode_body, decode_html};
 
 /// Whether a file starts with the headers of a MIME message that could hold a page.
 pub fn is_mhtml(bytes: &[u8]) -> bool {
@@ -136,6 +136,7 @@ impl<'a> Part<'a> {
             }
             _ => self.body.to_vec(),
         };
+        let decode = if self.kind().contains("html") { decode_html } else { decode_body };
         decode(&bytes, self.header("content-type")).into_owned()
     }
 }

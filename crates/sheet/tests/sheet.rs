@@ -61,7 +61,7 @@ fn numbers_are_read_where_they_have_one_meaning() {
 
 #[test]
 fn what_is_ambiguous_is_refused_with_its_line() {
-    let files: [(&[u8], &str); 13] = [
+    let files: [(&[u8], &str); 14] = [
         (b"name;sum\nA;1\n\nExported on Monday\n", "line 4 looks like a footer"),
         (b"name,sum\nA,1\nTotal,1\n```\n", "line 3 looks like a total"),
         (b"name,Name\nA,B", "line 1: two columns"),
@@ -73,6 +73,7 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         (b"post_code\n4.00012E+15", "cut short"),
         (b"name\n#N/A", "spreadsheet's error"),
         (b"name\nZo\xc3\xab\nZo\xeb\n", "line 2 is UTF-8"),
+        (b"n\0a\0m\0e\0\n\0A\0", "not text in any one encoding"),
         (b"01234,Alice", "no column"),
         (b"PK\x03\x04", "not a workbook"),
     ];

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use tabreel_page::decode;
+use tabreel_page::decode_html;
 use url::Url;
 
 use crate::workspace::in_workspace;
@@ -76,7 +76,7 @@ pub fn load(folder: &Path) -> Result<Vec<Sample>> {
         };
         let truths: BTreeMap<String, Truth> = serde_json::from_slice(&read("truth.json")?)?;
         for (id, truth) in truths {
-            let html = decode(&read(&format!("{id}.html"))?, None).into_owned();
+            let html = decode_html(&read(&format!("{id}.html"))?, None).into_owned();
             samples.push(Sample { set, id, html, truth });
         }
     }

@@ -33,7 +33,7 @@ impl Converted {
             .map_err(|error| invalid(&error.to_string(), "Check the path."))?
             .ok_or_else(|| invalid("it is larger than 16 MB", "Split the recording."))?;
         let Imported { data, left_out } =
-            import(&decode(&bytes), test).map_err(|problem| fault(&problem))?;
+            import(&decode(&bytes).text, test).map_err(|problem| fault(&problem))?;
         let document = match &out {
             Some(file) => file.must_be_new().and_then(|()| file.document_of(&data))?,
             None => Document::of(&data, Syntax::Yaml).map_err(|problem| fault(&problem))?,

@@ -133,7 +133,7 @@ impl ScriptFile {
             )
             .in_input());
         };
-        Ok(Document::parse(&decode(&bytes), self.syntax()))
+        Ok(Document::parse(&decode(&bytes).text, self.syntax()))
     }
 
     pub fn read(&self) -> Result<Document, Error> {
@@ -182,12 +182,7 @@ impl ScriptFile {
 
     /// Decoded as [`Self::parse`] decodes it, so that it can be written back. Empty if there is no file.
     pub fn text(&self) -> Result<String, Error> {
-        let text = Home::read(&self.path)?;
-        if !text.contains('\u{fffd}') {
-            return Ok(text);
-        }
-        let bytes = fs::read(&self.path).map_err(|error| Error::file(&self.path, &error))?;
-        Ok(decode(&bytes))
+        Home::read(&self.path)
     }
 
     pub fn write_text(&self, text: &str) -> Result<(), Error> {

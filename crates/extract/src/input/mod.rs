@@ -3,7 +3,7 @@
 mod pdf;
 mod sniff;
 
-use tabreel_page::{MAX_PAGE_BYTES, Page, decode, is_mhtml};
+use tabreel_page::{MAX_PAGE_BYTES, Page, decode_body, decode_html, is_mhtml};
 use url::Url;
 
 use crate::{Document, Error, Format, Mode, Options, extract, markdown, narrow};
@@ -49,7 +49,7 @@ pub fn load(bytes: &[u8], url: Option<Url>, content_type: Option<&str>) -> Resul
         let page = Page::parse_mhtml(bytes, url);
         return page.map(Input::Page).ok_or(Error::NotAPage("a MIME message with no HTML in it"));
     }
-    let text = decode(bytes, content_type);
+    let text = decode_html(bytes, content_type);
     if text.trim().is_empty() {
         return Err(Error::NotAPage("an empty file"));
     }
@@ -59,6 +59,8 @@ pub fn load(bytes: &[u8], url: Option<Url>, content_type: Option<&str>) -> Resul
     if sniff::is_html(&text, content_type, url.as_ref()) {
         return Ok(Input::Page(Page::parse(&text, url)));
     }
+    // A text file may quote a `<meta>` that says nothing about the file itself.
+    let text = decode_body(bytes, content_type);
     let content = text.replace("\r\n", "\n").replace('\r', "\n").trim_end().to_owned();
     other(Document { content, ..Document::default() }, url, Shape::Verbatim)
 }

@@ -31,6 +31,12 @@ fn pdf(streams: &[&str]) -> Vec<u8> {
 const TEXT: &str = "BT /F 12 Tf 50 700 Td (The *tide* rises) Tj 0 -14 Td (twice a day.) Tj ET";
 
 #[test]
+fn a_text_file_that_quotes_a_charset_is_not_decoded_by_it() {
+    let text = "Écrivez <meta charset=koi8-r> en tête.";
+    assert_eq!(read(text.as_bytes()).unwrap().content, text);
+}
+
+#[test]
 fn a_pdf_gives_its_text_and_metadata() {
     let document = read(&pdf(&[TEXT, "BT /F 12 Tf 50 700 Td (Page two.) Tj ET"])).unwrap();
     assert_eq!(document.content, "The \\*tide\\* rises twice a day.\n\nPage two.");

@@ -8,6 +8,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use tabreel_page::{Decoded, decode};
+
 use crate::{Error, Gem};
 pub use export::Exported;
 
@@ -43,21 +45,18 @@ pub fn read(path: &Path) -> Result<Option<Gem>, Error> {
 
 fn load(path: &Path) -> Result<Option<note::Note>, Error> {
     let bad = |reason: String| Error::BadNote { path: path.to_owned(), reason };
-    let file = File::open(path).map_err(|cause| Error::file(path, cause))?;
+    let mut file = File::open(path).map_err(|cause| Error::file(path, cause))?;
     if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_NOTE_BYTES) {
         return Err(bad("it is larger than 256 MB".into()));
     }
     let mut bytes = Vec::new();
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file);
-    decoder.read_to_end(&mut bytes).map_err(|cause| Error::file(path, cause))?;
-    match String::from_utf8(bytes) {
-        Ok(text) => note::read(&text).map_err(bad),
-        Err(error) if note::is_ours(&String::from_utf8_lossy(error.as_bytes())) => {
+    file.read_to_end(&mut bytes).map_err(|cause| Error::file(path, cause))?;
+    match decode(&bytes) {
+        Decoded { text, guess: None, had_errors: false } => note::read(&text).map_err(bad),
+        // A wrong guess would be saved over the gem's text.
+        Decoded { text, .. } if note::is_ours(&text) => {
             Err(bad("it is not in UTF-8; save it again in that encoding".into()))
         }
-        Err(_) => Ok(None),
+        _ => Ok(None),
     }
 }

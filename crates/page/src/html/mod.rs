@@ -1,6 +1,7 @@
 //! Saved HTML to a tree: our tokenizer, html5ever's tree builder, then composition.
 
 mod archive;
+mod charset;
 mod compose;
 mod entities;
 mod feed;
@@ -12,6 +13,7 @@ mod tokenizer;
 use url::Url;
 
 pub(crate) use archive::Archive;
+pub use charset::decode_html;
 pub use entities::unescape;
 
 use crate::{Page, style};

@@ -43,7 +43,7 @@ pub async fn run(
 ) -> Result<Exit, Error> {
     let list = file.to_owned();
     let bytes = tokio::task::spawn_blocking(move || source::load_up_to(&list, MOST_BYTES));
-    let text = decode(&bytes.await.map_err(Error::internal)??);
+    let text = decode(&bytes.await.map_err(Error::internal)??).text.into_owned();
     let separator = if text.contains('\n') { '\n' } else { '\r' };
     let lines: Vec<_> =
         (1..).zip(text.split(separator)).filter(|(_, line)| !line.trim().is_empty()).collect();

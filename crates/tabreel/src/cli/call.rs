@@ -40,7 +40,7 @@ async fn call(
     };
     let operation = operations::find(&name)?;
     let text = match arguments.as_deref() {
-        Some("-") => decode(&source::load(Path::new("-")).await?),
+        Some("-") => decode(&source::load(Path::new("-")).await?).text.into_owned(),
         given => given.unwrap_or("{}").to_owned(),
     };
     let arguments = serde_json::from_str(&text).map_err(|error| {

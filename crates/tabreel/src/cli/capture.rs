@@ -40,15 +40,16 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
         replay: None,
     };
     if let Some(path) = &arguments.replay {
-        request.replay =
-            Some(serde_json::from_str(&decode(&source::load(path).await?)).map_err(|error| {
+        request.replay = Some(
+            serde_json::from_str(&decode(&source::load(path).await?).text).map_err(|error| {
                 let message = format!("{} is not a dump of the panel: {error}", path.display());
                 Error::new(
                     ErrorKind::InvalidInput,
                     message,
                     "Make one with `tabreel capture --dump-tree > FILE`.",
                 )
-            })?);
+            })?,
+        );
     }
     let gist = request.run(&context).await?;
     terminal.end_progress();
