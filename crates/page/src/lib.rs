@@ -11,6 +11,7 @@ mod builder;
 mod encoding;
 mod html;
 mod mhtml;
+mod selector;
 mod style;
 mod tree;
 mod words;
@@ -19,6 +20,7 @@ pub use builder::Builder;
 pub use encoding::{Decoded, decode, decode_body};
 pub use html::{decode_html, unescape};
 pub use mhtml::is_mhtml;
+pub use selector::Selector;
 pub use tree::{Layout, NodeId, Page, Rect};
 pub use words::stands_alone;
 

@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use tabreel_page::Selector;
 use url::Url;
-
-use super::selector::Selector;
 
 const BUILT_IN: &str = include_str!("markers.json");
 

@@ -4,7 +4,6 @@ mod blocks;
 mod gaps;
 mod markers;
 mod message;
-mod selector;
 mod site;
 mod splitter;
 mod structure;

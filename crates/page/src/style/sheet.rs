@@ -1,12 +1,13 @@
-//! The rules of a page's style sheets that bear on visibility, and the matching of simple selectors.
+//! The rules of a page's style sheets that bear on visibility.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use foldhash::HashMap;
 use memchr::{memchr, memchr3};
 
 use super::declarations::Declarations;
-use crate::{NodeId, Page};
+use crate::{NodeId, Page, Selector};
 
 /// Keeps the work for each element constant, however many rules name one class.
 const MAX_RULES_PER_KEY: usize = 24;
@@ -17,6 +18,8 @@ pub(super) struct Rule<'a> {
     pub selector: &'a str,
     pub declarations: Declarations,
     pub order: usize,
+    /// Most rules are for elements that the page does not have, and are never parsed.
+    parsed: OnceCell<Option<Selector>>,
 }
 
 /// Rules by their scope and by a class, id or tag that their subject must have.
@@ -98,7 +101,8 @@ impl<'a> Rules<'a> {
                     if name.contains('\\') { name.replace('\\', "").into() } else { name.into() };
                 let rules = self.by_key.entry((scope, key)).or_default();
                 if rules.len() < MAX_RULES_PER_KEY {
-                    rules.push(Rule { selector, declarations, order: self.count });
+                    let parsed = OnceCell::new();
+                    rules.push(Rule { selector, declarations, order: self.count, parsed });
                 }
             }
         }
@@ -116,33 +120,11 @@ impl Rule<'_> {
     }
 
     /// False for anything beyond tags, classes, ids, and child and descendant combinators.
+    /// An attribute is often a state that a click changes, so what it hides stays.
     pub fn matches(&self, page: &Page, node: NodeId) -> bool {
-        let mut compounds =
-            self.selector.split_ascii_whitespace().flat_map(|part| part.split_inclusive('>')).rev();
-        if !compounds.next().is_some_and(|subject| compound_matches(subject, page, node)) {
-            return false;
-        }
-        let mut ancestors = page.ancestors(node);
-        let mut is_parent = false;
-        compounds.all(|part| {
-            is_parent |= part.ends_with('>');
-            let compound = part.trim_end_matches('>');
-            let reach = if is_parent { 1 } else { usize::MAX };
-            is_parent &= compound.is_empty();
-            compound.is_empty()
-                || ancestors.by_ref().take(reach).any(|up| compound_matches(compound, page, up))
-        })
+        let parse = || Selector::parse(self.selector).filter(|_| !self.selector.contains('['));
+        self.parsed.get_or_init(parse).as_ref().is_some_and(|it| it.matches(page, node))
     }
-}
-
-fn compound_matches(compound: &str, page: &Page, node: NodeId) -> bool {
-    let mut names = compound.split(['.', '#']);
-    let tag = names.next().unwrap_or_default();
-    (tag.is_empty() || tag.eq_ignore_ascii_case(page.tag(node)))
-        && compound.matches(['.', '#']).zip(names).all(|(sigil, name)| match sigil {
-            "." => page.has_class(node, name),
-            _ => page.attr(node, "id") == Some(name),
-        })
 }
 
 /// Whether the rules inside an at-rule, or under a `media` attribute, apply on a desktop screen.

@@ -3,6 +3,7 @@ mod encoding;
 mod hidden;
 mod html;
 mod mhtml;
+mod selector;
 
 use tabreel_page::Page;
 

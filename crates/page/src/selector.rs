@@ -1,14 +1,23 @@
-//! The part of CSS selectors that markers need: tags, classes, ids, attributes, descendants and lists.
+//! CSS selectors made of tags, classes, ids, attributes, children, descendants and lists.
 
 use serde::Deserialize;
-use tabreel_page::{NodeId, Page};
+
+use crate::{NodeId, Page};
 
 /// Alternatives, each a chain of steps from the outermost in. The default matches nothing.
+///
+/// Each step takes the nearest ancestor that fits and never tries another, so a match costs one
+/// walk up the tree, whatever a page's style sheet holds.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Selector(Vec<Vec<Step>>);
+pub struct Selector(Vec<Vec<Step>>);
 
-type Step = Vec<Test>;
+#[derive(Debug, Clone, Default)]
+struct Step {
+    tests: Vec<Test>,
+    /// Whether `>` follows it.
+    is_parent: bool,
+}
 
 #[derive(Debug, Clone)]
 enum Test {
@@ -22,19 +31,23 @@ enum Test {
 }
 
 impl Selector {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        parse(text).map(Self)
+    }
+
     pub fn matches(&self, page: &Page, node: NodeId) -> bool {
         self.anchor(page, node).is_some()
     }
 
     /// Where the match begins. Of two selectors that match, the later anchor is the closer fit.
     pub fn anchor(&self, page: &Page, node: NodeId) -> Option<NodeId> {
-        let fits = |step: &Step, node| step.iter().all(|test| test.passes(page, node));
+        let fits = |step: &Step, node| step.tests.iter().all(|test| test.passes(page, node));
         let chains = self.0.iter().filter_map(|chain| {
             let (_, outer) = chain.split_last().filter(|(last, _)| fits(last, node))?;
-            outer
-                .iter()
-                .rev()
-                .try_fold(node, |inner, step| page.ancestors(inner).find(|&up| fits(step, up)))
+            outer.iter().rev().try_fold(node, |inner, step| {
+                let reach = if step.is_parent { 1 } else { usize::MAX };
+                page.ancestors(inner).take(reach).find(|&up| fits(step, up))
+            })
         });
         chains.max()
     }
@@ -43,7 +56,7 @@ impl Selector {
 impl Test {
     fn passes(&self, page: &Page, node: NodeId) -> bool {
         match self {
-            Self::Tag(tag) => page.tag(node) == tag,
+            Self::Tag(tag) => page.tag(node).eq_ignore_ascii_case(tag),
             Self::Attribute { name, operator, value } => {
                 page.attr(node, name).is_some_and(|found| match operator {
                     '=' => found == value,
@@ -62,45 +75,52 @@ impl TryFrom<String> for Selector {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        parse(text.trim()).map(Self).ok_or_else(|| {
-            format!("\"{text}\" is not a selector made of tags, classes, ids, attributes, spaces and commas")
+        Self::parse(text.trim()).ok_or_else(|| {
+            format!("\"{text}\" is not a selector made of tags, classes, ids, attributes, spaces, > and commas")
         })
     }
 }
 
 fn parse(mut rest: &str) -> Option<Vec<Vec<Step>>> {
-    let (mut chains, mut chain, mut step) = (Vec::new(), Vec::new(), Step::new());
+    let (mut chains, mut chain, mut step) = (Vec::new(), Vec::new(), Step::default());
     while let Some(first) = rest.chars().next() {
         let after = rest.get(first.len_utf8()..)?;
         rest = match first {
-            ' ' | ',' => {
-                chain.extend(Some(std::mem::take(&mut step)).filter(|step| !step.is_empty()));
+            ' ' | '\t' | '\n' | '\r' | '\x0c' | ',' | '>' => {
+                chain.extend(Some(std::mem::take(&mut step)).filter(|step| !step.tests.is_empty()));
                 if first == ',' {
                     chains.push(std::mem::take(&mut chain));
+                } else if first == '>' {
+                    chain.last_mut()?.is_parent = true;
                 }
                 after
             }
             '[' => {
                 let (inside, after) = after.split_once(']')?;
-                step.push(attribute(inside));
+                step.tests.push(attribute(inside));
                 after
             }
             '.' | '#' => {
                 let (value, after) = word(after)?;
                 let (name, operator) = if first == '.' { ("class", '~') } else { ("id", '=') };
-                step.push(Test::Attribute { name: name.into(), operator, value: value.into() });
+                step.tests.push(Test::Attribute {
+                    name: name.into(),
+                    operator,
+                    value: value.into(),
+                });
                 after
             }
             _ => {
                 let (tag, after) = word(rest)?;
-                step.push(Test::Tag(tag.to_lowercase()));
+                step.tests.push(Test::Tag(tag.into()));
                 after
             }
         };
     }
-    chain.extend(Some(step).filter(|step| !step.is_empty()));
+    chain.extend(Some(step).filter(|step| !step.tests.is_empty()));
     chains.push(chain);
-    Some(chains)
+    let is_whole = |chain: &Vec<Step>| chain.last().is_none_or(|step| !step.is_parent);
+    chains.iter().all(is_whole).then_some(chains)
 }
 
 fn word(text: &str) -> Option<(&str, &str)> {
