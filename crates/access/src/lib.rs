@@ -48,3 +48,11 @@ pub fn check_permission() -> Result<(), Error> {
 pub fn take(wanted: Wanted<'_>, deadline: Instant) -> Result<Snapshot, Error> {
     take_from(&mut System::connect(deadline)?, wanted, TREE_PATIENCE, deadline)
 }
+
+/// Whether a program's name or title says that it is a browser. macOS goes by bundle ids.
+#[cfg(not(target_os = "macos"))]
+fn names_browser(name: &str) -> bool {
+    const BROWSERS: [&str; 7] =
+        ["chrome", "chromium", "edge", "msedge", "brave", "vivaldi", "opera"];
+    name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| BROWSERS.contains(&word))
+}

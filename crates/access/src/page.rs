@@ -1,11 +1,9 @@
 //! Between accessibility nodes and the page tree.
 
-use tabreel_page::{Builder, Layout, Page, Rect};
+use tabreel_page::{Builder, Layout, Page, Rect, tags};
 use url::Url;
 
 use crate::{Document, Node, Role, quirks};
-
-const INLINE: [&str; 9] = ["a", "span", "code", "strong", "em", "img", "sub", "sup", "math"];
 
 pub fn to_page(document: &Document) -> Page {
     let mut builder = Builder::rendered(Url::parse(&document.url).ok());
@@ -89,7 +87,7 @@ fn describe(builder: &mut Builder, node: &Node, tag: &str) {
     }
     let block = match node.attr("display") {
         Some(display) => !(display.starts_with("inline") || matches!(display, "contents" | "math")),
-        None => !INLINE.contains(&tag),
+        None => !tags::is_inline(tag),
     };
     // An accessibility tree's text has had its white space collapsed already.
     let preformatted = node.attr("white-space") != Some("normal");
@@ -100,12 +98,11 @@ fn describe(builder: &mut Builder, node: &Node, tag: &str) {
 }
 
 fn tag_of<'a>(node: &'a Node, parent: &str, mut inside: impl Iterator<Item = &'a Node>) -> &'a str {
-    const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
     let given = node.attr("tag").filter(|tag| tag.starts_with(|c: char| c.is_ascii_alphabetic()));
     let level = || node.attr("level").and_then(|level| level.parse::<usize>().ok()?.checked_sub(1));
     match (node.role, given) {
         (Role::Heading, _) => {
-            level().and_then(|at| HEADINGS.get(at).copied()).or(given).unwrap_or("h2")
+            level().and_then(|at| tags::HEADINGS.get(at).copied()).or(given).unwrap_or("h2")
         }
         (Role::Button, _) => "button",
         (Role::Textbox, _) => "textarea",

@@ -6,11 +6,10 @@ use uiautomation::core::UICacheRequest;
 use uiautomation::types::{ControlType, TreeScope, UIProperty};
 use uiautomation::{UIAutomation, UIElement};
 
-use crate::{Backend, Described, Detail, Error, Node, Role, Source, Window};
+use crate::{Backend, Described, Detail, Error, Node, Role, Source, Window, names_browser};
 
 /// Electron's windows have this class too, so the title must also name a browser.
 const WINDOW_CLASS: &str = "Chrome_WidgetWin_1";
-const BROWSERS: [&str; 4] = ["Chrome", "Chromium", "Edge", "Brave"];
 const PROPERTIES: [UIProperty; 10] = [
     UIProperty::Name,
     UIProperty::ControlType,
@@ -74,10 +73,7 @@ impl Backend for Automation {
         let mut found = find().unwrap_or_default();
         found.retain(|window| {
             let title = window.get_name().unwrap_or_default();
-            title
-                .rsplit(" - ")
-                .next()
-                .is_some_and(|program| BROWSERS.iter().any(|name| program.contains(name)))
+            title.rsplit(" - ").next().is_some_and(names_browser)
         });
         if found.is_empty() {
             return Err(Error::NotRunning);

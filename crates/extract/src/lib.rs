@@ -28,6 +28,7 @@ mod walls;
 pub use document::{Document, Format, Mode, Options, PageType, Warning};
 pub use error::Error;
 pub use input::{Input, Other, extract_input, load};
+pub use markdown::code::is_language;
 pub use narrow::narrow;
 pub use paging::{estimate_tokens, split_point};
 pub use read::{extract, extract_with, render};

@@ -6,6 +6,8 @@ use crate::words::{has_phrase, overlap, plain, stems};
 use crate::{Kind, Locator, Scene};
 
 pub const TEST_IDS: [&str; 5] = ["data-testid", "data-cy", "data-test", "data-test-id", "data-qa"];
+/// The attributes by which a script may name a field.
+const FIELD_MARKS: [&str; 3] = ["id", "name", "placeholder"];
 const FILLER: &str = "the a an click press tap on enter type fill in select choose check button link field box input dropdown your";
 
 /// What is to be done with the element, which rules some elements out.
@@ -49,8 +51,7 @@ impl Scene<'_> {
                     self.takes_value(*node) && (is(&self.label(*node)) || is(&self.name(*node)))
                 }
                 Kind::FormField => {
-                    let by_attribute =
-                        ["name", "id", "placeholder"].into_iter().filter_map(attr).any(is);
+                    let by_attribute = FIELD_MARKS.into_iter().filter_map(attr).any(is);
                     self.takes_value(*node)
                         && (by_attribute || is(&self.label(*node)) || is(&self.name(*node)))
                 }
@@ -91,7 +92,7 @@ impl Scene<'_> {
     /// The candidates that share words with any of `texts`, most alike first, each with its share.
     pub fn resembling(&self, texts: &[&str], purpose: Purpose) -> Vec<(NodeId, f64)> {
         let alike = |node: NodeId| {
-            let marks = ["id", "name", "placeholder"].into_iter().chain(TEST_IDS);
+            let marks = FIELD_MARKS.into_iter().chain(TEST_IDS);
             let own: Vec<_> = marks
                 .map(|mark| self.attr(node, mark).to_owned())
                 .chain([self.name(node)])
@@ -161,9 +162,7 @@ impl Scene<'_> {
             &|node, name| {
                 !wanted.is_empty()
                     && (essence(name) == wanted
-                        || ["name", "id", "placeholder"]
-                            .iter()
-                            .any(|name| by_attribute(node, name)))
+                        || FIELD_MARKS.iter().any(|name| by_attribute(node, name)))
             },
             // A field is safe to guess at in a way that a button is not.
             &|node, name| {

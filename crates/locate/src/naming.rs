@@ -1,6 +1,6 @@
 //! Roles, names and states, much as a screen reader would give them.
 
-use tabreel_page::NodeId;
+use tabreel_page::{NodeId, tags};
 
 use crate::Scene;
 use crate::words::tidy;
@@ -38,7 +38,7 @@ impl<'a> Scene<'a> {
             _ if self.page.attr(node, "contenteditable").is_some_and(|value| value != "false") => {
                 "textbox"
             }
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => "heading",
+            tag if tags::HEADINGS.contains(&tag) => "heading",
             "tr" => "row",
             "td" => "cell",
             "th" => "columnheader",

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tabreel_page::{NodeId, Page};
+use tabreel_page::{NodeId, Page, tags};
 
 use crate::words::tidy;
 
@@ -153,10 +153,7 @@ impl<'a> Scene<'a> {
                     .find(|node| self.attr(*node, "id") == id)
                     .or(self.ids.get(id).copied())
             }
-            None => self
-                .page
-                .descendants(label)
-                .find(|node| matches!(self.page.tag(*node), "input" | "select" | "textarea")),
+            None => self.page.descendants(label).find(|node| tags::is_field(self.page.tag(*node))),
         }
     }
 
@@ -213,12 +210,7 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn is_inline(&self, node: NodeId) -> bool {
-        let by_tag = || {
-            matches!(
-                self.page.tag(node),
-                "span" | "b" | "i" | "em" | "strong" | "mark" | "u" | "small" | "code" | "a"
-            )
-        };
+        let by_tag = || tags::styles_text(self.page.tag(node));
         !matches!(self.page.tag(node), "button" | "label")
             && self.page.layout(node).map_or_else(by_tag, |layout| !layout.block)
     }

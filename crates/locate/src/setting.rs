@@ -5,6 +5,8 @@ use tabreel_page::NodeId;
 use crate::words::{has_phrase, plain, tidy};
 use crate::{Purpose, Scene};
 
+const RECORD_ROLES: [&str; 3] = ["row", "listitem", "article"];
+
 const LONGEST_RECORD: usize = 600;
 
 #[derive(Clone, Debug, Default)]
@@ -51,7 +53,7 @@ impl Scene<'_> {
             }
             // A table or a list that lays a form out has a label where a record would have its data.
             _ if self.is_field(node) && !self.has_twin_beside(*above, node) => false,
-            "row" | "listitem" | "article" => true,
+            role if RECORD_ROLES.contains(&role) => true,
             _ => self.has_twin_beside(*above, node),
         })
     }
@@ -145,10 +147,7 @@ impl Scene<'_> {
         let is_all_actions = self.role(record) != "row" && self.role(record) != "article" && {
             let prose = self.text_without(record, 40, |inner| self.is_control(inner));
             !prose.chars().any(char::is_alphanumeric)
-                && self
-                    .page
-                    .ancestors(record)
-                    .any(|above| matches!(self.role(above), "row" | "listitem" | "article"))
+                && self.page.ancestors(record).any(|above| RECORD_ROLES.contains(&self.role(above)))
         };
         match text.chars().any(char::is_alphanumeric) {
             true if is_all_actions => String::new(),

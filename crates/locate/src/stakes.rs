@@ -5,10 +5,10 @@
 
 use crate::words::has_phrase;
 
-const DESTRUCTIVE: &str = "delete remove destroy erase discard revoke terminate drop wipe purge";
-const GRAVE: &str = "pay buy purchase order checkout transfer donate delete remove destroy erase discard cancel \
-    send post publish confirm approve reject unsubscribe decline disable deactivate revoke terminate withdraw \
-    wipe purge refund topup";
+const DESTRUCTIVE: &str = "delete remove destroy erase discard revoke terminate wipe purge";
+/// What is grave besides destroying.
+const BINDING: &str = "pay buy purchase order checkout transfer donate cancel send post publish confirm approve \
+    reject unsubscribe decline disable deactivate withdraw refund topup";
 /// Those that are also written as two words.
 const SPLIT: [[&str; 2]; 2] = [["check", "out"], ["top", "up"]];
 
@@ -18,9 +18,10 @@ pub fn is_grave(name: &str) -> bool {
         let whole = parts.concat();
         text.replace(&parts.join(" "), &whole).replace(&parts.join("-"), &whole)
     });
-    GRAVE.split_whitespace().any(|word| lower.contains(word) && has_phrase(&lower, word))
+    let mut words = DESTRUCTIVE.split(' ').chain(BINDING.split(' '));
+    words.any(|word| lower.contains(word) && has_phrase(&lower, word))
 }
 
 pub fn is_destructive(name: &str) -> bool {
-    DESTRUCTIVE.split(' ').any(|word| has_phrase(name, word))
+    DESTRUCTIVE.split(' ').chain(["drop"]).any(|word| has_phrase(name, word))
 }

@@ -13,6 +13,7 @@ mod html;
 mod mhtml;
 mod selector;
 mod style;
+pub mod tags;
 mod tree;
 mod words;
 

@@ -7,12 +7,11 @@ mod wire;
 use std::io;
 use std::time::Instant;
 
-use crate::{Backend, Described, Detail, Error, Source, Window};
+use crate::{Backend, Described, Detail, Error, Source, Window, names_browser};
 use bus::Bus;
 use nodes::Ask;
 use wire::{Argument, Call, Message};
 
-const BROWSERS: [&str; 6] = ["chrome", "chromium", "edge", "brave", "vivaldi", "opera"];
 const ACTIVE: u32 = 1 << 1;
 const ICONIFIED: u32 = 1 << 15;
 const SHOWING: u32 = 1 << 25;
@@ -177,12 +176,6 @@ fn is_browser(command: &str) -> bool {
         .and_then(|first| first.split(" -").next()?.split(" http").next());
     !command.contains("--headless")
         && program.and_then(|path| path.rsplit('/').next()).is_some_and(names_browser)
-}
-
-fn names_browser(name: &str) -> bool {
-    name.to_lowercase()
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| word == "msedge" || BROWSERS.contains(&word))
 }
 
 impl From<io::Error> for Error {

@@ -3,15 +3,12 @@
 //! An accessibility tree has lost most wrappers, so nesting says nothing about where a message ends.
 //! Flattening every source in the same way lets one set of rules serve them all.
 
-use tabreel_page::{NodeId, Page, Rect};
+use tabreel_page::{NodeId, Page, Rect, tags};
 
 use super::markers::Site;
 use super::message::is_button;
 use super::{Markers, site};
 use crate::Role;
-
-const INLINE: &str =
-    "a abbr b br cite code del em i img kbd mark math q s small span strong sub sup time u";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -102,8 +99,9 @@ impl Area<'_> {
             }
             _ if let Some(role) = speaker(page, node, self.markers) => Some(Kind::Speaker(role)),
             _ if self.is_skipped(node) => None,
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "ul" | "ol" | "dl" | "pre" | "table"
-            | "blockquote" | "hr" => {
+            tag if tags::HEADINGS.contains(&tag)
+                || matches!(tag, "ul" | "ol" | "dl" | "pre" | "table" | "blockquote" | "hr") =>
+            {
                 // Some layouts make the conversation itself a list.
                 let holds_messages = page.descendants(node).any(|inner| {
                     self.sites.iter().any(|site| site::role(page, inner, site).is_some())
@@ -126,10 +124,9 @@ impl Area<'_> {
         let page = self.page;
         let flows = |node| {
             page.as_text(node).is_some()
-                || page.layout(node).map_or_else(
-                    || INLINE.split(' ').any(|tag| tag == page.tag(node)),
-                    |layout| !layout.block,
-                )
+                || page
+                    .layout(node)
+                    .map_or_else(|| tags::is_inline(page.tag(node)), |layout| !layout.block)
         };
         let is_formula =
             page.tag(node) == "math" || page.classes(node).any(|class| class.starts_with("katex"));
@@ -161,7 +158,7 @@ impl Area<'_> {
 pub(super) fn speaker(page: &Page, node: NodeId, markers: &Markers) -> Option<Role> {
     // A heading that is on show was written by one of the speakers, whatever it says.
     let is_on_show = || page.layout(node).is_some_and(|layout| layout.rect.width > 2.0);
-    if !matches!(page.tag(node), "h2" | "h3" | "h4" | "h5" | "h6") || is_on_show() {
+    if !tags::HEADINGS[1..].contains(&page.tag(node)) || is_on_show() {
         return None;
     }
     let text = page.text(node);

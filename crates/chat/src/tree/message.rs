@@ -1,12 +1,12 @@
 //! The nodes of one message as Markdown, without the controls around its text.
 
-use tabreel_extract::Format;
+use tabreel_extract::{Format, is_language};
 use tabreel_page::{Builder, NodeId, Page};
 
 /// Stand-ins for the brackets of `[link: text]`, which the Markdown writer would escape.
 const BRACKETS: [&str; 2] = ["⦃⦂", "⦂⦄"];
-const LANGUAGES: &str = "bash c c# c++ cpp csharp css diff dockerfile go html ini java javascript js json jsx kotlin latex \
-    lua markdown php plaintext powershell python r ruby rust scala sh shell sql swift text toml ts tsx typescript xml yaml zsh";
+/// What chat sites write above a code block, besides the common names of languages.
+const LABELS: &str = "c# c++ dockerfile ini latex markdown plaintext text zsh";
 
 pub(super) fn write(
     page: &Page,
@@ -95,7 +95,8 @@ fn fold_code_labels(markdown: &str) -> String {
                     && let label = label.trim().replace('\\', "").to_lowercase()
                     && !label.is_empty()
                     && (label == language
-                        || LANGUAGES.split_whitespace().any(|known| known == label))
+                        || is_language(&label)
+                        || LABELS.split(' ').any(|known| known == label))
                 {
                     lines.truncate(before.len());
                     lines.push(if language.is_empty() {

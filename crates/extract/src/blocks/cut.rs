@@ -1,6 +1,6 @@
 //! The one walk over the tree, which cuts its text into blocks.
 
-use tabreel_page::{NodeId, Page};
+use tabreel_page::{NodeId, Page, tags};
 
 use super::names::Label;
 use super::{Block, Blocks, Element, Form, Picture, zone};
@@ -71,10 +71,7 @@ impl Cutter<'_> {
             {
                 self.formula(node, within)
             }
-            Kind::Mute => {
-                self.block.fields +=
-                    u32::from(matches!(page.tag(node), "input" | "select" | "textarea"))
-            }
+            Kind::Mute => self.block.fields += u32::from(tags::is_field(page.tag(node))),
             Kind::Break if self.after_break && !within.form.is_whole() => self.end_block(),
             Kind::Break => {
                 self.after_break = true;

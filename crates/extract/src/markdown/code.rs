@@ -172,11 +172,17 @@ pub(crate) fn language(page: &Page, root: NodeId) -> String {
     }
 }
 
+/// Whether a word is a common name for the language of a code block.
+pub fn is_language(name: &str) -> bool {
+    const LANGUAGES: &str = "bash c cpp csharp css diff go html java javascript js json jsx kotlin lua php powershell \
+        python r ruby rust scala sh shell sql swift toml ts tsx typescript xml yaml";
+    LANGUAGES.split(' ').any(|known| known == name)
+}
+
 fn declared_language(page: &Page, node: NodeId) -> Option<&str> {
     const PREFIXES: [&str; 6] =
         ["language-", "lang-", "highlight-source-", "highlight-text-", "highlight-", "lang:"];
-    const KNOWN: &str = "bash c clojure console cpp csharp css diff elixir go haskell html java javascript js json jsx \
-        kotlin lean lua ocaml perl php powershell python r ruby rust scala sh shell sql swift toml ts tsx typescript xml yaml";
+    const CLASSES: &str = "clojure console elixir haskell lean ocaml perl";
     let is_code = matches!(page.tag(node), "pre" | "code");
     let named = ["data-language", "data-lang", "data-code-language", "language"]
         .iter()
@@ -195,6 +201,6 @@ fn declared_language(page: &Page, node: NodeId) -> Option<&str> {
         .or_else(|| {
             let mut names =
                 page.classes(node).chain(page.attr(node, "lang")).filter(|_| is_highlighted);
-            names.find(|name| KNOWN.split_ascii_whitespace().any(|known| known == *name))
+            names.find(|name| is_language(name) || CLASSES.split(' ').any(|known| known == *name))
         })
 }

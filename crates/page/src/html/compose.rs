@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::names::is_frame;
 use super::sink::{Draft, DraftNode, Handle, attr};
 use super::streamed::Streamed;
 use crate::Page;
@@ -84,8 +85,7 @@ pub(super) fn compose(draft: Draft) -> (Page, Vec<Scope>) {
         {
             steps.extend(assigned.into_iter().rev());
         } else {
-            let is_frame = matches!(page.string(string), "iframe" | "frame" | "noscript");
-            let scope = if is_frame { handle as Scope } else { scope };
+            let scope = if is_frame(page.string(string)) { handle as Scope } else { scope };
             steps.push(Step::Visit { node: node.first, scope, siblings: true });
         }
     }

@@ -13,7 +13,7 @@ use url::Url;
 
 use super::Archive;
 use super::entities::{decode, unescape};
-use super::names::{attribute, is_data, is_table_part, is_void, lower, normalise};
+use super::names::{attribute, is_data, is_frame, is_table_part, is_void, lower, normalise};
 use super::sink::{Draft, Handle, Sink};
 use super::tokenizer::{Token, Tokenizer};
 use crate::builder::store;
@@ -93,7 +93,7 @@ impl Feeder<'_> {
     ) {
         // A template may stand anywhere and hold anything, and its end tag closes all inside it,
         // so it is the stand-in for each element that holds a document of its own.
-        let holds_document = matches!(tag, "noscript" | "iframe" | "frame");
+        let holds_document = is_frame(tag);
         self.flat_tables +=
             usize::from(tag == "table" && (self.flat_tables > 0 || self.depth + 8 > MAX_DEPTH));
         let tag = if self.flat_tables > 0 && is_table_part(tag) { "div" } else { tag };

@@ -16,6 +16,10 @@ pub(super) fn is_data(kind: Option<Cow<'_, str>>) -> bool {
     kind.is_some_and(|kind| lower(&kind).contains("json") || kind.starts_with("math/"))
 }
 
+pub(super) fn is_frame(tag: &str) -> bool {
+    matches!(tag, "iframe" | "frame" | "noscript")
+}
+
 pub(super) fn is_table_part(tag: &str) -> bool {
     matches!(tag, "table" | "caption" | "thead" | "tbody" | "tfoot" | "tr" | "td" | "th")
 }
