@@ -38,7 +38,7 @@ pub use tab_secrets::TabSecrets;
 pub use tabreel_error::{Cause, Error, ErrorKind, Exit, WarningKind};
 pub use tabreel_extract::{Format, Mode};
 pub use tabreel_library::{GemId, Outcome as SaveOutcome, Saved};
-pub use tabreel_page::{MAX_PAGE_BYTES, decode};
+pub use tabreel_page::MAX_PAGE_BYTES;
 pub use via::Via;
 pub use warning::Warning;
 

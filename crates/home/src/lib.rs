@@ -14,7 +14,8 @@ mod token;
 use tabreel_error::Error;
 
 pub use address::parse_address;
-pub use files::{Home, decode, read_within};
+pub use files::{Home, read_within};
+pub use tabreel_page::decode;
 pub use secrets::StoredSecrets;
 pub use settings::{Kind as SettingKind, Setting, Settings};
 pub use sites::Sites;

@@ -5,10 +5,6 @@
 //! included. [`Model::answer`] puts a question about text of any length, and [`Model::embed`] turns
 //! text into vectors. Dropping a future cancels its request. Nothing here reads the environment or
 //! a file: everything comes in a [`Config`].
-//!
-//! The providers are thin adapters of our own. Retrying needs a refusal's `Retry-After` header, and
-//! noticing a cut prompt needs Ollama's `truncate` flag and its token counts. Three endpoints with
-//! that much control take less code to write, and far less time to build, than a framework to wrap.
 
 mod answer;
 mod config;

@@ -128,7 +128,7 @@ fn parse(body: Body) -> Result<Value, Error> {
     if body.trim_ascii().is_empty() {
         return Ok(Value::Object(Default::default()));
     }
-    serde_json::from_str(&tabreel_app::decode(&body).text).map_err(|error| {
+    serde_json::from_str(&tabreel_home::decode(&body).text).map_err(|error| {
         Error::usage(format!("the request is not JSON: {error}"), "Send a JSON object.")
     })
 }
