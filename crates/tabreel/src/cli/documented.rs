@@ -11,7 +11,8 @@ use super::Arguments;
 #[test]
 fn every_command_line_in_the_manual_parses() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let entries = [&root, &root.join("docs")].map(|folder| fs::read_dir(folder).unwrap());
+    let entries = ["", "docs", "docs/guides", "docs/reference"]
+        .map(|folder| fs::read_dir(root.join(folder)).unwrap());
     let pages = entries.into_iter().flatten().map(|entry| entry.unwrap().path()).filter(|path| {
         // The reference is made from the definition, and its headings are not for typing.
         path.extension().is_some_and(|ending| ending == "md") && !path.ends_with("cli.md")

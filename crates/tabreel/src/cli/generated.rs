@@ -16,7 +16,7 @@ fn the_command_line_reference_is_current() {
         table(root.get_arguments().filter(|argument| argument.is_global_set())),
         root.get_subcommands().map(|command| section(command, 2)).collect::<String>(),
     );
-    check("docs/cli.md", &page);
+    check("docs/reference/cli.md", &page);
 }
 
 fn section(command: &Command, depth: usize) -> String {

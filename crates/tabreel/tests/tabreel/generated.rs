@@ -21,7 +21,7 @@ fn the_reference_page_is_current() {
         page += &table("Argument", &(operation.input_schema)());
         page += &table("Result", &(operation.output_schema)());
     }
-    check("docs/operations.md", &page);
+    check("docs/reference/operations.md", &page);
 }
 
 #[test]
@@ -90,14 +90,14 @@ fn the_table_of_settings_is_current() {
         let variable = setting.variable.map(|variable| format!("`{variable}`")).unwrap_or_default();
         format!("| `{}` | {variable} | {} |\n", setting.name, setting.about)
     });
-    let page = include_str!("../../../../docs/settings.md");
+    let page = include_str!("../../../../docs/reference/settings.md");
     let (before, after) = (
         page.split_once("<!-- settings -->").unwrap().0,
         page.split_once("<!-- /settings -->").unwrap().1,
     );
     let table = format!("| Setting | Variable | |\n|---|---|---|\n{}", rows.collect::<String>());
     check(
-        "docs/settings.md",
+        "docs/reference/settings.md",
         &format!("{before}<!-- settings -->\n{table}<!-- /settings -->{after}"),
     );
 }
@@ -141,7 +141,7 @@ fn the_script_reference_is_current() {
         section("On any locator", LOCATOR_NOTES),
         keys("Conditions", CONDITIONS),
     ];
-    check("docs/script-format.md", &page.concat());
+    check("docs/reference/script-format.md", &page.concat());
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod asking;
 mod automate;
 mod bad_input;
 mod cdp;
+mod completions;
 mod extension;
 mod files;
 mod formats;
@@ -16,7 +17,6 @@ mod http;
 mod keep;
 #[cfg(target_os = "linux")]
 mod limits;
-mod manual;
 mod mcp;
 mod modules;
 mod pages;
