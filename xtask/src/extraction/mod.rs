@@ -1,4 +1,4 @@
-//! Training and evaluating the extractor. `docs/reference/extraction.md` gives the method.
+//! Training and evaluating the extractor. `docs/benchmarks.md` gives the method.
 
 mod data;
 mod eval;

@@ -129,8 +129,8 @@ fn the_extension_keeps_to_the_web_stores_rules() {
             _ => format!("chrome.{name}."),
         };
         assert!(code.contains(&call), "nothing uses the permission {name}");
-        let reasons = include_str!("../../../../docs/guides/install.md");
-        assert!(reasons.contains(&format!("`{name}` |")), "install.md has no reason for {name}");
+        let reasons = include_str!("../../../../docs/releasing.md");
+        assert!(reasons.contains(&format!("`{name}` |")), "releasing.md has no reason for {name}");
     }
 }
 
