@@ -60,6 +60,14 @@ impl User {
         self.prepare(shell, arguments)
     }
 
+    /// A line typed into a shell that has the binary on its path. Errors join its standard output.
+    pub fn shell(&self, line: &str) -> Command {
+        let line = format!(r#"PATH="${{0%/*}}:$PATH"; exec 2>&1; {line}"#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line]).arg(&self.binary);
+        self.prepare(shell, &[])
+    }
+
     fn prepare(&self, mut command: Command, arguments: &[&str]) -> Command {
         command.args(arguments).current_dir(self.folder.path()).env_clear();
         command.envs(

@@ -17,6 +17,7 @@ mod http;
 mod keep;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod mcp;
 mod modules;
 mod pages;
