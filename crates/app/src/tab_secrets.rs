@@ -10,9 +10,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tabreel_browser::wait::PROMPTLY;
 use tabreel_browser::{TabId, TabInfo};
 use tabreel_home::Home;
 use tabreel_home::secrets::{mask, unmask};
+use url::Url;
 
 use crate::Error;
 
@@ -57,6 +59,21 @@ impl TabSecrets<'_> {
         Home::write(&path, &serde_json::to_vec(&entries).map_err(Error::internal)?)
     }
 
+    /// Tabs of one origin share a session, so a page in `tab` at `address` may repeat what the others were given.
+    pub(crate) fn inherit(
+        &self,
+        tab: &TabId,
+        address: &str,
+        open: &[TabInfo],
+    ) -> Result<(), Error> {
+        let origin = |address| Url::parse(address).ok().map(|url| url.origin());
+        let own = origin(address);
+        let kin = open
+            .iter()
+            .filter(|other| other.id != *tab && own.is_some() && origin(&other.url) == own);
+        kin.flat_map(|other| self.of(&other.id)).try_for_each(|secret| self.add(tab, None, &secret))
+    }
+
     pub(crate) fn forget(&self, tab: &TabId) {
         in_memory().remove(&tab.to_string());
         let _ = self.file(tab).map(fs::remove_file);
@@ -65,7 +82,14 @@ impl TabSecrets<'_> {
     /// Forgets each tab of a browser but those that are `open`.
     pub fn forget_closed(&self, browser: &str, open: &[TabInfo]) {
         let files = fs::read_dir(self.folder()).into_iter().flatten().flatten();
-        for tab in files.filter_map(|file| TabId::parse(file.file_name().to_str()?)) {
+        // Another process may have opened a tab since the list was made.
+        let is_settled = |file: &fs::DirEntry| {
+            let written = file.metadata().and_then(|file| file.modified());
+            open.is_empty() || written.is_ok_and(|at| at.elapsed().is_ok_and(|age| age > PROMPTLY))
+        };
+        for tab in
+            files.filter(is_settled).filter_map(|file| TabId::parse(file.file_name().to_str()?))
+        {
             if tab.browser == browser && open.iter().all(|info| info.id != tab) {
                 self.forget(&tab);
             }

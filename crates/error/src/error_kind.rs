@@ -10,10 +10,10 @@ pub enum Exit {
 }
 
 macro_rules! error_kinds {
-    ($($name:ident = $word:literal, $http:literal, $exit:ident: $about:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    ($($(#[$mark:meta])? $name:ident = $word:literal, $http:literal, $exit:ident: $about:literal;)*) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub enum ErrorKind {
-            $(#[doc = $about] $name,)*
+            $(#[doc = $about] $(#[$mark])? $name,)*
         }
 
         impl ErrorKind {
@@ -40,12 +40,6 @@ impl ErrorKind {
     pub(crate) fn named(word: &str) -> Self {
         let mut kinds = Self::ALL.iter().map(|(kind, _)| *kind);
         kinds.find(|kind| kind.as_str() == word).unwrap_or_default()
-    }
-}
-
-impl Default for ErrorKind {
-    fn default() -> Self {
-        Self::Unknown
     }
 }
 
@@ -104,6 +98,7 @@ error_kinds! {
     NoSecret = "no_secret", 500, Failed: "A stored secret cannot be read from the keychain.";
     NothingRecorded = "nothing_recorded", 500, Failed: "The recording ended with no step, so no script was written.";
     Reported = "reported", 500, Failed: "The caller reported this failure for diagnosis, and Tabreel did not see it.";
+    #[default]
     Unknown = "unknown", 500, Failed: "A diagnosis found no cause, or a stored result has a kind that this version lacks.";
     NoModel = "no_model", 503, Failed: "The model's server cannot be reached, or does not have the model.";
     ModelConfig = "model_config", 500, Failed: "The model's name or address is not valid, or it cannot do what is needed.";

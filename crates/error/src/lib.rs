@@ -3,7 +3,7 @@
 //! Each crate has an error type of its own, which tells its cases apart. All of them become an
 //! [`Error`] on their way out of an operation: a kind for programs, a message and a hint.
 //! [`ErrorKind`] and [`WarningKind`] list every kind. The HTTP status, the exit status and
-//! `docs/errors.md` follow from those lists.
+//! `docs/reference/errors.md` follow from those lists.
 
 mod error_kind;
 mod warning_kind;

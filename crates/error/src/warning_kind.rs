@@ -79,5 +79,5 @@ warning_kinds! {
     OneAtATime = "one_at_a_time": "Rows that share a login run one at a time, whatever number of jobs was given.";
     GridLost = "grid_lost": "A grid stopped answering, so its rows go to the others.";
     ResultsEdited = "results_edited": "The results file had been edited, so a copy of it was kept.";
-    ConfinedBrowser = "confined_browser": "A browser runs in a sandbox that may keep it from starting Tabreel.";
+    ConfinedBrowser = "confined_browser": "A browser is installed in a sandbox, and cannot start Tabreel's host.";
 }

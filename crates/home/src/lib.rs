@@ -15,10 +15,10 @@ use tabreel_error::Error;
 
 pub use address::parse_address;
 pub use files::{Home, read_within};
-pub use tabreel_page::decode;
 pub use secrets::StoredSecrets;
 pub use settings::{Kind as SettingKind, Setting, Settings};
 pub use sites::Sites;
+pub use tabreel_page::decode;
 pub use token::{replace_token, token};
 
 /// A random word of `bytes` bytes, in hexadecimal.

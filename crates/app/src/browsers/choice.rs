@@ -97,10 +97,11 @@ impl Context {
         };
         if via == Some(Via::User) {
             let best = best_for(self.app.user_browsers().await?, url).await?;
-            let (browser, origins) = best.ok_or_else(not_connected)?;
-            let policy = self.logged_in_policy(origins);
+            let (browser, tabs) = best.ok_or_else(not_connected)?;
+            let policy = self.logged_in_policy(origins_of(&tabs));
             admit(&policy).await?;
             let tab = browser.open(policy.clone()).await?;
+            TabSecrets(&self.app.home).inherit(&tab.id(), url.map_or("", Url::as_str), &tabs)?;
             return new(browser, policy, tab, Via::User, None);
         }
 
@@ -161,11 +162,14 @@ impl Context {
             }
             found => found?,
         };
-        if let Some((browser, origins)) = best_for(browsers, Some(url)).await? {
-            let policy = self.logged_in_policy(origins);
+        let among = |tab: Box<dyn Tab>, open: &[TabInfo]| {
+            TabSecrets(&self.app.home).inherit(&tab.id(), url.as_str(), open).map(|()| tab)
+        };
+        if let Some((browser, tabs)) = best_for(browsers, Some(url)).await? {
+            let policy = self.logged_in_policy(origins_of(&tabs));
             let mut hint = how_to_allow(url);
             if policy.lends_cookies_to(url) {
-                match visit(browser.open(policy.clone()).await?).await {
+                match visit(among(browser.open(policy.clone()).await?, &tabs)?).await {
                     Err(tabreel_browser::Error::Refused(refusal)) if policy.has_strayed() => {
                         hint = refusal.hint
                     }
@@ -180,14 +184,14 @@ impl Context {
             return Err(not_connected());
         }
         self.report(Progress::Connecting);
-        let browser = self.app.own_browser().await?;
+        let (browser, tabs) = (self.app.own_browser().await?, self.app.own_tabs().await?);
         let tab = if lifetime == TabLifetime::Lasting {
             browser.open_with(anonymous, false, Some(&self.app.home.downloads())).await?
         } else {
-            let is_open = origins_of(&self.app.own_tabs().await?).contains(&url.origin());
+            let is_open = origins_of(&tabs).contains(&url.origin());
             browser.open_with(anonymous, !is_open, None).await?
         };
-        Ok(Opened { result: visit(tab).await?, via: Via::Own, warnings })
+        Ok(Opened { result: visit(among(tab, &tabs)?).await?, via: Via::Own, warnings })
     }
 
     /// A tab by its id, or else the active tab of the browser that last had the focus.
@@ -226,6 +230,7 @@ impl Context {
             }
             let is_meant = |tab: &&TabInfo| id.as_ref().map_or(tab.active, |id| tab.id == *id);
             if let Some(info) = tabs.iter().find(is_meant).cloned() {
+                TabSecrets(&self.app.home).inherit(&info.id, &info.url, &tabs)?;
                 let policy = match via {
                     Via::User => self.logged_in_policy(origins_of(&tabs)),
                     _ => self.anonymous_policy(),
@@ -254,18 +259,18 @@ impl Context {
     }
 }
 
-/// The browser that has the site open, else the one that last had the focus, with its tabs' origins.
+/// The browser that has the site open, else the one that last had the focus, with its tabs.
 async fn best_for(
     browsers: Vec<Arc<dyn Browser>>,
     url: Option<&Url>,
-) -> Result<Option<(Arc<dyn Browser>, Vec<Origin>)>, Error> {
+) -> Result<Option<(Arc<dyn Browser>, Vec<TabInfo>)>, Error> {
     let mut first = None;
     for browser in browsers {
-        let origins = origins_of(&browser.tabs().await?);
-        if url.is_some_and(|url| origins.contains(&url.origin())) {
-            return Ok(Some((browser, origins)));
+        let tabs = browser.tabs().await?;
+        if url.is_some_and(|url| origins_of(&tabs).contains(&url.origin())) {
+            return Ok(Some((browser, tabs)));
         }
-        first.get_or_insert((browser, origins));
+        first.get_or_insert((browser, tabs));
     }
     Ok(first)
 }

@@ -44,7 +44,7 @@ fn the_page_of_errors_is_current() {
         errors.collect::<String>(),
         warnings.collect::<String>()
     );
-    check("docs/errors.md", &page);
+    check("docs/reference/errors.md", &page);
 }
 
 #[test]

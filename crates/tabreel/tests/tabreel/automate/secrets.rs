@@ -28,6 +28,8 @@ fn no_process_reads_a_secret_that_a_run_gave_the_tab() {
     let read = user.json(&["read", "--tab", &tab, "--mode", "full", "--save"]);
     assert!(read["content"].as_str().unwrap().contains("Key [secret]"), "{read}");
     let mut mcp = Mcp::start(&user, &[]);
+    let again = user.json(&["read", &site.url("/echo"), "--mode", "full"]);
+    assert!(again["content"].as_str().unwrap().contains("Last time: [secret]"), "{again}");
     let told = [
         mcp.json("list_tabs", json!({})),
         mcp.json("find_elements", json!({ "tab": tab })),
@@ -35,8 +37,9 @@ fn no_process_reads_a_secret_that_a_run_gave_the_tab() {
         run,
     ];
     assert!(!json!(told).to_string().contains("otter"), "{told:?}");
+    assert!(user.path("home/tab-secrets").join(&tab).exists());
     mcp.json("close_tab", json!({ "tab": tab }));
-    assert_eq!(fs::read_dir(user.path("home/tab-secrets")).unwrap().count(), 0);
+    assert!(!user.path("home/tab-secrets").join(&tab).exists());
     assert_eq!(user.files_holding("otter"), "");
 }
 
