@@ -6,7 +6,7 @@ import { build } from "esbuild";
 
 const [out, version] = process.argv.slice(2);
 const entryPoints = {
-  agent: "page/agent.ts",
+  page: "page/main.ts",
   probe: "page/probe.ts",
   worker: "extension/worker/main.ts",
   popup: "extension/pages/popup.ts",

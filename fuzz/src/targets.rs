@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use tabreel_chat::export::Event;
 use tabreel_chat::{Markers, transcript};
 use tabreel_extract::{Format, Input, Mode, Options};
-use tabreel_locate::{Fingerprint, Purpose, Scene, address_of};
+use tabreel_locate::{Dom, Fingerprint, Purpose, address_of};
 use tabreel_page::Page;
 use tabreel_script::{Document, Edit, Lock, Quoting, Syntax, Variables, interchange, names_in};
 use tabreel_sheet::{Column, Dialect, Kind};
@@ -179,10 +179,10 @@ fn walk(bytes: &[u8]) -> Option<()> {
     let page = tree::Tree { items, frames, lists, has_handles: true, ..Default::default() }
         .into_page(address());
     read(&page);
-    let scene = Scene::new(&page);
-    for node in scene.controls().take(4) {
-        address_of(&scene, node, Purpose::Click);
-        Fingerprint::of(&scene, node, Purpose::Click);
+    let dom = Dom::new(&page);
+    for node in dom.controls().take(4) {
+        address_of(&dom, node, Purpose::Click);
+        Fingerprint::of(&dom, node, Purpose::Click);
     }
     Some(())
 }

@@ -3,10 +3,10 @@
 import { nextFrame } from "./dom";
 import { frameElement } from "./frames";
 import { Losses, rowsOf } from "./lists";
+import type { Watch } from "./load-state";
 import type { Rows, Track as TrackState } from "./messages";
 import { MoreButtons } from "./more";
 import { tell } from "./probe-link";
-import type { Watch } from "./pulse";
 import { findScrollers, Track, trackOf, windowScroller } from "./track";
 import { noteIfRevealed } from "./visibility";
 

@@ -1,9 +1,9 @@
 // Virtualised lists: noticing that rows leave the page as it scrolls, and reporting the rows that are there.
 
 import { ancestorsOf, elementsOf, idOf, kindOf, parentOf, textOf } from "./dom";
+import { saysLoading } from "./load-state";
 import type { Rows as Answer } from "./messages";
 import { isMoreLabel } from "./more-labels";
-import { saysLoading } from "./pulse";
 import type { Track } from "./track";
 import { Walker } from "./walker";
 

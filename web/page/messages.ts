@@ -1,6 +1,6 @@
 // Generated from `crates/browser/src/messages`. After changing one, run: REGENERATE=1 cargo test -p tabreel generated
 
-export type Pulse = { url: string; origin: string; content_type: string; state: ReadyState; age: number; hidden: boolean; scripted: boolean; text: number; digest: number; changes: number; empty: boolean; vacancy: boolean; indicator: Indicator; activity?: Activity | null };
+export type LoadState = { url: string; origin: string; content_type: string; state: ReadyState; age: number; hidden: boolean; scripted: boolean; text: number; digest: number; changes: number; empty: boolean; vacancy: boolean; indicator: Indicator; activity?: Activity | null };
 
 export type ReadyState = "loading" | "interactive" | "complete";
 
@@ -12,7 +12,7 @@ export type PendingRequest = { url: string; age: number };
 
 export type Work = { kind?: WorkKind; latest?: boolean; since?: number; age?: number; round?: number; answered?: boolean; delay?: number; url?: string; heard?: number | null };
 
-export type WorkKind = "timer" | "request" | "task" | "write" | "reply";
+export type WorkKind = "timer" | "request" | "task" | "animation" | "write" | "reply";
 
 export type Snapshot = { items: Array<unknown>; frames: Array<FrameBox>; url: string; origin: string; base: string; status: number; changes: number; suspects: number };
 
@@ -49,7 +49,7 @@ export type Obstacle = { obstacle: "gone" }
 
 export type Delivery = "usual" | "keys" | "whole";
 
-export type Report = { happened: "scene"; seen: Seen; top: boolean }
+export type Report = { happened: "dom"; seen: RawSnapshot; top: boolean }
   | { happened: "click"; element: number }
   | { happened: "hover"; element: number }
   | { happened: "double" }
@@ -65,9 +65,9 @@ export type Report = { happened: "scene"; seen: Seen; top: boolean }
   | { happened: "dialog"; message: string; accepted: boolean; text?: string | null }
   | { happened: "download" };
 
-export type Seen = { items: Array<unknown>; frames: Array<number>; url: string; origin: string; title: string; status: number; document: string; world: string; matches: Array<Array<number> | null>; changes?: number; unheard?: boolean };
+export type RawSnapshot = { items: Array<unknown>; frames: Array<number>; url: string; origin: string; title: string; status: number; document: string; world: string; matches: Array<Array<number> | null>; changes?: number; unheard?: boolean };
 
-export type Request = { op: "pulse"; after: Request | null }
+export type Request = { op: "load_state"; after: Request | null }
   | { op: "place" }
   | { op: "frame_of"; element: number; children: Array<ChildFrame> }
   | { op: "finish" }
@@ -82,7 +82,7 @@ export type Request = { op: "pulse"; after: Request | null }
   | { op: "press"; allowed: boolean; fruitful: boolean }
   | { op: "sweep"; milliseconds: number }
   | { op: "show_frame"; element: number }
-  | { op: "scene"; queries: Array<Query> }
+  | { op: "dom"; queries: Array<Query> }
   | { op: "at"; point: Point }
   | { op: "cover"; element: number }
   | { op: "box"; element: number }

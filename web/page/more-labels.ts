@@ -40,7 +40,7 @@ const RISKY =
 
 export interface Meaning {
   /** `list`: more of something. `vague`: the same, but only at the end of a list. `text`: the rest of a text. */
-  offers: "list" | "vague" | "text";
+  reveals: "list" | "vague" | "text";
   /** It says "load", which no menu or ordinary link does. */
   loads: boolean;
   /** It says how many more there are, or of what. */
@@ -53,10 +53,10 @@ export function meaningOf(label: string): Meaning | null {
   if (label.length > 90) return null;
   const words = bare(label).replace(/ (for|at) [$€£¥₹][\d,.]+$/, "");
   const isList = PLAIN.test(words) || WORDY.test(words);
-  const offers = UNFOLDS.test(words) ? "text" : isList ? "list" : VAGUE.test(words) ? "vague" : null;
-  if (!offers || SETTINGS.test(words)) return null;
+  const reveals = UNFOLDS.test(words) ? "text" : isList ? "list" : VAGUE.test(words) ? "vague" : null;
+  if (!reveals || SETTINGS.test(words)) return null;
   const [loads, counts] = [LOADS.test(words), COUNTS.test(words)];
-  return { offers, loads, counts, continues: loads || counts || SHOWS.test(words) };
+  return { reveals, loads, counts, continues: loads || counts || SHOWS.test(words) };
 }
 
 /** So short and usual that it cannot be a line of content. */

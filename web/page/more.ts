@@ -3,10 +3,10 @@
 import { Bookmark } from "./bookmark";
 import { nextFrame, queryAll } from "./dom";
 import type { Press as Pressed } from "./messages";
-import { findOffers, type Offer } from "./offers";
+import { findMoreButtons, type MoreButton } from "./more-buttons";
 
 interface Press {
-  offer: Offer;
+  candidate: MoreButton;
   bookmark: Bookmark;
   height: number;
 }
@@ -20,14 +20,14 @@ export class MoreButtons {
   /** The press whose outcome has not been judged yet. */
   private pending: Press | null = null;
   /** The last press that brought something. */
-  private paid: Offer | null = null;
+  private paid: MoreButton | null = null;
   private strayedFrom: Bookmark | null = null;
   private wasOpen: Map<Element, boolean> | null = null;
   private isOwing = false;
   private readonly guarding = new AbortController();
 
   exists(): boolean {
-    return findOffers().some(({ safe, owed, disabled }) => (safe || owed) && !disabled);
+    return findMoreButtons().some(({ safe, owed, disabled }) => (safe || owed) && !disabled);
   }
 
   /** `fruitful` says whether the previous press added content; if not, that button is left alone. */
@@ -40,22 +40,22 @@ export class MoreButtons {
       return "strayed";
     }
     if (pending) this.judge(pending, fruitful);
-    const offers = findOffers().filter((offer) => !this.isSpent(offer));
-    const offer = offers.find(({ safe, disabled }) => safe && !disabled);
-    if (!offer) {
-      if (this.isOwing || offers.some(({ owed, disabled }) => owed && !disabled)) return "unsafe";
+    const candidates = findMoreButtons().filter((candidate) => !this.isSpent(candidate));
+    const candidate = candidates.find(({ safe, disabled }) => safe && !disabled);
+    if (!candidate) {
+      if (this.isOwing || candidates.some(({ owed, disabled }) => owed && !disabled)) return "unsafe";
       const { paid } = this;
-      const rests = ({ button, label, disabled }: Offer) =>
+      const rests = ({ button, label, disabled }: MoreButton) =>
         disabled && (button === paid?.button || label === paid?.label);
-      return offers.some(rests) ? "resting" : "none";
+      return candidates.some(rests) ? "resting" : "none";
     }
     if (!allowed) return "not_allowed";
     this.guard();
-    if (offer.offers === "details") {
+    if (candidate.reveals === "details") {
       this.wasOpen ??= new Map(queryAll("details").map((details) => [details, details.hasAttribute("open")]));
     }
-    this.pending = { offer, bookmark: new Bookmark(offer.button), height: pageHeight() };
-    offer.button.click();
+    this.pending = { candidate, bookmark: new Bookmark(candidate.button), height: pageHeight() };
+    candidate.button.click();
     await nextFrame();
     return "pressed";
   }
@@ -66,20 +66,22 @@ export class MoreButtons {
     this.strayedFrom?.reloadIfStillAway();
   }
 
-  private judge({ offer, height }: Press, fruitful: boolean): void {
+  private judge({ candidate, height }: Press, fruitful: boolean): void {
     // A second press would fold a text away again.
-    if (!fruitful || offer.offers === "text" || offer.offers === "details") this.spent.add(offer.button);
-    if (fruitful) this.paid = offer;
-    else if (!offer.owed) this.vain.set(offer.label, (this.vain.get(offer.label) ?? 0) + 1);
-    else if (offer.offers === "list" && !this.paid && height === pageHeight()) {
+    if (!fruitful || candidate.reveals === "text" || candidate.reveals === "details")
+      this.spent.add(candidate.button);
+    if (fruitful) this.paid = candidate;
+    else if (!candidate.owed) this.vain.set(candidate.label, (this.vain.get(candidate.label) ?? 0) + 1);
+    else if (candidate.reveals === "list" && !this.paid && height === pageHeight()) {
       // A button that has never done anything may not heed a scripted click.
-      this.isOwing ||= findOffers().some(
-        ({ button, label, disabled }) => button === offer.button && label === offer.label && !disabled,
+      this.isOwing ||= findMoreButtons().some(
+        ({ button, label, disabled }) =>
+          button === candidate.button && label === candidate.label && !disabled,
       );
     }
   }
 
-  private isSpent({ button, label }: Offer): boolean {
+  private isSpent({ button, label }: MoreButton): boolean {
     return this.spent.has(button) || (this.vain.get(label) ?? 0) >= MOST_VAIN;
   }
 
@@ -95,7 +97,7 @@ export class MoreButtons {
     event.preventDefault();
     event.stopImmediatePropagation();
     // A "Read more" that turns out to be a link holds back no more than any link does.
-    this.isOwing ||= (this.pending?.offer.offers ?? "list") === "list";
+    this.isOwing ||= (this.pending?.candidate.reveals ?? "list") === "list";
   };
 
   /** Cancelling a change of route would not stop the app from drawing it, so the bookmark undoes that. */

@@ -2,7 +2,7 @@
 //!
 //! A [`Browser`] hands out [`Tab`]s, one user at a time. It is either a [`CdpBrowser`], which we
 //! launched or reached by its debugging address, or a [`link::LinkedBrowser`], the user's own, reached
-//! through the extension. Both run the same page code, the *agent*, in an isolated world: pages
+//! through the extension. Both run the same *page script* in an isolated world: pages
 //! report, and this crate decides.
 //!
 //! The two exchange [`messages`]. What only the browser can do, such as real input, is a tab's [`Driver`].
@@ -14,7 +14,6 @@
 //! all text before it leaves this crate.
 
 pub mod act;
-mod agent;
 mod capture;
 mod cdp;
 mod driver;
@@ -25,13 +24,14 @@ mod install;
 mod keys;
 pub mod link;
 pub mod messages;
+mod page_script;
 mod redact;
 mod tab;
 mod tree;
 pub mod wait;
 
 pub use capture::{Capture, Content, Phase, Plan, Warning, arrive, capture, visit};
-pub use cdp::{CdpBrowser, Launch, Unleased, is_root, keep_as, mirror};
+pub use cdp::{CdpBrowser, Launch, Unleased, is_root, keep_as, screencast};
 pub use driver::{Dialog, Download, Driver};
 pub use error::Error;
 pub use guard::{Guard, Hop, Refusal};

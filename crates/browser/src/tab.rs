@@ -41,10 +41,10 @@ pub trait Tab: Send + Sync {
 
     fn main_frame(&self) -> FrameId;
 
-    /// Sends a request to the frame's agent, and returns the JSON of its answer.
+    /// Sends a request to the frame's page script, and returns the JSON of its answer.
     async fn call(&self, frame: &FrameId, request: &Request) -> Result<String, Error>;
 
-    /// Lets the frame's agent see closed shadow roots. Returns whether it needed help with any.
+    /// Lets the frame's page script see closed shadow roots. Returns whether it needed help with any.
     async fn expose_shadow_roots(&self, frame: &FrameId) -> Result<bool, Error>;
 
     /// `expose_shadow_roots` and then `call`, for a request that may be made twice. Returns what both do.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tabreel_page::NodeId;
 
 use crate::matching::TEST_IDS;
-use crate::{Address, Kind, Scene, Stability, is_generated, tidy};
+use crate::{Address, Dom, Kind, Stability, is_generated, tidy};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Form {
@@ -64,33 +64,33 @@ pub struct Assessment {
 }
 
 impl Control {
-    pub fn of(scene: &Scene, node: NodeId) -> Self {
-        let attr = |name| scene.page.attr(node, name).map(|value| tidy(value, 200));
-        let tag = scene.page.tag(node);
+    pub fn of(dom: &Dom, node: NodeId) -> Self {
+        let attr = |name| dom.page.attr(node, name).map(|value| tidy(value, 200));
+        let tag = dom.page.tag(node);
         Self {
             tag: tag.to_owned(),
-            text: scene.name(node),
+            text: dom.name(node),
             kind: attr("type").or((tag == "button").then(|| "submit".into())).or(attr("role")),
             name: attr("name"),
             id: attr("id"),
             data_testid: TEST_IDS.into_iter().find_map(attr),
             href: attr("href"),
-            required: scene.takes_value(node).then(|| scene.states(node).contains(&"required")),
-            disabled: scene.is_disabled(node),
-            options: scene.options(node).take(30).map(|(text, _)| text).collect(),
+            required: dom.takes_value(node).then(|| dom.states(node).contains(&"required")),
+            disabled: dom.is_disabled(node),
+            options: dom.options(node).take(30).map(|(text, _)| text).collect(),
             frame: None,
         }
     }
 }
 
-pub fn forms(scene: &Scene) -> Vec<Form> {
+pub fn forms(dom: &Dom) -> Vec<Form> {
     let mut by_form = BTreeMap::<_, Vec<_>>::new();
-    for field in scene.controls().filter(|node| scene.takes_value(*node)) {
-        let form = scene.page.ancestors(field).find(|above| scene.page.tag(*above) == "form");
-        by_form.entry((form.is_none(), form)).or_default().push(Control::of(scene, field));
+    for field in dom.controls().filter(|node| dom.takes_value(*node)) {
+        let form = dom.page.ancestors(field).find(|above| dom.page.tag(*above) == "form");
+        by_form.entry((form.is_none(), form)).or_default().push(Control::of(dom, field));
     }
     let form = |((_, form), fields): ((_, Option<NodeId>), _)| {
-        let attr = |name| scene.page.attr(form?, name).map(|value| tidy(value, 200));
+        let attr = |name| dom.page.attr(form?, name).map(|value| tidy(value, 200));
         let method = form.map(|_| attr("method").unwrap_or("get".into()).to_uppercase());
         let action = form.map(|_| attr("action").unwrap_or_default());
         Form { id: attr("id"), name: attr("name"), action, method, fields }
@@ -99,7 +99,7 @@ pub fn forms(scene: &Scene) -> Vec<Form> {
 }
 
 /// From the traces that frameworks leave in the markup.
-pub fn framework(scene: &Scene) -> Option<&'static str> {
+pub fn framework(dom: &Dom) -> Option<&'static str> {
     const TRACES: [(&str, &str); 13] = [
         ("data-react", "React"),
         ("__next", "React"),
@@ -115,9 +115,9 @@ pub fn framework(scene: &Scene) -> Option<&'static str> {
         ("hx-", "htmx"),
         ("phx-", "Phoenix LiveView"),
     ];
-    scene.page.descendants(scene.page.root()).find_map(|node| {
-        let names = scene.page.attrs(node).map(|(name, _)| name);
-        let mut words = names.chain(scene.page.classes(node)).chain(scene.page.attr(node, "id"));
+    dom.page.descendants(dom.page.root()).find_map(|node| {
+        let names = dom.page.attrs(node).map(|(name, _)| name);
+        let mut words = names.chain(dom.page.classes(node)).chain(dom.page.attr(node, "id"));
         words
             .find_map(|word| TRACES.iter().find(|(trace, _)| word.starts_with(trace)))
             .map(|(_, name)| *name)
@@ -125,16 +125,16 @@ pub fn framework(scene: &Scene) -> Option<&'static str> {
 }
 
 impl Element {
-    pub fn of(scene: &Scene, node: NodeId) -> Self {
+    pub fn of(dom: &Dom, node: NodeId) -> Self {
         let is_told = |name: &str| {
             !name.starts_with(':')
                 && name != "style"
-                && (name != "value" || !scene.is_field(node) && scene.input_type(node) != "hidden")
+                && (name != "value" || !dom.is_field(node) && dom.input_type(node) != "hidden")
         };
-        let attributes = scene.page.attrs(node).filter(|(name, _)| is_told(name)).take(20);
+        let attributes = dom.page.attrs(node).filter(|(name, _)| is_told(name)).take(20);
         Self {
-            tag: scene.page.tag(node).to_owned(),
-            text: scene.name(node),
+            tag: dom.page.tag(node).to_owned(),
+            text: dom.name(node),
             attributes: attributes
                 .map(|(name, value)| (tidy(name, 40), tidy(value, 120)))
                 .collect(),
@@ -151,18 +151,17 @@ impl Element {
 }
 
 /// The element inside its nearest ancestors, as HTML without their other children.
-pub fn parent_context(scene: &Scene, node: NodeId) -> String {
-    let above =
-        scene.page.ancestors(node).take_while(|above| scene.page.tag(*above) != "body").take(5);
-    let text = if scene.is_field(node) { String::new() } else { escape(&scene.text(node, 120)) };
-    [node].into_iter().chain(above).fold(text, |inner, node| match Element::of(scene, node) {
+pub fn parent_context(dom: &Dom, node: NodeId) -> String {
+    let above = dom.page.ancestors(node).take_while(|above| dom.page.tag(*above) != "body").take(5);
+    let text = if dom.is_field(node) { String::new() } else { escape(&dom.text(node, 120)) };
+    [node].into_iter().chain(above).fold(text, |inner, node| match Element::of(dom, node) {
         element if matches!(element.tag.as_str(), "input" | "img") => element.opening(),
         element => format!("{}{inner}</{}>", element.opening(), element.tag),
     })
 }
 
 impl Assessment {
-    pub fn of(scene: &Scene, node: NodeId, address: &Address) -> Self {
+    pub fn of(dom: &Dom, node: NodeId, address: &Address) -> Self {
         let has = |kinds: &[Kind]| {
             address.locators.iter().any(|ranked| kinds.contains(&ranked.locator.kind))
         };
@@ -173,7 +172,7 @@ impl Assessment {
             (has(&[Kind::Name]), "Has a field name", 2),
             (has(&[Kind::Id]), "Has an id that a person chose", 1),
             (has(&[Kind::Role, Kind::Text]), "Has semantic text", 1),
-            (is_generated(scene.attr(node, "id")), "Its id is generated", -1),
+            (is_generated(dom.attr(node, "id")), "Its id is generated", -1),
             (is_weak, "Only its classes or position tell it apart", -1),
         ];
         let factors: Vec<_> = factors.into_iter().filter(|(holds, ..)| *holds).collect();

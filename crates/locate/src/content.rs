@@ -1,12 +1,12 @@
-//! What a scene says: its lines of text, its tables, and the messages among them.
+//! What a DOM says: its lines of text, its tables, and the messages among them.
 
 use tabreel_page::NodeId;
 
-use crate::Scene;
+use crate::Dom;
 
 const WIDEST_SPAN: usize = 100;
 
-impl Scene<'_> {
+impl Dom<'_> {
     /// It is shown, and takes room or has text.
     pub fn is_visible(&self, node: NodeId) -> bool {
         let has_area = |node| {

@@ -4,7 +4,7 @@ use tabreel_page::NodeId;
 
 use crate::noise::{is_generated, is_state};
 use crate::words::tidy;
-use crate::{Features, Scene};
+use crate::{Dom, Features};
 
 /// With one of these, a link to a record's page may delete the record.
 const METHODS: [&str; 7] =
@@ -25,7 +25,7 @@ impl Features {
     }
 }
 
-impl Scene<'_> {
+impl Dom<'_> {
     /// Fills in what `features` says about the use of `node`.
     pub(crate) fn add_effect(&self, node: NodeId, features: &mut Features) {
         let attr = |name| self.attr(node, name);

@@ -5,7 +5,7 @@ use tabreel_page::NodeId;
 
 use crate::matching::TEST_IDS;
 use crate::words::{has_phrase, plain, replace_phrase, tidy};
-use crate::{Purpose, Scene};
+use crate::{Dom, Purpose};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
@@ -167,39 +167,37 @@ impl Fingerprint {
 }
 
 impl Features {
-    pub fn of(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
-        let (page, features) = (scene.page, Self::recorded(scene, node, purpose));
+    pub fn of(dom: &Dom, node: NodeId, purpose: Purpose) -> Self {
+        let (page, features) = (dom.page, Self::recorded(dom, node, purpose));
         if purpose == Purpose::Read || !features.record.is_empty() {
             return features;
         }
         let form = page.ancestors(node).find(|above| page.tag(*above) == "form");
-        let first =
-            form.and_then(|form| page.descendants(form).find(|inner| scene.submits(*inner)));
+        let first = form.and_then(|form| page.descendants(form).find(|inner| dom.submits(*inner)));
         Self {
-            title: scene.title_over(node),
-            labels: scene.labels_before(node),
-            apart: scene.headings_apart(node),
+            title: dom.title_over(node),
+            labels: dom.labels_before(node),
+            apart: dom.headings_apart(node),
             is_default: first == Some(node) && !features.form.is_empty(),
             ..features
         }
     }
 
     /// Without what is only asked of a candidate.
-    pub(crate) fn recorded(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
-        let page = scene.page;
-        let setting = scene.setting(node);
+    pub(crate) fn recorded(dom: &Dom, node: NodeId, purpose: Purpose) -> Self {
+        let page = dom.page;
+        let setting = dom.setting(node);
         let form = page.ancestors(node).find(|above| page.tag(*above) == "form");
         let fields = form
             .into_iter()
             .flat_map(|form| page.descendants(form))
-            .filter(|field| scene.is_field(*field) && *field != node);
-        let fields = fields
-            .take(6)
-            .map(|field| format!("{} {}", scene.attr(field, "name"), scene.name(field)));
+            .filter(|field| dom.is_field(*field) && *field != node);
+        let fields =
+            fields.take(6).map(|field| format!("{} {}", dom.attr(field, "name"), dom.name(field)));
         let around = page.ancestors(node).take(5).map(|above| {
-            let is_data = |inner| scene.role(inner) == "row" && !page.contains(inner, node);
-            scene.text_without(above, 100, |inner| {
-                inner == node || scene.is_field(inner) || is_data(inner)
+            let is_data = |inner| dom.role(inner) == "row" && !page.contains(inner, node);
+            dom.text_without(above, 100, |inner| {
+                inner == node || dom.is_field(inner) || is_data(inner)
             })
         });
         let mut features = Self {
@@ -211,41 +209,41 @@ impl Features {
             .unwrap_or_default(),
             form: tidy(&fields.collect::<Vec<_>>().join(" "), 160),
             section: setting.section,
-            beyond: scene.heading_beyond_panes(node),
-            cells: setting.record.map(|record| scene.cells(record, node)).unwrap_or_default(),
+            beyond: dom.heading_beyond_panes(node),
+            cells: setting.record.map(|record| dom.cells(record, node)).unwrap_or_default(),
             record: setting.record_text,
-            path: xpath(scene, node),
-            ..Self::own(scene, node, purpose)
+            path: xpath(dom, node),
+            ..Self::own(dom, node, purpose)
         };
-        scene.add_effect(node, &mut features);
+        dom.add_effect(node, &mut features);
         if features.name.contains(char::is_numeric) {
-            features.badge = scene.badge(node);
+            features.badge = dom.badge(node);
         } else if features.name.is_empty() && purpose != Purpose::Read {
-            features.icon = scene.icon(node);
+            features.icon = dom.icon(node);
         }
         features
     }
 
     /// Only what takes no look around the element.
-    pub(crate) fn own(scene: &Scene, node: NodeId, purpose: Purpose) -> Self {
-        let page = scene.page;
-        let attr = |name| tidy(scene.attr(node, name), 120);
-        let is_read = purpose == Purpose::Read && !scene.is_control(node);
+    pub(crate) fn own(dom: &Dom, node: NodeId, purpose: Purpose) -> Self {
+        let page = dom.page;
+        let attr = |name| tidy(dom.attr(node, name), 120);
+        let is_read = purpose == Purpose::Read && !dom.is_control(node);
         let rect = page.layout(node).map(|layout| layout.rect).unwrap_or_default();
         Self {
             tag: page.tag(node).to_owned(),
-            role: scene.role(node).to_owned(),
-            name: if is_read { String::new() } else { scene.name(node) },
-            text: match !is_read && !scene.is_field(node) && !attr("aria-label").is_empty() {
-                true => scene.text(node, 120),
+            role: dom.role(node).to_owned(),
+            name: if is_read { String::new() } else { dom.name(node) },
+            text: match !is_read && !dom.is_field(node) && !attr("aria-label").is_empty() {
+                true => dom.text(node, 120),
                 false => String::new(),
             },
-            wording: if is_read { without_figures(&scene.text(node, 60)) } else { String::new() },
-            kind: match (scene.submits(node), is_read) {
+            wording: if is_read { without_figures(&dom.text(node, 60)) } else { String::new() },
+            kind: match (dom.submits(node), is_read) {
                 (true, _) => "submit",
-                (_, true) if scene.has_own_text(node) => "text",
+                (_, true) if dom.has_own_text(node) => "text",
                 (_, true) => "group",
-                _ => scene.input_type(node),
+                _ => dom.input_type(node),
             }
             .to_owned(),
             id: attr("id"),
@@ -260,7 +258,7 @@ impl Features {
     }
 }
 
-impl Scene<'_> {
+impl Dom<'_> {
     fn submits(&self, node: NodeId) -> bool {
         self.input_type(node) == "submit"
             || self.page.tag(node) == "button"
@@ -298,8 +296,8 @@ fn without_figures(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-fn xpath(scene: &Scene, node: NodeId) -> String {
-    let page = scene.page;
+fn xpath(dom: &Dom, node: NodeId) -> String {
+    let page = dom.page;
     let steps = [node].into_iter().chain(page.ancestors(node)).filter_map(|step| {
         let before = page.child_elements(page.parent(step)?).take_while(|other| *other != step);
         Some(format!(

@@ -4,7 +4,7 @@ use tabreel_page::NodeId;
 
 use crate::matching::TEST_IDS;
 use crate::noise::{is_generated, is_state};
-use crate::{Kind, Locator, Purpose, Scene, Stability};
+use crate::{Dom, Kind, Locator, Purpose, Stability};
 
 /// How a script names an element.
 #[derive(Clone, Debug)]
@@ -23,13 +23,12 @@ pub struct Ranked {
     pub reasoning: &'static str,
 }
 
-pub fn address_of(scene: &Scene, node: NodeId, purpose: Purpose) -> Address {
-    let proposed = proposals(scene, node, purpose);
-    let setting = scene.setting(node);
+pub fn address_of(dom: &Dom, node: NodeId, purpose: Purpose) -> Address {
+    let proposed = proposals(dom, node, purpose);
+    let setting = dom.setting(node);
     let unique = |within: Option<&str>| -> Vec<Ranked> {
         let is_unique = |matches: &Vec<NodeId>| {
-            within.map_or_else(|| matches.clone(), |text| scene.within_text(matches, text))
-                == [node]
+            within.map_or_else(|| matches.clone(), |text| dom.within_text(matches, text)) == [node]
         };
         proposed
             .iter()
@@ -38,13 +37,13 @@ pub fn address_of(scene: &Scene, node: NodeId, purpose: Purpose) -> Address {
             .collect()
     };
     // An id or a name that is unique only by numbering the rows would follow the position, not the record.
-    let name = scene.name(node);
-    let has_twins = scene.controls().any(|other| {
-        other != node && scene.role(other) == scene.role(node) && scene.name(other) == name
-    });
+    let name = dom.name(node);
+    let has_twins = dom
+        .controls()
+        .any(|other| other != node && dom.role(other) == dom.role(node) && dom.name(other) == name);
     let on_page = unique(None);
     let key = (has_twins || purpose == Purpose::Read && on_page.is_empty())
-        .then(|| scene.key_for(node, purpose))
+        .then(|| dom.key_for(node, purpose))
         .flatten();
     let section = Some(setting.section).filter(|section| !section.is_empty() && on_page.is_empty());
     for within in key.into_iter().chain(section) {
@@ -58,24 +57,24 @@ pub fn address_of(scene: &Scene, node: NodeId, purpose: Purpose) -> Address {
             return Address { locators, within: Some(within) };
         }
     }
-    let by_position = || vec![Ranked::of(Locator::new(Kind::Selector, path_to(scene, node)))];
+    let by_position = || vec![Ranked::of(Locator::new(Kind::Selector, path_to(dom, node)))];
     Address { locators: if on_page.is_empty() { by_position() } else { on_page }, within: None }
 }
 
 /// Each locator that fits the element, with all that it matches.
-fn proposals(scene: &Scene, node: NodeId, purpose: Purpose) -> Vec<(Ranked, Vec<NodeId>)> {
+fn proposals(dom: &Dom, node: NodeId, purpose: Purpose) -> Vec<(Ranked, Vec<NodeId>)> {
     let written = |name| {
-        Some(scene.attr(node, name).trim()).filter(|value| !value.is_empty() && value.len() <= 120)
+        Some(dom.attr(node, name).trim()).filter(|value| !value.is_empty() && value.len() <= 120)
     };
     let chosen = |name| written(name).filter(|value| !is_generated(value));
-    let (role, name, label) = (scene.role(node), scene.name(node), scene.label(node));
+    let (role, name, label) = (dom.role(node), dom.name(node), dom.label(node));
     // What is read changes from run to run, so it cannot be what names the element.
     let is_worded = |text: &&str| {
         !text.is_empty()
             && text.chars().count() <= 80
-            && (purpose != Purpose::Read || scene.is_control(node))
+            && (purpose != Purpose::Read || dom.is_control(node))
     };
-    let text = if scene.is_field(node) { String::new() } else { scene.text(node, 81) };
+    let text = if dom.is_field(node) { String::new() } else { dom.text(node, 81) };
     let of = |kind| move |value: &str| Locator::new(kind, value);
     let by_role = Some(name.as_str())
         .filter(is_worded)
@@ -94,15 +93,15 @@ fn proposals(scene: &Scene, node: NodeId, purpose: Purpose) -> Vec<(Ranked, Vec<
         written("placeholder").map(of(Kind::Placeholder)),
     ];
     let semantic = semantic.into_iter().flatten().map(|locator| {
-        let matches = scene.matches(&locator, purpose);
+        let matches = dom.matches(&locator, purpose);
         (Ranked::of(locator), matches)
     });
-    semantic.chain(by_style(scene, node, purpose)).collect()
+    semantic.chain(by_style(dom, node, purpose)).collect()
 }
 
 /// The shortest CSS of one or two steps that narrows the matches down furthest.
-fn by_style(scene: &Scene, node: NodeId, purpose: Purpose) -> Option<(Ranked, Vec<NodeId>)> {
-    let page = scene.page;
+fn by_style(dom: &Dom, node: NodeId, purpose: Purpose) -> Option<(Ranked, Vec<NodeId>)> {
+    let page = dom.page;
     let is_plain = |word: &&str| {
         !is_generated(word)
             && word.starts_with(char::is_alphabetic)
@@ -133,7 +132,7 @@ fn by_style(scene: &Scene, node: NodeId, purpose: Purpose) -> Option<(Ranked, Ve
         if sign == "#" { page.attr(node, "id") == Some(word) } else { page.has_class(node, word) }
     };
     let same_tag: Vec<_> =
-        scene.elements().filter(|other| page.tag(*other) == page.tag(node)).collect();
+        dom.elements().filter(|other| page.tag(*other) == page.tag(node)).collect();
     let pairs = own
         .flat_map(|own| scopes.iter().map(move |scope| (*scope, own)))
         .filter(|pair| *pair != (None, None));
@@ -148,15 +147,15 @@ fn by_style(scene: &Scene, node: NodeId, purpose: Purpose) -> Option<(Ranked, Ve
         let css = format!("{} {}{}", written(scope), page.tag(node), written(own));
         (
             css.trim().to_owned(),
-            scene.suited(same_tag.iter().copied().filter(fits).collect(), purpose),
+            dom.suited(same_tag.iter().copied().filter(fits).collect(), purpose),
         )
     });
     let (css, matches) = tried.min_by_key(|(_, matches)| matches.len())?;
     Some((Ranked::of(Locator::new(Kind::Selector, css)), matches))
 }
 
-fn path_to(scene: &Scene, node: NodeId) -> String {
-    let page = scene.page;
+fn path_to(dom: &Dom, node: NodeId) -> String {
+    let page = dom.page;
     let is_inside = |node: &NodeId| {
         page.attr(*node, ":host").is_none() && !matches!(page.tag(*node), "html" | "#document")
     };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tabreel_page::NodeId;
 
-use crate::Scene;
+use crate::Dom;
 use crate::stakes::{is_destructive, is_grave};
 use crate::words::timeless;
 
@@ -22,25 +22,25 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn of(scene: &Scene, node: NodeId) -> Self {
-        let setting = scene.setting(node);
+    pub fn of(dom: &Dom, node: NodeId) -> Self {
+        let setting = dom.setting(node);
         let keys = [node]
             .into_iter()
             .chain(setting.record)
-            .flat_map(|node| ["data-id", "data-key"].map(|name| scene.attr(node, name)));
-        let own = [scene.page.tag(node), scene.attr(node, "name"), scene.attr(node, "href")];
+            .flat_map(|node| ["data-id", "data-key"].map(|name| dom.attr(node, name)));
+        let own = [dom.page.tag(node), dom.attr(node, "name"), dom.attr(node, "href")];
         Self {
-            role: scene.role(node).to_owned(),
-            name: timeless(&scene.name(node)),
+            role: dom.role(node).to_owned(),
+            name: timeless(&dom.name(node)),
             record: timeless(
-                &setting.record.map_or_else(|| subject(scene, node), |_| setting.record_text),
+                &setting.record.map_or_else(|| subject(dom, node), |_| setting.record_text),
             ),
             // A count in a heading, as in "Inbox (3)", changes with what is done under it.
             section: without_count(&timeless(&setting.section)),
             entries: setting
                 .record
                 .into_iter()
-                .flat_map(|record| scene.entries(record, node))
+                .flat_map(|record| dom.entries(record, node))
                 .collect(),
             marks: own.into_iter().chain(keys).map(str::to_owned).collect(),
         }
@@ -63,22 +63,22 @@ impl Identity {
     }
 
     /// The one control that has this identity.
-    pub fn find(&self, scene: &Scene) -> Option<NodeId> {
-        let alike = scene.elements().filter(|node| {
-            scene.role(*node) == self.role
-                && self.marks.first().is_some_and(|tag| tag == scene.page.tag(*node))
-                && scene.is_usable(*node)
+    pub fn find(&self, dom: &Dom) -> Option<NodeId> {
+        let alike = dom.elements().filter(|node| {
+            dom.role(*node) == self.role
+                && self.marks.first().is_some_and(|tag| tag == dom.page.tag(*node))
+                && dom.is_usable(*node)
         });
         let mut same = alike.filter(|node| {
-            timeless(&scene.name(*node)) == self.name && Self::of(scene, *node) == *self
+            timeless(&dom.name(*node)) == self.name && Self::of(dom, *node) == *self
         });
         same.next().filter(|_| same.next().is_none())
     }
 }
 
 /// A lone card has no twin to show that it is a record, but its "Delete" is still about what it says.
-fn subject(scene: &Scene, node: NodeId) -> String {
-    let name = scene.name(node);
+fn subject(dom: &Dom, node: NodeId) -> String {
+    let name = dom.name(node);
     if !is_grave(&name) {
         return String::new();
     }
@@ -86,19 +86,19 @@ fn subject(scene: &Scene, node: NodeId) -> String {
     let is_near = |(depth, above): &(usize, NodeId)| {
         is_destructive(&name)
             || *depth < 3
-                && scene.page.tag(*above) != "main"
-                && !scene.page.descendants(*above).any(|inner| scene.is_field(inner))
+                && dom.page.tag(*above) != "main"
+                && !dom.page.descendants(*above).any(|inner| dom.is_field(inner))
     };
-    let holders = scene
+    let holders = dom
         .page
         .ancestors(node)
         .take(6)
-        .take_while(|above| scene.page.tag(*above) != "body")
+        .take_while(|above| dom.page.tag(*above) != "body")
         .enumerate()
         .take_while(is_near);
     let is_aside =
-        |inner| scene.is_control(inner) || scene.is_live(inner) || scene.page.tag(inner) == "label";
-    let mut texts = holders.map(|(_, above)| scene.text_without(above, 200, is_aside));
+        |inner| dom.is_control(inner) || dom.is_live(inner) || dom.page.tag(inner) == "label";
+    let mut texts = holders.map(|(_, above)| dom.text_without(above, 200, is_aside));
     texts.find(|text| !text.is_empty()).unwrap_or_default()
 }
 

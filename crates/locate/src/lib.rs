@@ -1,6 +1,6 @@
 //! Says what a page's elements are, and finds one again.
 //!
-//! A [`Scene`] is one document's tree, indexed. It knows each element's *role* and *name*, and its
+//! A [`Dom`] is one document's tree, indexed. It knows each element's *role* and *name*, and its
 //! *setting*: the *record* (row, item or card) and the *section* that it sits in. A *control* is an
 //! element that a person can use.
 //!
@@ -17,6 +17,7 @@
 
 pub mod analysis;
 mod content;
+mod dom;
 mod effect;
 mod fingerprint;
 mod generate;
@@ -28,13 +29,13 @@ mod names;
 mod naming;
 mod noise;
 mod rivals;
-mod scene;
 mod secret;
 mod section;
 mod setting;
 mod stakes;
 mod words;
 
+pub use dom::Dom;
 pub use fingerprint::{Features, Fingerprint};
 pub use generate::{Address, Ranked, address_of};
 pub use heal::{
@@ -45,7 +46,6 @@ pub use locator::{Kind, Locator, Stability};
 pub use matching::{Purpose, TEST_IDS};
 pub use names::is_same_name;
 pub use noise::is_generated;
-pub use scene::Scene;
 pub use secret::{answers_as_secret, has_secret_form};
 pub use setting::Setting;
 pub use stakes::is_grave;

@@ -3,7 +3,7 @@
 use tabreel_page::NodeId;
 
 use crate::words::{has_phrase, overlap, plain, stems};
-use crate::{Kind, Locator, Scene};
+use crate::{Dom, Kind, Locator};
 
 pub const TEST_IDS: [&str; 5] = ["data-testid", "data-cy", "data-test", "data-test-id", "data-qa"];
 /// The attributes by which a script may name a field.
@@ -22,8 +22,8 @@ pub enum Purpose {
     Read,
 }
 
-impl Scene<'_> {
-    /// The usable elements that a locator matches. For CSS and XPath, pass the browser's matches to [`Scene::suited`].
+impl Dom<'_> {
+    /// The usable elements that a locator matches. For CSS and XPath, pass the browser's matches to [`Dom::suited`].
     pub fn matches(&self, locator: &Locator, purpose: Purpose) -> Vec<NodeId> {
         self.suited(self.all_matches(locator), purpose)
     }

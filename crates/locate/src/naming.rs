@@ -2,7 +2,7 @@
 
 use tabreel_page::{NodeId, tags};
 
-use crate::Scene;
+use crate::Dom;
 use crate::words::tidy;
 
 const LONGEST_NAME: usize = 120;
@@ -10,7 +10,7 @@ const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "listbox", "spinb
 const TOGGLES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 const PRESSABLE: [&str; 7] = ["button", "link", "tab", "menuitem", "option", "treeitem", "file"];
 
-impl<'a> Scene<'a> {
+impl<'a> Dom<'a> {
     /// An ARIA role, `file` for a file input, or empty.
     pub fn role(&self, node: NodeId) -> &'a str {
         let has = |name| self.page.attr(node, name).is_some();

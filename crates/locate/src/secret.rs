@@ -2,7 +2,7 @@
 
 use tabreel_page::NodeId;
 
-use crate::{Scene, has_phrase};
+use crate::{Dom, has_phrase};
 
 /// How the tokens of well-known services begin.
 const TOKEN_STARTS: &str =
@@ -11,7 +11,7 @@ const TOKEN_STARTS: &str =
 const CODE_MARKS: &str =
     "otp 2fa mfa verif token sms onetime one-time one_time twofactor two_factor";
 
-impl Scene<'_> {
+impl Dom<'_> {
     pub fn takes_as_secret(&self, field: NodeId, text: &str) -> bool {
         let marks = [self.attr(field, "name"), self.attr(field, "id"), &self.name(field)];
         // A postcode's field says what kind of code it takes.

@@ -2,7 +2,7 @@
 
 use tabreel_page::NodeId;
 
-use crate::Scene;
+use crate::Dom;
 use crate::words::tidy;
 
 /// How many headings are passed over in search of the one that an element comes under.
@@ -11,7 +11,7 @@ const MOST_HEADINGS: usize = 12;
 const MOST_APART: usize = 16;
 const MOST_NODES: usize = 2000;
 
-impl Scene<'_> {
+impl Dom<'_> {
     pub(crate) fn section(&self, node: NodeId) -> String {
         let heading = self.headings_over(node).next();
         for above in self.page.ancestors(node) {

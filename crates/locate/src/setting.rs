@@ -3,7 +3,7 @@
 use tabreel_page::NodeId;
 
 use crate::words::{has_phrase, plain, tidy};
-use crate::{Purpose, Scene};
+use crate::{Dom, Purpose};
 
 const RECORD_ROLES: [&str; 3] = ["row", "listitem", "article"];
 
@@ -26,7 +26,7 @@ impl Setting {
     }
 }
 
-impl Scene<'_> {
+impl Dom<'_> {
     pub fn setting(&self, node: NodeId) -> Setting {
         let record = self
             .records_of(node)

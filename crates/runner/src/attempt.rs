@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use tabreel_browser::act::{Hands, Input, Obstacle, Query, Spot, View, look};
+use tabreel_browser::act::{Controller, FrameSnapshot, Input, Obstacle, Query, Spot, look};
 use tabreel_browser::wait::{AFTER_INPUT, Poll};
 use tabreel_browser::{Plan, Tab};
 use tabreel_error::ErrorKind;
-use tabreel_locate::Scene;
+use tabreel_locate::Dom;
 use tabreel_page::NodeId;
 use tokio::time::Instant;
 
@@ -15,10 +15,10 @@ use crate::Error;
 /// A menu that is slow to open must not be closed again by the next hover.
 const HOVER_EVERY: Duration = Duration::from_secs(1);
 
-/// An element of one of a list of views.
+/// An element of one of a list of snapshots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Found {
-    pub view: usize,
+    pub snapshot: usize,
     pub node: NodeId,
     /// None of its locators led to it.
     pub healed: bool,
@@ -32,7 +32,7 @@ pub trait Finder: Send + Sync {
     /// Whether it may be in a frame.
     fn frames(&self) -> bool;
 
-    fn find(&self, views: &[View], waited: Duration) -> Result<Found, Miss>;
+    fn find(&self, snapshots: &[FrameSnapshot], waited: Duration) -> Result<Found, Miss>;
 }
 
 pub struct Miss {
@@ -45,7 +45,7 @@ pub struct Miss {
 
 /// The page as it was just before the input.
 pub struct Done {
-    pub views: Vec<View>,
+    pub snapshots: Vec<FrameSnapshot>,
     pub found: Found,
 }
 
@@ -56,32 +56,33 @@ impl From<Error> for Miss {
 }
 
 impl Found {
-    pub fn new(view: usize, node: NodeId) -> Self {
-        Self { view, node, healed: false }
+    pub fn new(snapshot: usize, node: NodeId) -> Self {
+        Self { snapshot, node, healed: false }
     }
 
-    pub fn at(views: &[View], spot: &Spot) -> Result<Self, Error> {
-        let mut alike = views.iter().enumerate().filter(|(_, view)| view.document == spot.document);
-        let found = alike.find_map(|(at, view)| {
-            Some(Self::new(at, Scene::new(&view.page).by_handle(spot.element)?))
+    pub fn at(snapshots: &[FrameSnapshot], spot: &Spot) -> Result<Self, Error> {
+        let mut alike =
+            snapshots.iter().enumerate().filter(|(_, snapshot)| snapshot.document == spot.document);
+        let found = alike.find_map(|(at, snapshot)| {
+            Some(Self::new(at, Dom::new(&snapshot.page).by_handle(spot.element)?))
         });
         found.ok_or_else(|| {
             Error::new(ErrorKind::ElementNotFound, "the page has changed there", "Try again.")
         })
     }
 
-    pub fn handle_in(self, views: &[View]) -> u32 {
-        views.get(self.view).map_or(0, |view| handle_of(view, self.node))
+    pub fn handle_in(self, snapshots: &[FrameSnapshot]) -> u32 {
+        snapshots.get(self.snapshot).map_or(0, |snapshot| handle_of(snapshot, self.node))
     }
 
-    pub fn view_in(self, views: &[View]) -> Result<&View, Error> {
-        views.get(self.view).ok_or(tabreel_browser::Error::Navigated.into())
+    pub fn snapshot_in(self, snapshots: &[FrameSnapshot]) -> Result<&FrameSnapshot, Error> {
+        snapshots.get(self.snapshot).ok_or(tabreel_browser::Error::Navigated.into())
     }
 }
 
 impl Done {
-    pub fn view(&self) -> Result<&View, Error> {
-        self.found.view_in(&self.views)
+    pub fn snapshot(&self) -> Result<&FrameSnapshot, Error> {
+        self.found.snapshot_in(&self.snapshots)
     }
 }
 
@@ -91,7 +92,8 @@ pub fn patient_plan() -> Plan<'static> {
 }
 
 /// Says which input an element needs, if it needs any.
-type InputFor<'a> = dyn Fn(&[View], Found, &Scene) -> Result<Option<Input>, Miss> + Sync + 'a;
+type InputFor<'a> =
+    dyn Fn(&[FrameSnapshot], Found, &Dom) -> Result<Option<Input>, Miss> + Sync + 'a;
 
 /// The search for one element.
 pub struct Attempt<'a> {
@@ -99,7 +101,7 @@ pub struct Attempt<'a> {
     pub finder: &'a dyn Finder,
     pub patience: Duration,
     /// A look at every frame, just taken, which saves the first of its own.
-    pub seen: Option<Vec<View>>,
+    pub seen: Option<Vec<FrameSnapshot>>,
 }
 
 impl<'a> Attempt<'a> {
@@ -123,15 +125,15 @@ impl<'a> Attempt<'a> {
         let Self { tab, finder, patience, mut seen } = self;
         let (mut poll, mut hovered_at) = (Poll::within(patience), None);
         loop {
-            let views = match seen.take().filter(|_| finder.queries().is_empty()) {
-                Some(views) => views,
+            let snapshots = match seen.take().filter(|_| finder.queries().is_empty()) {
+                Some(snapshots) => snapshots,
                 None => look(tab, finder.queries(), finder.frames()).await?,
             };
-            let miss = match (finder.find(&views, poll.waited()), input_for) {
-                (Ok(found), None) => return Ok(Done { views, found }),
+            let miss = match (finder.find(&snapshots, poll.waited()), input_for) {
+                (Ok(found), None) => return Ok(Done { snapshots, found }),
                 (Ok(found), Some(input_for)) => {
-                    match give(tab, finder, &views, found, input_for, poll.waited()).await {
-                        Ok(Ok(())) => return Ok(Done { views, found }),
+                    match give(tab, finder, &snapshots, found, input_for, poll.waited()).await {
+                        Ok(Ok(())) => return Ok(Done { snapshots, found }),
                         Ok(Err(miss)) => miss,
                         Err(error @ Error::Browser(tabreel_browser::Error::Navigated)) => {
                             error.into()
@@ -147,11 +149,13 @@ impl<'a> Attempt<'a> {
             let is_due = hovered_at.is_none_or(|at: Instant| at.elapsed() > HOVER_EVERY);
             if let Some(holder) = miss.hover.filter(|_| is_due && input_for.is_some()) {
                 hovered_at = Some(Instant::now());
-                let (hands, view) = (Hands::new(tab).await?, holder.view_in(&views)?);
-                if let Ok(aimed) =
-                    hands.aim(view, handle_of(view, holder.node), None, &Input::Hover).await?
+                let (controller, snapshot) =
+                    (Controller::new(tab).await?, holder.snapshot_in(&snapshots)?);
+                if let Ok(aimed) = controller
+                    .aim(snapshot, handle_of(snapshot, holder.node), None, &Input::Hover)
+                    .await?
                 {
-                    let _ = hands.commit(aimed, &Input::Hover, &patient_plan()).await?;
+                    let _ = controller.commit(aimed, &Input::Hover, &patient_plan()).await?;
                 }
             }
             poll.again().await;
@@ -162,75 +166,76 @@ impl<'a> Attempt<'a> {
 async fn give(
     tab: &dyn Tab,
     finder: &dyn Finder,
-    views: &[View],
+    snapshots: &[FrameSnapshot],
     found: Found,
     input_for: &InputFor<'_>,
     waited: Duration,
 ) -> Result<Result<(), Miss>, Error> {
-    let view = found.view_in(views)?;
-    let scene = Scene::new(&view.page);
-    let input = match input_for(views, found, &scene) {
+    let snapshot = found.snapshot_in(snapshots)?;
+    let dom = Dom::new(&snapshot.page);
+    let input = match input_for(snapshots, found, &dom) {
         Ok(Some(input)) => input,
         nothing => return Ok(nothing.map(drop)),
     };
-    let (hands, handle) = (Hands::new(tab).await?, handle_of(view, found.node));
-    let record = scene
+    let (controller, handle) = (Controller::new(tab).await?, handle_of(snapshot, found.node));
+    let record = dom
         .setting(found.node)
         .record
-        .map(|record| (handle_of(view, record), scene.key_of(record, found.node)));
-    let aimed = match hands.aim(view, handle, record, &input).await? {
+        .map(|record| (handle_of(snapshot, record), dom.key_of(record, found.node)));
+    let aimed = match controller.aim(snapshot, handle, record, &input).await? {
         Ok(aimed) => aimed,
-        Err(obstacle) => return Ok(Err(hindrance(views, found, obstacle))),
+        Err(obstacle) => return Ok(Err(hindrance(snapshots, found, obstacle))),
     };
     if aimed.has_changed {
         let now = look(tab, finder.queries(), finder.frames()).await?;
         let is_same = |again: Found| {
-            again.view_in(&now).is_ok_and(|later| {
-                later.world == view.world && handle_of(later, again.node) == handle
+            again.snapshot_in(&now).is_ok_and(|later| {
+                later.world == snapshot.world && handle_of(later, again.node) == handle
             })
         };
         if !finder.find(&now, waited).is_ok_and(is_same) {
-            return Ok(Err(hindrance(views, found, Obstacle::Changed)));
+            return Ok(Err(hindrance(snapshots, found, Obstacle::Changed)));
         }
     }
-    let given = hands.commit(aimed, &input, &patient_plan()).await.or_else(|error| match error {
-        // The input has landed, so it must not be given again.
-        tabreel_browser::Error::Navigated => Ok(Ok(())),
-        error => Err(error),
-    });
-    Ok(given?.map_err(|obstacle| hindrance(views, found, obstacle)))
+    let given =
+        controller.commit(aimed, &input, &patient_plan()).await.or_else(|error| match error {
+            // The input has landed, so it must not be given again.
+            tabreel_browser::Error::Navigated => Ok(Ok(())),
+            error => Err(error),
+        });
+    Ok(given?.map_err(|obstacle| hindrance(snapshots, found, obstacle)))
 }
 
-pub fn handle_of(view: &View, node: NodeId) -> u32 {
-    view.page.attr(node, ":id").and_then(|handle| handle.parse().ok()).unwrap_or_default()
+pub fn handle_of(snapshot: &FrameSnapshot, node: NodeId) -> u32 {
+    snapshot.page.attr(node, ":id").and_then(|handle| handle.parse().ok()).unwrap_or_default()
 }
 
 /// The dialog or banner that a covering element is part of.
-pub fn whole_cover(scene: &Scene, part: NodeId, covered: Option<NodeId>) -> NodeId {
-    let dialogs = scene.dialogs();
+pub fn whole_cover(dom: &Dom, part: NodeId, covered: Option<NodeId>) -> NodeId {
+    let dialogs = dom.dialogs();
     let apart = |node: &NodeId| {
-        covered.is_none_or(|covered| !scene.page.contains(*node, covered))
-            && scene.page.tag(*node) != "body"
+        covered.is_none_or(|covered| !dom.page.contains(*node, covered))
+            && dom.page.tag(*node) != "body"
     };
     let chain: Vec<_> =
-        [part].into_iter().chain(scene.page.ancestors(part).take_while(apart)).collect();
+        [part].into_iter().chain(dom.page.ancestors(part).take_while(apart)).collect();
     let worded =
-        chain.iter().find(|node| scene.page.subtree(**node).any(|inner| scene.is_control(inner)));
+        chain.iter().find(|node| dom.page.subtree(**node).any(|inner| dom.is_control(inner)));
     // A backdrop is often the dialog's sibling.
     let found = chain
         .iter()
         .find(|node| dialogs.contains(node))
         .or(dialogs.iter().rfind(|dialog| apart(dialog)));
     found
-        .or(worded.filter(|node| scene.text(**node, 601).chars().count() <= 600))
+        .or(worded.filter(|node| dom.text(**node, 601).chars().count() <= 600))
         .copied()
         .unwrap_or(part)
 }
 
-pub fn hindrance(views: &[View], found: Found, obstacle: Obstacle) -> Miss {
-    let what = views
-        .get(found.view)
-        .map(|view| Scene::new(&view.page).describe(found.node))
+pub fn hindrance(snapshots: &[FrameSnapshot], found: Found, obstacle: Obstacle) -> Miss {
+    let what = snapshots
+        .get(found.snapshot)
+        .map(|snapshot| Dom::new(&snapshot.page).describe(found.node))
         .unwrap_or_default();
     let is_final = matches!(
         obstacle,
@@ -243,12 +248,13 @@ pub fn hindrance(views: &[View], found: Found, obstacle: Obstacle) -> Miss {
     let again = "Wait for the page to come to rest, and try again.";
     let (kind, why, hint) = match obstacle {
         Obstacle::Covered { by, above } => {
-            let outer = (0..above).try_fold(found.view, |at, _| Some(views.get(at)?.parent?.0));
+            let outer =
+                (0..above).try_fold(found.snapshot, |at, _| Some(snapshots.get(at)?.parent?.0));
             let cover = outer.and_then(|at| {
-                let scene = Scene::new(&views.get(at)?.page);
-                Some(scene.describe(whole_cover(
-                    &scene,
-                    scene.by_handle(by)?,
+                let dom = Dom::new(&snapshots.get(at)?.page);
+                Some(dom.describe(whole_cover(
+                    &dom,
+                    dom.by_handle(by)?,
                     (above == 0).then_some(found.node),
                 )))
             });

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabreel_browser::act::{Hands, Query, look};
+use tabreel_browser::act::{Controller, Query, look};
 use tabreel_browser::wait::Poll;
 use tabreel_browser::{REDACTED, Redactor, Tab};
 use tabreel_error::ErrorKind;
@@ -10,11 +10,11 @@ use tabreel_locate::{Kind, Locator, tidy};
 use tabreel_script::Condition;
 
 use crate::Error;
-use crate::sought::locator_as_seen;
-use crate::stage::{Stage, query_of};
+use crate::finder::locator_as_seen;
+use crate::indexed::{IndexedFrame, query_of};
 
 struct Facts<'a> {
-    stage: Stage<'a>,
+    indexed: IndexedFrame<'a>,
     queries: &'a [Query],
     /// The JavaScript that gave a true value.
     truths: Vec<&'a str>,
@@ -73,14 +73,14 @@ async fn judge(tab: &dyn Tab, condition: &Condition) -> Result<(bool, String), E
             | Condition::TextContains { within: Some(locator), .. } => {
                 queries.extend(query_of(locator))
             }
-            Condition::JavaScript(code) if Hands::new(tab).await?.holds(code).await? => {
+            Condition::JavaScript(code) if Controller::new(tab).await?.holds(code).await? => {
                 truths.push(code.as_str())
             }
             _ => {}
         }
     }
     let top = look(tab, &queries, false).await?.pop().ok_or(tabreel_browser::Error::Navigated)?;
-    let facts = Facts { stage: Stage::new(0, &top), queries: &queries, truths };
+    let facts = Facts { indexed: IndexedFrame::new(0, &top), queries: &queries, truths };
     if facts.hold(condition)? {
         return Ok((true, String::new()));
     }
@@ -112,25 +112,25 @@ fn as_seen(condition: &Condition, redactor: &Redactor) -> Condition {
 
 impl Facts<'_> {
     fn hold(&self, condition: &Condition) -> Result<bool, Error> {
-        let Stage { scene, view, .. } = &self.stage;
+        let IndexedFrame { dom, snapshot, .. } = &self.indexed;
         let each = |parts: &[Condition]| {
             parts.iter().map(|part| self.hold(part)).collect::<Result<Vec<_>, _>>()
         };
         Ok(match condition {
             Condition::Visible(Locator { kind: Kind::Text, value, .. }) => {
-                !scene.showing(value).is_empty()
+                !dom.showing(value).is_empty()
             }
             Condition::Visible(locator) => self
-                .stage
+                .indexed
                 .matches(locator, self.queries)?
                 .into_iter()
-                .any(|node| scene.is_visible(node)),
+                .any(|node| dom.is_visible(node)),
             Condition::Exists(locator) => match query_of(locator)
                 .and_then(|query| self.queries.iter().position(|asked| *asked == query))
             {
-                // The head is in no scene, but the browser has matched in it.
+                // The head is in no snapshot, but the browser has matched in it.
                 Some(at)
-                    if view
+                    if snapshot
                         .matches
                         .get(at)
                         .and_then(Option::as_ref)
@@ -138,12 +138,12 @@ impl Facts<'_> {
                 {
                     true
                 }
-                _ => !self.stage.matches(locator, self.queries)?.is_empty(),
+                _ => !self.indexed.matches(locator, self.queries)?.is_empty(),
             },
-            Condition::UrlContains(part) => view.url.contains(part),
+            Condition::UrlContains(part) => snapshot.url.contains(part),
             Condition::UrlMatches(pattern) => regex::Regex::new(pattern)
                 .map_err(|error| Error::invalid(error, "Correct the pattern."))?
-                .is_match(&view.url),
+                .is_match(&snapshot.url),
             Condition::TextContains { within, text } => {
                 let even = |text: &str| {
                     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
@@ -158,14 +158,14 @@ impl Facts<'_> {
     }
 
     fn texts(&self, within: Option<&Locator>) -> Result<Vec<String>, Error> {
-        let scene = &self.stage.scene;
-        let nodes = within.map_or(Ok(vec![scene.page.body()]), |locator| {
-            self.stage.matches(locator, self.queries)
+        let dom = &self.indexed.dom;
+        let nodes = within.map_or(Ok(vec![dom.page.body()]), |locator| {
+            self.indexed.matches(locator, self.queries)
         })?;
         Ok(nodes
             .into_iter()
-            .filter(|node| scene.is_shown(*node))
-            .map(|node| scene.content(node))
+            .filter(|node| dom.is_shown(*node))
+            .map(|node| dom.content(node))
             .collect())
     }
 
@@ -182,7 +182,7 @@ impl Facts<'_> {
             }
             Condition::TextContains { text, .. } => format!("{text:?} is {not}on the page"),
             Condition::JavaScript(_) => format!("the JavaScript is {not}true"),
-            _ => format!("the address is {}", self.stage.view.url),
+            _ => format!("the address is {}", self.indexed.snapshot.url),
         })
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use tabreel_browser::Tab;
-use tabreel_browser::act::{Input, Spot, View};
+use tabreel_browser::act::{FrameSnapshot, Input, Spot};
 use tabreel_browser::wait::PROMPTLY;
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Purpose, Scene, has_phrase, plain};
+use tabreel_locate::{Dom, Purpose, has_phrase, plain};
 use tabreel_page::NodeId;
 
 use crate::Error;
@@ -30,29 +30,29 @@ struct Choice {
 pub async fn select(attempt: Attempt<'_>, option: &str) -> Result<Done, Error> {
     let Attempt { tab, finder, patience, .. } = attempt;
     let (seen, again) = (attempt.find().await?, Attempt::new(tab, finder, patience));
-    let (view, node) = (seen.view()?, seen.found.node);
-    let scene = Scene::new(&view.page);
-    if view.page.tag(node) == "select" {
+    let (snapshot, node) = (seen.snapshot()?, seen.found.node);
+    let dom = Dom::new(&snapshot.page);
+    if snapshot.page.tag(node) == "select" {
         return again.give(Input::Select { option: option.to_owned() }).await;
     }
-    let shown = scene.elements().filter(|node| scene.is_shown(*node));
+    let shown = dom.elements().filter(|node| dom.is_shown(*node));
     let choice = Choice {
         wanted: tab.redactor().text(option),
-        world: view.world.clone(),
-        frames: seen.found.view > 0,
-        earlier: shown.filter_map(|node| scene.handle(node)).collect(),
+        world: snapshot.world.clone(),
+        frames: seen.found.snapshot > 0,
+        earlier: shown.filter_map(|node| dom.handle(node)).collect(),
         list: ["aria-controls", "aria-owns"]
             .into_iter()
-            .find_map(|name| view.page.attr(node, name))
+            .find_map(|name| snapshot.page.attr(node, name))
             .map(str::to_owned),
-        control: handle_of(view, node),
+        control: handle_of(snapshot, node),
     };
-    let states = scene.states(node);
-    let is_typed = view.page.tag(node) == "input"
+    let states = dom.states(node);
+    let is_typed = snapshot.page.tag(node) == "input"
         && !states.contains(&"readonly")
-        && view.page.attr(node, "aria-readonly") != Some("true");
-    let is_open = states.contains(&"expanded") || scene.role(node) == "listbox";
-    let is_offered = is_open && choice.find(&seen.views, EXACT_FIRST).is_ok();
+        && snapshot.page.attr(node, "aria-readonly") != Some("true");
+    let is_open = states.contains(&"expanded") || dom.role(node) == "listbox";
+    let is_offered = is_open && choice.find(&seen.snapshots, EXACT_FIRST).is_ok();
     let done = match is_typed {
         true if !is_offered => {
             again.give(Input::Fill { text: option.to_owned(), secret: false }).await?
@@ -61,7 +61,7 @@ pub async fn select(attempt: Attempt<'_>, option: &str) -> Result<Done, Error> {
         _ => again.find().await?,
     };
     // The browser draws a datalist, and typing its option is choosing it.
-    if view.page.attr(node, "list").is_none() {
+    if snapshot.page.attr(node, "list").is_none() {
         Attempt::new(tab, &choice, patience).give(Input::Click { count: 1 }).await?;
     }
     Ok(done)
@@ -72,38 +72,38 @@ impl Finder for Choice {
         self.frames
     }
 
-    fn find(&self, views: &[View], waited: Duration) -> Result<Found, Miss> {
-        let Some((at, view)) = views.iter().enumerate().find(|(_, view)| view.world == self.world)
+    fn find(&self, snapshots: &[FrameSnapshot], waited: Duration) -> Result<Found, Miss> {
+        let Some((at, snapshot)) =
+            snapshots.iter().enumerate().find(|(_, snapshot)| snapshot.world == self.world)
         else {
             return Err(Miss {
                 is_final: true,
                 ..Error::from(tabreel_browser::Error::Navigated).into()
             });
         };
-        let scene = Scene::new(&view.page);
-        let is_new = |node: &NodeId| {
-            scene.handle(*node).is_some_and(|handle| !self.earlier.contains(&handle))
-        };
-        let control = scene.by_handle(self.control);
-        let named = scene.elements().find(|node| {
-            self.list.is_some() && view.page.attr(*node, "id") == self.list.as_deref()
+        let dom = Dom::new(&snapshot.page);
+        let is_new =
+            |node: &NodeId| dom.handle(*node).is_some_and(|handle| !self.earlier.contains(&handle));
+        let control = dom.by_handle(self.control);
+        let named = dom.elements().find(|node| {
+            self.list.is_some() && snapshot.page.attr(*node, "id") == self.list.as_deref()
         });
-        let holder = named.or(control.filter(|control| scene.role(*control) == "listbox"));
+        let holder = named.or(control.filter(|control| dom.role(*control) == "listbox"));
         let is_option = |node: &NodeId| {
-            let role = scene.role(*node);
+            let role = dom.role(*node);
             (matches!(role, "option" | "treeitem") || role.starts_with("menuitem"))
-                && holder.is_none_or(|holder| view.page.contains(holder, *node))
+                && holder.is_none_or(|holder| snapshot.page.contains(holder, *node))
         };
-        let mut options: Vec<_> = scene.controls().filter(is_option).collect();
+        let mut options: Vec<_> = dom.controls().filter(is_option).collect();
         if options.iter().any(is_new) && holder.is_none() {
             options.retain(is_new);
         } else if options.is_empty() {
-            let shown = scene.showing(&self.wanted).into_iter().filter(is_new);
+            let shown = dom.showing(&self.wanted).into_iter().filter(is_new);
             options =
-                scene.suited(shown.filter(|node| !scene.is_live(*node)).collect(), Purpose::Click);
+                dom.suited(shown.filter(|node| !dom.is_live(*node)).collect(), Purpose::Click);
             options.retain(|option| Some(*option) != control);
         }
-        let names: Vec<_> = options.iter().map(|option| scene.name(*option)).collect();
+        let names: Vec<_> = options.iter().map(|option| dom.name(*option)).collect();
         let those = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
             options
                 .iter()
@@ -151,7 +151,7 @@ impl Finder for Spot {
         true
     }
 
-    fn find(&self, views: &[View], _: Duration) -> Result<Found, Miss> {
-        Ok(Found::at(views, self)?)
+    fn find(&self, snapshots: &[FrameSnapshot], _: Duration) -> Result<Found, Miss> {
+        Ok(Found::at(snapshots, self)?)
     }
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use tabreel_browser::Tab;
-use tabreel_browser::act::{Hands, Input, Obstacle, Upload, View, look, look_at_top};
+use tabreel_browser::act::{Controller, FrameSnapshot, Input, Obstacle, Upload, look, look_at_top};
 use tabreel_browser::wait::{AFTER_INPUT, PROMPTLY, Poll};
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Identity, Scene};
+use tabreel_locate::{Dom, Identity};
 use tabreel_page::NodeId;
 use tabreel_script::{Action, switch};
 use url::Url;
@@ -35,7 +35,7 @@ pub async fn execute(
     Prepared { action, secrets, files }: &Prepared,
     finder: Option<&dyn Finder>,
     patience: Duration,
-    seen: Option<Vec<View>>,
+    seen: Option<Vec<FrameSnapshot>>,
 ) -> Result<Option<Done>, Error> {
     let attempt = finder.map(|finder| Attempt { tab, finder, patience, seen });
     let done = match (action, attempt) {
@@ -81,7 +81,7 @@ pub async fn whole_address(tab: &dyn Tab, address: &str) -> Result<Url, Error> {
 
 pub async fn navigate(tab: &dyn Tab, address: &str) -> Result<(), Error> {
     let url = whole_address(tab, address).await?;
-    let going = async { Hands::new(tab).await?.navigate(&url, &patient_plan()).await };
+    let going = async { Controller::new(tab).await?.navigate(&url, &patient_plan()).await };
     let Ok(went) = tokio::time::timeout(AFTER_INPUT, going).await else {
         // Until then the page answers nothing.
         tab.attached().iter().for_each(|driver| driver.stop_loading());
@@ -98,15 +98,16 @@ async fn answer_dialog(
     secrets: &Secrets,
     patience: Duration,
 ) -> Result<(), Error> {
-    let (hands, mut poll) = (Hands::new(tab).await?, Poll::within(patience));
-    while hands.dialog().is_none() && hands.scripted().is_none() {
+    let (controller, mut poll) = (Controller::new(tab).await?, Poll::within(patience));
+    while controller.dialog().is_none() && controller.scripted().is_none() {
         if !poll.again().await {
             let hint = "This step is for alert, confirm and prompt. Click the buttons of a page's own dialog.";
             return Err(Error::new(ErrorKind::NoDialog, "no dialog is open", hint));
         }
     }
-    secrets.may_go_to(hands.dialog().and_then(|dialog| Url::parse(&dialog.url).ok()).as_ref())?;
-    Ok(hands.answer_dialog(accept, answer, &patient_plan()).await?)
+    secrets
+        .may_go_to(controller.dialog().and_then(|dialog| Url::parse(&dialog.url).ok()).as_ref())?;
+    Ok(controller.answer_dialog(accept, answer, &patient_plan()).await?)
 }
 
 /// Scrolls what holds the element, or the page.
@@ -118,21 +119,21 @@ async fn scroll(
     let direction = serde_json::from_value(direction.into()).map_err(|_| {
         Error::invalid(format!("{direction:?} is no direction"), "Give up, down, top or bottom.")
     })?;
-    let hands = Hands::new(tab).await?;
+    let controller = Controller::new(tab).await?;
     let Some(attempt) = attempt else {
-        hands.scroll(&look_at_top(tab).await?, None, direction, &patient_plan()).await?;
+        controller.scroll(&look_at_top(tab).await?, None, direction, &patient_plan()).await?;
         return Ok(None);
     };
     let done = attempt.find().await?;
-    let element = done.found.handle_in(&done.views);
-    hands.scroll(done.view()?, Some(element), direction, &patient_plan()).await?;
+    let element = done.found.handle_in(&done.snapshots);
+    controller.scroll(done.snapshot()?, Some(element), direction, &patient_plan()).await?;
     Ok(Some(done))
 }
 
 async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result<Done, Error> {
     attempt
-        .give_as(&|views, found, _| {
-            let allowed = secrets.may_go_to(found.view_in(views)?.owner.as_ref());
+        .give_as(&|snapshots, found, _| {
+            let allowed = secrets.may_go_to(found.snapshot_in(snapshots)?.owner.as_ref());
             allowed.map_err(|error| Miss { is_final: true, ..error.into() })?;
             Ok(Some(Input::Fill { text: text.to_owned(), secret: !secrets.0.is_empty() }))
         })
@@ -141,17 +142,17 @@ async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result<Don
 
 async fn upload(attempt: Attempt<'_>, files: &[Upload]) -> Result<Done, Error> {
     attempt
-        .give_as(&|_, found, scene| {
-            let (files, is_direct) = (files.to_vec(), has_file_field(scene, found.node));
+        .give_as(&|_, found, dom| {
+            let (files, is_direct) = (files.to_vec(), has_file_field(dom, found.node));
             Ok(Some(if is_direct { Input::Upload { files } } else { Input::Choose { files } }))
         })
         .await
 }
 
 /// It is a file field, a label, or holds just one field. Anything else has to be asked which field it means.
-fn has_file_field(scene: &Scene, node: NodeId) -> bool {
-    let fields = scene.page.subtree(node).filter(|inner| scene.input_type(*inner) == "file");
-    fields.count() == 1 || scene.page.tag(node) == "label" && scene.page.attr(node, "for").is_some()
+fn has_file_field(dom: &Dom, node: NodeId) -> bool {
+    let fields = dom.page.subtree(node).filter(|inner| dom.input_type(*inner) == "file");
+    fields.count() == 1 || dom.page.tag(node) == "label" && dom.page.attr(node, "for").is_some()
 }
 
 /// A click, unless it is so already. A page may refuse a tick, and put the box back.
@@ -163,27 +164,25 @@ async fn check(attempt: Attempt<'_>, wanted: &str) -> Result<Done, Error> {
         })?,
     );
     let done = attempt
-        .give_as(&|views, found, scene| match scene.is_toggle(found.node) {
-            true => {
-                Ok((scene.is_checked(found.node) != wanted).then_some(Input::Click { count: 1 }))
-            }
-            false => Err(hindrance(views, found, Obstacle::Unfit)),
+        .give_as(&|snapshots, found, dom| match dom.is_toggle(found.node) {
+            true => Ok((dom.is_checked(found.node) != wanted).then_some(Input::Click { count: 1 })),
+            false => Err(hindrance(snapshots, found, Obstacle::Unfit)),
         })
         .await?;
-    let (before, node, mut poll) = (done.view()?, done.found.node, Poll::within(PROMPTLY));
-    let scene = Scene::new(&before.page);
-    let (was, handle) = (Identity::of(&scene, node), handle_of(before, node));
-    let is_unchanged = |view: &View| {
-        let now = Scene::new(&view.page);
-        let same = now.by_handle(handle).filter(|_| view.world == before.world);
+    let (before, node, mut poll) = (done.snapshot()?, done.found.node, Poll::within(PROMPTLY));
+    let dom = Dom::new(&before.page);
+    let (was, handle) = (Identity::of(&dom, node), handle_of(before, node));
+    let is_unchanged = |snapshot: &FrameSnapshot| {
+        let now = Dom::new(&snapshot.page);
+        let same = now.by_handle(handle).filter(|_| snapshot.world == before.world);
         same.is_some_and(|same| now.is_checked(same) != wanted && Identity::of(&now, same) == was)
     };
-    while look(tab, &[], done.found.view > 0)
+    while look(tab, &[], done.found.snapshot > 0)
         .await
-        .is_ok_and(|views| views.iter().any(is_unchanged))
+        .is_ok_and(|snapshots| snapshots.iter().any(is_unchanged))
     {
         if !poll.again().await {
-            let message = format!("{} was clicked, and did not change", scene.describe(node));
+            let message = format!("{} was clicked, and did not change", dom.describe(node));
             return Err(Error::new(
                 ErrorKind::NotChanged,
                 message,

@@ -14,13 +14,13 @@ pub mod diagnosis;
 mod dropdown;
 mod error;
 mod execute;
+mod finder;
+mod indexed;
 mod keys;
 mod pointer;
 pub mod record;
 pub mod run;
 mod secrets;
-mod sought;
-mod stage;
 
 pub use attempt::{Found, patient_plan};
 pub use dropdown::choose_at;

@@ -6,7 +6,6 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tabreel_locate::{Kind, Locator};
 
-use crate::model::{InputKind, Script, Step, StepKind};
 use crate::value::text;
 
 const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -51,36 +50,7 @@ pub fn sole_name(template: &str) -> Option<&str> {
     }
 }
 
-impl Script {
-    /// Whether variables may have chosen the page that `step` is on. What comes up to a secret is only a login.
-    pub fn is_led_by_inputs(&self, data: &Value, step: &Step) -> bool {
-        let is_secret = |name: &str| {
-            self.inputs.iter().any(|input| input.name == name && input.kind == InputKind::Secret)
-        };
-        let leads = |earlier: &Step| match earlier.kind {
-            StepKind::ForEach { .. } => Some(true),
-            _ if !earlier.branches().is_empty() => None,
-            _ => {
-                let written = data.pointer(&earlier.path.pointer())?.to_string();
-                names_in(&written).next().map(|name| !is_secret(name))
-            }
-        };
-        let earlier =
-            self.all_steps().into_iter().rev().skip_while(|other| other.path != step.path);
-        names_in(&self.start_url).next().is_some() || earlier.skip(1).find_map(leads) == Some(true)
-    }
-}
-
 impl Variables {
-    /// What a script's inputs are when none is given.
-    pub fn defaults_of(script: &Script) -> Self {
-        let defaults = script
-            .inputs
-            .iter()
-            .filter_map(|input| Some((input.name.clone(), input.default.clone()?)));
-        Self(defaults.collect())
-    }
-
     pub fn get(&self, name: &str) -> Option<&Value> {
         let mut parts = name.split('.');
         let first = self.0.get(parts.next()?);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tabreel_app::scripts::Files;
 use tabreel_app::{Error, ErrorKind};
 use tabreel_browser::act::Spot;
-use tabreel_browser::mirror::Gesture;
+use tabreel_browser::screencast::Gesture;
 use tabreel_browser::{Guard, Hop};
 use tabreel_home::parse_address;
 use tokio::sync::OwnedRwLockReadGuard;
@@ -135,7 +135,11 @@ impl Command {
         if matches!(gesture, Gesture::Go(_) | Gesture::Back) {
             studio.change(|state| state.is_at_end &= state.mode == Mode::Recording);
         }
-        workspace.mirror.iter().zip([gesture]).for_each(|(mirror, gesture)| mirror.send(gesture));
+        workspace
+            .screencast
+            .iter()
+            .zip([gesture])
+            .for_each(|(screencast, gesture)| screencast.send(gesture));
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use tabreel_app::Error;
 use tabreel_app::browsers::{ChosenTab, Purpose, Wanted, cookies_of};
 use tabreel_browser::TabId;
-use tabreel_browser::mirror::{Mirror, Sight};
+use tabreel_browser::screencast::{Screencast, ScreencastUpdate};
 use tabreel_home::parse_address;
 
 use crate::state::{LiveTab, LiveView};
@@ -13,11 +13,11 @@ use crate::{Context, Studio};
 impl Workspace {
     /// Returns whether the tab is new, and so blank. A `fresh` one has forgotten all that the last one did.
     pub async fn open_view(&mut self, context: &Context, fresh: bool) -> Result<bool, Error> {
-        if !fresh && self.mirror.as_ref().is_some_and(Mirror::is_open) {
+        if !fresh && self.screencast.as_ref().is_some_and(Screencast::is_open) {
             return Ok(false);
         }
         let studio = &context.studio;
-        (self.mirror, self.choosing) = (None, None);
+        (self.screencast, self.choosing) = (None, None);
         studio.change(|state| {
             (state.view, state.picked, state.is_at_end) =
                 (LiveView { is_opening: true, ..LiveView::default() }, None, false)
@@ -31,20 +31,21 @@ impl Workspace {
             let ChosenTab { tab, policy, .. } =
                 context.choose_tab(Wanted::default(), Purpose::LiveView).await?;
             let browser = context.app.own_browser().await?;
-            tabreel_browser::act::Hands::new(tab.as_ref()).await?;
+            tabreel_browser::act::Controller::new(tab.as_ref()).await?;
             let (id, shown_to) = (tab.id(), studio.clone());
             let blank = LiveTab { id: id.to_string(), title: String::new(), url: String::new() };
             studio.change(|state| state.view.tabs = vec![blank]);
-            let mirror = Mirror::start(browser, &id.clone(), policy, &cookies, move |sight| {
-                show(&shown_to, &id, sight)
-            })
-            .await?;
+            let screencast =
+                Screencast::start(browser, &id.clone(), policy, &cookies, move |update| {
+                    show(&shown_to, &id, update)
+                })
+                .await?;
             tab.keep().await?;
-            Ok(mirror)
+            Ok(screencast)
         };
         let opened = context.within(tabreel_app::Deadline::after(None)?, opening).await;
         studio.change(|state| state.view.is_opening = false);
-        self.mirror = Some(opened?);
+        self.screencast = Some(opened?);
         Ok(true)
     }
 
@@ -69,16 +70,16 @@ impl Workspace {
     }
 }
 
-/// `first` is the mirror's first tab. One that has been replaced may still have something to say.
-fn show(studio: &Studio, first: &TabId, sight: Sight) {
+/// `first` is the screencast's first tab. One that has been replaced may still have something to say.
+fn show(studio: &Studio, first: &TabId, update: ScreencastUpdate) {
     let first = first.to_string();
-    if let Sight::Picture(picture) = sight {
+    if let ScreencastUpdate::Picture(picture) = update {
         return drop(studio.picture.send_replace(picture));
     }
     studio.state.send_if_modified(|state| {
         let (before, view) = (state.view.clone(), &mut state.view);
-        match sight {
-            Sight::Tabs(tabs, shown) => {
+        match update {
+            ScreencastUpdate::Tabs(tabs, shown) => {
                 let tabs: Vec<_> = tabs
                     .into_iter()
                     .map(|(id, title, url)| LiveTab { id: id.to_string(), title, url })
@@ -91,11 +92,11 @@ fn show(studio: &Studio, first: &TabId, sight: Sight) {
                     (view.tabs, view.shown) = (tabs, shown);
                 }
             }
-            Sight::Dialog(dialog) => {
+            ScreencastUpdate::Dialog(dialog) => {
                 view.dialog = dialog.map(|dialog| [dialog.r#type, dialog.message])
             }
-            Sight::WantsFiles { several } => view.wants_files = Some(several),
-            Sight::Picture(_) => {}
+            ScreencastUpdate::WantsFiles { several } => view.wants_files = Some(several),
+            ScreencastUpdate::Picture(_) => {}
         }
         *view != before
     });

@@ -6,7 +6,7 @@ use tabreel_app::Error;
 use tabreel_app::operations::element::TabSnapshot;
 use tabreel_app::tab_notes::TabNotes;
 use tabreel_assistant::Page;
-use tabreel_locate::{Scene, tidy};
+use tabreel_locate::{Dom, tidy};
 use tabreel_runner::agent::Listed;
 
 use crate::Context;
@@ -17,16 +17,13 @@ pub async fn outline(context: &Context, tab: &str) -> Result<Page, Error> {
     let snapshot = TabSnapshot::take(context, Some(tab), None).await?;
     let (home, id, top) = (&context.app.home, snapshot.tab.id(), snapshot.top()?);
     let mut notes = TabNotes::load(home, &id);
-    let (controls, total) = notes.memory.refs.list(&snapshot.views, None, MOST_CONTROLS);
+    let (controls, total) = notes.memory.refs.list(&snapshot.frames, None, MOST_CONTROLS);
     notes.save(home, &id)?;
-    let scenes: Vec<_> = snapshot.views.iter().map(|view| Scene::new(&view.page)).collect();
+    let doms: Vec<_> = snapshot.frames.iter().map(|snapshot| Dom::new(&snapshot.page)).collect();
     let mut told: HashSet<_> = controls.iter().map(|control| control.name.clone()).collect();
-    let prose = scenes
-        .iter()
-        .flat_map(|scene| scene.lines(scene.page.body()))
-        .map(|(_, line)| tidy(&line, 200));
-    let messages =
-        scenes.iter().flat_map(Scene::messages).map(|message| format!("message: {message}"));
+    let prose =
+        doms.iter().flat_map(|dom| dom.lines(dom.page.body())).map(|(_, line)| tidy(&line, 200));
+    let messages = doms.iter().flat_map(Dom::messages).map(|message| format!("message: {message}"));
     let lines = messages
         .chain(controls.iter().map(line))
         .chain(prose.filter(|line| told.insert(line.clone())));

@@ -6,7 +6,7 @@ use tabreel_app::operations::element::TabSnapshot;
 use tabreel_app::tab_notes::TabNotes;
 use tabreel_browser::act::Spot;
 use tabreel_locate::analysis::{Element, parent_context};
-use tabreel_locate::{Purpose, Scene};
+use tabreel_locate::{Dom, Purpose};
 use tabreel_runner::{Found, pointer_to};
 
 use crate::Context;
@@ -15,33 +15,33 @@ use crate::state::Picked;
 pub async fn pick(context: &Context, x: f64, y: f64) -> Result<(), Error> {
     let snapshot = TabSnapshot::take(context, Some(&context.studio.shown_tab()?), None).await?;
     let Some(spot) = Spot::at(snapshot.tab.as_ref(), x, y).await? else { return Ok(()) };
-    let found = Found::at(&snapshot.views, &spot)?;
-    let scene = Scene::new(&found.view_in(&snapshot.views)?.page);
-    let found @ Found { node, .. } = Found { node: scene.control_at(found.node), ..found };
-    let (verb, purpose) = match scene.role(node) {
+    let found = Found::at(&snapshot.frames, &spot)?;
+    let dom = Dom::new(&found.snapshot_in(&snapshot.frames)?.page);
+    let found @ Found { node, .. } = Found { node: dom.control_at(found.node), ..found };
+    let (verb, purpose) = match dom.role(node) {
         "file" => ("upload", Purpose::Upload),
-        _ if scene.page.tag(node) == "select" => ("select", Purpose::Select),
-        _ if scene.is_field(node) => ("fill", Purpose::Fill),
-        _ if scene.is_toggle(node) => ("check", Purpose::Check),
-        _ if scene.is_control(node) => ("click", Purpose::Click),
+        _ if dom.page.tag(node) == "select" => ("select", Purpose::Select),
+        _ if dom.is_field(node) => ("fill", Purpose::Fill),
+        _ if dom.is_toggle(node) => ("check", Purpose::Check),
+        _ if dom.is_control(node) => ("click", Purpose::Click),
         _ => ("extract", Purpose::Read),
     };
     let (home, id) = (&context.app.home, snapshot.tab.id());
     let mut notes = TabNotes::load(home, &id);
-    let name = notes.memory.refs.one(&snapshot.views, found).map(|listed| listed.r#ref);
+    let name = notes.memory.refs.one(&snapshot.frames, found).map(|listed| listed.r#ref);
     notes.save(home, &id)?;
     let analysis = json!({
         "ref": name,
-        "element": Element::of(&scene, node),
-        "parent_context": parent_context(&scene, node),
-        "nearby": scene.setting(node).summary(),
+        "element": Element::of(&dom, node),
+        "parent_context": parent_context(&dom, node),
+        "nearby": dom.setting(node).summary(),
         "located": snapshot.locate(found)?,
     });
-    let picked = Picked::of(pointer_to(&snapshot.views, found, purpose).unwrap_or_default(), verb);
+    let picked = Picked::of(pointer_to(&snapshot.frames, found, purpose).unwrap_or_default(), verb);
     let picked = Picked {
         area: Some(spot.area),
         analysis: analysis.to_string(),
-        is_secret: scene.is_secret(node),
+        is_secret: dom.is_secret(node),
         ..picked
     };
     context.studio.change(|state| state.picked = Some(picked));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tabreel_app::Error;
 use tabreel_browser::act::Spot;
-use tabreel_browser::mirror::Mirror;
+use tabreel_browser::screencast::Screencast;
 use tokio::sync::{MappedMutexGuard, MutexGuard, Notify, oneshot};
 use tokio::task::JoinHandle;
 use tokio_util::task::AbortOnDropHandle;
@@ -15,7 +15,7 @@ use crate::{Context, Studio};
 
 pub struct Workspace {
     pub editor: Arc<Editor>,
-    pub mirror: Option<Mirror>,
+    pub screencast: Option<Screencast>,
     /// The `<select>` whose options are on show.
     pub choosing: Option<Spot>,
     pub job: Option<Job>,
@@ -46,8 +46,8 @@ impl Context {
 impl Workspace {
     pub fn new(editor: Arc<Editor>) -> Self {
         let _watching = AbortOnDropHandle::new(tokio::spawn(editor.clone().watch()));
-        let (mirror, choosing, job, listener, go_on, answering) = Default::default();
-        Self { editor, mirror, choosing, job, listener, go_on, answering, _watching }
+        let (screencast, choosing, job, listener, go_on, answering) = Default::default();
+        Self { editor, screencast, choosing, job, listener, go_on, answering, _watching }
     }
 
     pub async fn stop_job(&mut self, studio: &Studio) {

@@ -7,7 +7,7 @@ macro_rules! bundle {
 }
 
 /// Runs in a frame's isolated world, and answers requests about the page.
-pub const AGENT: &str = bundle!("extension/agent.js");
+pub const PAGE_SCRIPT: &str = bundle!("extension/page.js");
 
 /// Runs in the page's own world, and reports its pending timers and requests.
 pub const PROBE: &str = bundle!("extension/probe.js");

@@ -37,7 +37,7 @@ export async function call(
   try {
     let found = await ask(asked, request);
     if (found?.result?.absent) {
-      await inject(asked, "agent.js", "ISOLATED");
+      await inject(asked, "page.js", "ISOLATED");
       found = await ask(asked, request);
     }
     if (found?.result?.thrown) throw new Fault("script", found.result.thrown);

@@ -1,11 +1,11 @@
-// Reports what a person does, each time with the scene as it was before the page could answer.
+// Reports what a person does, each time with the snapshot as it was before the page could answer.
 // The runner makes steps of it.
 
 import { elementAt, focusedElement, idOf } from "../dom";
 import type { Report } from "../messages";
 import { isSecret } from "../secrets";
 import { openerOf, watchHovers } from "./hovers";
-import { scene } from "./scene";
+import { domSnapshot } from "./snapshot";
 
 declare global {
   /** The debugger's way out of this world. */
@@ -16,7 +16,7 @@ const KEYS = /^(Enter|Escape|Arrow(Up|Down)|F\d+)$/;
 const ANSWER_WITHIN = 400;
 
 let recording: AbortController | null = null;
-/** The element that the last report was about, for as long as its scene still serves. */
+/** The element that the last report was about, for as long as its snapshot still serves. */
 let subject: Element | null = null;
 let wasPressed = false;
 /** When the last click or key came. */
@@ -44,7 +44,7 @@ export function record(on: boolean): null {
   });
   listen("keydown", keyed);
   watchHovers(recording.signal, () => usedAt);
-  // Another frame's scene may be sent before the focus comes back.
+  // Another frame's snapshot may be sent before the focus comes back.
   listen("focus", (event) => {
     if (event.target === window) subject = null;
   });
@@ -153,7 +153,7 @@ function keyed(event: KeyboardEvent): void {
 }
 
 function entered(field: Element | null): void {
-  // The press was on a label, or on what opens the file chooser, and its scene has the field in it too.
+  // The press was on a label, or on what opens the file chooser, and its snapshot has the field in it too.
   const followsPress = field?.matches("select,[type=checkbox],[type=radio],[type=file]") && subject;
   if (!field || (!followsPress && !about(field))) return;
   const element = idOf(field);
@@ -172,7 +172,7 @@ function entered(field: Element | null): void {
 }
 
 function about(element: Element | null): element is Element {
-  if (element && element !== subject) send({ happened: "scene", top: window === top, seen: scene([]) });
+  if (element && element !== subject) send({ happened: "dom", top: window === top, seen: domSnapshot([]) });
   subject = element;
   return element !== null;
 }

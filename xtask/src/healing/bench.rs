@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
-use tabreel_locate::{Features, Fingerprint, Purpose, Scene, heal};
+use tabreel_locate::{Dom, Features, Fingerprint, Purpose, heal};
 use tabreel_page::Page;
 
 const ROUNDS: usize = 31;
@@ -16,23 +16,22 @@ impl Bench {
         let pages = [("Table", table as fn(&str) -> String), ("Directory", directory)];
         for (name, html) in pages {
             let [old, new] = ["old", "new"].map(|design| Page::parse(&html(design), None));
-            let it = |scene: &Scene| {
-                scene
-                    .elements()
-                    .find(|node| scene.page.attr(*node, "it").is_some())
+            let it = |dom: &Dom| {
+                dom.elements()
+                    .find(|node| dom.page.attr(*node, "it").is_some())
                     .context("no target")
             };
-            let (before, after) = (Scene::new(&old), Scene::new(&new));
+            let (before, after) = (Dom::new(&old), Dom::new(&new));
             let (recorded, wanted) =
                 (Fingerprint::of(&before, it(&before)?, Purpose::Click), it(&after)?);
             let mut times = Vec::new();
             for _ in 0..ROUNDS {
                 let started = ThreadTime::now();
-                let scene = Scene::new(&new);
+                let dom = Dom::new(&new);
                 let nodes =
-                    scene.shortlist(&recorded, scene.candidates(Purpose::Click), Purpose::Click);
+                    dom.shortlist(&recorded, dom.candidates(Purpose::Click), Purpose::Click);
                 let features: Vec<_> =
-                    nodes.iter().map(|node| Features::of(&scene, *node, Purpose::Click)).collect();
+                    nodes.iter().map(|node| Features::of(&dom, *node, Purpose::Click)).collect();
                 let pick = heal(&recorded, &features, Purpose::Click).pick;
                 times.push(started.elapsed().as_secs_f64() * 1e3);
                 ensure!(

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_locate::analysis::{Element, parent_context};
-use tabreel_locate::{Purpose, Scene};
+use tabreel_locate::{Dom, Purpose};
 
 use super::element::{ElementQuery, Located, TabSnapshot};
 use super::for_models::given;
@@ -47,29 +47,29 @@ impl Operation for AnalyzeElement {
             ElementQuery { r#ref: given(&self.r#ref), selector, description: None },
             Purpose::Click,
         )?;
-        let (scene, node) = (Scene::new(&found.view_in(&snapshot.views)?.page), found.node);
+        let (dom, node) = (Dom::new(&found.snapshot_in(&snapshot.frames)?.page), found.node);
         let siblings = || {
-            let all = scene
+            let all = dom
                 .page
                 .parent(node)
                 .into_iter()
-                .flat_map(|parent| scene.page.child_elements(parent));
+                .flat_map(|parent| dom.page.child_elements(parent));
             let (before, after): (Vec<_>, Vec<_>) = all
-                .filter(|other| *other != node && scene.is_shown(*other))
+                .filter(|other| *other != node && dom.is_shown(*other))
                 .partition(|other| *other < node);
             before
                 .iter()
                 .skip(before.len().saturating_sub(2))
                 .chain(after.iter().take(2))
-                .map(|other| Element::of(&scene, *other))
+                .map(|other| Element::of(&dom, *other))
                 .collect()
         };
         Ok(ElementAnalysis {
             status: Success::Success,
-            element: Element::of(&scene, node),
+            element: Element::of(&dom, node),
             located: snapshot.locate(found)?,
             parent_context: (self.include_parent_chain != Some(false))
-                .then(|| parent_context(&scene, node)),
+                .then(|| parent_context(&dom, node)),
             siblings: (self.include_siblings != Some(false)).then(siblings),
         })
     }

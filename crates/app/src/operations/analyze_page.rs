@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_locate::Scene;
+use tabreel_locate::Dom;
 use tabreel_locate::analysis::{self, Control, Form};
 use tabreel_runner::frame_name;
 
@@ -61,24 +61,24 @@ impl Operation for AnalyzePage {
             detected_framework,
             ..PageAnalysis::default()
         };
-        for (at, view) in snapshot.views.iter().enumerate() {
-            let (scene, frame) = (Scene::new(&view.page), frame_name(&snapshot.views, at));
+        for (at, document) in snapshot.frames.iter().enumerate() {
+            let (dom, frame) = (Dom::new(&document.page), frame_name(&snapshot.frames, at));
             page.detected_framework =
-                page.detected_framework.or_else(|| analysis::framework(&scene).map(str::to_owned));
-            page.dialogs.extend(scene.dialogs().into_iter().map(|dialog| scene.text(dialog, 200)));
-            let mut forms = if wants(Focus::Forms) { analysis::forms(&scene) } else { Vec::new() };
+                page.detected_framework.or_else(|| analysis::framework(&dom).map(str::to_owned));
+            page.dialogs.extend(dom.dialogs().into_iter().map(|dialog| dom.text(dialog, 200)));
+            let mut forms = if wants(Focus::Forms) { analysis::forms(&dom) } else { Vec::new() };
             forms
                 .iter_mut()
                 .flat_map(|form| &mut form.fields)
                 .for_each(|field| field.frame = frame.clone());
             page.forms.extend(forms);
-            let pressable = scene.controls().filter(|node| !scene.takes_value(*node));
+            let pressable = dom.controls().filter(|node| !dom.takes_value(*node));
             let (mut links, buttons): (Vec<_>, Vec<_>) =
-                pressable.partition(|node| scene.role(*node) == "link");
+                pressable.partition(|node| dom.role(*node) == "link");
             links.sort_by_key(|link| {
-                !view.page.ancestors(*link).any(|above| scene.role(above) == "navigation")
+                !document.page.ancestors(*link).any(|above| dom.role(above) == "navigation")
             });
-            let control = |node| Control { frame: frame.clone(), ..Control::of(&scene, node) };
+            let control = |node| Control { frame: frame.clone(), ..Control::of(&dom, node) };
             page.buttons.extend(buttons.into_iter().filter(|_| wants(Focus::Buttons)).map(control));
             page.navigation
                 .extend(links.into_iter().filter(|_| wants(Focus::Navigation)).map(control));

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use tabreel_browser::Tab;
-use tabreel_browser::act::{Query, View, look};
+use tabreel_browser::act::{FrameSnapshot, Query, look};
 use tabreel_locate::analysis::Assessment;
-use tabreel_locate::{Address, Kind, Purpose, Ranked, Scene, Stability, address_of};
+use tabreel_locate::{Address, Dom, Kind, Purpose, Ranked, Stability, address_of};
 use tabreel_runner::{Found, frame_name};
 
 use crate::tab_notes::TabNotes;
@@ -16,7 +16,7 @@ const SNAPSHOT_SECONDS: f64 = 15.0;
 
 pub struct TabSnapshot {
     pub tab: Box<dyn Tab>,
-    pub views: Vec<View>,
+    pub frames: Vec<FrameSnapshot>,
 }
 
 /// The ways in which a request can name an element, the surest first.
@@ -69,13 +69,16 @@ impl TabSnapshot {
         let looking = async {
             let (tab, ..) = context.take_tab(tab).await?;
             context.report(Progress::Settling);
-            Ok(Self { views: look(tab.as_ref(), selector.map(query).as_slice(), true).await?, tab })
+            Ok(Self {
+                frames: look(tab.as_ref(), selector.map(query).as_slice(), true).await?,
+                tab,
+            })
         };
         context.within(Deadline::after(Some(SNAPSHOT_SECONDS))?, looking).await
     }
 
-    pub fn top(&self) -> Result<&View, Error> {
-        Ok(self.views.first().ok_or(tabreel_browser::Error::Navigated)?)
+    pub fn top(&self) -> Result<&FrameSnapshot, Error> {
+        Ok(self.frames.first().ok_or(tabreel_browser::Error::Navigated)?)
     }
 
     /// With no naming at all, the element that has the focus.
@@ -89,27 +92,26 @@ impl TabSnapshot {
             return Ok(TabNotes::load(&context.app.home, &self.tab.id())
                 .memory
                 .refs
-                .find(name, &self.views)?);
+                .find(name, &self.frames)?);
         }
         let mut found = Vec::new();
-        for (at, view) in self.views.iter().enumerate() {
-            let scene = Scene::new(&view.page);
-            let nodes = match (view.matches.first(), naming.description) {
+        for (at, snapshot) in self.frames.iter().enumerate() {
+            let dom = Dom::new(&snapshot.page);
+            let nodes = match (snapshot.matches.first(), naming.description) {
                 (Some(None), _) => {
                     return Err(Error::usage(
                         "element_selector is not valid",
                         "Give CSS or an XPath.",
                     ));
                 }
-                (Some(Some(handles)), _) => scene.suited(
-                    handles.iter().filter_map(|handle| scene.by_handle(*handle)).collect(),
+                (Some(Some(handles)), _) => dom.suited(
+                    handles.iter().filter_map(|handle| dom.by_handle(*handle)).collect(),
                     Purpose::Read,
                 ),
-                (None, Some(description)) => scene.described(description, purpose),
-                (None, None) => scene
-                    .controls()
-                    .filter(|node| scene.states(*node).contains(&"focused"))
-                    .collect(),
+                (None, Some(description)) => dom.described(description, purpose),
+                (None, None) => {
+                    dom.controls().filter(|node| dom.states(*node).contains(&"focused")).collect()
+                }
             };
             found.extend(nodes.into_iter().map(|node| Found::new(at, node)));
         }
@@ -132,14 +134,14 @@ impl TabSnapshot {
     }
 
     pub fn locate(&self, found: Found) -> Result<Located, Error> {
-        let (scene, node) = (Scene::new(&found.view_in(&self.views)?.page), found.node);
-        let is_meant_itself = scene.control_at(node) == node && scene.is_control(node);
+        let (dom, node) = (Dom::new(&found.snapshot_in(&self.frames)?.page), found.node);
+        let is_meant_itself = dom.control_at(node) == node && dom.is_control(node);
         let address =
-            address_of(&scene, node, if is_meant_itself { Purpose::Click } else { Purpose::Read });
-        let stability_assessment = Assessment::of(&scene, node, &address);
+            address_of(&dom, node, if is_meant_itself { Purpose::Click } else { Purpose::Read });
+        let stability_assessment = Assessment::of(&dom, node, &address);
         let Address { locators, within } = address;
         let ranked = |Ranked { locator, confidence, stability, reasoning }| {
-            let mut attributes = scene
+            let mut attributes = dom
                 .page
                 .attrs(node)
                 .filter(|(name, value)| name.starts_with("data-") && *value == locator.value);
@@ -160,7 +162,7 @@ impl TabSnapshot {
         Ok(Located {
             locators: locators.into_iter().map(ranked).collect(),
             within,
-            frame: frame_name(&self.views, found.view),
+            frame: frame_name(&self.frames, found.snapshot),
             stability_assessment,
         })
     }

@@ -41,7 +41,7 @@ impl Operation for FindElements {
         let snapshot = TabSnapshot::take(context, given(&self.tab), None).await?;
         let (id, top) = (snapshot.tab.id(), snapshot.top()?);
         let mut notes = TabNotes::load(&context.app.home, &id);
-        let (elements, total) = notes.memory.refs.list(&snapshot.views, given(&self.query), MOST);
+        let (elements, total) = notes.memory.refs.list(&snapshot.frames, given(&self.query), MOST);
         notes.save(&context.app.home, &id)?;
         let cut = (total > MOST).then(|| {
             Warning::note(

@@ -79,15 +79,15 @@ impl Screenshot {
                 context.report(Progress::Settling);
                 let mut area = None;
                 if let Some(name) = given(&self.r#ref) {
-                    let views = tabreel_browser::act::look(tab.as_ref(), &[], true).await?;
+                    let snapshots = tabreel_browser::act::look(tab.as_ref(), &[], true).await?;
                     let found = TabNotes::load(&context.app.home, &tab.id())
                         .memory
                         .refs
-                        .find(name, &views)?;
+                        .find(name, &snapshots)?;
                     area = Some(
                         found
-                            .view_in(&views)?
-                            .area_of(tab.as_ref(), found.handle_in(&views))
+                            .snapshot_in(&snapshots)?
+                            .area_of(tab.as_ref(), found.handle_in(&snapshots))
                             .await?,
                     );
                 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabreel_locate::{Purpose, Scene, address_of};
+use tabreel_locate::{Dom, Purpose, address_of};
 use tabreel_script::grammar::forms;
 use tabreel_script::{did_you_mean, names_in, number, written_locator};
 
@@ -79,19 +79,19 @@ impl Operation for SuggestStep {
         let snapshot = TabSnapshot::take(context, given(&self.tab), selector).await?;
         let found =
             snapshot.element(context, ElementQuery { r#ref, selector, description }, purpose)?;
-        let scene = Scene::new(&found.view_in(&snapshot.views)?.page);
-        let node = scene.suited(vec![found.node], purpose).pop();
+        let dom = Dom::new(&found.snapshot_in(&snapshot.frames)?.page);
+        let node = dom.suited(vec![found.node], purpose).pop();
         let node = node.ok_or_else(|| {
             Error::new(
                 ErrorKind::Unfit,
-                format!("{} does not take {verb}", scene.describe(found.node)),
+                format!("{} does not take {verb}", dom.describe(found.node)),
                 "Name another element or action.",
             )
         })?;
         let found = tabreel_runner::Found { node, ..found };
         let mut pointer =
-            tabreel_runner::pointer_to(&snapshot.views, found, purpose).unwrap_or_default();
-        let noted = address_of(&scene, node, purpose).locators.into_iter().take(4).map(|ranked| {
+            tabreel_runner::pointer_to(&snapshot.frames, found, purpose).unwrap_or_default();
+        let noted = address_of(&dom, node, purpose).locators.into_iter().take(4).map(|ranked| {
             let mut locator = written_locator(&ranked.locator);
             (locator["confidence"], locator["stability"]) =
                 (json!(ranked.confidence), json!(ranked.stability));
@@ -101,7 +101,7 @@ impl Operation for SuggestStep {
 
         let name = tabreel_script::slug(&pointer.field, "text");
         let is_secret = |value: &Value| {
-            scene.is_secret(node) && names_in(&tabreel_script::text(value)).next().is_none()
+            dom.is_secret(node) && names_in(&tabreel_script::text(value)).next().is_none()
         };
         let entered = value
             .filter(|value| !is_secret(value))
@@ -112,7 +112,7 @@ impl Operation for SuggestStep {
             "upload" => step["path"] = entered,
             "extract" => {
                 (step["method"], step["store_as"]) =
-                    (json!(if scene.role(node) == "table" { "table" } else { "text" }), json!(name))
+                    (json!(if dom.role(node) == "table" { "table" } else { "text" }), json!(name))
             }
             _ => {}
         }

@@ -2,25 +2,26 @@
 
 use tabreel_page::{NodeId, Page};
 
-use super::{View, look};
-use crate::agent::Agent;
+use super::{FrameSnapshot, look};
 use crate::messages::Request;
+use crate::page_script::PageScript;
 use crate::{Error, REDACTED, Tab};
 
 /// A PNG of the tab's window, or of `area`: x, y, width and height, from the start of the document.
 pub async fn screenshot(tab: &dyn Tab, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {
     let driver = tab.driver().await?;
-    let views = if tab.redactor().is_empty() { Vec::new() } else { look(tab, &[], true).await? };
-    let blank = async |view: &View, elements: Vec<u32>| {
-        let agent = Agent { tab, frame: view.frame.clone() };
-        agent.tell(Request::Blank { elements }).await
+    let snapshots =
+        if tab.redactor().is_empty() { Vec::new() } else { look(tab, &[], true).await? };
+    let blank = async |snapshot: &FrameSnapshot, elements: Vec<u32>| {
+        let script = PageScript { tab, frame: snapshot.frame.clone() };
+        script.tell(Request::Blank { elements }).await
     };
-    for view in &views {
-        blank(view, showing_secrets(&view.page)).await?;
+    for snapshot in &snapshots {
+        blank(snapshot, showing_secrets(&snapshot.page)).await?;
     }
     let png = driver.screenshot(area).await;
-    for view in &views {
-        let _ = blank(view, Vec::new()).await;
+    for snapshot in &snapshots {
+        let _ = blank(snapshot, Vec::new()).await;
     }
     png
 }

@@ -3,7 +3,7 @@
 //! What the page does on its own is never among them, so a clock or a chatty socket costs nothing.
 
 use super::requests::{Purpose, may_be_held_open, purpose};
-use crate::messages::{Pulse, Work, WorkKind};
+use crate::messages::{LoadState, Work, WorkKind};
 
 /// Less new text than this is a clock or a counter, not content.
 pub const GROWTH: usize = 20;
@@ -40,7 +40,7 @@ pub struct Aftermath {
     moment: Moment,
     /// How much text there was before the input, if that is known.
     text: Option<usize>,
-    /// The length and the digest of the text at the last pulse.
+    /// The length and the digest of the text at the last load state.
     last: Option<(usize, i32)>,
     /// The text was the same just after the input as before it.
     is_still: Option<bool>,
@@ -52,40 +52,40 @@ pub struct Aftermath {
 }
 
 impl Aftermath {
-    pub fn new(moment: Moment, before: Option<&Pulse>) -> Self {
+    pub fn new(moment: Moment, before: Option<&LoadState>) -> Self {
         let (text, last) = before.map(|before| (before.text, (before.text, before.digest))).unzip();
         Self { moment, text, last, is_still: None, is_answered: before.is_none(), signs: 0 }
     }
 
-    pub fn is_pending(&mut self, pulse: &Pulse) -> bool {
-        let all = pulse.activity.iter().flat_map(|activity| &activity.work);
+    pub fn is_pending(&mut self, load_state: &LoadState) -> bool {
+        let all = load_state.activity.iter().flat_map(|activity| &activity.work);
         let is_step = matches!(self.moment, Moment::Touched | Moment::Pressed);
         let mut work = all.filter(|work| work.latest || !is_step);
         let heard = work.clone().filter_map(|work| work.heard).reduce(f64::min);
-        if let Some((text, digest)) = self.last.replace((pulse.text, pulse.digest)) {
-            self.is_still.get_or_insert(digest == pulse.digest);
+        if let Some((text, digest)) = self.last.replace((load_state.text, load_state.digest)) {
+            self.is_still.get_or_insert(digest == load_state.digest);
             match heard {
-                Some(quiet) if quiet < DRAWN_WITHIN && digest != pulse.digest => {
+                Some(quiet) if quiet < DRAWN_WITHIN && digest != load_state.digest => {
                     (self.is_answered, self.signs) = (true, 0)
                 }
-                Some(_) if pulse.text < text => self.signs += 2,
-                Some(_) => self.signs += u32::from(pulse.text > text),
+                Some(_) if load_state.text < text => self.signs += 2,
+                Some(_) => self.signs += u32::from(load_state.text > text),
                 None => {}
             }
         }
-        work.any(|work| self.awaits(work, pulse))
+        work.any(|work| self.awaits(work, load_state))
     }
 
     /// The address of something that was sent, and that has had no answer.
-    pub fn unanswered(pulse: &Pulse) -> Option<&str> {
-        let mut all = pulse.activity.iter().flat_map(|activity| &activity.work);
+    pub fn unanswered(load_state: &LoadState) -> Option<&str> {
+        let mut all = load_state.activity.iter().flat_map(|activity| &activity.work);
         all.find(|work| is_owed(work)).map(|work| work.url.as_str())
     }
 
-    fn awaits(&self, work: &Work, pulse: &Pulse) -> bool {
+    fn awaits(&self, work: &Work, load_state: &LoadState) -> bool {
         let (moment, since) = (self.moment, work.since);
         let is_still = self.is_still != Some(false);
-        let has_grown = self.text.is_some_and(|before| pulse.text >= before + GROWTH);
+        let has_grown = self.text.is_some_and(|before| load_state.text >= before + GROWTH);
         match work.kind {
             _ if moment == Moment::Leaving && is_owed(work) => true,
             // A countdown or a progress bar looks like a clock, until it ends.
@@ -99,7 +99,7 @@ impl Aftermath {
                 let longest = match moment {
                     Moment::Leaving if work.answered => NOTICE - 1.0,
                     Moment::Leaving => LONGEST,
-                    Moment::Pressed if self.text == Some(pulse.text) => NOTICE,
+                    Moment::Pressed if self.text == Some(load_state.text) => NOTICE,
                     // Whatever has changed since was a ticker, if the press set this and showed nothing.
                     Moment::Pressed if is_still && since - work.age < AT_ONCE => NOTICE,
                     _ if moment == Moment::Reading || has_grown => 0.0,
@@ -140,9 +140,11 @@ mod tests {
     /// The moments at which `work` is waited for, on a page whose text has grown by `growth`.
     fn awaited(work: Work, growth: usize) -> Vec<Moment> {
         let activity = Some(Activity { work: vec![work], ..Activity::default() });
-        let pulse = Pulse { text: growth, digest: growth as i32, activity, ..Pulse::default() };
-        let is_awaited =
-            |moment: &Moment| Aftermath::new(*moment, Some(&Pulse::default())).is_pending(&pulse);
+        let load_state =
+            LoadState { text: growth, digest: growth as i32, activity, ..LoadState::default() };
+        let is_awaited = |moment: &Moment| {
+            Aftermath::new(*moment, Some(&LoadState::default())).is_pending(&load_state)
+        };
         [Touched, Pressed, Reading, Leaving].into_iter().filter(is_awaited).collect()
     }
 
@@ -169,17 +171,17 @@ mod tests {
 
     /// When the wait ends, if messages come and the page's text takes these lengths at these times.
     fn reply_at(messages: &[f64], texts: &[(f64, usize)]) -> f64 {
-        let mut aftermath = Aftermath::new(Pressed, Some(&Pulse::default()));
+        let mut aftermath = Aftermath::new(Pressed, Some(&LoadState::default()));
         let is_over = |now: &f64| {
             let heard = messages.iter().rfind(|at| *at <= now).map(|at| now - at);
             let text = texts.iter().rfind(|(at, _)| at <= now).map_or(0, |(_, text)| *text);
             let work = vec![Work { age: *now, since: *now, heard, ..work(Reply, 0.0) }];
             let activity = Some(Activity { work, ..Activity::default() });
-            !aftermath.is_pending(&Pulse {
+            !aftermath.is_pending(&LoadState {
                 text,
                 digest: text as i32,
                 activity,
-                ..Pulse::default()
+                ..LoadState::default()
             })
         };
         (0..).step_by(100).map(f64::from).find(is_over).unwrap()

@@ -76,17 +76,17 @@ impl<'a> Reader<'a> {
         // A frame starts out blank, and may move to another process when its document arrives.
         let mut poll = Poll::within(longest);
         for _ in 0..MOST_NAVIGATIONS {
-            let frame = self.agent.tab.child_frame(&self.agent.frame, place.element).await?;
+            let frame = self.script.tab.child_frame(&self.script.frame, place.element).await?;
             let mut reader = self.child(frame.ok_or(Error::Navigated)?, longest);
             match reader.settle().await {
                 Err(Error::Navigated) => drop(poll.again().await),
                 Err(error) => return Err(error),
                 Ok(()) => {
-                    let url = reader.pulse.address.url.clone();
+                    let url = reader.load_state.address.url.clone();
                     return match url.split(':').next() {
                         Some("chrome-error") => Err(Error::Network { url, reason: String::new() }),
                         Some("chrome-extension") => Ok(None),
-                        _ if reader.pulse.content_type == "application/pdf" => {
+                        _ if reader.load_state.content_type == "application/pdf" => {
                             Err(Error::Restricted(url))
                         }
                         _ => Ok(Some(reader)),
@@ -102,13 +102,13 @@ impl<'a> Reader<'a> {
         mut reader: Reader<'a>,
         place: FrameBox,
     ) -> Result<(Tree, Vec<Warning>), Error> {
-        reader.agent.set_backdrop(place.backdrop).await?;
-        if self.plan.thorough && reader.pulse.scripted {
-            let survey = reader.agent.survey().await?;
+        reader.script.set_backdrop(place.backdrop).await?;
+        if self.plan.thorough && reader.load_state.scripted {
+            let survey = reader.script.survey().await?;
             if survey.more || survey.tracks.iter().any(|track| track.position.scrolls()) {
-                self.agent.show_frame(place.element).await?;
+                self.script.show_frame(place.element).await?;
             } else {
-                reader.pulse.scripted = false;
+                reader.load_state.scripted = false;
             }
         }
         let (tree, _) = reader.copy().await?;
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
     /// In a tab of our own, a blocked frame never loads, and looks like one that failed.
     fn is_blocked(&self, snapshot: &Snapshot, element: u32) -> bool {
         let url = source(snapshot, element).filter(Url::has_host);
-        url.is_some_and(|url| self.agent.tab.guard().may_read(&url).is_err())
+        url.is_some_and(|url| self.script.tab.guard().may_read(&url).is_err())
     }
 }
 

@@ -20,17 +20,17 @@ impl Reader<'_> {
     /// Returns the last snapshot, which is `first` if nothing changed.
     pub async fn gather(&mut self, first: Snapshot) -> Result<Snapshot, Error> {
         let has_lazy_frames = first.suspects > 0 && !first.frames.is_empty();
-        if !self.pulse.scripted && !has_lazy_frames {
+        if !self.load_state.scripted && !has_lazy_frames {
             return Ok(first);
         }
-        let survey = self.agent.survey().await?;
+        let survey = self.script.survey().await?;
         let is_promising = |track: &Track| {
             track.position.scrolls() && (track.feed || track.hollow || track.number > 0)
         };
         let promising = survey.more || first.suspects > 0 || survey.tracks.iter().any(is_promising);
         // Waking a hidden tab shows the debugger's banner, so a plain article is left alone.
-        let text = self.pulse.text;
-        if self.pulse.hidden {
+        let text = self.load_state.text;
+        if self.load_state.hidden {
             let scrolls = survey.tracks.first().is_some_and(|window| window.position.scrolls());
             let is_stirred = !promising && scrolls && self.stirs_at_end().await?;
             if !((promising || is_stirred) && self.wake().await?) {
@@ -58,10 +58,10 @@ impl Reader<'_> {
             snapshot = self.refresh(snapshot).await?;
         }
         // The notice that outlasted settling was only waiting to be scrolled to.
-        if self.pulse.text > text && self.pulse.indicator == Indicator::None {
+        if self.load_state.text > text && self.load_state.indicator == Indicator::None {
             self.warnings.retain(|warning| *warning != Warning::Unsettled(Awaited::Indicator));
         }
-        if !self.pulse.empty {
+        if !self.load_state.empty {
             self.warnings.retain(|warning| *warning != Warning::Unsettled(Awaited::MainContent));
         }
         Ok(snapshot)
@@ -69,23 +69,24 @@ impl Reader<'_> {
 
     /// Whether a hidden page does anything on being told that it has been scrolled to its end.
     async fn stirs_at_end(&mut self) -> Result<bool, Error> {
-        let before = self.agent.pulse().await?;
-        self.agent.go_to_edge(0, true).await?;
-        self.pulse = self.agent.pulse().await?;
+        let before = self.script.load_state().await?;
+        self.script.go_to_edge(0, true).await?;
+        self.load_state = self.script.load_state().await?;
         let asked = before.activity.map_or(0, |activity| activity.requests.len());
-        let activity = self.pulse.activity.clone().unwrap_or_default();
-        Ok(self.pulse.changes != before.changes
+        let activity = self.load_state.activity.clone().unwrap_or_default();
+        Ok(self.load_state.changes != before.changes
             || activity.answer.is_some()
             || activity.requests.len() > asked)
     }
 
     /// For a read that does not gather.
     pub async fn note_what_is_left(&mut self) -> Result<(), Error> {
-        if self.pulse.scripted {
-            let survey = self.agent.survey().await?;
+        if self.load_state.scripted {
+            let survey = self.script.survey().await?;
             let may_go_on =
                 |track: &Track| track.position.scrolls() && (track.feed || track.hollow);
-            let is_waiting = self.pulse.empty || self.pulse.indicator == Indicator::Stated;
+            let is_waiting =
+                self.load_state.empty || self.load_state.indicator == Indicator::Stated;
             if is_waiting || survey.more || survey.tracks.iter().any(may_go_on) {
                 self.warn(Warning::NotGathered);
             }
@@ -94,15 +95,19 @@ impl Reader<'_> {
     }
 
     async fn refresh(&mut self, snapshot: Snapshot) -> Result<Snapshot, Error> {
-        self.pulse = self.agent.pulse().await?;
-        if self.pulse.changes == snapshot.changes { Ok(snapshot) } else { self.snapshot().await }
+        self.load_state = self.script.load_state().await?;
+        if self.load_state.changes == snapshot.changes {
+            Ok(snapshot)
+        } else {
+            self.snapshot().await
+        }
     }
 
     /// Inner scrollers go first: the window's turn includes the buttons, wherever they are.
     async fn follow_all(&mut self, mut tracks: Vec<Track>, first: &Snapshot) -> Result<(), Error> {
         let mut done = 0;
         loop {
-            let text = self.pulse.text;
+            let text = self.load_state.text;
             let (window, inner): (Vec<_>, Vec<_>) = tracks
                 .into_iter()
                 .take(MOST_TRACKS)
@@ -112,13 +117,13 @@ impl Reader<'_> {
             for track in inner.into_iter().chain(window) {
                 self.follow(track, first).await?;
             }
-            if self.pulse.text == text
+            if self.load_state.text == text
                 || self.presses.has_strayed
                 || Instant::now() >= self.growth_until
             {
                 return Ok(());
             }
-            tracks = self.agent.survey().await?.tracks;
+            tracks = self.script.survey().await?.tracks;
         }
     }
 
@@ -141,7 +146,7 @@ impl Reader<'_> {
             if track.list.is_some() || track.number > 0 || !self.press().await? {
                 break;
             }
-            track = self.agent.track(track.number).await?;
+            track = self.script.track(track.number).await?;
         }
         if track.list.is_some() {
             self.walk_list(track, began_at_start.then_some(first)).await?;
@@ -155,12 +160,12 @@ impl Reader<'_> {
         let mut in_doubt = false;
         loop {
             let (started, before) = (Instant::now(), track.position.extent);
-            self.agent.go_to_edge(track.number, end).await?;
+            self.script.go_to_edge(track.number, end).await?;
             let grew = self.await_answer(started, track.feed || in_doubt).await?;
-            *track = self.agent.track(track.number).await?;
+            *track = self.script.track(track.number).await?;
             let added = track.position.extent - before;
             if !end && added > 0.0 {
-                self.agent.note_prepended(track.number, added).await?;
+                self.script.note_prepended(track.number, added).await?;
             }
             if track.list.is_some() && !was_virtual {
                 return Ok(());
@@ -195,7 +200,7 @@ impl Reader<'_> {
         let started = Instant::now();
         let left = self.until.saturating_duration_since(started);
         let allowed = if self.plan.patient { left } else { left.min(LONGEST_SWEEP) };
-        let whole = self.agent.sweep(allowed.as_millis() as u64).await?;
+        let whole = self.script.sweep(allowed.as_millis() as u64).await?;
         let grew = self.await_answer(Instant::now(), false).await?;
         if grew {
             // Places that were passed last may answer last.

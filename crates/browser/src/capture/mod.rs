@@ -17,8 +17,8 @@ use tabreel_page::Page;
 use tokio::time::{Instant, timeout};
 use url::Url;
 
-use crate::agent::Agent;
 use crate::driver::File;
+use crate::page_script::PageScript;
 use crate::wait::{FIRST_CONTACT, Poll};
 use crate::{Error, Hop, Redactor, Tab};
 use aftermath::Aftermath;
@@ -111,8 +111,8 @@ pub async fn visit(tab: &dyn Tab, url: &Url, plan: &Plan<'_>) -> Result<Capture,
 pub async fn capture(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
     (plan.on_phase)(Phase::Settling);
     // A dialog that is already open blocks every call, and says nothing.
-    let agent = Agent { tab, frame: tab.main_frame() };
-    match timeout(FIRST_CONTACT, agent.greet()).await.map_err(|_| Error::Unresponsive)? {
+    let script = PageScript { tab, frame: tab.main_frame() };
+    match timeout(FIRST_CONTACT, script.greet()).await.map_err(|_| Error::Unresponsive)? {
         Ok(()) | Err(Error::Navigated) => read(tab, plan).await,
         Err(error) => Err(error),
     }
@@ -174,14 +174,14 @@ async fn read_document(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error>
     (plan.on_phase)(Phase::Settling);
     let mut reader = Reader::new(tab, plan);
     reader.settle().await?;
-    let url = Url::parse(&reader.pulse.address.url).ok();
+    let url = Url::parse(&reader.load_state.address.url).ok();
     if url.as_ref().is_some_and(|url| url.scheme() == "chrome-error") {
         let reason = "the tab shows the browser's error page".to_owned();
         return Err(Error::Network { url: "the page".to_owned(), reason });
     }
-    if reader.pulse.content_type == "application/pdf" {
-        let content_type = reader.pulse.content_type.clone();
-        let file = File { bytes: reader.agent.download().await?, content_type };
+    if reader.load_state.content_type == "application/pdf" {
+        let content_type = reader.load_state.content_type.clone();
+        let file = File { bytes: reader.script.download().await?, content_type };
         return Ok(Capture::of_file_in(tab, url, None, file));
     }
     let (tree, status) = reader.copy().await?;

@@ -1,8 +1,8 @@
-//! When to go on waiting for a page, judged from its pulses. Times are in milliseconds.
+//! When to go on waiting for a page, judged from its load states. Times are in milliseconds.
 
 use super::aftermath::{Aftermath, GROWTH, Moment};
 use super::requests::{Purpose, Repeats, is_same_site, may_be_held_open, purpose, without_nonce};
-use crate::messages::{Activity, Indicator, PendingRequest, Pulse, ReadyState};
+use crate::messages::{Activity, Indicator, LoadState, PendingRequest, ReadyState};
 
 /// A page with less text than this has probably not shown its content yet.
 const THIN: usize = 400;
@@ -45,31 +45,31 @@ pub struct Settling {
 }
 
 impl Settling {
-    /// `now` counts from the first pulse.
-    pub fn observe(&mut self, now: f64, pulse: &Pulse) -> Verdict {
-        self.note_text(now, pulse);
-        if pulse.state == ReadyState::Loading {
+    /// `now` counts from the first load state.
+    pub fn observe(&mut self, now: f64, load_state: &LoadState) -> Verdict {
+        self.note_text(now, load_state);
+        if load_state.state == ReadyState::Loading {
             return Verdict::Wait(Awaited::Document);
         }
-        let activity = pulse.activity.clone().unwrap_or_default();
+        let activity = load_state.activity.clone().unwrap_or_default();
         let still = now - self.grew_at;
-        let thin = pulse.empty || pulse.text < THIN;
+        let thin = load_state.empty || load_state.text < THIN;
         self.repeats.note(now, &activity.requests);
         let mut is_unanswered = false;
         for request in &activity.requests {
-            if request.age < self.patience_with(request, pulse) {
+            if request.age < self.patience_with(request, load_state) {
                 self.asked_at = Some(now);
             } else {
-                is_unanswered |= !self.repeats.has(request) && is_owed(request, pulse);
+                is_unanswered |= !self.repeats.has(request) && is_owed(request, load_state);
             }
         }
-        if self.asked_at == Some(now) || self.aftermath.is_pending(pulse) {
+        if self.asked_at == Some(now) || self.aftermath.is_pending(load_state) {
             return Verdict::Wait(Awaited::Request);
         }
-        if pulse.state == ReadyState::Interactive && pulse.age < 2000.0 {
+        if load_state.state == ReadyState::Interactive && load_state.age < 2000.0 {
             return Verdict::Wait(Awaited::Quiet);
         }
-        if !pulse.scripted {
+        if !load_state.scripted {
             return Verdict::Done;
         }
         if self.has_grown && still < if activity.whole { 80.0 } else { 400.0 } {
@@ -81,9 +81,9 @@ impl Settling {
 
         // A page that was there long before us has had its time; one that we saw load gets more.
         let waited =
-            if pulse.age - now > 10_000.0 { now + 1500.0 } else { still.min(now + 1000.0) };
+            if load_state.age - now > 10_000.0 { now + 1500.0 } else { still.min(now + 1000.0) };
         let busy = activity.timer.is_some() || activity.socket || !activity.whole;
-        match pulse.indicator {
+        match load_state.indicator {
             Indicator::Stated if waited < if busy && thin { 8000.0 } else { 3000.0 } => {
                 return Verdict::Wait(Awaited::Indicator);
             }
@@ -94,11 +94,14 @@ impl Settling {
             Indicator::Spinner if thin => return Verdict::Doubt(Awaited::Indicator),
             _ => {}
         }
-        if pulse.empty && waited < patience_with_emptiness(&activity, self.churn) {
+        if load_state.empty && waited < patience_with_emptiness(&activity, self.churn) {
             return Verdict::Wait(Awaited::MainContent);
         }
         // A long rendering shows nothing until it is done.
-        if activity.posting && self.churn == 0 && (pulse.empty || pulse.vacancy) && waited < 5000.0
+        if activity.posting
+            && self.churn == 0
+            && (load_state.empty || load_state.vacancy)
+            && waited < 5000.0
         {
             return Verdict::Wait(Awaited::Quiet);
         }
@@ -108,7 +111,7 @@ impl Settling {
         }
         // On a page with next to nothing on it, or a place kept free, a slow timer may be the content.
         let slowest = if thin { 3000.0 } else { 2000.0 };
-        if (thin || pulse.vacancy)
+        if (thin || load_state.vacancy)
             && self.churn == 0
             && activity.timer.is_some_and(|delay| delay <= slowest && still < delay + 200.0)
         {
@@ -117,27 +120,27 @@ impl Settling {
         match () {
             () if is_unanswered => Verdict::Doubt(Awaited::Request),
             () if thin && activity.failed => Verdict::Doubt(Awaited::Recovery),
-            () if pulse.empty && pulse.vacancy => Verdict::Doubt(Awaited::MainContent),
+            () if load_state.empty && load_state.vacancy => Verdict::Doubt(Awaited::MainContent),
             () => Verdict::Done,
         }
     }
 
-    fn note_text(&mut self, now: f64, pulse: &Pulse) {
+    fn note_text(&mut self, now: f64, load_state: &LoadState) {
         match self.most_text {
-            None => (self.most_text, self.grew_at) = (Some(pulse.text), -pulse.age),
-            Some(most) if pulse.text >= most + GROWTH => {
-                (self.most_text, self.grew_at, self.churn) = (Some(pulse.text), now, 0);
+            None => (self.most_text, self.grew_at) = (Some(load_state.text), -load_state.age),
+            Some(most) if load_state.text >= most + GROWTH => {
+                (self.most_text, self.grew_at, self.churn) = (Some(load_state.text), now, 0);
                 self.has_grown = true;
             }
-            Some(_) => self.churn += u32::from(pulse.changes != self.changes),
+            Some(_) => self.churn += u32::from(load_state.changes != self.changes),
         }
-        self.changes = pulse.changes;
+        self.changes = load_state.changes;
     }
 
     /// How long a request may be pending before the page is read without its answer.
-    fn patience_with(&self, request: &PendingRequest, pulse: &Pulse) -> f64 {
-        let expectant = pulse.empty || pulse.indicator == Indicator::Stated;
-        let has_room = pulse.vacancy && is_same_site(&request.url, &pulse.address.url);
+    fn patience_with(&self, request: &PendingRequest, load_state: &LoadState) -> f64 {
+        let expectant = load_state.empty || load_state.indicator == Indicator::Stated;
+        let has_room = load_state.vacancy && is_same_site(&request.url, &load_state.address.url);
         let is_first = !self.repeats.has(request);
         match purpose(&request.url) {
             Purpose::Background => 0.0,
@@ -145,7 +148,7 @@ impl Settling {
             Purpose::Content
                 if !is_first
                     && (expectant || has_room)
-                    && pulse.age < 3000.0
+                    && load_state.age < 3000.0
                     && self.churn <= 2 =>
             {
                 3000.0
@@ -154,21 +157,21 @@ impl Settling {
             Purpose::Chore if expectant || has_room => 1750.0,
             Purpose::Chore => 0.0,
             Purpose::Content if expectant => f64::INFINITY,
-            Purpose::Content if has_room && is_owed(request, pulse) => 8000.0,
+            Purpose::Content if has_room && is_owed(request, load_state) => 8000.0,
             Purpose::Content if self.churn > 2 => 1750.0,
-            Purpose::Content if pulse.text < THIN => 6000.0,
+            Purpose::Content if load_state.text < THIN => 6000.0,
             Purpose::Content => 3000.0,
         }
     }
 }
 
 /// Whether content is probably missing for as long as this request is pending.
-fn is_owed(request: &PendingRequest, pulse: &Pulse) -> bool {
-    let came_with_page = pulse.age - request.age < 10_000.0;
+fn is_owed(request: &PendingRequest, load_state: &LoadState) -> bool {
+    let came_with_page = load_state.age - request.age < 10_000.0;
     purpose(&request.url) == Purpose::Content
         && !may_be_held_open(&request.url)
         && came_with_page
-        && (pulse.text < THIN || is_same_site(&request.url, &pulse.address.url))
+        && (load_state.text < THIN || is_same_site(&request.url, &load_state.address.url))
 }
 
 fn patience_with_emptiness(activity: &Activity, churn: u32) -> f64 {
@@ -182,7 +185,7 @@ fn patience_with_emptiness(activity: &Activity, churn: u32) -> f64 {
 
 /// Waits for a page's answer to a scroll or a press.
 pub struct Answering {
-    before: Pulse,
+    before: LoadState,
     /// The move was at the end of a feed, or on a button, where more is likely.
     hopeful: bool,
     text: usize,
@@ -192,14 +195,14 @@ pub struct Answering {
 }
 
 impl Answering {
-    pub fn new(before: Pulse, hopeful: bool) -> Self {
+    pub fn new(before: LoadState, hopeful: bool) -> Self {
         let aftermath =
             Aftermath::new(if hopeful { Moment::Pressed } else { Moment::Touched }, Some(&before));
         Self { text: before.text, before, hopeful, grew_at: None, asked_at: None, aftermath }
     }
 
     /// For an input, after which nothing is hoped for but what the page is seen to do about it.
-    pub fn for_input(before: Pulse, moment: Moment) -> Self {
+    pub fn for_input(before: LoadState, moment: Moment) -> Self {
         Self { aftermath: Aftermath::new(moment, Some(&before)), ..Self::new(before, false) }
     }
 
@@ -208,11 +211,11 @@ impl Answering {
     }
 
     /// `now` counts from the start of the move.
-    pub fn observe(&mut self, now: f64, pulse: &Pulse) -> Verdict {
-        if pulse.text >= self.text + GROWTH {
-            (self.text, self.grew_at) = (pulse.text, Some(now));
+    pub fn observe(&mut self, now: f64, load_state: &LoadState) -> Verdict {
+        if load_state.text >= self.text + GROWTH {
+            (self.text, self.grew_at) = (load_state.text, Some(now));
         }
-        let activity = pulse.activity.clone().unwrap_or_default();
+        let activity = load_state.activity.clone().unwrap_or_default();
         let earlier = self.before.activity.as_ref().map_or(&[][..], |before| &before.requests);
         let is_answer = |request: &&PendingRequest| {
             let purpose = purpose(&request.url);
@@ -234,13 +237,13 @@ impl Answering {
                 return Verdict::Doubt(Awaited::Request);
             }
         }
-        if self.aftermath.is_pending(pulse) {
+        if self.aftermath.is_pending(load_state) {
             return Verdict::Wait(Awaited::Request);
         } else if self.has_grown() {
             return Verdict::Done;
         }
         let since = now - self.asked_at.unwrap_or(0.0);
-        let is_new = pulse.indicator != self.before.indicator;
+        let is_new = load_state.indicator != self.before.indicator;
         let by_timer = match (activity.answer, activity.timer) {
             (Some(delay), _) if self.hopeful => delay.min(3000.0) + 1000.0,
             (Some(delay), _) if delay <= 1000.0 => delay + 150.0,
@@ -250,7 +253,7 @@ impl Answering {
             _ if self.asked_at.is_some() => 60.0,
             _ => 0.0,
         };
-        match pulse.indicator {
+        match load_state.indicator {
             _ if since < by_timer => Verdict::Wait(Awaited::Quiet),
             Indicator::None if activity.failed && self.hopeful => Verdict::Doubt(Awaited::Request),
             Indicator::None => Verdict::Done,

@@ -13,20 +13,6 @@ use crate::messages::{Press, Snapshot};
 const LONGEST_REST: Duration = Duration::from_secs(3);
 const SHORTEST_REST: Duration = Duration::from_millis(300);
 
-#[derive(Default)]
-pub struct Presses {
-    /// A snapshot from before the latest press, and the length of the page's text then.
-    kept: Option<(Snapshot, usize)>,
-    pub has_strayed: bool,
-}
-
-impl Presses {
-    /// The page as it was, if a press has replaced it.
-    pub fn take_original(&mut self) -> Option<Snapshot> {
-        self.kept.take().filter(|_| self.has_strayed).map(|(snapshot, _)| snapshot)
-    }
-}
-
 impl Reader<'_> {
     /// Presses a button, if there is one that is safe. Returns whether gathering should go on.
     pub async fn press(&mut self) -> Result<bool, Error> {
@@ -41,9 +27,10 @@ impl Reader<'_> {
             }
             _ => return Ok(false),
         }
-        self.pulse = self.agent.pulse().await?;
-        let guard = self.agent.tab.guard();
-        if let Some(no) = self.pulse.address.owner().and_then(|url| guard.may_act(&url).err()) {
+        self.load_state = self.script.load_state().await?;
+        let guard = self.script.tab.guard();
+        if let Some(no) = self.load_state.address.owner().and_then(|url| guard.may_act(&url).err())
+        {
             self.warn(Warning::ButtonNotAllowed { hint: no.hint });
             return Ok(false);
         }
@@ -51,14 +38,14 @@ impl Reader<'_> {
             return Ok(false);
         }
         // A snapshot before every press would make a long list cost the square of its length.
-        let text = self.pulse.text;
+        let text = self.load_state.text;
         if self.presses.kept.as_ref().is_none_or(|(_, kept)| text * 2 > kept * 3) {
             self.presses.kept = Some((self.snapshot().await?, text));
         }
         let started = Instant::now();
-        self.agent.press(true, true).await?;
-        let fruitful = self.await_answer(started, true).await? || self.pulse.text > text;
-        if self.agent.press(false, fruitful).await? == Press::Strayed {
+        self.script.press(true, true).await?;
+        let fruitful = self.await_answer(started, true).await? || self.load_state.text > text;
+        if self.script.press(false, fruitful).await? == Press::Strayed {
             self.presses.has_strayed = true;
             self.warn(Warning::Strayed);
             self.await_answer(Instant::now(), true).await?;
@@ -70,16 +57,16 @@ impl Reader<'_> {
     async fn look_for_button(&mut self) -> Result<Press, Error> {
         let started = Instant::now();
         loop {
-            let found = self.agent.press(false, true).await?;
+            let found = self.script.press(false, true).await?;
             if found != Press::Resting {
                 return Ok(found);
             }
-            self.pulse = self.agent.pulse().await?;
-            let activity = self.pulse.activity.clone().unwrap_or_default();
+            self.load_state = self.script.load_state().await?;
+            let activity = self.load_state.activity.clone().unwrap_or_default();
             let is_busy = activity.timer.is_some() || !activity.requests.is_empty();
             if started.elapsed() > if is_busy { LONGEST_REST } else { SHORTEST_REST } {
                 // It may have been enabled just as the page fell idle.
-                return self.agent.press(false, true).await;
+                return self.script.press(false, true).await;
             }
             if Instant::now() >= self.until {
                 self.warn(Warning::OutOfTime);

@@ -7,10 +7,9 @@ use tokio::time::{Instant, sleep};
 use url::Url;
 
 use super::patience::{Answering, Awaited, Settling, Verdict};
-use super::pressing::Presses;
 use super::{Aftermath, Moment, Plan, Warning};
-use crate::agent::Agent;
-use crate::messages::{Pulse, ReadyState, Snapshot};
+use crate::messages::{LoadState, ReadyState, Snapshot};
+use crate::page_script::PageScript;
 use crate::tree::{Item, Tree};
 use crate::{Error, FrameId, Tab};
 
@@ -18,11 +17,11 @@ use crate::{Error, FrameId, Tab};
 pub const LONGEST_SETTLE: Duration = Duration::from_secs(10);
 /// The most of a read's time that is kept back for copying and extracting the page.
 const FOR_COPYING: Duration = Duration::from_secs(3);
-/// The time between two pulses: about a frame. Unlike a poll's it does not grow, since the verdicts go by it.
+/// The time between two load states: about a frame. Unlike a poll's it does not grow, since the verdicts go by it.
 const BEAT: Duration = Duration::from_millis(15);
 
 pub struct Reader<'a> {
-    pub agent: Agent<'a>,
+    pub script: PageScript<'a>,
     pub plan: &'a Plan<'a>,
     /// How many frames deep the document is.
     pub depth: usize,
@@ -32,7 +31,7 @@ pub struct Reader<'a> {
     /// A feed that keeps growing is followed until then.
     pub growth_until: Instant,
     /// The latest.
-    pub pulse: Pulse,
+    pub load_state: LoadState,
     pub has_closed_roots: bool,
     /// The rows gathered from each track's virtualised list.
     pub lists: HashMap<u32, Vec<Item>>,
@@ -42,18 +41,32 @@ pub struct Reader<'a> {
     pub warnings: Vec<Warning>,
 }
 
+#[derive(Default)]
+pub struct Presses {
+    /// A snapshot from before the latest press, and the length of the page's text then.
+    pub kept: Option<(Snapshot, usize)>,
+    pub has_strayed: bool,
+}
+
+impl Presses {
+    /// The page as it was, if a press has replaced it.
+    pub fn take_original(&mut self) -> Option<Snapshot> {
+        self.kept.take().filter(|_| self.has_strayed).map(|(snapshot, _)| snapshot)
+    }
+}
+
 impl<'a> Reader<'a> {
     pub fn new(tab: &'a dyn Tab, plan: &'a Plan<'a>) -> Self {
         let left = plan.deadline.saturating_duration_since(Instant::now());
         let until = plan.deadline - (left / 4).min(FOR_COPYING);
         Self {
-            agent: Agent { tab, frame: tab.main_frame() },
+            script: PageScript { tab, frame: tab.main_frame() },
             plan,
             depth: 0,
             longest_settle: LONGEST_SETTLE,
             until,
             growth_until: until,
-            pulse: Pulse::default(),
+            load_state: LoadState::default(),
             has_closed_roots: false,
             lists: HashMap::new(),
             frames_in_rows: HashSet::new(),
@@ -65,12 +78,12 @@ impl<'a> Reader<'a> {
     /// A frame gets a little time even when its parent has used all that there was.
     pub fn child(&self, frame: FrameId, longest_settle: Duration) -> Self {
         Self {
-            agent: Agent { tab: self.agent.tab, frame },
+            script: PageScript { tab: self.script.tab, frame },
             depth: self.depth + 1,
             longest_settle,
             until: self.until,
             growth_until: self.until,
-            ..Self::new(self.agent.tab, self.plan)
+            ..Self::new(self.script.tab, self.plan)
         }
     }
 
@@ -81,18 +94,22 @@ impl<'a> Reader<'a> {
     }
 
     pub async fn settle(&mut self) -> Result<(), Error> {
-        self.pulse = self.agent.pulse().await?;
+        self.load_state = self.script.load_state().await?;
         let started = Instant::now();
         let until = self.until.min(started + self.longest_settle);
         if self.plan.thorough {
-            self.agent.listen(&self.pulse).await?;
+            self.script.listen(&self.load_state).await?;
         }
         let mut settling = Settling::default();
         for beat in 0u32.. {
-            let verdict = match self.pulse.state {
-                _ if self.plan.thorough => settling.observe(milliseconds(started), &self.pulse),
+            let verdict = match self.load_state.state {
+                _ if self.plan.thorough => {
+                    settling.observe(milliseconds(started), &self.load_state)
+                }
                 ReadyState::Loading => Verdict::Wait(Awaited::Document),
-                ReadyState::Interactive if self.pulse.age < 2000.0 => Verdict::Wait(Awaited::Quiet),
+                ReadyState::Interactive if self.load_state.age < 2000.0 => {
+                    Verdict::Wait(Awaited::Quiet)
+                }
                 _ => Verdict::Done,
             };
             match verdict {
@@ -129,7 +146,7 @@ impl<'a> Reader<'a> {
         };
         let mut lists = HashMap::new();
         for (track, rows) in std::mem::take(&mut self.lists) {
-            let holders = self.agent.track(track).await?.list.unwrap_or_default();
+            let holders = self.script.track(track).await?.list.unwrap_or_default();
             let is_there = |id: &&u32| crate::tree::find(&snapshot.items, **id).is_some();
             match holders.iter().take(3).find(is_there) {
                 Some(list) => drop(lists.insert(*list, rows)),
@@ -137,30 +154,30 @@ impl<'a> Reader<'a> {
             }
         }
         let frames = self.read_frames(&snapshot).await?;
-        self.agent.finish().await?;
+        self.script.finish().await?;
         let Snapshot { items, base, status, .. } = snapshot;
         let tree = Tree { items, base: Url::parse(&base).ok(), lists, frames, has_handles: false };
         Ok((tree, Some(status).filter(|status| *status != 0)))
     }
 
     pub async fn snapshot(&mut self) -> Result<Snapshot, Error> {
-        self.agent.check(&self.pulse.address)?;
-        let (snapshot, has_closed_roots) = self.agent.snapshot().await?;
+        self.script.check(&self.load_state.address)?;
+        let (snapshot, has_closed_roots) = self.script.snapshot().await?;
         self.has_closed_roots = has_closed_roots;
         Ok(snapshot)
     }
 
     pub async fn expose(&mut self) -> Result<(), Error> {
-        self.has_closed_roots = self.agent.tab.expose_shadow_roots(&self.agent.frame).await?;
+        self.has_closed_roots = self.script.tab.expose_shadow_roots(&self.script.frame).await?;
         Ok(())
     }
 
     /// Returns whether the tab now behaves as a visible one does.
     pub async fn wake(&mut self) -> Result<bool, Error> {
-        if !self.pulse.hidden {
+        if !self.load_state.hidden {
             return Ok(true);
         }
-        match async { self.agent.tab.driver().await?.wake().await }.await {
+        match async { self.script.tab.driver().await?.wake().await }.await {
             Err(Error::NoDebugger(reason)) => {
                 self.warn(Warning::HiddenTab(reason));
                 Ok(false)
@@ -171,32 +188,32 @@ impl<'a> Reader<'a> {
 
     /// Waits for whatever a move that began at `started` brings. Returns whether the text grew.
     pub async fn await_answer(&mut self, started: Instant, hopeful: bool) -> Result<bool, Error> {
-        let first = self.agent.pulse().await?;
-        let before = std::mem::replace(&mut self.pulse, first);
+        let first = self.script.load_state().await?;
+        let before = std::mem::replace(&mut self.load_state, first);
         self.await_answer_by(Answering::new(before, hopeful), started).await
     }
 
-    /// Waits for what an input set off. `first` is a pulse from since then.
+    /// Waits for what an input set off. `first` is a load state from since then.
     pub async fn await_input(
         &mut self,
-        first: Pulse,
+        first: LoadState,
         started: Instant,
         moment: Moment,
     ) -> Result<(), Error> {
-        let before = std::mem::replace(&mut self.pulse, first);
+        let before = std::mem::replace(&mut self.load_state, first);
         self.await_answer_by(Answering::for_input(before, moment), started).await.map(drop)
     }
 
     /// Waits for all that any input set off, and fails if something that was sent stays unanswered.
     pub async fn await_rest(&mut self) -> Result<(), Error> {
         let mut aftermath = Aftermath::new(Moment::Leaving, None);
-        self.pulse = self.agent.pulse().await?;
-        while aftermath.is_pending(&self.pulse) && Instant::now() < self.until {
+        self.load_state = self.script.load_state().await?;
+        while aftermath.is_pending(&self.load_state) && Instant::now() < self.until {
             self.beat().await?;
         }
-        let Some(address) = Aftermath::unanswered(&self.pulse) else { return Ok(()) };
+        let Some(address) = Aftermath::unanswered(&self.load_state) else { return Ok(()) };
         let place = address.split('?').next().unwrap_or_default();
-        Err(Error::Unanswered(self.agent.tab.redactor().address(place)))
+        Err(Error::Unanswered(self.script.tab.redactor().address(place)))
     }
 
     async fn await_answer_by(
@@ -205,12 +222,12 @@ impl<'a> Reader<'a> {
         started: Instant,
     ) -> Result<bool, Error> {
         // The user may have switched tabs meanwhile.
-        if self.pulse.hidden && self.wake().await? {
+        if self.load_state.hidden && self.wake().await? {
             sleep(BEAT * 4).await;
-            self.pulse = self.agent.pulse().await?;
+            self.load_state = self.script.load_state().await?;
         }
         loop {
-            match answering.observe(milliseconds(started), &self.pulse) {
+            match answering.observe(milliseconds(started), &self.load_state) {
                 Verdict::Wait(_) if Instant::now() < self.until => self.beat().await?,
                 Verdict::Done | Verdict::Wait(Awaited::Quiet) => break,
                 Verdict::Wait(_) => break self.warn(Warning::OutOfTime),
@@ -220,13 +237,13 @@ impl<'a> Reader<'a> {
         Ok(answering.has_grown())
     }
 
-    /// Leaves the page at least as much time as a pulse takes from it.
+    /// Leaves the page at least as much time as a load state takes from it.
     pub async fn beat(&mut self) -> Result<(), Error> {
         // A page without scripts can only be waiting for its files, which are often here at once.
-        let is_nearly_done = !self.pulse.scripted && self.pulse.age < 50.0;
+        let is_nearly_done = !self.load_state.scripted && self.load_state.age < 50.0;
         sleep(if is_nearly_done { BEAT / 5 } else { BEAT }).await;
         let asked = Instant::now();
-        self.pulse = self.agent.pulse().await?;
+        self.load_state = self.script.load_state().await?;
         sleep(asked.elapsed().saturating_sub(BEAT).min(BEAT * 14)).await;
         Ok(())
     }

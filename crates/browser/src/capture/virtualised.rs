@@ -105,15 +105,15 @@ impl Reader<'_> {
         in_doubt: &mut bool,
     ) -> Result<bool, Error> {
         let started = Instant::now();
-        self.pulse = self.agent.pulse().await?;
+        self.load_state = self.script.load_state().await?;
         self.await_answer(started, true).await?;
-        let now = self.agent.track(track.number).await?.position;
+        let now = self.script.track(track.number).await?.position;
         if now.extent > extent + 4.0 || !now.is_at_end() {
             *in_doubt = true;
             return Ok(true);
         }
         // Rows may have been swapped for others with no change in length.
-        if self.pulse.changes != changes && std::mem::take(in_doubt) {
+        if self.load_state.changes != changes && std::mem::take(in_doubt) {
             return Ok(true);
         }
         self.press().await
@@ -126,12 +126,12 @@ impl Reader<'_> {
         offset: Option<f64>,
     ) -> Result<Option<Rows>, Error> {
         let started = Instant::now();
-        let mut rows = self.agent.rows(track, offset).await?;
+        let mut rows = self.script.rows(track, offset).await?;
         let mut idle_beats = 0;
         while let Some(Rows { filled: false, waiting, .. }) = rows {
-            self.pulse = self.agent.pulse().await?;
+            self.load_state = self.script.load_state().await?;
             self.wake().await?;
-            let activity = self.pulse.activity.clone().unwrap_or_default();
+            let activity = self.load_state.activity.clone().unwrap_or_default();
             let elapsed = started.elapsed().as_secs_f64() * 1000.0;
             let is_coming = activity.requests.iter().any(|request| request.age < elapsed + 1000.0)
                 || activity.answer.is_some_and(|delay| delay <= 2000.0 && elapsed < delay + 500.0)
@@ -140,11 +140,11 @@ impl Reader<'_> {
             if idle_beats > 2 || started.elapsed() > LONGEST_FILL || Instant::now() >= self.until {
                 break;
             }
-            rows = self.agent.rows(track, None).await?;
+            rows = self.script.rows(track, None).await?;
         }
         if self.has_closed_roots {
             self.expose().await?;
-            rows = self.agent.rows(track, None).await?;
+            rows = self.script.rows(track, None).await?;
         }
         Ok(rows)
     }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::connection::Session;
-use super::monitor::{Duty, Monitor, State};
+use super::monitor::{Mode, Monitor, State};
 use crate::messages::Address;
 use crate::wait::FIRST_CONTACT;
 use crate::{Dialog, Error, FrameId, Guard, TabId, lock};
@@ -35,7 +35,7 @@ impl Debugger {
             main_frame: target,
             tab,
             guard: guard.into(),
-            state: State { duty: if ours { Duty::Read } else { Duty::Watch }, ..State::default() }
+            state: State { mode: if ours { Mode::Read } else { Mode::Watch }, ..State::default() }
                 .into(),
             trouble: Default::default(),
         });
@@ -135,15 +135,15 @@ impl Debugger {
         Ok(())
     }
 
-    pub(crate) fn set_duty(&self, duty: Duty) {
-        if std::mem::replace(&mut lock(&self.monitor.state).duty, duty) != duty {
+    pub(crate) fn set_mode(&self, mode: Mode) {
+        if std::mem::replace(&mut lock(&self.monitor.state).mode, mode) != mode {
             self.monitor.sessions().iter().for_each(|session| self.monitor.interfere(session));
         }
     }
 
     /// Hands a tab back to the user.
     pub(crate) fn rest(&self) {
-        self.set_duty(Duty::Watch);
+        self.set_mode(Mode::Watch);
         if self.awake.swap(false, Ordering::Relaxed) {
             self.session().send("Page.stopScreencast", json!({}));
             self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": false }));

@@ -13,7 +13,7 @@ use url::Url;
 
 use super::debugger::Debugger;
 use super::input::commands;
-use super::monitor::{Duty, State};
+use super::monitor::{Mode, State};
 use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent};
 use crate::messages::Upload;
 use crate::wait::PROMPTLY;
@@ -48,7 +48,7 @@ impl Driver for Debugger {
     }
 
     fn take_control(&self) {
-        self.set_duty(Duty::Act);
+        self.set_mode(Mode::Act);
     }
 
     async fn focus(&self) -> Result<(), Error> {
@@ -66,7 +66,7 @@ impl Driver for Debugger {
         let downloads = lock(&self.monitor.state).downloads.len();
         let started = self.call("Page.navigate", json!({ "url": url })).await;
         lock(&self.monitor.state).steering = false;
-        let is_acting = self.monitor.duty() == Duty::Act;
+        let is_acting = self.monitor.mode() == Mode::Act;
         let State { arrival, downloads: begun, .. } = &mut *lock(&self.monitor.state);
         let error_text = match started {
             // Another extension can put a frame into the new page before the answer reaches us.

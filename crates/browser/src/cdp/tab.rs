@@ -15,12 +15,12 @@ use super::closer::Closer;
 use super::connection::Session;
 use super::debugger::Debugger;
 use super::downloads::Downloads;
-use super::monitor::{Duty, install_recorder};
+use super::monitor::{Mode, install_recorder};
 use super::world::World;
 use crate::messages::{Report, Request};
 use crate::{Download, Driver, Error, FrameId, Guard, Tab, TabId, lock};
 
-/// What we know of a tab. It outlives each use, and with it the agent's memory of the page.
+/// What we know of a tab. It outlives each use, and with it the page script's memory of the page.
 pub struct Attachment {
     debugger: Arc<Debugger>,
     /// We launched the browser, so its tabs are never handed back to anyone.
@@ -202,7 +202,7 @@ impl Tab for CdpTab {
 
     async fn record(&self, reports: UnboundedSender<Report>) -> Result<(), Error> {
         let Attachment { debugger, .. } = self.attachment.as_ref();
-        debugger.set_duty(if self.attachment.launched { Duty::Act } else { Duty::Watch });
+        debugger.set_mode(if self.attachment.launched { Mode::Act } else { Mode::Watch });
         lock(&debugger.monitor.state).recorder = Some(reports);
         lock(&debugger.monitor.state).injects_recorder = true;
         self.records.store(true, Ordering::Relaxed);

@@ -1,4 +1,4 @@
-//! The agent in one document's isolated world.
+//! The page script in one document's isolated world.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -92,7 +92,7 @@ impl World {
             has_closed_roots: Arc::default(),
             born,
         };
-        let expression = format!("{};document", tabreel_web::AGENT);
+        let expression = format!("{};document", tabreel_web::PAGE_SCRIPT);
         let params = json!({ "expression": expression, "contextId": world.context });
         world.document =
             world.evaluate("Runtime.evaluate", params).await?.object_id.ok_or(Error::Navigated)?;

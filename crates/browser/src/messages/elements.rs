@@ -21,7 +21,7 @@ pub enum Query {
 
 /// A document as the page has told it, secrets and all.
 #[derive(Deserialize, JsonSchema)]
-pub struct Seen {
+pub struct RawSnapshot {
     #[schemars(with = "Vec<Value>")]
     pub items: Vec<Item>,
     pub frames: Vec<u32>,
@@ -40,7 +40,7 @@ pub struct Seen {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Spot {
-    /// As in [`Seen`].
+    /// As in [`RawSnapshot`].
     pub document: String,
     pub element: u32,
     /// x, y, width and height in the window.

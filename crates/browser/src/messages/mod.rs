@@ -20,8 +20,8 @@ use crate::keys::KeyEvent;
 #[serde(tag = "op", rename_all = "snake_case")]
 #[rustfmt::skip]
 pub enum Request {
-    /// Answers with the answer to `after`, and the [`Pulse`] just after that.
-    Pulse { after: Option<Box<Request>> },
+    /// Answers with the answer to `after`, and the [`LoadState`] just after that.
+    LoadState { after: Option<Box<Request>> },
     /// This frame's index in its parent. It is the cheapest request that needs the page's thread.
     Place,
     /// For the extension: which of `children` an element shows.
@@ -45,7 +45,7 @@ pub enum Request {
     Sweep { milliseconds: u64 },
     ShowFrame { element: u32 },
 
-    Scene { queries: Vec<Query> },
+    Dom { queries: Vec<Query> },
     At { point: Point },
     Cover { element: u32 },
     Box { element: u32 },

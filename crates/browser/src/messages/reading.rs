@@ -9,7 +9,7 @@ use crate::tree::Item;
 
 /// Signs of whether content is still on its way. Times are in milliseconds.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-pub struct Pulse {
+pub struct LoadState {
     #[serde(flatten)]
     pub address: Address,
     pub content_type: String,

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Seen;
+use super::RawSnapshot;
 
-/// `element` is a handle in the latest [`Report::Scene`].
+/// `element` is a handle in the latest [`Report::Dom`].
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "happened", rename_all = "snake_case")]
 pub enum Report {
     /// A document as it was just before the reports that follow. `top` is false in a frame.
-    Scene {
-        seen: Box<Seen>,
+    Dom {
+        seen: Box<RawSnapshot>,
         top: bool,
     },
     /// The pointer went down, on anything at all, or a key pressed a button.

@@ -7,9 +7,9 @@ use tabreel_page::NodeId;
 use super::signals::Words;
 use super::{family, model};
 use crate::words::{has_phrase, plain};
-use crate::{Features, Fingerprint, Purpose, Scene};
+use crate::{Dom, Features, Fingerprint, Purpose};
 
-impl Scene<'_> {
+impl Dom<'_> {
     /// Those of `nodes` that are worth describing in full to [`heal`](super::heal), in document order.
     pub fn shortlist(
         &self,

@@ -1,4 +1,4 @@
-use tabreel_locate::{Features, Fingerprint, Purpose, Scene, agrees, heal};
+use tabreel_locate::{Dom, Features, Fingerprint, Purpose, agrees, heal};
 use tabreel_page::Page;
 
 use crate::{it, page, people};
@@ -8,7 +8,7 @@ const CHECKER: &str = "<h1>Broadband</h1><form><label>Postcode <input name=postc
 
 /// Whether the marked element of `after` agrees, and whether healing picks it, picks another, or refuses.
 fn verdict(before: &Page, after: &Page) -> (bool, Option<bool>) {
-    let (before, after) = (Scene::new(before), Scene::new(after));
+    let (before, after) = (Dom::new(before), Dom::new(after));
     let recorded = Fingerprint::of(&before, it(&before), Purpose::Click);
     let nodes = after.candidates(Purpose::Click);
     let candidates: Vec<_> =
@@ -155,7 +155,7 @@ fn a_twin_in_another_part_of_the_page_is_not_taken() {
 fn a_fingerprint_of_format_1_is_held_to_the_evidence_that_it_has() {
     let pick = |was: &str, now: &str| {
         let [before, after] = [was, now].map(|control| page(&format!("<form>{control}</form>")));
-        let (before, after) = (Scene::new(&before), Scene::new(&after));
+        let (before, after) = (Dom::new(&before), Dom::new(&after));
         let mut recorded = Fingerprint::of(&before, it(&before), Purpose::Click);
         let Features { effect, autocomplete, icon, .. } = &mut recorded.element;
         [effect, autocomplete, icon].into_iter().for_each(String::clear);
@@ -231,8 +231,8 @@ fn an_identity_changes_with_whatever_says_whose_it_is() {
     ] {
         let [alice, bob] = ["Alice", "Bob"].map(|who| {
             let page = page(&html.replace("WHO", who));
-            let scene = Scene::new(&page);
-            tabreel_locate::Identity::of(&scene, it(&scene))
+            let dom = Dom::new(&page);
+            tabreel_locate::Identity::of(&dom, it(&dom))
         });
         assert_ne!(alice, bob, "{html}");
     }

@@ -4,7 +4,7 @@ mod healing;
 mod locators;
 mod naming;
 
-use tabreel_locate::Scene;
+use tabreel_locate::Dom;
 use tabreel_page::{NodeId, Page};
 
 fn page(html: &str) -> Page {
@@ -12,8 +12,8 @@ fn page(html: &str) -> Page {
 }
 
 /// The element that a fixture marks with the attribute `it`.
-fn it(scene: &Scene) -> NodeId {
-    scene.elements().find(|node| scene.page.attr(*node, "it").is_some()).unwrap()
+fn it(dom: &Dom) -> NodeId {
+    dom.elements().find(|node| dom.page.attr(*node, "it").is_some()).unwrap()
 }
 
 fn people(names: &[&str], marked: &str) -> Page {

@@ -1,4 +1,4 @@
-use tabreel_locate::{Identity, Scene};
+use tabreel_locate::{Dom, Identity};
 
 use crate::{it, page, people};
 
@@ -46,10 +46,10 @@ fn controls_are_named_as_a_person_would() {
         ),
     ] {
         let page = page(html);
-        let scene = Scene::new(&page);
-        let node = it(&scene);
+        let dom = Dom::new(&page);
+        let node = it(&dom);
         assert_eq!(
-            (scene.role(node), scene.name(node).as_str(), scene.setting(node).summary().as_str()),
+            (dom.role(node), dom.name(node).as_str(), dom.setting(node).summary().as_str()),
             (role, name, context),
             "{html}"
         );
@@ -59,13 +59,13 @@ fn controls_are_named_as_a_person_would() {
 #[test]
 fn an_identity_follows_its_record_and_never_its_place() {
     let before = people(&["Alice", "Bob"], "Alice");
-    let before = Scene::new(&before);
+    let before = Dom::new(&before);
     let alice = Identity::of(&before, it(&before));
     for (names, is_found) in
         [(&["Alice", "Carol"][..], true), (&["Bob"], false), (&["Alice Smith", "Bob"], false)]
     {
         let after = people(names, "Alice");
-        let after = Scene::new(&after);
+        let after = Dom::new(&after);
         assert_eq!(alice.find(&after), is_found.then(|| it(&after)), "{names:?}");
     }
 }
@@ -75,8 +75,8 @@ fn an_identity_outlasts_the_count_in_its_heading() {
     let [three, two, none, other] =
         ["Inbox (3)", "Inbox (2)", "Inbox", "Spam (3)"].map(|heading| {
             let page = page(&format!("<h2>{heading}</h2><button it>Refresh</button>"));
-            let scene = Scene::new(&page);
-            Identity::of(&scene, it(&scene))
+            let dom = Dom::new(&page);
+            Identity::of(&dom, it(&dom))
         });
     assert_eq!(three, two);
     assert_eq!(three, none);

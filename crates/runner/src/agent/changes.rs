@@ -5,13 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_browser::act::View;
-use tabreel_locate::{Identity, Scene, tidy};
+use tabreel_browser::act::FrameSnapshot;
+use tabreel_locate::{Dom, Identity, tidy};
 use tabreel_page::NodeId;
 
 use super::Listed;
 use super::refs::{Refs, place_of};
-use crate::stage::Stage;
+use crate::indexed::IndexedFrame;
 
 const MOST_ELEMENTS: usize = 40;
 const MOST_LINES: usize = 12;
@@ -63,7 +63,7 @@ pub struct OpenDialog {
 
 /// A page, as hashes.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Glimpse {
+pub struct PageDigest {
     url: u64,
     title: u64,
     lines: HashSet<u64>,
@@ -71,37 +71,37 @@ pub struct Glimpse {
     controls: HashMap<u64, Vec<u64>>,
 }
 
-impl Glimpse {
-    pub fn of(views: &[View]) -> Self {
-        let top = views.first();
-        let mut glimpse = Self {
+impl PageDigest {
+    pub fn of(snapshots: &[FrameSnapshot]) -> Self {
+        let top = snapshots.first();
+        let mut digest = Self {
             url: hash(top.map(|top| &top.url)),
             title: hash(top.map(|top| &top.title)),
             ..Self::default()
         };
-        for view in views {
-            let scene = Scene::new(&view.page);
-            glimpse.lines.extend(said(&scene).iter().map(hash));
-            for (_, identity, state) in controls(view, &scene) {
-                glimpse.controls.entry(identity).or_default().push(state);
+        for snapshot in snapshots {
+            let dom = Dom::new(&snapshot.page);
+            digest.lines.extend(said(&dom).iter().map(hash));
+            for (_, identity, state) in controls(snapshot, &dom) {
+                digest.controls.entry(identity).or_default().push(state);
             }
         }
-        glimpse
+        digest
     }
 
-    pub fn changes_to(mut self, views: &[View], refs: &mut Refs) -> Changes {
+    pub fn changes_to(mut self, snapshots: &[FrameSnapshot], refs: &mut Refs) -> Changes {
         let mut changes = Changes::default();
-        if let Some(top) = views.first() {
+        if let Some(top) = snapshots.first() {
             changes.url = (hash(Some(&top.url)) != self.url).then(|| top.url.clone());
             changes.title = (hash(Some(&top.title)) != self.title).then(|| top.title.clone());
         }
-        for (at, view) in views.iter().enumerate() {
-            let stage = Stage::new(at, view);
+        for (at, snapshot) in snapshots.iter().enumerate() {
+            let indexed = IndexedFrame::new(at, snapshot);
             changes.messages.extend(
-                said(&stage.scene).into_iter().filter(|line| self.lines.insert(hash(line))),
+                said(&indexed.dom).into_iter().filter(|line| self.lines.insert(hash(line))),
             );
             let (mut new, mut changed) = (Vec::new(), Vec::new());
-            for (node, identity, state) in controls(view, &stage.scene) {
+            for (node, identity, state) in controls(snapshot, &indexed.dom) {
                 match self
                     .controls
                     .get_mut(&identity)
@@ -117,7 +117,7 @@ impl Glimpse {
             {
                 changes.more |= listed.len() + nodes.len() > MOST_ELEMENTS;
                 nodes.truncate(MOST_ELEMENTS - listed.len());
-                listed.extend(refs.describe(views, &stage, &nodes));
+                listed.extend(refs.describe(snapshots, &indexed, &nodes));
             }
         }
         changes.more |= changes.messages.len() > MOST_LINES;
@@ -129,35 +129,27 @@ impl Glimpse {
 }
 
 /// Messages first, and then the text that is not a control's.
-fn said(scene: &Scene) -> Vec<String> {
+fn said(dom: &Dom) -> Vec<String> {
     let is_prose = |(block, line): &(NodeId, String)| {
-        let links =
-            scene.page.descendants(*block).take(20).filter(|inner| scene.is_control(*inner));
-        !scene.is_control(scene.control_at(*block))
-            && links.into_iter().all(|link| scene.name(link) != *line)
+        let links = dom.page.descendants(*block).take(20).filter(|inner| dom.is_control(*inner));
+        !dom.is_control(dom.control_at(*block))
+            && links.into_iter().all(|link| dom.name(link) != *line)
     };
-    let lines = scene
-        .lines(scene.page.body())
-        .into_iter()
-        .filter(is_prose)
-        .map(|(_, line)| tidy(&line, 300));
-    scene.messages().into_iter().chain(lines).collect()
+    let lines =
+        dom.lines(dom.page.body()).into_iter().filter(is_prose).map(|(_, line)| tidy(&line, 300));
+    dom.messages().into_iter().chain(lines).collect()
 }
 
 /// Each control, with the hashes of what it is and of how it is.
-fn controls(view: &View, scene: &Scene) -> Vec<(NodeId, u64, u64)> {
-    let place = place_of(view);
+fn controls(snapshot: &FrameSnapshot, dom: &Dom) -> Vec<(NodeId, u64, u64)> {
+    let place = place_of(snapshot);
     let one = |node| {
         let states: Vec<_> =
-            scene.states(node).into_iter().filter(|state| *state != "focused").collect();
-        let options: Vec<_> = scene.options(node).collect();
-        (
-            node,
-            hash((&place, Identity::of(scene, node))),
-            hash((states, scene.value(node), options)),
-        )
+            dom.states(node).into_iter().filter(|state| *state != "focused").collect();
+        let options: Vec<_> = dom.options(node).collect();
+        (node, hash((&place, Identity::of(dom, node))), hash((states, dom.value(node), options)))
     };
-    scene.controls().map(one).collect()
+    dom.controls().map(one).collect()
 }
 
 fn hash(value: impl Hash) -> u64 {

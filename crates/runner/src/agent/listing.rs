@@ -2,12 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_browser::act::View;
-use tabreel_locate::{Purpose, Scene, tidy};
+use tabreel_browser::act::FrameSnapshot;
+use tabreel_locate::{Dom, Purpose, tidy};
 use tabreel_page::NodeId;
 
 use super::refs::Refs;
-use crate::stage::Stage;
+use crate::indexed::IndexedFrame;
 use crate::{Found, frame_name};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -34,28 +34,31 @@ impl Refs {
     /// At most `most` elements, those of an open dialog first, and how many there are in all.
     pub fn list(
         &mut self,
-        views: &[View],
+        snapshots: &[FrameSnapshot],
         query: Option<&str>,
         most: usize,
     ) -> (Vec<Listed>, usize) {
-        let stages: Vec<_> =
-            views.iter().enumerate().map(|(at, view)| Stage::new(at, view)).collect();
+        let indexed_frames: Vec<_> = snapshots
+            .iter()
+            .enumerate()
+            .map(|(at, snapshot)| IndexedFrame::new(at, snapshot))
+            .collect();
         let words: Vec<_> =
             query.unwrap_or_default().split_whitespace().map(str::to_lowercase).collect();
-        let scored = |Stage { scene, .. }: &Stage| {
-            let mut nodes: Vec<_> = scene.controls().collect();
+        let scored = |IndexedFrame { dom, .. }: &IndexedFrame| {
+            let mut nodes: Vec<_> = dom.controls().collect();
             // Text can be hovered, pictured and clicked too.
             let texts = query
-                .map(|query| scene.suited(scene.showing(query), Purpose::Click))
+                .map(|query| dom.suited(dom.showing(query), Purpose::Click))
                 .unwrap_or_default();
-            nodes.extend(texts.into_iter().filter(|node| !scene.is_control(*node)).take(10));
-            let dialogs = scene.dialogs();
+            nodes.extend(texts.into_iter().filter(|node| !dom.is_control(*node)).take(10));
+            let dialogs = dom.dialogs();
             nodes.sort_by_key(|node| {
-                !dialogs.iter().any(|dialog| scene.page.contains(*dialog, *node))
+                !dialogs.iter().any(|dialog| dom.page.contains(*dialog, *node))
             });
-            nodes.into_iter().map(|node| (node, score(scene, node, &words))).collect::<Vec<_>>()
+            nodes.into_iter().map(|node| (node, score(dom, node, &words))).collect::<Vec<_>>()
         };
-        let scored: Vec<_> = stages.iter().map(scored).collect();
+        let scored: Vec<_> = indexed_frames.iter().map(scored).collect();
         // All of the words, or else as many of them as anything has.
         let best = scored
             .iter()
@@ -65,7 +68,7 @@ impl Refs {
             .unwrap_or(0)
             .max(words.len().min(1));
         let (mut listed, mut total) = (Vec::new(), 0);
-        for (stage, scored) in stages.iter().zip(scored) {
+        for (indexed, scored) in indexed_frames.iter().zip(scored) {
             let mut nodes: Vec<_> = scored
                 .into_iter()
                 .filter(|(_, score)| *score == best)
@@ -73,57 +76,62 @@ impl Refs {
                 .collect();
             total += nodes.len();
             nodes.truncate(most - listed.len());
-            listed.extend(self.describe(views, stage, &nodes));
+            listed.extend(self.describe(snapshots, indexed, &nodes));
         }
         (listed, total)
     }
 
-    pub fn one(&mut self, views: &[View], found: Found) -> Option<Listed> {
-        self.describe(views, &Stage::new(found.view, views.get(found.view)?), &[found.node]).pop()
+    pub fn one(&mut self, snapshots: &[FrameSnapshot], found: Found) -> Option<Listed> {
+        self.describe(
+            snapshots,
+            &IndexedFrame::new(found.snapshot, snapshots.get(found.snapshot)?),
+            &[found.node],
+        )
+        .pop()
     }
 
     pub(super) fn describe(
         &mut self,
-        views: &[View],
-        stage: &Stage,
+        snapshots: &[FrameSnapshot],
+        indexed: &IndexedFrame,
         nodes: &[NodeId],
     ) -> Vec<Listed> {
-        let (scene, frame) = (&stage.scene, frame_name(views, stage.at));
+        let (dom, frame) = (&indexed.dom, frame_name(snapshots, indexed.at));
         let one = |(r#ref, node): (String, &NodeId)| Listed {
             r#ref,
-            role: role_of(scene, *node).to_owned(),
-            name: scene.name(*node),
-            context: scene.setting(*node).summary(),
-            state: scene.states(*node).into_iter().map(str::to_owned).collect(),
-            value: scene.value(*node),
-            options: scene.options(*node).take(20).map(|(text, _)| tidy(&text, 60)).collect(),
+            role: role_of(dom, *node).to_owned(),
+            name: dom.name(*node),
+            context: dom.setting(*node).summary(),
+            state: dom.states(*node).into_iter().map(str::to_owned).collect(),
+            value: dom.value(*node),
+            options: dom.options(*node).take(20).map(|(text, _)| tidy(&text, 60)).collect(),
             frame: frame.clone(),
         };
-        self.name(stage, nodes).into_iter().zip(nodes).map(one).collect()
+        self.name(indexed, nodes).into_iter().zip(nodes).map(one).collect()
     }
 }
 
-fn role_of<'a>(scene: &Scene<'a>, node: NodeId) -> &'a str {
-    match (scene.role(node), scene.is_control(node)) {
+fn role_of<'a>(dom: &Dom<'a>, node: NodeId) -> &'a str {
+    match (dom.role(node), dom.is_control(node)) {
         ("" | "listitem" | "cell" | "row" | "img", true) => "clickable",
         ("", false) => "text",
         (role, _) => role,
     }
 }
 
-fn score(scene: &Scene, node: NodeId, words: &[String]) -> usize {
+fn score(dom: &Dom, node: NodeId, words: &[String]) -> usize {
     if words.is_empty() {
         return 0;
     }
     let marks = ["id", "name", "placeholder", "type"]
-        .map(|name| scene.page.attr(node, name).unwrap_or_default())
+        .map(|name| dom.page.attr(node, name).unwrap_or_default())
         .join(" ");
-    let kind = if scene.is_field(node) { "field input" } else { "" };
+    let kind = if dom.is_field(node) { "field input" } else { "" };
     let all = format!(
         "{} {} {} {marks} {kind}",
-        role_of(scene, node),
-        scene.name(node),
-        scene.setting(node).summary()
+        role_of(dom, node),
+        dom.name(node),
+        dom.setting(node).summary()
     )
     .to_lowercase();
     words.iter().filter(|word| all.contains(word.as_str())).count()

@@ -23,7 +23,7 @@ pub struct Memory {
     /// What has been done since the tab was opened, or since it was last saved as a script.
     pub draft: Draft,
     /// The page before the input that opened a dialog, behind which it cannot be looked at.
-    before_dialog: Option<changes::Glimpse>,
+    before_dialog: Option<changes::PageDigest>,
 }
 
 impl Memory {

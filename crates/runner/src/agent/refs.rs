@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabreel_browser::Redactor;
-use tabreel_browser::act::View;
+use tabreel_browser::act::FrameSnapshot;
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Identity, Scene};
+use tabreel_locate::{Dom, Identity};
 use tabreel_page::NodeId;
 
 use crate::Error;
 use crate::attempt::{Finder, Found, Miss, handle_of};
-use crate::stage::Stage;
+use crate::indexed::IndexedFrame;
 
 const MOST_REFS: usize = 5000;
 /// An element that is being drawn again gets this long to come back.
@@ -23,11 +23,11 @@ pub struct Refs {
     /// Comes from the tab's id, so that another tab's ref is not taken for one of these.
     prefix: String,
     last: u32,
-    known: BTreeMap<u32, Known>,
+    known: BTreeMap<u32, Ref>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Known {
+pub struct Ref {
     name: String,
     /// The document, and the route within it.
     place: String,
@@ -54,26 +54,25 @@ impl Refs {
     /// A ref for each node: the one that it had, if that still means the same.
     pub(super) fn name(
         &mut self,
-        Stage { view, scene, at }: &Stage,
+        IndexedFrame { snapshot, dom, at }: &IndexedFrame,
         nodes: &[NodeId],
     ) -> Vec<String> {
         if nodes.is_empty() {
             return Vec::new();
         }
-        let place = place_of(view);
+        let place = place_of(snapshot);
         self.known.retain(|_, known| known.place == place || *at > 0 || known.is_framed);
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        scene.controls().for_each(|node| by_name.entry(scene.name(node)).or_default().push(node));
+        dom.controls().for_each(|node| by_name.entry(dom.name(node)).or_default().push(node));
         let mut counts = HashMap::<Identity, usize>::new();
-        for namesake in nodes.iter().filter_map(|node| by_name.remove(&scene.name(*node))).flatten()
-        {
-            *counts.entry(Identity::of(scene, namesake)).or_default() += 1;
+        for namesake in nodes.iter().filter_map(|node| by_name.remove(&dom.name(*node))).flatten() {
+            *counts.entry(Identity::of(dom, namesake)).or_default() += 1;
         }
-        let earlier = self.known.iter().filter(|(_, known)| known.world == view.world);
+        let earlier = self.known.iter().filter(|(_, known)| known.world == snapshot.world);
         let earlier: HashMap<_, _> =
             earlier.map(|(number, known)| (known.handle, *number)).collect();
         let name = |node: &NodeId| {
-            let (handle, identity) = (handle_of(view, *node), Identity::of(scene, *node));
+            let (handle, identity) = (handle_of(snapshot, *node), Identity::of(dom, *node));
             let kept = earlier.get(&handle).and_then(|number| self.known.get(number));
             if let Some(known) = kept.filter(|known| known.identity == identity) {
                 return known.name.clone();
@@ -81,10 +80,10 @@ impl Refs {
             self.last += 1;
             let (name, has_twin) =
                 (format!("{}{}", self.prefix, self.last), counts.get(&identity) > Some(&1));
-            let (place, world) = (place.clone(), view.world.clone());
+            let (place, world) = (place.clone(), snapshot.world.clone());
             self.known.insert(
                 self.last,
-                Known {
+                Ref {
                     name: name.clone(),
                     place,
                     is_framed: *at > 0,
@@ -102,14 +101,14 @@ impl Refs {
         names
     }
 
-    pub(super) fn note_edit(&mut self, view: &View, field: NodeId) {
-        let scene = Scene::new(&view.page);
-        let Some(record) = scene.setting(field).record else { return };
-        let key = scene.key_of(record, field);
-        for known in self.known.values_mut().filter(|known| known.world == view.world) {
+    pub(super) fn note_edit(&mut self, snapshot: &FrameSnapshot, field: NodeId) {
+        let dom = Dom::new(&snapshot.page);
+        let Some(record) = dom.setting(field).record else { return };
+        let key = dom.key_of(record, field);
+        for known in self.known.values_mut().filter(|known| known.world == snapshot.world) {
             let node =
-                scene.by_handle(known.handle).filter(|node| view.page.contains(record, *node));
-            if node.is_some_and(|node| Identity::of(&scene, node) == known.identity) {
+                dom.by_handle(known.handle).filter(|node| snapshot.page.contains(record, *node));
+            if node.is_some_and(|node| Identity::of(&dom, node) == known.identity) {
                 known.edited = Some(key.clone().unwrap_or_else(|| known.identity.record.clone()));
             }
         }
@@ -117,7 +116,7 @@ impl Refs {
 
     /// A new secret changes what the page is seen to say, but not what a ref means.
     pub(super) fn redact(&mut self, redactor: &Redactor) {
-        for Known { place, identity, edited, .. } in self.known.values_mut() {
+        for Ref { place, identity, edited, .. } in self.known.values_mut() {
             if let Some((document, address)) = place.split_once(' ') {
                 *place = format!("{document} {}", redactor.address(address));
             }
@@ -126,63 +125,63 @@ impl Refs {
         }
     }
 
-    pub(super) fn get(&self, name: &str) -> Result<&Known, Error> {
+    pub(super) fn get(&self, name: &str) -> Result<&Ref, Error> {
         let number = name.trim().strip_prefix(&self.prefix).and_then(|number| number.parse().ok());
         number
             .and_then(|number| self.known.get(&number))
             .ok_or_else(|| stale(name, "it is not a ref of this tab's page"))
     }
 
-    /// `views` have to include the frames.
-    pub fn find(&self, name: &str, views: &[View]) -> Result<Found, Error> {
-        self.get(name)?.find(views, RETURN_WITHIN).map_err(|miss| miss.error)
+    /// `snapshots` have to include the frames.
+    pub fn find(&self, name: &str, snapshots: &[FrameSnapshot]) -> Result<Found, Error> {
+        self.get(name)?.find(snapshots, RETURN_WITHIN).map_err(|miss| miss.error)
     }
 }
 
-impl Known {
+impl Ref {
     pub(super) fn name(&self) -> &str {
         &self.identity.name
     }
 }
 
-impl Finder for Known {
+impl Finder for Ref {
     fn frames(&self) -> bool {
         self.is_framed
     }
 
-    fn find(&self, views: &[View], waited: Duration) -> Result<Found, Miss> {
+    fn find(&self, snapshots: &[FrameSnapshot], waited: Duration) -> Result<Found, Miss> {
         let miss = |why: &str, is_final| Miss { is_final, ..stale(&self.name, why).into() };
-        let Some((at, view)) =
-            views.iter().enumerate().find(|(_, view)| place_of(view) == self.place)
+        let Some((at, snapshot)) =
+            snapshots.iter().enumerate().find(|(_, snapshot)| place_of(snapshot) == self.place)
         else {
             return Err(miss("the page has navigated", true));
         };
-        let scene = Scene::new(&view.page);
+        let dom = Dom::new(&snapshot.page);
         let Identity { role, name, record, .. } = &self.identity;
         let was = if record.is_empty() {
             format!("{role} {name:?}")
         } else {
             format!("{role} {name:?} in {record:?}")
         };
-        let same = scene.by_handle(self.handle).filter(|_| view.world == self.world);
-        match same.map(|node| (node, Identity::of(&scene, node))) {
+        let same = dom.by_handle(self.handle).filter(|_| snapshot.world == self.world);
+        match same.map(|node| (node, Identity::of(&dom, node))) {
             Some((node, now)) if now == self.identity => Ok(Found::new(at, node)),
             Some((node, now))
                 if self.edited.as_ref().is_some_and(|key| {
-                    now.is_alike(&self.identity) && scene.record_says(node, key)
+                    now.is_alike(&self.identity) && dom.record_says(node, key)
                 }) =>
             {
                 Ok(Found::new(at, node))
             }
             // What is hidden has no name or row to compare.
-            Some((node, _)) if !scene.is_usable(node) => {
+            Some((node, _)) if !dom.is_usable(node) => {
                 let error = Error::new(
                     ErrorKind::Hidden,
                     format!("{was} is not visible"),
                     "Open whatever holds it first.",
                 );
                 self.identity
-                    .find(&scene)
+                    .find(&dom)
                     .filter(|_| !self.has_twin)
                     .map(|node| Found::new(at, node))
                     .ok_or(error.into())
@@ -190,12 +189,12 @@ impl Finder for Known {
             Some((node, now)) => {
                 let setting = if now.record.is_empty() { now.section } else { now.record };
                 Err(miss(
-                    &format!("it was {was}, and is now {} in {setting:?}", scene.describe(node)),
+                    &format!("it was {was}, and is now {} in {setting:?}", dom.describe(node)),
                     waited >= RETURN_WITHIN / 4,
                 ))
             }
             None => {
-                let copy = self.identity.find(&scene).filter(|_| !self.has_twin);
+                let copy = self.identity.find(&dom).filter(|_| !self.has_twin);
                 copy.map(|node| Found::new(at, node)).ok_or_else(|| {
                     miss(&format!("{was} is no longer on the page"), waited >= RETURN_WITHIN)
                 })
@@ -205,11 +204,11 @@ impl Finder for Known {
 }
 
 /// A query that changes as one types is no navigation, but a new path or route is.
-pub(super) fn place_of(view: &View) -> String {
-    let (address, fragment) = view.url.split_once('#').unwrap_or((&view.url, ""));
+pub(super) fn place_of(snapshot: &FrameSnapshot) -> String {
+    let (address, fragment) = snapshot.url.split_once('#').unwrap_or((&snapshot.url, ""));
     let route = if fragment.starts_with(['/', '!']) { fragment } else { "" };
     let paths = [address, route].map(|part| part.split('?').next().unwrap_or_default());
-    format!("{} {}", view.document, paths.join("#"))
+    format!("{} {}", snapshot.document, paths.join("#"))
 }
 
 fn stale(name: &str, why: &str) -> Error {

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde_json::json;
-use tabreel_browser::act::{Hands, Upload, View, look, look_at_top};
+use tabreel_browser::act::{Controller, FrameSnapshot, Upload, look, look_at_top};
 use tabreel_browser::wait::{PROMPTLY, Poll};
 use tabreel_browser::{Error as BrowserError, Tab};
-use tabreel_locate::{Purpose, Scene, answers_as_secret};
+use tabreel_locate::{Dom, Purpose, answers_as_secret};
 use tabreel_script::{Action, Condition, MOST_STEPS, Recorded, RecordedStep, number, text};
 use tokio::time::timeout;
 use url::Url;
 
-use super::changes::Glimpse;
+use super::changes::PageDigest;
 use super::{Changes, Memory, OpenDialog, Step};
 use crate::attempt::{Attempt, Finder};
 use crate::conditions::{idle, until};
@@ -26,8 +26,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 /// Sends a new tab to its address, which is where a script made from it will start.
-pub async fn open(tab: &dyn Tab, url: &Url) -> Result<View, BrowserError> {
-    Hands::new(tab).await?.navigate(url, &patient_plan()).await?;
+pub async fn open(tab: &dyn Tab, url: &Url) -> Result<FrameSnapshot, BrowserError> {
+    Controller::new(tab).await?.navigate(url, &patient_plan()).await?;
     look_at_top(tab).await
 }
 
@@ -42,22 +42,23 @@ pub async fn act(
     secrets.0.values().try_for_each(|secret| memory.add_secret(tab, &secret.value))?;
     let before = memory.before_dialog.take();
     let first_look = async {
-        let hands = Hands::new(tab).await?;
-        hands.take_side_effects();
-        let views = if hands.dialog().is_none() { Some(look(tab, &[], true).await?) } else { None };
-        Ok((hands, views))
+        let controller = Controller::new(tab).await?;
+        controller.take_side_effects();
+        let snapshots =
+            if controller.dialog().is_none() { Some(look(tab, &[], true).await?) } else { None };
+        Ok((controller, snapshots))
     };
-    let (tabs, (hands, mut seen)) = tokio::try_join!(tab.opened(), first_look)?;
+    let (tabs, (controller, mut seen)) = tokio::try_join!(tab.opened(), first_look)?;
     let before = match &seen {
         None => before.unwrap_or_default(),
-        Some(views) => {
+        Some(snapshots) => {
             if memory.draft.start_url.is_empty() {
-                memory.draft.start_url = views
+                memory.draft.start_url = snapshots
                     .first()
                     .map(|top| tab.redactor().destination(&top.url))
                     .unwrap_or_default();
             }
-            Glimpse::of(views)
+            PageDigest::of(snapshots)
         }
     };
     for (done, (step, files)) in steps.iter().enumerate() {
@@ -78,10 +79,10 @@ pub async fn act(
 
     let (after, mut opened) = tokio::join!(look(tab, &[], true), tab.opened());
     let mut changes = match after {
-        Ok(views) => before.changes_to(&views, &mut memory.refs),
+        Ok(snapshots) => before.changes_to(&snapshots, &mut memory.refs),
         Err(BrowserError::Dialog(_)) => {
             memory.before_dialog = Some(before);
-            let dialog = hands
+            let dialog = controller
                 .dialog()
                 .map(|dialog| OpenDialog { r#type: dialog.r#type, message: dialog.message });
             Changes { dialog, ..Changes::default() }
@@ -89,7 +90,7 @@ pub async fn act(
         Err(BrowserError::Closed) => Changes { tab_closed: true, ..Changes::default() },
         Err(error) => return Err(error.into()),
     };
-    let (mut poll, (windows, downloads)) = (Poll::within(PROMPTLY), hands.take_side_effects());
+    let (mut poll, (windows, downloads)) = (Poll::within(PROMPTLY), controller.take_side_effects());
     let ending =
         join_all(downloads.iter().map(|download| timeout(LONGEST_WAIT, tab.downloaded(download))));
     let paths = ending.await.into_iter().filter_map(|path| path.ok()?);
@@ -99,7 +100,7 @@ pub async fn act(
         let new = opened.unwrap_or_default().into_iter().filter(|id| !tabs.contains(id));
         changes.new_tabs = new.map(|id| id.to_string()).collect();
         if changes.new_tabs.len() >= windows || !poll.again().await {
-            return Ok((changes, hands.scripted()));
+            return Ok((changes, controller.scripted()));
         }
         opened = tab.opened().await;
     }
@@ -107,7 +108,7 @@ pub async fn act(
 
 async fn perform(
     tab: &dyn Tab,
-    seen: Option<Vec<View>>,
+    seen: Option<Vec<FrameSnapshot>>,
     memory: &mut Memory,
     step: &Step,
     files: &[Upload],
@@ -130,7 +131,7 @@ async fn perform(
             *address = whole_address(tab, address).await?.into();
         }
         Action::Dialog { answer: Some(answer), .. } => {
-            let asked = Hands::new(tab).await?.dialog().map(|dialog| dialog.message);
+            let asked = Controller::new(tab).await?.dialog().map(|dialog| dialog.message);
             is_secret = answers_as_secret(&asked.unwrap_or_default(), answer);
             memory.add_secret(tab, if is_secret { worth_hiding(answer) } else { "" })?;
         }
@@ -141,17 +142,17 @@ async fn perform(
 
     let (action, mut on, mut is_pick) = (prepared.action, None, false);
     if let Some((done, purpose)) = done.zip(action.purpose()) {
-        let (view, node) = (done.view()?, done.found.node);
-        let scene = Scene::new(&view.page);
+        let (snapshot, node) = (done.snapshot()?, done.found.node);
+        let dom = Dom::new(&snapshot.page);
         if matches!(purpose, Purpose::Fill | Purpose::Select | Purpose::Check) {
-            memory.refs.note_edit(view, node);
+            memory.refs.note_edit(snapshot, node);
         }
-        if action.is_typed() && !is_secret && scene.takes_as_secret(node, &value) {
+        if action.is_typed() && !is_secret && dom.takes_as_secret(node, &value) {
             is_secret = true;
             memory.add_secret(tab, worth_hiding(&value))?;
         }
-        is_pick = action == Action::Click { double: false } && scene.role(node) == "option";
-        on = pointer_to(&done.views, done.found, purpose);
+        is_pick = action == Action::Click { double: false } && dom.role(node) == "option";
+        on = pointer_to(&done.snapshots, done.found, purpose);
     }
     let what = match action {
         _ if is_pick => Recorded::Pick,
@@ -174,7 +175,7 @@ async fn wait(
     let awaited = match (finder, number(&step.value)) {
         (Some(finder), _) => {
             let done = Attempt::new(tab, finder, LONGEST_WAIT).find().await?;
-            on = pointer_to(&done.views, done.found, Purpose::Read);
+            on = pointer_to(&done.snapshots, done.found, Purpose::Read);
             json!(null)
         }
         (_, Some(milliseconds)) => {
@@ -188,7 +189,11 @@ async fn wait(
             idle(tab, time).await.map(|()| json!(milliseconds as u64))?
         }
         _ if matches!(value.as_str(), "" | "load" | "domcontentloaded" | "networkidle") => {
-            Hands::new(tab).await?.settle(&patient_plan()).await.map(|()| json!("networkidle"))?
+            Controller::new(tab)
+                .await?
+                .settle(&patient_plan())
+                .await
+                .map(|()| json!("networkidle"))?
         }
         _ => {
             let condition = Condition::TextContains { within: None, text: value.clone() };

@@ -1,19 +1,19 @@
 //! What has become of a step's element.
 
 use tabreel_browser::Tab;
-use tabreel_browser::act::View;
+use tabreel_browser::act::FrameSnapshot;
 use tabreel_error::ErrorKind;
 use tabreel_locate::{
-    Fingerprint, Purpose, Scene, has_phrase, is_grave, is_same_name, may_be, plain,
+    Dom, Fingerprint, Purpose, has_phrase, is_grave, is_same_name, may_be, plain,
 };
 use tabreel_page::NodeId;
 use tabreel_script::{Action, Place, Pointer, Quoting, StepKind, Variables};
 
-use super::fixes::Mender;
+use super::fixes::FixBuilder;
 use super::{Case, Cause, Finding, WATCH_FOR};
 use crate::attempt::{Finder, Found, handle_of, whole_cover};
-use crate::sought::{Sought, follow_inputs};
-use crate::stage::{Stage, stage_of};
+use crate::finder::{StepFinder, follow_inputs};
+use crate::indexed::{IndexedFrame, indexed_of};
 use crate::{Error, frame_name, pointer_to};
 
 /// What closes a dialog, the answers that agree to least first.
@@ -38,55 +38,63 @@ const CLOSERS: [&str; 16] = [
 
 pub(super) async fn examine(
     tab: &dyn Tab,
-    views: &[View],
-    sought: &Sought,
-    mender: &Mender<'_>,
+    snapshots: &[FrameSnapshot],
+    finder: &StepFinder,
+    builder: &FixBuilder<'_>,
     case: &Case<'_>,
 ) -> Result<Option<Finding>, Error> {
-    let Ok(found) = sought.find(views, WATCH_FOR) else {
-        return Ok(Some(missing(views, sought, mender, case.variables)));
+    let Ok(found) = finder.find(snapshots, WATCH_FOR) else {
+        return Ok(Some(missing(snapshots, finder, builder, case.variables)));
     };
-    let (mut at, mut handle) = (found.view, handle_of(found.view_in(views)?, found.node));
-    while let Some(view) = views.get(at).filter(|_| sought.purpose != Purpose::Read) {
-        if let Some(cover) = view.cover_of(tab, handle).await? {
-            return Ok(covered(views, at, cover, handle, mender));
+    let (mut at, mut handle) =
+        (found.snapshot, handle_of(found.snapshot_in(snapshots)?, found.node));
+    while let Some(snapshot) = snapshots.get(at).filter(|_| finder.purpose != Purpose::Read) {
+        if let Some(cover) = snapshot.cover_of(tab, handle).await? {
+            return Ok(covered(snapshots, at, cover, handle, builder));
         }
-        (at, handle) = view.parent.unwrap_or((usize::MAX, 0));
+        (at, handle) = snapshot.parent.unwrap_or((usize::MAX, 0));
     }
-    Ok(present(&Scene::new(&found.view_in(views)?.page), found.node, mender, case))
+    Ok(present(&Dom::new(&found.snapshot_in(snapshots)?.page), found.node, builder, case))
 }
 
-fn covered(views: &[View], at: usize, cover: u32, under: u32, mender: &Mender) -> Option<Finding> {
-    let scene = Scene::new(&views.get(at)?.page);
-    let cover = whole_cover(&scene, scene.by_handle(cover)?, scene.by_handle(under));
-    let buttons: Vec<_> = scene
+fn covered(
+    snapshots: &[FrameSnapshot],
+    at: usize,
+    cover: u32,
+    under: u32,
+    builder: &FixBuilder,
+) -> Option<Finding> {
+    let dom = Dom::new(&snapshots.get(at)?.page);
+    let cover = whole_cover(&dom, dom.by_handle(cover)?, dom.by_handle(under));
+    let buttons: Vec<_> = dom
         .controls()
-        .filter(|node| scene.page.contains(cover, *node) && !scene.is_field(*node))
+        .filter(|node| dom.page.contains(cover, *node) && !dom.is_field(*node))
         .collect();
     let is_mild =
-        |node: &&NodeId| !is_grave(&scene.name(**node).to_lowercase().replace("reject", ""));
+        |node: &&NodeId| !is_grave(&dom.name(**node).to_lowercase().replace("reject", ""));
     let closer = CLOSERS.iter().find_map(|word| {
-        buttons.iter().filter(is_mild).find(|node| has_phrase(&scene.name(**node), word))
+        buttons.iter().filter(is_mild).find(|node| has_phrase(&dom.name(**node), word))
     });
-    let closer = closer.and_then(|node| pointer_to(views, Found::new(at, *node), Purpose::Click));
+    let closer =
+        closer.and_then(|node| pointer_to(snapshots, Found::new(at, *node), Purpose::Click));
     let fixes = closer
-        .map(|closer| mender.close_first(&closer))
+        .map(|closer| builder.close_first(&closer))
         .into_iter()
-        .chain([mender.escape_first()])
+        .chain([builder.escape_first()])
         .collect();
     Some(Finding {
         cause: Cause::Covered,
         said: format!(
             "The element is there, but covered by a dialog or overlay: {}.",
-            scene.describe(cover)
+            dom.describe(cover)
         ),
         fixes,
     })
 }
 
-fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<Finding> {
-    let (what, kind) = (scene.describe(node), case.error.as_ref().map(Error::kind));
-    let options: Vec<_> = scene.options(node).map(|(text, _)| text).collect();
+fn present(dom: &Dom, node: NodeId, builder: &FixBuilder, case: &Case) -> Option<Finding> {
+    let (what, kind) = (dom.describe(node), case.error.as_ref().map(Error::kind));
+    let options: Vec<_> = dom.options(node).map(|(text, _)| text).collect();
     let asked = match case.step.map(|step| &step.kind) {
         Some(StepKind::Act { action: Action::Select { option: value, renamed }, .. }) => {
             let value = case.variables.fill(value, Quoting::Text).ok();
@@ -94,24 +102,24 @@ fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<
         }
         _ => None,
     };
-    if scene.is_disabled(node) {
-        let empty = scene.controls().filter(|field| {
-            scene.is_field(*field)
-                && scene.states(*field).contains(&"required")
-                && scene.value(*field).is_none()
+    if dom.is_disabled(node) {
+        let empty = dom.controls().filter(|field| {
+            dom.is_field(*field)
+                && dom.states(*field).contains(&"required")
+                && dom.value(*field).is_none()
         });
         let empty: String = empty
             .take(3)
-            .map(|field| format!(" The required {} is empty.", scene.describe(field)))
+            .map(|field| format!(" The required {} is empty.", dom.describe(field)))
             .collect();
         return Some(Finding {
             cause: Cause::Disabled,
             said: format!("The {what} is disabled.{empty}"),
-            fixes: vec![mender.wait_longer()],
+            fixes: vec![builder.wait_longer()],
         });
     }
     if let Some((wanted, value)) = asked.filter(|(wanted, _)| {
-        scene.page.tag(node) == "select"
+        dom.page.tag(node) == "select"
             && options.iter().all(|option| plain(option) != plain(wanted))
     }) {
         let like = options
@@ -119,8 +127,8 @@ fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<
             .filter(|option| has_phrase(option, &wanted) || has_phrase(&wanted, option));
         let fixes = like
             .take(3)
-            .map(|option| mender.choose(&value, option))
-            .chain([mender.wait_longer()])
+            .map(|option| builder.choose(&value, option))
+            .chain([builder.wait_longer()])
             .collect();
         let said = format!(
             "The {what} has no option {wanted:?}. It has {:?}.",
@@ -132,49 +140,53 @@ fn present(scene: &Scene, node: NodeId, mender: &Mender, case: &Case) -> Option<
         || Finding {
             cause: Cause::Late,
             said: format!("The {what} is on the page now, so it came late."),
-            fixes: vec![mender.wait_first(), mender.wait_longer()],
+            fixes: vec![builder.wait_first(), builder.wait_longer()],
         },
     )
 }
 
-fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variables) -> Finding {
-    let stages = sought.stages(views);
+fn missing(
+    snapshots: &[FrameSnapshot],
+    finder: &StepFinder,
+    builder: &FixBuilder,
+    variables: &Variables,
+) -> Finding {
+    let indexed_frames = finder.indexed_frames(snapshots);
     let described = |found: Found| {
-        let scene = &stage_of(&stages, found)?.scene;
-        let setting =
-            Some(scene.setting(found.node).summary()).filter(|setting| !setting.is_empty());
+        let dom = &indexed_of(&indexed_frames, found)?.dom;
+        let setting = Some(dom.setting(found.node).summary()).filter(|setting| !setting.is_empty());
         Some(
-            scene.describe(found.node)
+            dom.describe(found.node)
                 + &setting.map(|setting| format!(" in {setting:?}")).unwrap_or_default(),
         )
     };
     let redirect = |found: &Found| {
         let (mut pointer, mut what) =
-            (sought.pointer_at(views, *found, variables)?, described(*found)?);
+            (finder.pointer_at(snapshots, *found, variables)?, described(*found)?);
         if let Some(heading) =
-            sought.fingerprint.as_ref().and_then(|was| lost_heading(was, &mut pointer))
+            finder.fingerprint.as_ref().and_then(|was| lost_heading(was, &mut pointer))
         {
             what += &format!(", but only if that is what was called {heading:?}");
         }
-        Some(mender.point_at(pointer, &what))
+        Some(builder.point_at(pointer, &what))
     };
 
     let elsewhere = [vec![Place::Text("any".into())], Vec::new()]
         .into_iter()
-        .find_map(|frame| Sought::in_frame(sought, frame).find(views, WATCH_FOR).ok());
+        .find_map(|frame| StepFinder::in_frame(finder, frame).find(snapshots, WATCH_FOR).ok());
     if let Some(found) = elsewhere {
-        let frame = frame_name(views, found.view);
+        let frame = frame_name(snapshots, found.snapshot);
         let said = frame
             .as_ref()
             .map_or("The element is in the page itself, not in a frame.".into(), |frame| {
                 format!("The element is inside a frame: {frame:?}.")
             });
-        return Finding { cause: Cause::InFrame, said, fixes: vec![mender.enter(frame)] };
+        return Finding { cause: Cause::InFrame, said, fixes: vec![builder.enter(frame)] };
     }
-    let hits = sought.hits(&stages).unwrap_or_default();
+    let hits = finder.hits(&indexed_frames).unwrap_or_default();
     let could_be = |found: &Found| {
-        let features = sought.features(&stages, *found);
-        sought
+        let features = finder.features(&indexed_frames, *found);
+        finder
             .fingerprint
             .as_ref()
             .zip(features)
@@ -182,10 +194,10 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variabl
     };
     if let Some(several) = hits.iter().find(|hits| hits.len() > 1 && hits.iter().any(could_be)) {
         let mut first: Vec<_> = several.iter().copied().filter(could_be).take(50).collect();
-        let (_, likely) = likeliest(sought, &stages);
+        let (_, likely) = likeliest(finder, &indexed_frames);
         let rank =
             |found: &Found| likely.iter().position(|one| one == found).unwrap_or(likely.len());
-        if sought.fingerprint.is_some() {
+        if finder.fingerprint.is_some() {
             first.sort_by_key(rank);
         }
         first.truncate(5);
@@ -201,10 +213,11 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variabl
             fixes: first.iter().filter_map(redirect).collect(),
         };
     }
-    if let Some(hidden) = sought.hidden(&stages) {
-        let opener = stage_of(&stages, hidden).and_then(|stage| opener_of(stage, hidden.node));
+    if let Some(hidden) = finder.hidden(&indexed_frames) {
+        let opener =
+            indexed_of(&indexed_frames, hidden).and_then(|indexed| opener_of(indexed, hidden.node));
         let opener = opener.and_then(|node| {
-            let mut opener = pointer_to(views, Found { node, ..hidden }, Purpose::Click)?;
+            let mut opener = pointer_to(snapshots, Found { node, ..hidden }, Purpose::Click)?;
             let inputs = variables
                 .0
                 .iter()
@@ -213,9 +226,9 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variabl
             Some(follow_inputs(opener, variables, true))
         });
         let fixes = opener
-            .map(|opener| mender.open_first(&opener))
+            .map(|opener| builder.open_first(&opener))
             .into_iter()
-            .chain([mender.wait_longer()])
+            .chain([builder.wait_longer()])
             .collect();
         return Finding {
             cause: Cause::Hidden,
@@ -224,13 +237,13 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variabl
         };
     }
 
-    let (is_likely, mut best) = likeliest(sought, &stages);
+    let (is_likely, mut best) = likeliest(finder, &indexed_frames);
     let strangers = hits.iter().filter(|hits| hits.len() == 1).flatten().copied();
     best.extend(strangers.filter(|stranger| !best.contains(stranger)).take(1).collect::<Vec<_>>());
     best.retain(could_be);
     let fixes = best.iter().filter_map(redirect);
     let has_old_name = |found: &&Found| {
-        let names = sought.fingerprint.as_ref().zip(sought.features(&stages, **found));
+        let names = finder.fingerprint.as_ref().zip(finder.features(&indexed_frames, **found));
         names.is_some_and(|(was, now)| was.element.name == now.name)
     };
     let renamed = best.first().filter(|first| is_likely && !has_old_name(first));
@@ -254,7 +267,7 @@ fn missing(views: &[View], sought: &Sought, mender: &Mender, variables: &Variabl
             Finding {
                 cause: Cause::Gone,
                 said,
-                fixes: [mender.remove()].into_iter().chain(fixes).collect(),
+                fixes: [builder.remove()].into_iter().chain(fixes).collect(),
             }
         }
     }
@@ -278,39 +291,39 @@ fn lost_heading<'a>(
 }
 
 /// Up to three candidates, and whether the first is probably the element.
-fn likeliest(sought: &Sought, stages: &[Stage]) -> (bool, Vec<Found>) {
-    if let Some((healing, found)) = sought.healing(stages) {
+fn likeliest(finder: &StepFinder, indexed_frames: &[IndexedFrame]) -> (bool, Vec<Found>) {
+    if let Some((healing, found)) = finder.healing(indexed_frames) {
         let offers = healing.offers.iter().filter_map(|index| found.get(*index));
         return (healing.is_likely, offers.copied().collect());
     }
-    let worded = sought
+    let worded = finder
         .locators
         .iter()
         .map(|(locator, _)| locator.named.as_deref().unwrap_or(&locator.value));
-    let texts: Vec<_> = worded.chain([sought.description.as_str()]).collect();
+    let texts: Vec<_> = worded.chain([finder.description.as_str()]).collect();
     let above = |least: f64| {
-        let alike = |stage: &Stage| {
-            let all = stage
-                .scene
-                .resembling(&texts, sought.purpose)
+        let alike = |indexed: &IndexedFrame| {
+            let all = indexed
+                .dom
+                .resembling(&texts, finder.purpose)
                 .into_iter()
                 .filter(|(_, share)| *share >= least);
             Ok(all
                 .map(|(node, _)| node)
-                .filter(|node| sought.has_values(&stage.scene, *node))
+                .filter(|node| finder.has_values(&indexed.dom, *node))
                 .collect())
         };
-        sought.each(stages, alike).unwrap_or_default()
+        finder.each(indexed_frames, alike).unwrap_or_default()
     };
     (!above(0.4).is_empty(), above(0.25).into_iter().take(3).collect())
 }
 
 /// The control that would show a hidden element: its `<summary>`, or whatever says that it controls it.
-fn opener_of(Stage { scene, .. }: &Stage, node: NodeId) -> Option<NodeId> {
-    let page = scene.page;
+fn opener_of(IndexedFrame { dom, .. }: &IndexedFrame, node: NodeId) -> Option<NodeId> {
+    let page = dom.page;
     page.ancestors(node).find_map(|above| match (page.tag(above), page.attr(above, "id")) {
         ("details", _) => page.find(above, "summary"),
-        (_, id) => scene
+        (_, id) => dom
             .controls()
             .find(|control| id.is_some() && page.attr(*control, "aria-controls") == id),
     })

@@ -32,12 +32,12 @@ pub struct ScriptEdit {
     pub edit: Edit,
 }
 
-pub struct Mender<'a> {
+pub struct FixBuilder<'a> {
     step: &'a Step,
     written: Value,
 }
 
-impl<'a> Mender<'a> {
+impl<'a> FixBuilder<'a> {
     pub fn new(step: &'a Step, data: &Value) -> Self {
         Self {
             step,

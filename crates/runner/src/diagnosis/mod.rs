@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabreel_browser::Tab;
-use tabreel_browser::act::{Hands, View, look};
+use tabreel_browser::act::{Controller, FrameSnapshot, look};
 use tabreel_browser::wait::Poll;
 use tabreel_error::ErrorKind;
 use tabreel_script::{Lock, Path, Pointer, Quoting, Script, Step, Variables};
@@ -18,8 +18,8 @@ use tokio::time::{Instant, timeout};
 
 use crate::Error;
 use crate::attempt::Finder;
-use crate::sought::{Item, Sought};
-use fixes::Mender;
+use crate::finder::{Item, StepFinder};
+use fixes::FixBuilder;
 pub use fixes::{Fix, ScriptEdit};
 
 /// After a run has given up on an element, it is watched for this much longer, to tell late from gone.
@@ -120,7 +120,7 @@ pub async fn diagnose(tab: &dyn Tab, case: Case<'_>) -> Diagnosis {
             diagnosis.page_state_hint = said.clone();
             let fixes = case
                 .step
-                .map(|step| Mender::new(step, case.data).answer_dialog())
+                .map(|step| FixBuilder::new(step, case.data).answer_dialog())
                 .unwrap_or_default();
             vec![Finding { cause: Cause::Dialog, said, fixes }]
         }
@@ -155,19 +155,19 @@ async fn examine(
     case: &Case<'_>,
     diagnosis: &mut Diagnosis,
 ) -> Result<Vec<Finding>, Error> {
-    let sought = case.step.and_then(|step| {
+    let finder = case.step.and_then(|step| {
         let (target, purpose) = step.target()?;
         let is_led = case.script.is_led_by_inputs(case.data, step);
-        let sought = Sought::new(target, purpose, case.variables, case.items).ok()?;
+        let finder = StepFinder::new(target, purpose, case.variables, case.items).ok()?;
         Some(
-            sought
+            finder
                 .remembering(case.lock.fingerprint(step), case.variables, is_led, None)
                 .seen_in(tab),
         )
     });
     let kind = case.error.as_ref().map_or(ErrorKind::Reported, Error::kind);
-    let views = watch(tab, sought.as_ref(), kind == ErrorKind::ElementNotFound).await?;
-    let top = views.first().ok_or(tabreel_browser::Error::Navigated)?;
+    let snapshots = watch(tab, finder.as_ref(), kind == ErrorKind::ElementNotFound).await?;
+    let top = snapshots.first().ok_or(tabreel_browser::Error::Navigated)?;
     (diagnosis.url, diagnosis.page_state_hint) = (Some(top.url.clone()), page::state(top));
 
     // The page has no part in a refusal, a missing file or a model's failure.
@@ -184,24 +184,24 @@ async fn examine(
             | ErrorKind::Unfit
     );
     let Some(step) = case.step.filter(|_| is_about_page) else { return Ok(Vec::new()) };
-    let mender = Mender::new(step, case.data);
-    let finding = match &sought {
-        Some(sought) if kind != ErrorKind::Unfit => {
-            element::examine(tab, &views, sought, &mender, case).await?
+    let builder = FixBuilder::new(step, case.data);
+    let finding = match &finder {
+        Some(finder) if kind != ErrorKind::Unfit => {
+            element::examine(tab, &snapshots, finder, &builder, case).await?
         }
         _ => None,
     };
     let is_missing = finding
         .as_ref()
-        .map_or(sought.is_none(), |finding| matches!(finding.cause, Cause::Gone | Cause::Renamed));
+        .map_or(finder.is_none(), |finding| matches!(finding.cause, Cause::Gone | Cause::Renamed));
     // On the wrong page, whatever looks like the element is not it.
     let address = lasting_address(&top.url, case);
-    let wrong_page = page::wrong_page(top, address, step, &mender).filter(|_| is_missing);
+    let wrong_page = page::wrong_page(top, address, step, &builder).filter(|_| is_missing);
     let Some(mut finding) = wrong_page.or(finding) else { return Ok(Vec::new()) };
-    finding.fixes.retain(|fix| mender.keeps_inputs(fix));
+    finding.fixes.retain(|fix| builder.keeps_inputs(fix));
     // Among equals, none is the likeliest.
     if finding.cause != Cause::Ambiguous
-        || sought.is_some_and(|sought| sought.fingerprint.is_some())
+        || finder.is_some_and(|finder| finder.fingerprint.is_some())
     {
         diagnosis.offer = finding.fixes.iter().find_map(|fix| fix.pointer.clone());
     }
@@ -221,24 +221,24 @@ fn lasting_address<'a>(address: &'a str, case: &Case<'a>) -> Option<&'a str> {
 
 async fn watch(
     tab: &dyn Tab,
-    sought: Option<&Sought>,
+    finder: Option<&StepFinder>,
     may_be_late: bool,
-) -> Result<Vec<View>, Error> {
+) -> Result<Vec<FrameSnapshot>, Error> {
     if may_be_late {
         let plan = tabreel_browser::Plan {
             deadline: Instant::now() + LONGEST / 2,
             ..crate::patient_plan()
         };
-        Hands::new(tab).await?.settle(&plan).await?;
+        Controller::new(tab).await?.settle(&plan).await?;
     }
     let mut poll = Poll::within(WATCH_FOR);
     loop {
-        let views = look(tab, sought.map_or(&[], Sought::queries), true).await?;
+        let snapshots = look(tab, finder.map_or(&[], StepFinder::queries), true).await?;
         if !may_be_late
-            || sought.is_none_or(|sought| sought.find(&views, WATCH_FOR).is_ok())
+            || finder.is_none_or(|finder| finder.find(&snapshots, WATCH_FOR).is_ok())
             || !poll.again().await
         {
-            return Ok(views);
+            return Ok(snapshots);
         }
     }
 }

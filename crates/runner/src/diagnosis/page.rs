@@ -1,10 +1,10 @@
 //! What kind of page a step has found itself on.
 
-use tabreel_browser::act::View;
-use tabreel_locate::{Scene, has_phrase, tidy};
+use tabreel_browser::act::FrameSnapshot;
+use tabreel_locate::{Dom, has_phrase, tidy};
 use tabreel_script::Step;
 
-use super::fixes::Mender;
+use super::fixes::FixBuilder;
 use super::{Cause, Finding};
 
 const TROUBLE: [&str; 10] = [
@@ -21,16 +21,14 @@ const TROUBLE: [&str; 10] = [
 ];
 const SIGNING_IN: [&str; 6] = ["log in", "login", "sign in", "signin", "password", "username"];
 
-pub fn state(top: &View) -> String {
-    let scene = Scene::new(&top.page);
-    let kind = error_sign(top, &scene).map(|sign| format!("It is an error page ({sign})."));
-    let kind = kind.or_else(|| is_login(&scene).then(|| "It is a login page.".into()));
-    let dialog = scene
-        .dialogs()
-        .pop()
-        .map(|dialog| format!("A dialog is open: {:?}.", scene.text(dialog, 120)));
+pub fn state(top: &FrameSnapshot) -> String {
+    let dom = Dom::new(&top.page);
+    let kind = error_sign(top, &dom).map(|sign| format!("It is an error page ({sign})."));
+    let kind = kind.or_else(|| is_login(&dom).then(|| "It is a login page.".into()));
+    let dialog =
+        dom.dialogs().pop().map(|dialog| format!("A dialog is open: {:?}.", dom.text(dialog, 120)));
     let messages =
-        scene.messages().into_iter().take(3).map(|message| format!("It says {message:?}."));
+        dom.messages().into_iter().take(3).map(|message| format!("It says {message:?}."));
     let parts = [format!("The page is {:?}.", tidy(&top.title, 100))]
         .into_iter()
         .chain(kind)
@@ -41,39 +39,37 @@ pub fn state(top: &View) -> String {
 
 /// `address` is how a script may load the page again.
 pub(super) fn wrong_page(
-    top: &View,
+    top: &FrameSnapshot,
     address: Option<&str>,
     step: &Step,
-    mender: &Mender,
+    builder: &FixBuilder,
 ) -> Option<Finding> {
-    let scene = Scene::new(&top.page);
-    if let Some(sign) = error_sign(top, &scene) {
+    let dom = Dom::new(&top.page);
+    if let Some(sign) = error_sign(top, &dom) {
         let said =
             format!("The site shows an error page ({sign}), not the page that the step expects.");
         return Some(Finding {
             cause: Cause::ErrorPage,
             said,
-            fixes: address.map(|address| mender.reload(address)).into_iter().collect(),
+            fixes: address.map(|address| builder.reload(address)).into_iter().collect(),
         });
     }
     let is_part_of_it =
         SIGNING_IN.iter().chain(&["email", "pin"]).any(|word| has_phrase(&step.title, word));
-    (is_login(&scene) && !is_part_of_it).then(|| Finding {
+    (is_login(&dom) && !is_part_of_it).then(|| Finding {
         cause: Cause::LoginPage,
         said: "The site shows a login page: the session has ended, or logging in failed.".into(),
-        fixes: vec![mender.pause_for_login()],
+        fixes: vec![builder.pause_for_login()],
     })
 }
 
-fn error_sign(top: &View, scene: &Scene) -> Option<String> {
-    let heading = scene
-        .elements()
-        .find(|node| scene.page.tag(*node) == "h1")
-        .map(|node| scene.text(node, 100));
+fn error_sign(top: &FrameSnapshot, dom: &Dom) -> Option<String> {
+    let heading =
+        dom.elements().find(|node| dom.page.tag(*node) == "h1").map(|node| dom.text(node, 100));
     let is_trouble = |text: &String| TROUBLE.iter().any(|phrase| has_phrase(text, phrase));
     match top.status {
         _ if top.url.starts_with("chrome-error:") => Some("it could not be reached".into()),
-        401 | 403 if is_login(scene) => None,
+        401 | 403 if is_login(dom) => None,
         400.. => Some(format!("HTTP {}", top.status)),
         _ => heading
             .into_iter()
@@ -83,12 +79,12 @@ fn error_sign(top: &View, scene: &Scene) -> Option<String> {
     }
 }
 
-fn is_login(scene: &Scene) -> bool {
-    let fields: Vec<_> = scene.controls().filter(|node| scene.is_field(*node)).collect();
-    let passwords = fields.iter().filter(|node| scene.input_type(**node) == "password").count();
+fn is_login(dom: &Dom) -> bool {
+    let fields: Vec<_> = dom.controls().filter(|node| dom.is_field(*node)).collect();
+    let passwords = fields.iter().filter(|node| dom.input_type(**node) == "password").count();
     let asks = |node| {
-        scene.role(node) == "heading"
-            && SIGNING_IN.iter().take(4).any(|phrase| has_phrase(&scene.text(node, 80), phrase))
+        dom.role(node) == "heading"
+            && SIGNING_IN.iter().take(4).any(|phrase| has_phrase(&dom.text(node, 80), phrase))
     };
-    (1..=3).contains(&fields.len()) && (passwords == 1 || scene.elements().any(asks))
+    (1..=3).contains(&fields.len()) && (passwords == 1 || dom.elements().any(asks))
 }

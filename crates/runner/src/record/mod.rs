@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::stream::{BoxStream, SelectAll, StreamExt, unfold};
-use tabreel_browser::act::{View, look};
+use tabreel_browser::act::{FrameSnapshot, look};
 use tabreel_browser::messages::Report;
 use tabreel_browser::wait::PROMPTLY;
 use tabreel_browser::{Browser, Guard, Tab};
@@ -130,13 +130,13 @@ impl Recorder {
         };
         self.entries += usize::from(matches!(report, Report::Click { .. } | Report::Key { .. }));
         match report {
-            Report::Scene { seen, top } => {
-                let view = seen.into_view(tab);
-                if view.owner.as_ref().is_none_or(|owner| is_blocked(owner.as_str())) {
+            Report::Dom { seen, top } => {
+                let snapshot = seen.into_snapshot(tab);
+                if snapshot.owner.as_ref().is_none_or(|owner| is_blocked(owner.as_str())) {
                     return self.transcript.see(None);
                 }
-                let frame = if top { None } else { Some(name_frame(tab, &view).await) };
-                self.transcript.see(Some((view, frame)));
+                let frame = if top { None } else { Some(name_frame(tab, &snapshot).await) };
+                self.transcript.see(Some((snapshot, frame)));
             }
             Report::Arrived { url } if is_blocked(&url) => self.transcript.see(None),
             Report::Arrived { url } => self
@@ -154,12 +154,13 @@ impl Recorder {
     }
 }
 
-async fn name_frame(tab: &dyn Tab, view: &View) -> String {
+async fn name_frame(tab: &dyn Tab, snapshot: &FrameSnapshot) -> String {
     let naming = async {
-        let views = look(tab, &[], true).await.ok()?;
-        let is_it = |seen: &View| seen.document == view.document && seen.url == view.url;
-        frame_name(&views, views.iter().position(is_it)?)
+        let snapshots = look(tab, &[], true).await.ok()?;
+        let is_it =
+            |seen: &FrameSnapshot| seen.document == snapshot.document && seen.url == snapshot.url;
+        frame_name(&snapshots, snapshots.iter().position(is_it)?)
     };
     let name = timeout(PROMPTLY, naming).await.ok().flatten();
-    name.unwrap_or_else(|| frame_by_address(&view.url))
+    name.unwrap_or_else(|| frame_by_address(&snapshot.url))
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use serde_json::json;
-use tabreel_browser::act::View;
+use tabreel_browser::act::FrameSnapshot;
 use tabreel_browser::messages::Report;
-use tabreel_locate::{Purpose, Scene, answers_as_secret};
+use tabreel_locate::{Dom, Purpose, answers_as_secret};
 use tabreel_page::NodeId;
 use tabreel_script::{Action, Draft, MOST_STEPS, Pointer, Recorded, RecordedStep};
 
@@ -17,7 +17,7 @@ pub struct Transcript {
     /// Where the first tab was when recording began.
     here: String,
     /// With the name of its frame. None on a site that may not be read.
-    scene: Option<(View, Option<String>)>,
+    dom: Option<(FrameSnapshot, Option<String>)>,
     /// The tabs in the order of their first step, and the one of the latest.
     tabs: Vec<usize>,
     tab: usize,
@@ -33,7 +33,7 @@ pub struct Transcript {
     opener: Option<u32>,
     /// The same, for the click that is in doubt.
     opening: Option<u32>,
-    /// The last step is a click in the latest scene.
+    /// The last step is a click in the latest snapshot.
     has_just_clicked: bool,
 }
 
@@ -48,18 +48,18 @@ impl Transcript {
         }
     }
 
-    pub fn see(&mut self, scene: Option<(View, Option<String>)>) {
-        (self.scene, self.has_just_clicked) = (scene, false);
+    pub fn see(&mut self, dom: Option<(FrameSnapshot, Option<String>)>) {
+        (self.dom, self.has_just_clicked) = (dom, false);
     }
 
     /// For a report of typing: a name for the field, and what it holds if that is a secret, or else nothing.
     pub fn secret_in<'a>(&self, report: &'a Report) -> Option<(String, &'a str)> {
         let (field, text, is_secret) = match report {
             Report::Fill { element, text, secret } => {
-                let (view, _) = self.scene.as_ref()?;
-                let scene = Scene::new(&view.page);
-                let is_secret = *secret || scene.takes_as_secret(scene.by_handle(*element)?, text);
-                (format!("{} {element}", view.world), text, is_secret)
+                let (snapshot, _) = self.dom.as_ref()?;
+                let dom = Dom::new(&snapshot.page);
+                let is_secret = *secret || dom.takes_as_secret(dom.by_handle(*element)?, text);
+                (format!("{} {element}", snapshot.world), text, is_secret)
             }
             Report::Dialog { message, text: Some(text), .. } => {
                 (message.clone(), text, answers_as_secret(message, text))
@@ -123,56 +123,56 @@ impl Transcript {
                     last.what = Recorded::Other(json!({ "download": null, "store_as": "file" }))
                 });
             }
-            Report::Upload { .. } | Report::Scene { .. } => {}
+            Report::Upload { .. } | Report::Dom { .. } => {}
         }
     }
 
     fn click(&mut self, tab: usize, element: u32) -> Option<()> {
         self.doubtful = None;
-        let (view, frame) = self.scene.as_ref()?;
-        let scene = Scene::new(&view.page);
-        let node = scene.control_at(scene.by_handle(element)?);
+        let (snapshot, frame) = self.dom.as_ref()?;
+        let dom = Dom::new(&snapshot.page);
+        let node = dom.control_at(dom.by_handle(element)?);
         // The report of its new value follows.
-        if matches!(scene.input_type(node), "checkbox" | "radio" | "file")
-            || matches!(view.page.tag(node), "select" | "option")
+        if matches!(dom.input_type(node), "checkbox" | "radio" | "file")
+            || matches!(snapshot.page.tag(node), "select" | "option")
         {
             return None;
         }
-        let (what, purpose) = match scene.is_toggle(node) {
-            true => (
-                tick(!scene.is_checked(node) || scene.role(node).ends_with("radio")),
-                Purpose::Check,
-            ),
-            false if self.is_offered(&scene, node) => (Recorded::Pick, Purpose::Click),
+        let (what, purpose) = match dom.is_toggle(node) {
+            true => {
+                (tick(!dom.is_checked(node) || dom.role(node).ends_with("radio")), Purpose::Check)
+            }
+            false if self.is_offered(&dom, node) => (Recorded::Pick, Purpose::Click),
             false => (click(), Purpose::Click),
         };
-        let is_certain = scene.is_control(node) && !scene.is_field(node)
+        let is_certain = dom.is_control(node) && !dom.is_field(node)
             || what == Recorded::Pick
-            || scene.role(node) == "combobox";
-        let is_backdrop = matches!(view.page.tag(node), "html" | "body" | "main" | "form")
-            || scene.text(node, 81).chars().count() > 80;
+            || dom.role(node) == "combobox";
+        let is_backdrop = matches!(snapshot.page.tag(node), "html" | "body" | "main" | "form")
+            || dom.text(node, 81).chars().count() > 80;
         if is_backdrop && !is_certain {
             return None;
         }
-        let mut on = Pointer { frame: frame.clone(), ..pointer_in(&scene, node, purpose) };
+        let mut on = Pointer { frame: frame.clone(), ..pointer_in(&dom, node, purpose) };
         if what == Recorded::Pick
-            && let Some(list) = self.list_behind(&scene)
+            && let Some(list) = self.list_behind(&dom)
         {
-            let on = Pointer { frame: frame.clone(), ..pointer_in(&scene, list, Purpose::Select) };
-            let option = Recorded::Action(Action::select(scene.name(node)));
+            let on = Pointer { frame: frame.clone(), ..pointer_in(&dom, list, Purpose::Select) };
+            let option = Recorded::Action(Action::select(dom.name(node)));
             self.draft.steps.pop();
             self.note(tab, option, Some(on));
             return None;
         }
         let opener = (what == click()
-            && (scene.is_field(node)
-                || !scene.is_control(node)
-                || view.page.attr(node, "aria-haspopup") == Some("listbox")))
-        .then(|| scene.handle(node))
+            && (dom.is_field(node)
+                || !dom.is_control(node)
+                || snapshot.page.attr(node, "aria-haspopup") == Some("listbox")))
+        .then(|| dom.handle(node))
         .flatten();
         if what == Recorded::Pick {
-            let list = view.page.ancestors(node).find(|above| scene.role(*above) == "listbox");
-            let named = list.and_then(|list| view.page.attr(list, "aria-label")).map(str::to_owned);
+            let list = snapshot.page.ancestors(node).find(|above| dom.role(*above) == "listbox");
+            let named =
+                list.and_then(|list| snapshot.page.attr(list, "aria-label")).map(str::to_owned);
             let opener = || Some(format!("{} choice", self.draft.steps.last()?.on.as_ref()?.field));
             on.field = named.or_else(opener).unwrap_or("choice".into());
         }
@@ -182,13 +182,13 @@ impl Transcript {
     }
 
     /// It is an option, or an item of a list that came as text was typed.
-    fn is_offered(&self, scene: &Scene, node: NodeId) -> bool {
+    fn is_offered(&self, dom: &Dom, node: NodeId) -> bool {
         let in_list = [node]
             .into_iter()
-            .chain(scene.page.ancestors(node).take(2))
-            .any(|holder| scene.page.tag(holder) == "li");
-        let is_new = self.newest.is_some_and(|newest| scene.handle(node) > Some(newest));
-        !scene.name(node).is_empty() && (scene.role(node) == "option" || in_list && is_new)
+            .chain(dom.page.ancestors(node).take(2))
+            .any(|holder| dom.page.tag(holder) == "li");
+        let is_new = self.newest.is_some_and(|newest| dom.handle(node) > Some(newest));
+        !dom.name(node).is_empty() && (dom.role(node) == "option" || in_list && is_new)
     }
 
     fn believe(&mut self, tab: usize) {
@@ -200,12 +200,12 @@ impl Transcript {
     }
 
     /// The control whose list the last step opened. That click and the choice are one `select`.
-    fn list_behind(&self, scene: &Scene) -> Option<NodeId> {
+    fn list_behind(&self, dom: &Dom) -> Option<NodeId> {
         let opener = self.opener?;
-        let own = scene.by_handle(opener).filter(|node| scene.is_control(*node));
+        let own = dom.by_handle(opener).filter(|node| dom.is_control(*node));
         own.or_else(|| {
-            scene.controls().find(|node| {
-                scene.role(*node) == "combobox" && scene.states(*node).contains(&"focused")
+            dom.controls().find(|node| {
+                dom.role(*node) == "combobox" && dom.states(*node).contains(&"focused")
             })
         })
     }
@@ -232,13 +232,13 @@ impl Transcript {
     }
 
     fn enter(&mut self, tab: usize, element: u32, what: Recorded, purpose: Purpose) -> Option<()> {
-        let (view, _) = self.scene.as_ref()?;
-        let scene = Scene::new(&view.page);
+        let (snapshot, _) = self.dom.as_ref()?;
+        let dom = Dom::new(&snapshot.page);
         let (key, newest) = (
-            (view.world.clone(), element),
-            scene.elements().filter_map(|node| scene.handle(node)).max(),
+            (snapshot.world.clone(), element),
+            dom.elements().filter_map(|node| dom.handle(node)).max(),
         );
-        let takes_several = view.page.attr(scene.by_handle(element)?, "multiple").is_some()
+        let takes_several = snapshot.page.attr(dom.by_handle(element)?, "multiple").is_some()
             && purpose == Purpose::Select;
         let earlier = self.entered.get(&key).and_then(|at| self.draft.steps.get_mut(*at..));
         match earlier.and_then(|since| {
@@ -250,10 +250,10 @@ impl Transcript {
                 let on = self.pointer(element, purpose)?;
                 // Clicking into a field, or on the box that is drawn around it, is part of filling it.
                 let around =
-                    self.opener.and_then(|opener| view.page.parent(scene.by_handle(opener)?));
+                    self.opener.and_then(|opener| snapshot.page.parent(dom.by_handle(opener)?));
                 let is_its = around
-                    .zip(scene.by_handle(element))
-                    .is_some_and(|(around, field)| view.page.contains(around, field));
+                    .zip(dom.by_handle(element))
+                    .is_some_and(|(around, field)| snapshot.page.contains(around, field));
                 self.draft.steps.pop_if(|_| is_its);
                 self.note(tab, what, Some(on));
                 self.entered.entry(key).or_insert(self.draft.steps.len().saturating_sub(1));
@@ -276,12 +276,9 @@ impl Transcript {
     }
 
     fn pointer(&self, element: u32, purpose: Purpose) -> Option<Pointer> {
-        let (view, frame) = self.scene.as_ref()?;
-        let scene = Scene::new(&view.page);
-        Some(Pointer {
-            frame: frame.clone(),
-            ..pointer_in(&scene, scene.by_handle(element)?, purpose)
-        })
+        let (snapshot, frame) = self.dom.as_ref()?;
+        let dom = Dom::new(&snapshot.page);
+        Some(Pointer { frame: frame.clone(), ..pointer_in(&dom, dom.by_handle(element)?, purpose) })
     }
 
     fn note(&mut self, tab: usize, what: Recorded, on: Option<Pointer>) {

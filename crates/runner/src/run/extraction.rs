@@ -1,12 +1,12 @@
 //! `extract`: from the page to a value.
 
 use serde_json::{Map, Value};
-use tabreel_browser::act::{View, look, look_at_top};
+use tabreel_browser::act::{FrameSnapshot, look, look_at_top};
 use tabreel_browser::wait::{PROMPTLY, Poll};
 use tabreel_browser::{Content, capture};
 use tabreel_error::ErrorKind;
 use tabreel_extract::{Format, Mode, Options};
-use tabreel_locate::Scene;
+use tabreel_locate::Dom;
 use tabreel_page::NodeId;
 use tabreel_script::{Method, Quoting, Step};
 
@@ -35,7 +35,7 @@ impl Run<'_> {
         let prompt = self.fill(prompt, Quoting::Text)?;
         let answer = self
             .job
-            .surroundings
+            .environment
             .ask_model(Question { prompt, material, png, schema: schema.clone() })
             .await?;
         match (json_in(&answer), schema) {
@@ -63,16 +63,16 @@ impl Run<'_> {
         // An element often comes before its text does.
         let mut poll = Poll::within(PROMPTLY.min(step.escalation.timeout));
         loop {
-            let (views, found) = match all {
+            let (snapshots, found) = match all {
                 true => self.all_of(step).await?,
                 false => self
                     .reach(step, None)
                     .await
-                    .map(|Done { views, found }| (views, vec![found]))?,
+                    .map(|Done { snapshots, found }| (snapshots, vec![found]))?,
             };
-            let scenes: Vec<_> = views.iter().map(|view| Scene::new(&view.page)).collect();
+            let doms: Vec<_> = snapshots.iter().map(|snapshot| Dom::new(&snapshot.page)).collect();
             let values = found.iter().filter_map(|found| {
-                Some(self.value_of(scenes.get(found.view)?, found.node, method))
+                Some(self.value_of(doms.get(found.snapshot)?, found.node, method))
             });
             let mut values = values.collect::<Result<Vec<_>, _>>()?;
             let is_there = |value: &Value| {
@@ -85,17 +85,22 @@ impl Run<'_> {
     }
 
     /// Waits for a step's locators to match anything, and gives all that they do.
-    pub(super) async fn all_of(&self, step: &Step) -> Result<(Vec<View>, Vec<Found>), Error> {
-        let (sought, mut poll) = (self.sought(step)?, Poll::within(step.escalation.timeout));
+    pub(super) async fn all_of(
+        &self,
+        step: &Step,
+    ) -> Result<(Vec<FrameSnapshot>, Vec<Found>), Error> {
+        let (finder, mut poll) = (self.finder(step)?, Poll::within(step.escalation.timeout));
         loop {
-            let views = look(self.tab(), sought.queries(), sought.frames()).await?;
-            let found =
-                sought.hits(&sought.stages(&views))?.into_iter().find(|hits| !hits.is_empty());
+            let snapshots = look(self.tab(), finder.queries(), finder.frames()).await?;
+            let found = finder
+                .hits(&finder.indexed_frames(&snapshots))?
+                .into_iter()
+                .find(|hits| !hits.is_empty());
             match found {
-                Some(found) => return Ok((views, found)),
+                Some(found) => return Ok((snapshots, found)),
                 None if poll.again().await => {}
                 None => {
-                    let message = format!("{:?} was not found", sought.description);
+                    let message = format!("{:?} was not found", finder.description);
                     return Err(Error::new(
                         ErrorKind::ElementNotFound,
                         message,
@@ -112,7 +117,7 @@ impl Run<'_> {
             Method::Text => Format::Text,
             _ => {
                 let top = look_at_top(self.tab()).await?;
-                return self.value_of(&Scene::new(&top.page), top.page.body(), method);
+                return self.value_of(&Dom::new(&top.page), top.page.body(), method);
             }
         };
         let Content::Page(page) = capture(self.tab(), &patient_plan()).await?.content else {
@@ -128,35 +133,35 @@ impl Run<'_> {
         Ok(document.content.into())
     }
 
-    fn value_of(&self, scene: &Scene, node: NodeId, method: &Method) -> Result<Value, Error> {
+    fn value_of(&self, dom: &Dom, node: NodeId, method: &Method) -> Result<Value, Error> {
         let lacks = |what: &str| {
             Error::new(
                 ErrorKind::Unfit,
-                format!("{} has no {what}", scene.describe(node)),
+                format!("{} has no {what}", dom.describe(node)),
                 "Check the step's locators and method.",
             )
         };
         Ok(match method {
             Method::Attribute(name) => {
                 let name = self.fill(name, Quoting::Text)?.to_lowercase();
-                let value = scene
+                let value = dom
                     .page
                     .attr(node, &name)
                     .ok_or_else(|| lacks(&format!("attribute {name:?}")))?;
                 value.into()
             }
-            Method::Table => records(scene.table(node).ok_or_else(|| lacks("table"))?),
+            Method::Table => records(dom.table(node).ok_or_else(|| lacks("table"))?),
             Method::Markdown => {
                 let is_unseen = |inner| {
                     let holder =
-                        scene.page.parent(inner).filter(|_| scene.page.as_text(inner).is_some());
-                    !scene.is_shown(inner)
+                        dom.page.parent(inner).filter(|_| dom.page.as_text(inner).is_some());
+                    !dom.is_shown(inner)
                         || holder
-                            .is_some_and(|holder| scene.page.attr(holder, ":illegible").is_some())
+                            .is_some_and(|holder| dom.page.attr(holder, ":illegible").is_some())
                 };
-                tabreel_extract::render(scene.page, node, Format::Markdown, is_unseen).trim().into()
+                tabreel_extract::render(dom.page, node, Format::Markdown, is_unseen).trim().into()
             }
-            _ => scene.content(node).into(),
+            _ => dom.content(node).into(),
         })
     }
 }

@@ -28,7 +28,7 @@ impl Run<'_> {
             prepared.secrets.0.extend(secrets.0);
         }
         if let Action::Upload(names) = &prepared.action {
-            let files = names.iter().map(|name| self.job.surroundings.read_file(name));
+            let files = names.iter().map(|name| self.job.environment.read_file(name));
             prepared.files = files.collect::<Result<_, _>>()?;
         }
         Ok(prepared)

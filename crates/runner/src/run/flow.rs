@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Purpose, Scene};
+use tabreel_locate::{Dom, Purpose};
 use tabreel_script::{Over, Path, Quoting, Step, StepKind, text};
 use tokio::time::Instant;
 
@@ -12,7 +12,7 @@ use crate::Error;
 use crate::attempt::{Finder, handle_of};
 use crate::conditions::holds;
 use crate::execute::navigate;
-use crate::sought::{Item, Sought};
+use crate::finder::{Item, StepFinder};
 
 const MOST_RESULTS: usize = 200_000;
 
@@ -82,7 +82,7 @@ impl Run<'_> {
             healed: false,
             healed_to: None,
         };
-        self.job.surroundings.report(&result);
+        self.job.environment.report(&result);
         self.steps.push(result);
         // A loop of steps that never wait must still be able to time out.
         tokio::task::yield_now().await;
@@ -90,7 +90,7 @@ impl Run<'_> {
         if let Some(result) = self.steps.get_mut(index) {
             result.status = if flow.is_ok() { Status::Passed } else { Status::Failed };
             result.ms = started.elapsed().as_millis() as u64;
-            self.job.surroundings.report(result);
+            self.job.environment.report(result);
         }
         flow
     }
@@ -170,7 +170,8 @@ impl Run<'_> {
             }
             Over::Elements(target) => {
                 self.settle().await?;
-                let among = Sought::new(target, Purpose::Read, &self.job.variables, &self.items)?;
+                let among =
+                    StepFinder::new(target, Purpose::Read, &self.job.variables, &self.items)?;
                 let items = self.elements(among.seen_in(self.tab())).await?;
                 items.into_iter().map(|item| (item.text.clone().into(), Some(item))).collect()
             }
@@ -218,23 +219,27 @@ impl Run<'_> {
         }
     }
 
-    async fn elements(&self, among: Sought) -> Result<Vec<Item>, Error> {
-        let views = tabreel_browser::act::look(self.tab(), among.queries(), among.frames()).await?;
-        let stages = among.stages(&views);
-        let found =
-            among.hits(&stages)?.into_iter().find(|hits| !hits.is_empty()).unwrap_or_default();
-        let item = |scene: &Scene, view, node| Item {
+    async fn elements(&self, among: StepFinder) -> Result<Vec<Item>, Error> {
+        let snapshots =
+            tabreel_browser::act::look(self.tab(), among.queries(), among.frames()).await?;
+        let indexed_frames = among.indexed_frames(&snapshots);
+        let found = among
+            .hits(&indexed_frames)?
+            .into_iter()
+            .find(|hits| !hits.is_empty())
+            .unwrap_or_default();
+        let item = |dom: &Dom, snapshot, node| Item {
             among: among.clone(),
-            text: scene.content(node),
-            key: scene.key_of(node, scene.page.root()),
-            handle: handle_of(view, node),
-            world: view.world.clone(),
+            text: dom.content(node),
+            key: dom.key_of(node, dom.page.root()),
+            handle: handle_of(snapshot, node),
+            world: snapshot.world.clone(),
         };
-        let stage_of = |found| crate::stage::stage_of(&stages, found);
+        let indexed_of = |found| crate::indexed::indexed_of(&indexed_frames, found);
         Ok(found
             .into_iter()
             .filter_map(|found| {
-                stage_of(found).map(|stage| item(&stage.scene, stage.view, found.node))
+                indexed_of(found).map(|indexed| item(&indexed.dom, indexed.snapshot, found.node))
             })
             .collect())
     }

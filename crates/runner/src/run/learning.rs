@@ -1,23 +1,23 @@
 //! What a step leaves in the lock.
 
-use tabreel_locate::Scene;
+use tabreel_locate::Dom;
 use tabreel_script::{InputKind, Pointer, Step, Typed, text};
 
 use super::Run;
 use crate::attempt::Done;
-use crate::sought::Sought;
+use crate::finder::StepFinder;
 
 impl Run<'_> {
     /// For a step that has passed.
-    pub(super) fn learn(&mut self, step: &Step, sought: &Sought, done: &Done) {
-        let Ok(view) = done.view() else { return };
+    pub(super) fn learn(&mut self, step: &Step, finder: &StepFinder, done: &Done) {
+        let Ok(snapshot) = done.snapshot() else { return };
         if done.found.healed {
-            let proposal = sought.pointer_at(&done.views, done.found, &self.job.variables);
+            let proposal = finder.pointer_at(&done.snapshots, done.found, &self.job.variables);
             let proposal = proposal.map(|pointer| Pointer {
                 // The step's own may hold a variable, and has just been seen to work.
                 within: pointer
                     .within
-                    .filter(|_| sought.within.is_empty() && sought.item.is_none()),
+                    .filter(|_| finder.within.is_empty() && finder.item.is_none()),
                 ..pointer
             });
             let taken = self.propose(step, proposal);
@@ -28,8 +28,11 @@ impl Run<'_> {
         }
         self.propose(step, None);
         if self.lock.fingerprint(step).is_none()
-            && let Some(fingerprint) =
-                sought.fingerprint_of(&Scene::new(&view.page), done.found.node, &self.job.variables)
+            && let Some(fingerprint) = finder.fingerprint_of(
+                &Dom::new(&snapshot.page),
+                done.found.node,
+                &self.job.variables,
+            )
         {
             self.lock.remember(step, self.typed().kept_from_fingerprint(fingerprint));
         }

@@ -25,7 +25,7 @@ use tabreel_script::{Lock, Path, Script, Variables};
 use tokio::time::Instant;
 
 use crate::diagnosis::{self, Case, Diagnosis};
-use crate::sought::Item;
+use crate::finder::Item;
 use crate::{Error, Secrets};
 
 /// A page that has failed may have hung, and its diagnosis matters more than its picture.
@@ -33,7 +33,7 @@ const PICTURE_WITHIN: Duration = Duration::from_secs(10);
 
 /// Everything beyond the browser that a run needs.
 #[async_trait]
-pub trait Surroundings: Send + Sync {
+pub trait Environment: Send + Sync {
     /// A step has begun, or has ended.
     fn report(&self, step: &StepResult);
 
@@ -79,7 +79,7 @@ pub struct Job<'a> {
     pub from: Option<Path>,
     /// End before this step.
     pub to: Option<Path>,
-    pub surroundings: &'a dyn Surroundings,
+    pub environment: &'a dyn Environment,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

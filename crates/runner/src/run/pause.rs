@@ -27,7 +27,7 @@ impl Run<'_> {
             }
         };
         tokio::select! {
-            () = self.job.surroundings.await_person(&message) => Ok(()),
+            () = self.job.environment.await_person(&message) => Ok(()),
             held = until(self.tab(), &condition, patience) => held.map_err(|error| match error.kind() {
                 ErrorKind::ConditionFailed => {
                     let message = format!("nobody went on within {} s", patience.as_secs());

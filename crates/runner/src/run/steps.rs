@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tabreel_browser::Error as BrowserError;
-use tabreel_browser::act::Hands;
+use tabreel_browser::act::Controller;
 use tabreel_browser::wait::{AFTER_INPUT, Poll};
 use tabreel_error::ErrorKind;
 use tabreel_script::{Action, Quoting, Step, StepKind, Wait, number};
@@ -14,7 +14,7 @@ use super::Run;
 use crate::attempt::{Attempt, Done, Finder};
 use crate::conditions::{idle, until};
 use crate::execute::{Prepared, execute};
-use crate::sought::Sought;
+use crate::finder::StepFinder;
 use crate::{Error, patient_plan};
 
 /// Time for a large file on a slow line.
@@ -86,7 +86,7 @@ impl Run<'_> {
                     self.fill(name, Quoting::Text)?,
                 );
                 let path = path.as_ref().map(|path| self.fill_path(path)).transpose()?;
-                let saved = self.job.surroundings.write_file(
+                let saved = self.job.environment.write_file(
                     path.as_deref(),
                     &format!("{name}.png"),
                     &png,
@@ -105,18 +105,18 @@ impl Run<'_> {
         Ok(())
     }
 
-    pub(super) fn sought(&self, step: &Step) -> Result<Sought, Error> {
+    pub(super) fn finder(&self, step: &Step) -> Result<StepFinder, Error> {
         let (target, purpose) = step
             .target()
             .ok_or_else(|| Error::invalid("the step has no element", "Add locators."))?;
-        let sought = Sought::new(target, purpose, &self.job.variables, &self.items)?;
-        let sought = sought.remembering(
+        let finder = StepFinder::new(target, purpose, &self.job.variables, &self.items)?;
+        let finder = finder.remembering(
             self.job.lock.fingerprint(step),
             &self.job.variables,
             self.job.script.is_led_by_inputs(self.job.data, step),
             self.job.heal.then_some(step.escalation.timeout),
         );
-        Ok(sought.seen_in(self.tab()))
+        Ok(finder.seen_in(self.tab()))
     }
 
     /// Finds a step's element, and does `action` to it: by its locators, then healing, then a model where the
@@ -126,7 +126,7 @@ impl Run<'_> {
         step: &Step,
         action: Option<&Prepared>,
     ) -> Result<Done, Error> {
-        let (sought, tab, patience) = (self.sought(step)?, self.tab(), step.escalation.timeout);
+        let (finder, tab, patience) = (self.finder(step)?, self.tab(), step.escalation.timeout);
         let go = async |finder: &dyn Finder| match action {
             Some(action) => {
                 let done = execute(tab, action, Some(finder), patience, None).await?;
@@ -136,31 +136,31 @@ impl Run<'_> {
             }
             None => Attempt::new(tab, finder, patience).find().await,
         };
-        let done = match go(&sought).await {
+        let done = match go(&finder).await {
             Err(error)
                 if step.escalation.enable_vision
                     && self.job.heal
                     && error.kind() == ErrorKind::ElementNotFound =>
             {
-                go(&self.ask_which(step, &sought, error).await?).await?
+                go(&self.ask_which(step, &finder, error).await?).await?
             }
             done => done?,
         };
-        self.learn(step, &sought, &done);
+        self.learn(step, &finder, &done);
         Ok(done)
     }
 
     async fn download(&mut self, step: &Step, path: Option<&str>) -> Result<(), Error> {
         let path = path.map(|path| self.fill_path(path)).transpose()?;
         self.await_downloads().await?;
-        self.job.surroundings.keep_downloads()?;
+        self.job.environment.keep_downloads()?;
         self.reach(step, Some(&Action::Click { double: false }.into())).await?;
         let mut poll = Poll::within(step.escalation.timeout);
         loop {
             // One that begins in a popup is not heard of here, and shows only as a file.
             let name = self.await_downloads().await?.pop();
             if let Some(saved) =
-                self.job.surroundings.take_download(path.as_deref(), name.as_deref())?
+                self.job.environment.take_download(path.as_deref(), name.as_deref())?
             {
                 self.store(step, saved.into());
                 return Ok(());
@@ -175,7 +175,7 @@ impl Run<'_> {
 
     /// Waits for the downloads that have begun since the last call, and returns their names.
     async fn await_downloads(&self) -> Result<Vec<String>, Error> {
-        let (_, downloads) = Hands::new(self.tab()).await?.take_side_effects();
+        let (_, downloads) = Controller::new(self.tab()).await?.take_side_effects();
         for download in &downloads {
             timeout(LONGEST_DOWNLOAD, self.tab().downloaded(download)).await.map_err(|_| {
                 let message = format!("the download of {} did not end", download.name);
@@ -188,7 +188,7 @@ impl Run<'_> {
     /// Waits for all that the steps so far have set off, which leaving the page would cut short.
     pub(super) async fn await_work(&self) -> Result<(), Error> {
         for tab in self.tabs.all() {
-            match async { Hands::new(tab).await?.finish(&patient_plan()).await }.await {
+            match async { Controller::new(tab).await?.finish(&patient_plan()).await }.await {
                 Err(BrowserError::Closed | BrowserError::Dialog(_)) => {}
                 finished => finished?,
             }
@@ -202,7 +202,7 @@ impl Run<'_> {
     /// Waits for whatever the page is still fetching, before something is read from it.
     pub(super) async fn settle(&mut self) -> Result<(), Error> {
         if !std::mem::replace(&mut self.is_settled, true) {
-            Hands::new(self.tab()).await?.settle(&patient_plan()).await?;
+            Controller::new(self.tab()).await?.settle(&patient_plan()).await?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabreel_browser::act::Hands;
+use tabreel_browser::act::Controller;
 use tabreel_browser::wait::Poll;
 use tabreel_browser::{Browser, Guard, Tab};
 use tabreel_error::ErrorKind;
@@ -37,11 +37,11 @@ impl Tabs {
 
     /// An alert has only one answer, so a script need not give it.
     pub async fn prepare(&mut self) -> Result<(), Error> {
-        let hands = Hands::new(self.current()).await?;
-        if hands.dialog().is_some_and(|dialog| dialog.r#type == "alert") {
-            hands.answer_dialog(true, None, &patient_plan()).await?;
+        let controller = Controller::new(self.current()).await?;
+        if controller.dialog().is_some_and(|dialog| dialog.r#type == "alert") {
+            controller.answer_dialog(true, None, &patient_plan()).await?;
         }
-        self.scripted = hands.scripted().or(self.scripted.take());
+        self.scripted = controller.scripted().or(self.scripted.take());
         Ok(())
     }
 
@@ -51,7 +51,7 @@ impl Tabs {
             self.take_new().await?;
             if let Some(at) = self.meant(which).await? {
                 self.visited.push(at);
-                return Ok(Hands::new(self.current()).await?.settle(&patient_plan()).await?);
+                return Ok(Controller::new(self.current()).await?.settle(&patient_plan()).await?);
             } else if !poll.again().await {
                 let hint =
                     "Give `new`, `previous`, a number from 1, or part of an address or title.";

@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tabreel_browser::act::{View, look};
+use tabreel_browser::act::{FrameSnapshot, look};
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Identity, Scene, may_be, may_take};
+use tabreel_locate::{Dom, Identity, may_be, may_take};
 use tabreel_script::Step;
 
 use super::answers::json_in;
 use super::{Question, Run};
 use crate::Error;
 use crate::attempt::{Finder, Found, Miss, handle_of};
-use crate::sought::Sought;
-use crate::stage::stage_of;
+use crate::finder::StepFinder;
+use crate::indexed::indexed_of;
 
 const MOST_CANDIDATES: usize = 150;
 
@@ -31,19 +31,19 @@ impl Run<'_> {
     pub(super) async fn ask_which(
         &self,
         step: &Step,
-        sought: &Sought,
+        finder: &StepFinder,
         missed: Error,
     ) -> Result<Chosen, Error> {
         let least = step.escalation.vision_confidence;
         for _ in 0..step.escalation.max_attempts.min(10) {
             let (choices, lines) =
-                offer(sought, &look(self.tab(), sought.queries(), sought.frames()).await?);
+                offer(finder, &look(self.tab(), finder.queries(), finder.frames()).await?);
             if choices.is_empty() {
                 break;
             }
             let prompt = format!(
                 "A script has to {} {:?}. Which of the numbered elements is that? If none is, give 0: a wrong choice is worse than none.",
-                step.verb, sought.description
+                step.verb, finder.description
             );
             let number = json!({ "type": "number" });
             let schema = json!({ "type": "object", "properties": { "element": number, "confidence": number }, "required": ["element", "confidence"] });
@@ -51,7 +51,7 @@ impl Run<'_> {
                 (lines.join("\n"), Some(tabreel_browser::act::screenshot(self.tab(), None).await?));
             let answer = match self
                 .job
-                .surroundings
+                .environment
                 .ask_model(Question { prompt, material, png, schema: Some(schema) })
                 .await
             {
@@ -77,38 +77,39 @@ impl Run<'_> {
     }
 }
 
-fn offer(sought: &Sought, views: &[View]) -> (Vec<Chosen>, Vec<String>) {
-    let stages = sought.stages(views);
-    let hits = sought.hits(&stages).unwrap_or_default();
-    let (all, others): (Vec<_>, Vec<_>) = sought.candidates(&stages).into_iter().unzip();
+fn offer(finder: &StepFinder, snapshots: &[FrameSnapshot]) -> (Vec<Chosen>, Vec<String>) {
+    let indexed_frames = finder.indexed_frames(snapshots);
+    let hits = finder.hits(&indexed_frames).unwrap_or_default();
+    let (all, others): (Vec<_>, Vec<_>) = finder.candidates(&indexed_frames).into_iter().unzip();
     let allowed = all.into_iter().zip(&others).filter_map(|(found, features)| {
-        let stage = stage_of(&stages, found)?;
-        let is_same = match &sought.fingerprint {
+        let indexed = indexed_of(&indexed_frames, found)?;
+        let is_same = match &finder.fingerprint {
             Some(recorded) => {
-                may_be(recorded, features) && may_take(recorded, features, &others, sought.purpose)
+                may_be(recorded, features) && may_take(recorded, features, &others, finder.purpose)
             }
-            None => !sought.is_misnamed(&stage.scene, found, &hits),
+            None => !finder.is_misnamed(&indexed.dom, found, &hits),
         };
-        (is_same && sought.has_values(&stage.scene, found.node))
-            .then_some((stage, found.node, features))
+        (is_same && finder.has_values(&indexed.dom, found.node))
+            .then_some((indexed, found.node, features))
     });
-    let offers = allowed.take(MOST_CANDIDATES).zip(1..).map(|((stage, node, features), number)| {
-        let (identity, [x, y, ..]) = (Identity::of(&stage.scene, node), features.rect);
-        let line = format!(
-            "{number}. {} in {:?}, at x={x} y={y}",
-            stage.scene.describe(node),
-            stage.scene.setting(node).summary()
-        );
-        (
-            Chosen {
-                world: stage.view.world.clone(),
-                handle: handle_of(stage.view, node),
-                identity,
-                is_framed: stage.at > 0,
-            },
-            line,
-        )
-    });
+    let offers =
+        allowed.take(MOST_CANDIDATES).zip(1..).map(|((indexed, node, features), number)| {
+            let (identity, [x, y, ..]) = (Identity::of(&indexed.dom, node), features.rect);
+            let line = format!(
+                "{number}. {} in {:?}, at x={x} y={y}",
+                indexed.dom.describe(node),
+                indexed.dom.setting(node).summary()
+            );
+            (
+                Chosen {
+                    world: indexed.snapshot.world.clone(),
+                    handle: handle_of(indexed.snapshot, node),
+                    identity,
+                    is_framed: indexed.at > 0,
+                },
+                line,
+            )
+        });
     offers.unzip()
 }
 
@@ -117,16 +118,18 @@ impl Finder for Chosen {
         self.is_framed
     }
 
-    fn find(&self, views: &[View], _: Duration) -> Result<Found, Miss> {
-        let found = views.iter().enumerate().filter(|(_, view)| view.world == self.world).find_map(
-            |(view, seen)| {
-                let scene = Scene::new(&seen.page);
-                let node = scene
+    fn find(&self, snapshots: &[FrameSnapshot], _: Duration) -> Result<Found, Miss> {
+        let found = snapshots
+            .iter()
+            .enumerate()
+            .filter(|(_, snapshot)| snapshot.world == self.world)
+            .find_map(|(snapshot, seen)| {
+                let dom = Dom::new(&seen.page);
+                let node = dom
                     .by_handle(self.handle)
-                    .filter(|node| Identity::of(&scene, *node) == self.identity)?;
-                Some(Found { view, node, healed: true })
-            },
-        );
+                    .filter(|node| Identity::of(&dom, *node) == self.identity)?;
+                Some(Found { snapshot, node, healed: true })
+            });
         let error = || {
             Error::new(
                 ErrorKind::ElementNotFound,

@@ -38,16 +38,16 @@ impl Fake {
         let (page, url) = (Page::parse(&self.state().html, None), format!("{ORIGIN}/"));
         let mut state = self.state();
         match request {
-            Request::Pulse { after } => {
+            Request::LoadState { after } => {
                 drop(state);
-                let pulse = json!({
+                let load_state = json!({
                     "url": url, "origin": ORIGIN, "content_type": "text/html", "state": "complete", "age": 60_000,
                     "hidden": false, "scripted": false, "text": 1000, "digest": 0, "changes": 0,
                     "empty": false, "vacancy": false, "indicator": "none",
                 });
-                json!([after.as_ref().map(|after| self.answer(after)), pulse])
+                json!([after.as_ref().map(|after| self.answer(after)), load_state])
             }
-            Request::Scene { queries } => {
+            Request::Dom { queries } => {
                 let mut items = Vec::new();
                 page.children(page.root()).for_each(|node| copy(&page, node, &mut items));
                 json!({

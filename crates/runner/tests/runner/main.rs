@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tabreel_browser::act::{Upload, look};
 use tabreel_error::ErrorKind;
 use tabreel_runner::agent::{Memory, act};
-use tabreel_runner::run::{Job, Outcome, Question, StepResult, Surroundings, run};
+use tabreel_runner::run::{Environment, Job, Outcome, Question, StepResult, run};
 use tabreel_runner::{Error, Secret, Secrets};
 use tabreel_script::{Document, Lock, Syntax, Variables};
 
@@ -26,7 +26,7 @@ struct Nowhere;
 
 #[async_trait]
 #[rustfmt::skip]
-impl Surroundings for Nowhere {
+impl Environment for Nowhere {
     fn report(&self, _: &StepResult) {}
     fn read_file(&self, name: &str) -> Result<Upload, Error> { Ok(Upload::new(name.into(), Vec::new())) }
     fn write_file(&self, _: Option<&str>, name: &str, _: &[u8]) -> Result<String, Error> { Ok(name.into()) }
@@ -50,7 +50,7 @@ async fn replay(tab: &Fake, mut data: Value, variables: Variables, secrets: Secr
         time_limit,
         from: None,
         to: None,
-        surroundings: &Nowhere,
+        environment: &Nowhere,
     };
     run(Arc::new(tab.clone()), Arc::new(tab.clone()), Box::new(tab.clone()), job).await
 }
@@ -62,8 +62,8 @@ async fn run_steps(tab: &Fake, steps: Value) -> Outcome {
 #[tokio::test]
 async fn a_script_that_an_agent_saved_gives_the_page_what_the_agent_gave() {
     let (tab, mut memory) = (Fake::showing(FORM), Memory::default());
-    let views = look(&tab, &[], true).await.unwrap();
-    let listed = json!(memory.refs.list(&views, None, 50).0);
+    let snapshots = look(&tab, &[], true).await.unwrap();
+    let listed = json!(memory.refs.list(&snapshots, None, 50).0);
     let named = |name: &str| {
         listed.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["ref"].clone()
     };

@@ -2,6 +2,7 @@
 
 mod input;
 mod read;
+mod variables;
 
 use std::time::Duration;
 

@@ -9,12 +9,12 @@ use base64::prelude::*;
 use tabreel_browser::act::Upload;
 use tabreel_model::{Image, Message, Model, Request, Source, quote};
 use tabreel_runner::Error;
-use tabreel_runner::run::{Question, StepResult, Surroundings};
+use tabreel_runner::run::{Environment, Question, StepResult};
 
 use crate::scripts::{Files, Person};
 use crate::{Context, ErrorKind, Progress};
 
-pub struct Environment {
+pub struct RunEnvironment {
     context: Context,
     files: Files,
     person: Option<Arc<dyn Person>>,
@@ -25,7 +25,7 @@ pub struct Environment {
     saved: Mutex<Vec<String>>,
 }
 
-impl Environment {
+impl RunEnvironment {
     pub fn new(
         context: &Context,
         files: Files,
@@ -109,7 +109,7 @@ impl Environment {
 }
 
 #[async_trait]
-impl Surroundings for Environment {
+impl Environment for RunEnvironment {
     fn report(&self, step: &StepResult) {
         self.context.report(Progress::Step(step.clone()));
     }
@@ -152,7 +152,7 @@ impl Surroundings for Environment {
     }
 }
 
-impl Drop for Environment {
+impl Drop for RunEnvironment {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.incoming);
     }

@@ -19,7 +19,7 @@ use crate::{Context, Deadline, Error, Progress, Via, Warning, WarningKind};
 
 mod environment;
 
-use environment::Environment;
+use environment::RunEnvironment;
 
 /// Room for a long script, while one that loops for ever still ends.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(3600);
@@ -106,7 +106,7 @@ impl Run {
         let start = start.map(|address| tabreel_home::parse_address(&address)).transpose()?;
 
         let (started, id) = (jiff::Timestamp::now(), random_id(6)?);
-        let mut environment = Environment::new(
+        let mut environment = RunEnvironment::new(
             context,
             Files::new(context, Some(&self.file.path)),
             self.person.clone(),
@@ -123,7 +123,7 @@ impl Run {
             context.within(Deadline::after(None)?, opening).await?;
         environment.sees_downloads = via == Via::Own && self.tab.is_none();
         setup.map_or(Ok(()), |setup| (setup.begin)())?;
-        let (data, heal, surroundings) = (&document.data, self.heal, &environment);
+        let (data, heal) = (&document.data, self.heal);
         let job = Job {
             script: &script,
             data,
@@ -134,7 +134,7 @@ impl Run {
             time_limit,
             from: self.span.0.clone(),
             to: self.span.1.clone(),
-            surroundings,
+            environment: &environment,
         };
         let closes = (self.tab.is_none() && via == Via::Own).then(|| tab.id());
         let Outcome { outputs, steps, failure, png, lock: learnt, scripted } =

@@ -1,15 +1,16 @@
 use super::*;
 
-/// When settling ends and how, for a page whose pulse at each time is made by `page`.
-fn settle(page: impl Fn(f64, &mut Pulse, &mut Activity)) -> (f64, Verdict) {
+/// When settling ends and how, for a page whose load state at each time is made by `page`.
+fn settle(page: impl Fn(f64, &mut LoadState, &mut Activity)) -> (f64, Verdict) {
     let mut settling = Settling::default();
     for now in (0..10_000).step_by(20).map(f64::from) {
-        let mut pulse = Pulse { age: now, scripted: true, text: 5000, ..Pulse::default() };
-        pulse.address.url = "https://www.example.com/".to_owned();
+        let mut load_state =
+            LoadState { age: now, scripted: true, text: 5000, ..LoadState::default() };
+        load_state.address.url = "https://www.example.com/".to_owned();
         let mut activity = Activity { whole: true, ..Activity::default() };
-        page(now, &mut pulse, &mut activity);
-        pulse.activity = Some(activity);
-        match settling.observe(now, &pulse) {
+        page(now, &mut load_state, &mut activity);
+        load_state.activity = Some(activity);
+        match settling.observe(now, &load_state) {
             Verdict::Wait(_) if now < 9980.0 => {}
             verdict => return (now, verdict),
         }
@@ -28,9 +29,9 @@ fn a_still_page_settles_at_once() {
 
 #[test]
 fn a_clock_is_not_content() {
-    let (at, verdict) = settle(|now, pulse, activity| {
-        pulse.changes = now as u64;
-        pulse.text += now as usize % 7;
+    let (at, verdict) = settle(|now, load_state, activity| {
+        load_state.changes = now as u64;
+        load_state.text += now as usize % 7;
         activity.timer = Some(50.0);
     });
     assert_eq!((at, verdict), (1100.0, Verdict::Done));
@@ -38,9 +39,9 @@ fn a_clock_is_not_content() {
 
 #[test]
 fn a_slow_request_is_awaited_and_a_long_poll_is_not() {
-    let slow = settle(|now, pulse, activity| match now < 2500.0 {
+    let slow = settle(|now, load_state, activity| match now < 2500.0 {
         true => activity.requests = request("comments", now),
-        false => pulse.text += 900,
+        false => load_state.text += 900,
     });
     assert_eq!(slow, (2580.0, Verdict::Done));
     assert_eq!(settle(|now, _, activity| activity.requests = request("poll?since=4", now)).0, 40.0);
@@ -50,8 +51,8 @@ fn a_slow_request_is_awaited_and_a_long_poll_is_not() {
 #[test]
 fn a_request_is_awaited_longer_if_there_is_room_for_its_answer_and_doubted_if_none_comes() {
     let pending = |url: &str, vacancy: bool| {
-        settle(|now, pulse, activity| {
-            (pulse.changes, pulse.vacancy) = (now as u64, vacancy);
+        settle(|now, load_state, activity| {
+            (load_state.changes, load_state.vacancy) = (now as u64, vacancy);
             activity.requests = request(url, now);
         })
     };
@@ -65,7 +66,7 @@ fn a_request_is_awaited_longer_if_there_is_room_for_its_answer_and_doubted_if_no
 }
 
 #[test]
-fn a_late_pulse_does_not_make_a_request_a_repeat() {
+fn a_late_load_state_does_not_make_a_request_a_repeat() {
     let (at, _) = settle(|now, _, activity| {
         if now < 2500.0 {
             activity.requests = request("comments", now.min(500.0).max(now - 300.0));
@@ -76,13 +77,15 @@ fn a_late_pulse_does_not_make_a_request_a_repeat() {
 
 #[test]
 fn a_thin_page_whose_request_failed_leaves_doubt() {
-    let (_, verdict) = settle(|_, pulse, activity| (pulse.text, activity.failed) = (90, true));
+    let (_, verdict) =
+        settle(|_, load_state, activity| (load_state.text, activity.failed) = (90, true));
     assert_eq!(verdict, Verdict::Doubt(Awaited::Recovery));
 }
 
 #[test]
 fn a_main_area_that_stays_empty_leaves_doubt() {
-    let (_, verdict) = settle(|_, pulse, _| (pulse.empty, pulse.vacancy) = (true, true));
+    let (_, verdict) =
+        settle(|_, load_state, _| (load_state.empty, load_state.vacancy) = (true, true));
     assert_eq!(verdict, Verdict::Doubt(Awaited::MainContent));
 }
 
@@ -97,22 +100,22 @@ fn a_request_that_repeats_is_awaited_once() {
 
 #[test]
 fn text_that_keeps_coming_never_settles() {
-    let (_, verdict) = settle(|now, pulse, _| pulse.text += now as usize);
+    let (_, verdict) = settle(|now, load_state, _| load_state.text += now as usize);
     assert_eq!(verdict, Verdict::Wait(Awaited::Growth));
 }
 
 #[test]
 fn a_loading_notice_that_stays_leaves_doubt() {
-    let stuck = settle(|_, pulse, _| pulse.indicator = Indicator::Stated);
+    let stuck = settle(|_, load_state, _| load_state.indicator = Indicator::Stated);
     assert_eq!(stuck, (3000.0, Verdict::Doubt(Awaited::Indicator)));
 }
 
 #[test]
 fn an_empty_page_is_awaited_only_while_something_is_under_way() {
-    assert_eq!(settle(|_, pulse, _| pulse.empty = true).0, 200.0);
-    let (at, _) = settle(|now, pulse, activity| match now < 4000.0 {
-        true => (pulse.empty, pulse.text, activity.timer) = (true, 0, Some(4000.0)),
-        false => pulse.text = 5000,
+    assert_eq!(settle(|_, load_state, _| load_state.empty = true).0, 200.0);
+    let (at, _) = settle(|now, load_state, activity| match now < 4000.0 {
+        true => (load_state.empty, load_state.text, activity.timer) = (true, 0, Some(4000.0)),
+        false => load_state.text = 5000,
     });
     assert_eq!(at, 4080.0);
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use tabreel_page::MAX_PAGE_BYTES;
 use url::Url;
 
-use super::{Addressed, Duty, Monitor};
+use super::{Addressed, Mode, Monitor};
 use crate::cdp::connection::Session;
 use crate::driver::{Arrival, File};
 use crate::{Error, Hop, lock};
@@ -69,7 +69,7 @@ impl Monitor {
             .map_err(|_| Error::network(&paused.request.url, "INVALID_URL"))?;
         let (from, asked) = {
             let state = lock(&self.state);
-            (state.arrival.url.clone(), state.steering || state.duty == Duty::Read)
+            (state.arrival.url.clone(), state.steering || state.mode == Mode::Read)
         };
         self.guard().may_open(Hop { url: &url, from: from.as_ref(), top, asked }).await?;
         if top {

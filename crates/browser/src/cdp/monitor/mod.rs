@@ -39,7 +39,7 @@ pub struct Monitor {
 
 /// How far we interfere with a tab.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Duty {
+pub enum Mode {
     /// It is the user's, and we only look.
     #[default]
     Watch,
@@ -51,7 +51,7 @@ pub enum Duty {
 
 #[derive(Default)]
 pub struct State {
-    pub duty: Duty,
+    pub mode: Mode,
     /// The tab's own document is being replaced.
     pub navigating: bool,
     /// How many documents its frames have been given.
@@ -97,8 +97,8 @@ impl Monitor {
         }
     }
 
-    pub fn duty(&self) -> Duty {
-        lock(&self.state).duty
+    pub fn mode(&self) -> Mode {
+        lock(&self.state).mode
     }
 
     pub fn guard(&self) -> Arc<dyn Guard> {
@@ -115,10 +115,10 @@ impl Monitor {
 
     pub fn interfere(&self, session: &Session) {
         let stage = |stage| json!({ "resourceType": "Document", "requestStage": stage });
-        match self.duty() {
-            Duty::Watch => session.send("Fetch.disable", json!({})),
-            Duty::Act => session.send("Fetch.enable", json!({ "patterns": [stage("Request")] })),
-            Duty::Read => {
+        match self.mode() {
+            Mode::Watch => session.send("Fetch.disable", json!({})),
+            Mode::Act => session.send("Fetch.enable", json!({ "patterns": [stage("Request")] })),
+            Mode::Read => {
                 session.send(
                     "Page.addScriptToEvaluateOnNewDocument",
                     json!({ "source": tabreel_web::PROBE }),
@@ -135,7 +135,7 @@ impl Monitor {
         json!({
             "autoAttach": true,
             "flatten": true,
-            "waitForDebuggerOnStart": self.duty() != Duty::Watch,
+            "waitForDebuggerOnStart": self.mode() != Mode::Watch,
         })
     }
 
@@ -260,7 +260,7 @@ impl Monitor {
 
     pub fn meet_dialog(&self, session: &Session, dialog: Dialog) {
         let message: String = self.redactor().text(&dialog.message).chars().take(200).collect();
-        if self.duty() != Duty::Read {
+        if self.mode() != Mode::Read {
             lock(&self.state).dialog = Some(Dialog { message: message.clone(), ..dialog });
             self.trouble.send_replace(Some(Error::Dialog(message)));
             return;
@@ -301,7 +301,7 @@ impl Monitor {
             .parse()
             .map(|ip| SocketAddr::new(ip, response.port));
         if let (true, Ok(url), Ok(address)) =
-            (self.duty() != Duty::Watch && r#type == "Document", Url::parse(&response.url), address)
+            (self.mode() != Mode::Watch && r#type == "Document", Url::parse(&response.url), address)
             && let Err(refusal) = self.guard().may_come_from(&url, address)
         {
             self.trouble.send_replace(Some(refusal.into()));
@@ -311,7 +311,7 @@ impl Monitor {
 
 /// Has the debugger start the recorder in each document of a session, now and later.
 pub fn install_recorder(session: &Session) {
-    let source = format!("{};tabreel.call({{op:'record',on:true}})", tabreel_web::AGENT);
+    let source = format!("{};tabreel.call({{op:'record',on:true}})", tabreel_web::PAGE_SCRIPT);
     session.send("Runtime.enable", json!({}));
     session.send(
         "Runtime.addBinding",

@@ -1,30 +1,30 @@
-//! A view that is ready to be searched.
+//! A snapshot that is ready to be searched.
 
-use tabreel_browser::act::{Query, View};
+use tabreel_browser::act::{FrameSnapshot, Query};
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Kind, Locator, Scene};
+use tabreel_locate::{Dom, Kind, Locator};
 use tabreel_page::NodeId;
 
 use crate::{Error, Found};
 
-pub struct Stage<'a> {
+pub struct IndexedFrame<'a> {
     pub at: usize,
-    pub view: &'a View,
-    pub scene: Scene<'a>,
+    pub snapshot: &'a FrameSnapshot,
+    pub dom: Dom<'a>,
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(at: usize, view: &'a View) -> Self {
-        Self { at, view, scene: Scene::new(&view.page) }
+impl<'a> IndexedFrame<'a> {
+    pub fn new(at: usize, snapshot: &'a FrameSnapshot) -> Self {
+        Self { at, snapshot, dom: Dom::new(&snapshot.page) }
     }
 
-    /// Hidden elements too. `queries` begin with those that the view was taken with.
+    /// Hidden elements too. `queries` begin with those that the snapshot was taken with.
     pub fn matches(&self, locator: &Locator, queries: &[Query]) -> Result<Vec<NodeId>, Error> {
-        let Some(query) = query_of(locator) else { return Ok(self.scene.all_matches(locator)) };
+        let Some(query) = query_of(locator) else { return Ok(self.dom.all_matches(locator)) };
         let handles = queries
             .iter()
             .position(|asked| *asked == query)
-            .and_then(|at| self.view.matches.get(at)?.as_ref());
+            .and_then(|at| self.snapshot.matches.get(at)?.as_ref());
         let invalid = || {
             Error::new(
                 ErrorKind::InvalidLocator,
@@ -35,13 +35,16 @@ impl<'a> Stage<'a> {
         Ok(handles
             .ok_or_else(invalid)?
             .iter()
-            .filter_map(|handle| self.scene.by_handle(*handle))
+            .filter_map(|handle| self.dom.by_handle(*handle))
             .collect())
     }
 }
 
-pub fn stage_of<'a, 'b>(stages: &'a [Stage<'b>], found: Found) -> Option<&'a Stage<'b>> {
-    stages.iter().find(|stage| stage.at == found.view)
+pub fn indexed_of<'a, 'b>(
+    indexed_frames: &'a [IndexedFrame<'b>],
+    found: Found,
+) -> Option<&'a IndexedFrame<'b>> {
+    indexed_frames.iter().find(|indexed| indexed.at == found.snapshot)
 }
 
 pub fn query_of(locator: &Locator) -> Option<Query> {

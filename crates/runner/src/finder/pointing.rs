@@ -1,28 +1,28 @@
 //! What to keep of an element, so that a step goes on following its inputs.
 
 use serde_json::Value;
-use tabreel_browser::act::View;
+use tabreel_browser::act::FrameSnapshot;
 use tabreel_locate::{
-    Features, Fingerprint, Kind, Purpose, Scene, has_phrase, is_same_name, replace_phrase,
+    Dom, Features, Fingerprint, Kind, Purpose, has_phrase, is_same_name, replace_phrase,
 };
 use tabreel_page::NodeId;
 use tabreel_script::{Place, Pointer, Variables, text};
 
-use super::Sought;
+use super::StepFinder;
 use super::naming::entry_of;
 use crate::attempt::Found;
 use crate::pointer::without_secret;
 use crate::pointer_to;
 
-impl Sought {
+impl StepFinder {
     /// None if nothing about the element would hold for other inputs.
     pub fn fingerprint_of(
         &self,
-        scene: &Scene,
+        dom: &Dom,
         node: NodeId,
         variables: &Variables,
     ) -> Option<Fingerprint> {
-        let mut fingerprint = Fingerprint::of(scene, node, self.purpose);
+        let mut fingerprint = Fingerprint::of(dom, node, self.purpose);
         if let [Place::Text(within)] = self.within.as_slice() {
             fingerprint.pin(within, within);
         }
@@ -31,12 +31,12 @@ impl Sought {
             self.within.is_empty(),
         );
         if !self.values.is_empty() {
-            let name = self.lasting_name(scene, node, &fingerprint.element)?;
+            let name = self.lasting_name(dom, node, &fingerprint.element)?;
             let Features { tag, role, kind, field, effect, .. } = fingerprint.element;
             let element = Features { tag, role, kind, field, effect, name, ..Features::default() };
             return without_secret(Fingerprint { element, rivals: Vec::new() });
         }
-        if self.is_suggestion(scene, node) {
+        if self.is_suggestion(dom, node) {
             let Features { name, named_after, text, record, .. } = &mut fingerprint.element;
             for said in [name, text, record] {
                 if !has_phrase(&self.description, said) && !said.starts_with("{{") {
@@ -52,19 +52,23 @@ impl Sought {
     /// How the step would name `found`. None if it could then no longer follow its inputs.
     pub fn pointer_at(
         &self,
-        views: &[View],
+        snapshots: &[FrameSnapshot],
         found: Found,
         variables: &Variables,
     ) -> Option<Pointer> {
-        let scene = Scene::new(&views.get(found.view)?.page);
+        let dom = Dom::new(&snapshots.get(found.snapshot)?.page);
         let mut pointer = Pointer {
             frame: None,
-            fingerprint: self.fingerprint_of(&scene, found.node, variables),
-            ..pointer_to(views, found, self.purpose)?
+            fingerprint: self.fingerprint_of(&dom, found.node, variables),
+            ..pointer_to(snapshots, found, self.purpose)?
         };
-        let plain_hit = Found::new(found.view, found.node);
+        let plain_hit = Found::new(found.snapshot, found.node);
         if !self.values.is_empty()
-            && self.hits(&self.stages(views)).ok()?.iter().any(|hits| hits.contains(&plain_hit))
+            && self
+                .hits(&self.indexed_frames(snapshots))
+                .ok()?
+                .iter()
+                .any(|hits| hits.contains(&plain_hit))
         {
             pointer.locators.clear();
             return Some(follow_inputs(pointer, variables, false));
@@ -79,7 +83,7 @@ impl Sought {
     }
 
     /// What an element that a variable chooses is called, whatever the variable's value.
-    fn lasting_name(&self, scene: &Scene, node: NodeId, features: &Features) -> Option<String> {
+    fn lasting_name(&self, dom: &Dom, node: NodeId, features: &Features) -> Option<String> {
         let Features { name, named_after, record, .. } = features;
         let is_by_evidence = self.locators.iter().any(|(locator, has_variable)| {
             *has_variable && matches!(locator.kind, Kind::TestId | Kind::Name | Kind::FormField)
@@ -87,8 +91,8 @@ impl Sought {
         if self.purpose == Purpose::Read
             || name.is_empty()
             || is_by_evidence
-            || !scene.is_control(node)
-            || entry_of(scene, node).is_some()
+            || !dom.is_control(node)
+            || entry_of(dom, node).is_some()
         {
             return None;
         } else if !self.wordings.is_empty() {
@@ -97,8 +101,8 @@ impl Sought {
         } else if !named_after.is_empty() {
             return Some(named_after.clone());
         }
-        let has_name = |holder| scene.page.subtree(holder).any(|inner| scene.name(inner) == *name);
-        let is_lasting = match self.choices_beside(scene, node) {
+        let has_name = |holder| dom.page.subtree(holder).any(|inner| dom.name(inner) == *name);
+        let is_lasting = match self.choices_beside(dom, node) {
             Some(others) => others.is_empty() || others.into_iter().take(8).any(has_name),
             None => record.starts_with("{{"),
         };
@@ -106,9 +110,9 @@ impl Sought {
     }
 
     /// What other values would choose, if an attribute on or around the element holds this one.
-    fn choices_beside(&self, scene: &Scene, node: NodeId) -> Option<Vec<NodeId>> {
-        let page = scene.page;
-        let is_sought = |attribute: &str| {
+    fn choices_beside(&self, dom: &Dom, node: NodeId) -> Option<Vec<NodeId>> {
+        let page = dom.page;
+        let is_finder = |attribute: &str| {
             matches!(attribute, "id" | "class")
                 || self.locators.iter().any(|(locator, _)| locator.value.contains(attribute))
         };
@@ -116,7 +120,7 @@ impl Sought {
         let attributes =
             holders.flat_map(|holder| page.attrs(holder).map(move |attr| (holder, attr)));
         let (holder, attribute, (start, end)) = attributes
-            .filter(|(_, (attribute, _))| is_sought(attribute))
+            .filter(|(_, (attribute, _))| is_finder(attribute))
             .find_map(|(holder, (attribute, said))| {
                 let around = self.values.iter().find_map(|value| said.split_once(value.as_str()));
                 Some((holder, attribute, around?))
@@ -128,7 +132,7 @@ impl Sought {
                     .attr(*other, attribute)
                     .is_some_and(|said| said.starts_with(start) && said.ends_with(end))
         };
-        Some(scene.elements().filter(is_peer).collect())
+        Some(dom.elements().filter(is_peer).collect())
     }
 }
 

@@ -8,14 +8,14 @@ mod seen;
 
 use std::time::Duration;
 
-use tabreel_browser::act::{Query, View};
-use tabreel_locate::{Features, Fingerprint, Healing, Kind, Locator, Purpose, Scene, heal};
+use tabreel_browser::act::{FrameSnapshot, Query};
+use tabreel_locate::{Dom, Features, Fingerprint, Healing, Kind, Locator, Purpose, heal};
 use tabreel_page::NodeId;
 use tabreel_script::{Place, Quoting, Target, Variables, names_in, sole_name};
 
 use crate::Error;
 use crate::attempt::Found;
-use crate::stage::{Stage, query_of, stage_of};
+use crate::indexed::{IndexedFrame, indexed_of, query_of};
 pub use item::Item;
 use naming::wording_of;
 pub use pointing::follow_inputs;
@@ -26,7 +26,7 @@ const HEAL_AFTER: Duration = Duration::from_millis(1200);
 
 /// A step's target, with its variables filled in.
 #[derive(Clone)]
-pub struct Sought {
+pub struct StepFinder {
     pub description: String,
     /// Each with whether it had a variable.
     pub locators: Vec<(Locator, bool)>,
@@ -47,7 +47,7 @@ pub struct Sought {
     queries: Vec<Query>,
 }
 
-impl Sought {
+impl StepFinder {
     /// `items` are the enclosing loops' elements, by their variables.
     pub fn new(
         target: &Target,
@@ -86,7 +86,7 @@ impl Sought {
         let naming = wordings.chain(target.locators.is_empty().then_some(&target.description));
         let worded = target.locators.iter().filter_map(wording_of);
         let worded = worded.chain(target.locators.is_empty().then_some(&target.description));
-        let mut sought = Self {
+        let mut finder = Self {
             wordings: worded
                 .filter(|template| names_in(template).next().is_some())
                 .filter_map(|template| Some((template.clone(), text(template).ok()?)))
@@ -114,14 +114,14 @@ impl Sought {
             queries: item.as_ref().map(|(item, _)| item.among.queries.clone()).unwrap_or_default(),
             item,
         };
-        let placed = sought.within.iter().chain(&sought.frame).filter_map(|place| match place {
+        let placed = finder.within.iter().chain(&finder.frame).filter_map(|place| match place {
             Place::Locator(locator) => query_of(locator),
             Place::Text(text) => Some(Query::Css(text.clone())),
         });
-        sought.queries.extend(
-            placed.chain(sought.locators.iter().filter_map(|(locator, _)| query_of(locator))),
+        finder.queries.extend(
+            placed.chain(finder.locators.iter().filter_map(|(locator, _)| query_of(locator))),
         );
-        Ok(sought)
+        Ok(finder)
     }
 
     /// Holds it to what was recorded, and lets it heal if `patience` is given.
@@ -165,12 +165,12 @@ impl Sought {
     }
 
     /// The documents to look in.
-    pub fn stages<'a>(&self, views: &'a [View]) -> Vec<Stage<'a>> {
-        let is_meant = |(at, view): &(usize, &View)| match view.parent {
+    pub fn indexed_frames<'a>(&self, snapshots: &'a [FrameSnapshot]) -> Vec<IndexedFrame<'a>> {
+        let is_meant = |(at, snapshot): &(usize, &FrameSnapshot)| match snapshot.parent {
             None => self.frame.is_empty() && *at == 0,
-            Some((parent, handle)) => views.get(parent).is_some_and(|outer| {
-                let outer = Stage::new(parent, outer);
-                let frame = outer.scene.by_handle(handle).unwrap_or_default();
+            Some((parent, handle)) => snapshots.get(parent).is_some_and(|outer| {
+                let outer = IndexedFrame::new(parent, outer);
+                let frame = outer.dom.by_handle(handle).unwrap_or_default();
                 self.frame.iter().any(|place| match place {
                     Place::Locator(locator) => {
                         outer.matches(locator, &self.queries).is_ok_and(|all| all.contains(&frame))
@@ -180,36 +180,41 @@ impl Sought {
                         matches!(text.as_str(), "any" | "true")
                             || ["name", "id", "title"]
                                 .iter()
-                                .any(|name| outer.view.page.attr(frame, name) == Some(text))
+                                .any(|name| outer.snapshot.page.attr(frame, name) == Some(text))
                             || css.is_ok_and(|all| all.contains(&frame))
-                            || view.url.contains(text)
+                            || snapshot.url.contains(text)
                     }
                 })
             }),
         };
-        views.iter().enumerate().filter(is_meant).map(|(at, view)| Stage::new(at, view)).collect()
+        snapshots
+            .iter()
+            .enumerate()
+            .filter(is_meant)
+            .map(|(at, snapshot)| IndexedFrame::new(at, snapshot))
+            .collect()
     }
 
     /// What each locator matches, in order, or else what the description does.
-    pub fn hits(&self, stages: &[Stage]) -> Result<Vec<Vec<Found>>, Error> {
+    pub fn hits(&self, indexed_frames: &[IndexedFrame]) -> Result<Vec<Vec<Found>>, Error> {
         if let Some((item, false)) = &self.item {
-            let own = self.each(stages, |stage| {
-                Ok(stage.scene.suited(item.find(stage).into_iter().collect(), self.purpose))
+            let own = self.each(indexed_frames, |indexed| {
+                Ok(indexed.dom.suited(item.find(indexed).into_iter().collect(), self.purpose))
             });
             return Ok(vec![own?]);
         }
         if self.locators.is_empty() {
-            return Ok(vec![self.each(stages, |stage| {
-                let named = stage.scene.described(&self.description, self.purpose);
+            return Ok(vec![self.each(indexed_frames, |indexed| {
+                let named = indexed.dom.described(&self.description, self.purpose);
                 let is_loose =
                     named.is_empty() && (self.purpose == Purpose::Read || !self.values.is_empty());
-                Ok(if is_loose { self.showing(&stage.scene, &self.description) } else { named })
+                Ok(if is_loose { self.showing(&indexed.dom, &self.description) } else { named })
             })?]);
         }
         let of = |(locator, has_variable): &(Locator, bool)| {
-            self.each(stages, |stage| {
+            self.each(indexed_frames, |indexed| {
                 let mut nodes =
-                    stage.scene.suited(stage.matches(locator, &self.queries)?, self.purpose);
+                    indexed.dom.suited(indexed.matches(locator, &self.queries)?, self.purpose);
                 let wording = locator
                     .named
                     .as_ref()
@@ -217,12 +222,12 @@ impl Sought {
                 if let Some(phrase) = wording.filter(|_| {
                     nodes.is_empty() && (*has_variable || self.purpose == Purpose::Read)
                 }) {
-                    nodes = self.showing(&stage.scene, phrase);
+                    nodes = self.showing(&indexed.dom, phrase);
                     nodes.retain(|node| {
-                        locator.kind == Kind::Text || stage.scene.role(*node) == locator.value
+                        locator.kind == Kind::Text || indexed.dom.role(*node) == locator.value
                     });
                 }
-                nodes.retain(|node| *has_variable || self.has_values(&stage.scene, *node));
+                nodes.retain(|node| *has_variable || self.has_values(&indexed.dom, *node));
                 Ok(nodes)
             })
         };
@@ -230,91 +235,97 @@ impl Sought {
     }
 
     /// What says `phrase` among other words.
-    fn showing(&self, scene: &Scene, phrase: &str) -> Vec<NodeId> {
-        let mut nodes = scene.suited(scene.showing(phrase), self.purpose);
-        nodes.retain(|node| self.purpose == Purpose::Read || self.has_values(scene, *node));
+    fn showing(&self, dom: &Dom, phrase: &str) -> Vec<NodeId> {
+        let mut nodes = dom.suited(dom.showing(phrase), self.purpose);
+        nodes.retain(|node| self.purpose == Purpose::Read || self.has_values(dom, *node));
         nodes
     }
 
     /// Everything in reach that could serve.
-    pub fn candidates(&self, stages: &[Stage]) -> Vec<(Found, Features)> {
-        let found =
-            self.each(stages, |stage| Ok(stage.scene.candidates(self.purpose))).unwrap_or_default();
-        found.into_iter().filter_map(|found| Some((found, self.features(stages, found)?))).collect()
+    pub fn candidates(&self, indexed_frames: &[IndexedFrame]) -> Vec<(Found, Features)> {
+        let found = self
+            .each(indexed_frames, |indexed| Ok(indexed.dom.candidates(self.purpose)))
+            .unwrap_or_default();
+        found
+            .into_iter()
+            .filter_map(|found| Some((found, self.features(indexed_frames, found)?)))
+            .collect()
     }
 
-    pub fn healing(&self, stages: &[Stage]) -> Option<(Healing, Vec<Found>)> {
+    pub fn healing(&self, indexed_frames: &[IndexedFrame]) -> Option<(Healing, Vec<Found>)> {
         let recorded = self.fingerprint.as_ref().filter(|_| self.values.is_empty())?;
-        let shortlist = |stage: &Stage| {
-            let all = self.scoped(stage, stage.scene.candidates(self.purpose))?;
-            Ok(stage.scene.shortlist(recorded, all, self.purpose))
+        let shortlist = |indexed: &IndexedFrame| {
+            let all = self.scoped(indexed, indexed.dom.candidates(self.purpose))?;
+            Ok(indexed.dom.shortlist(recorded, all, self.purpose))
         };
-        let found = self.each(stages, shortlist).unwrap_or_default().into_iter();
+        let found = self.each(indexed_frames, shortlist).unwrap_or_default().into_iter();
         let (found, features): (Vec<_>, Vec<_>) =
-            found.filter_map(|found| Some((found, self.features(stages, found)?))).unzip();
+            found.filter_map(|found| Some((found, self.features(indexed_frames, found)?))).unzip();
         Some((heal(recorded, &features, self.purpose), found))
     }
 
     /// The one element that a locator matches, but that is not on show.
-    pub fn hidden(&self, stages: &[Stage]) -> Option<Found> {
+    pub fn hidden(&self, indexed_frames: &[IndexedFrame]) -> Option<Found> {
         self.locators.iter().find_map(|(locator, _)| {
-            let all = self.each(stages, |stage| stage.matches(locator, &self.queries)).ok()?;
+            let all = self
+                .each(indexed_frames, |indexed| indexed.matches(locator, &self.queries))
+                .ok()?;
             let [only] = all.as_slice() else { return None };
-            (!stage_of(stages, *only)?.scene.is_usable(only.node)).then_some(*only)
+            (!indexed_of(indexed_frames, *only)?.dom.is_usable(only.node)).then_some(*only)
         })
     }
 
-    pub fn features(&self, stages: &[Stage], found: Found) -> Option<Features> {
-        Some(Features::of(&stage_of(stages, found)?.scene, found.node, self.purpose))
+    pub fn features(&self, indexed_frames: &[IndexedFrame], found: Found) -> Option<Features> {
+        Some(Features::of(&indexed_of(indexed_frames, found)?.dom, found.node, self.purpose))
     }
 
-    /// Gathers from each stage, and keeps what is `within`.
+    /// Gathers from each frame, and keeps what is `within`.
     pub fn each(
         &self,
-        stages: &[Stage],
-        nodes: impl Fn(&Stage) -> Result<Vec<NodeId>, Error>,
+        indexed_frames: &[IndexedFrame],
+        nodes: impl Fn(&IndexedFrame) -> Result<Vec<NodeId>, Error>,
     ) -> Result<Vec<Found>, Error> {
         let mut found = Vec::new();
-        for stage in stages {
+        for indexed in indexed_frames {
             found.extend(
-                self.scoped(stage, nodes(stage)?)?
+                self.scoped(indexed, nodes(indexed)?)?
                     .into_iter()
-                    .map(|node| Found::new(stage.at, node)),
+                    .map(|node| Found::new(indexed.at, node)),
             );
         }
         Ok(found)
     }
 
-    fn scoped(&self, stage: &Stage, nodes: Vec<NodeId>) -> Result<Vec<NodeId>, Error> {
+    fn scoped(&self, indexed: &IndexedFrame, nodes: Vec<NodeId>) -> Result<Vec<NodeId>, Error> {
         let inside = |holders: Vec<NodeId>| -> Vec<_> {
             nodes
                 .iter()
                 .copied()
                 .filter(|node| {
-                    holders.iter().any(|holder| stage.view.page.contains(*holder, *node))
+                    holders.iter().any(|holder| indexed.snapshot.page.contains(*holder, *node))
                 })
                 .collect()
         };
         if let Some((item, true)) = &self.item {
-            return Ok(inside(item.find(stage).into_iter().collect()));
+            return Ok(inside(item.find(indexed).into_iter().collect()));
         }
         for place in &self.within {
             let kept = match place {
                 Place::Locator(Locator { kind: Kind::Text, value: text, .. }) => {
-                    stage.scene.within_text(&nodes, text)
+                    indexed.dom.within_text(&nodes, text)
                 }
                 Place::Text(text)
                     if text.starts_with(['#', '.', '['])
-                        && stage.scene.within_text(&nodes, text).is_empty() =>
+                        && indexed.dom.within_text(&nodes, text).is_empty() =>
                 {
                     inside(
-                        stage
+                        indexed
                             .matches(&Locator::new(Kind::Selector, text), &self.queries)
                             .unwrap_or_default(),
                     )
                 }
-                Place::Text(text) => stage.scene.within_text(&nodes, text),
-                Place::Locator(locator) => inside(stage.matches(locator, &self.queries)?),
+                Place::Text(text) => indexed.dom.within_text(&nodes, text),
+                Place::Locator(locator) => inside(indexed.matches(locator, &self.queries)?),
             };
             if !kept.is_empty() {
                 return Ok(kept);

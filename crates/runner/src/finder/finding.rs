@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use tabreel_browser::act::{Query, View};
+use tabreel_browser::act::{FrameSnapshot, Query};
 use tabreel_error::ErrorKind;
 use tabreel_locate::{Fingerprint, agrees, may_be, may_take};
 
-use super::Sought;
+use super::StepFinder;
 use crate::Error;
 use crate::attempt::{Finder, Found, Miss};
-use crate::stage::{Stage, stage_of};
+use crate::indexed::{IndexedFrame, indexed_of};
 
 /// How long the first locator's element gets to arrive before a later locator's is taken for it.
 const FALLBACK_AFTER: Duration = Duration::from_millis(400);
 
-impl Finder for Sought {
+impl Finder for StepFinder {
     fn queries(&self) -> &[Query] {
         &self.queries
     }
@@ -23,49 +23,55 @@ impl Finder for Sought {
         !self.frame.is_empty()
     }
 
-    fn find(&self, views: &[View], waited: Duration) -> Result<Found, Miss> {
-        let stages = self.stages(views);
-        let hits = self.hits(&stages).map_err(|error| Miss { is_final: true, ..error.into() })?;
+    fn find(&self, snapshots: &[FrameSnapshot], waited: Duration) -> Result<Found, Miss> {
+        let indexed_frames = self.indexed_frames(snapshots);
+        let hits =
+            self.hits(&indexed_frames).map_err(|error| Miss { is_final: true, ..error.into() })?;
         let (mut strangers, mut is_first) = (Vec::new(), true);
         for own in &hits {
             if let [only] = own.as_slice() {
                 let is_due = self.fingerprint.is_some()
                     || is_first
                     || waited >= FALLBACK_AFTER.min(self.heal_after.unwrap_or(FALLBACK_AFTER));
-                match self.confirmed(&stages, *only, &hits).filter(|_| is_due) {
+                match self.confirmed(&indexed_frames, *only, &hits).filter(|_| is_due) {
                     Some(found) => return Ok(found),
                     None => strangers.push(*only),
                 }
             }
             is_first &= !own.is_empty();
         }
-        let hidden = self.hidden(&stages);
+        let hidden = self.hidden(&indexed_frames);
         let may_heal = self
             .heal_after
             .is_some_and(|grace| waited >= grace || !strangers.is_empty() && waited >= grace / 4);
         // An element that is there but hidden has not been replaced by another.
         if let Some((healing, found)) =
-            (may_heal && hidden.is_none()).then(|| self.healing(&stages)).flatten()
+            (may_heal && hidden.is_none()).then(|| self.healing(&indexed_frames)).flatten()
             && let Some(pick) = healing.pick.and_then(|pick| found.get(pick))
             && (strangers.contains(pick) || Some(waited) >= self.heal_after)
         {
             return Ok(Found { healed: true, ..*pick });
         }
-        Err(self.miss(&stages, &hits, strangers.first().copied(), hidden))
+        Err(self.miss(&indexed_frames, &hits, strangers.first().copied(), hidden))
     }
 }
 
-impl Sought {
+impl StepFinder {
     /// The one element that a locator matches, if it is the one that was meant.
-    fn confirmed(&self, stages: &[Stage], found: Found, hits: &[Vec<Found>]) -> Option<Found> {
-        let scene = &stage_of(stages, found)?.scene;
+    fn confirmed(
+        &self,
+        indexed_frames: &[IndexedFrame],
+        found: Found,
+        hits: &[Vec<Found>],
+    ) -> Option<Found> {
+        let dom = &indexed_of(indexed_frames, found)?.dom;
         let Some(recorded) = &self.fingerprint else {
-            return (!self.is_misnamed(scene, found, hits)).then_some(found);
+            return (!self.is_misnamed(dom, found, hits)).then_some(found);
         };
-        let now = self.features(stages, found)?;
+        let now = self.features(indexed_frames, found)?;
         let is_any_suggestion = recorded.element.name.is_empty()
             && recorded.rivals.is_empty()
-            && self.is_suggestion(scene, found.node)
+            && self.is_suggestion(dom, found.node)
             && may_be(recorded, &now);
         if is_any_suggestion || agrees(recorded, &now, self.purpose) {
             return Some(found);
@@ -80,19 +86,19 @@ impl Sought {
     /// `stranger` is an element that a locator matches, but the fingerprint does not.
     fn miss(
         &self,
-        stages: &[Stage],
+        indexed_frames: &[IndexedFrame],
         hits: &[Vec<Found>],
         stranger: Option<Found>,
         hidden: Option<Found>,
     ) -> Miss {
         let what = format!("{:?}", self.description);
         let described = |found: Found| {
-            stage_of(stages, found)
-                .map(|stage| stage.scene.describe(found.node))
+            indexed_of(indexed_frames, found)
+                .map(|indexed| indexed.dom.describe(found.node))
                 .unwrap_or_default()
         };
         let error = match (stranger, hits.iter().find(|hits| hits.len() > 1), hidden) {
-            _ if stages.is_empty() => Error::new(
+            _ if indexed_frames.is_empty() => Error::new(
                 ErrorKind::ElementNotFound,
                 format!("the frame of {what} is not on the page"),
                 "Correct the step's `frame`.",
@@ -112,7 +118,7 @@ impl Sought {
                     tabreel_locate::tidy(if record.is_empty() { section } else { record }, 80)
                 };
                 let now = self
-                    .features(stages, stranger)
+                    .features(indexed_frames, stranger)
                     .map(|now| setting(&now.record, &now.section))
                     .unwrap_or_default();
                 let was = self.fingerprint.as_ref().map(|Fingerprint { element: was, .. }| {
@@ -136,10 +142,9 @@ impl Sought {
             ),
         };
         let hover = hidden.and_then(|hidden| {
-            let scene = &stage_of(stages, hidden)?.scene;
-            let holder =
-                scene.page.ancestors(hidden.node).find(|above| scene.is_visible(*above))?;
-            (!matches!(scene.page.tag(holder), "body" | "main" | "form"))
+            let dom = &indexed_of(indexed_frames, hidden)?.dom;
+            let holder = dom.page.ancestors(hidden.node).find(|above| dom.is_visible(*above))?;
+            (!matches!(dom.page.tag(holder), "body" | "main" | "form"))
                 .then_some(Found { node: holder, ..hidden })
         });
         Miss { hover, ..error.into() }

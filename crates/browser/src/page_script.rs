@@ -1,4 +1,4 @@
-//! Typed requests to the page code. `web/page/agent.ts` is the other end.
+//! Typed requests to the page code. `web/page/main.ts` is the other end.
 
 use base64::prelude::*;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -7,47 +7,51 @@ use crate::messages::*;
 use crate::{Error, FrameId, Tab};
 
 #[derive(Clone)]
-pub struct Agent<'a> {
+pub struct PageScript<'a> {
     pub tab: &'a dyn Tab,
     pub frame: FrameId,
 }
 
-impl Agent<'_> {
-    pub async fn pulse(&self) -> Result<Pulse, Error> {
-        Ok(self.ask_with_pulse::<IgnoredAny>(None).await?.1)
+impl PageScript<'_> {
+    pub async fn load_state(&self) -> Result<LoadState, Error> {
+        Ok(self.ask_with_load_state::<IgnoredAny>(None).await?.1)
     }
 
-    /// An answer, and the pulse just after it, in one trip. The pulse gains the requests that only the
+    /// An answer, and the load state just after it, in one trip. The load state gains the requests that only the
     /// driver sees, such as those for scripts.
-    pub async fn ask_with_pulse<T: DeserializeOwned>(
+    pub async fn ask_with_load_state<T: DeserializeOwned>(
         &self,
         request: Option<Request>,
-    ) -> Result<(T, Pulse), Error> {
+    ) -> Result<(T, LoadState), Error> {
         let watched = self.tab.attached().zip(self.tab.driver_frame(&self.frame));
         let seen =
             || watched.as_ref().map(|(driver, frame)| driver.requests(frame)).unwrap_or_default();
         // One that ends during the call may not have changed the page yet.
         let mut requests = seen();
-        let (answer, mut pulse): (T, Pulse) =
-            self.ask(Request::Pulse { after: request.map(Box::new) }).await?;
-        pulse.probed = pulse.activity.is_some();
+        let (answer, mut load_state): (T, LoadState) =
+            self.ask(Request::LoadState { after: request.map(Box::new) }).await?;
+        load_state.probed = load_state.activity.is_some();
         requests.extend(seen());
-        self.check(&pulse.address)?;
+        self.check(&load_state.address)?;
         for (url, age) in requests {
-            let known = &mut pulse.activity.get_or_insert_default().requests;
+            let known = &mut load_state.activity.get_or_insert_default().requests;
             if known.iter().all(|request| request.url != url) {
                 known.push(PendingRequest { url, age: age.as_secs_f64() * 1000.0 });
             }
         }
-        Ok((answer, pulse))
+        Ok((answer, load_state))
     }
 
-    /// Makes sure that the timers and requests of the document that gave `pulse` can be heard.
-    pub async fn listen(&self, pulse: &Pulse) -> Result<(), Error> {
-        if pulse.scripted && !pulse.probed { self.tab.probe(&self.frame).await } else { Ok(()) }
+    /// Makes sure that the timers and requests of the document that gave `load_state` can be heard.
+    pub async fn listen(&self, load_state: &LoadState) -> Result<(), Error> {
+        if load_state.scripted && !load_state.probed {
+            self.tab.probe(&self.frame).await
+        } else {
+            Ok(())
+        }
     }
 
-    /// Also returns whether there are shadow roots that the agent needs help to see.
+    /// Also returns whether there are shadow roots that the page script needs help to see.
     pub async fn snapshot(&self) -> Result<(Snapshot, bool), Error> {
         let (mut snapshot, has_any) = self.ask_exposed::<Snapshot>(Request::Snapshot).await?;
         self.check(&Address { url: snapshot.url.clone(), origin: snapshot.origin.clone() })?;

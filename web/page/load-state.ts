@@ -1,7 +1,7 @@
 // Signs of whether content is still on its way. Rust decides what they mean.
 
 import { allRoots, isShown, queryAll, textOf } from "./dom";
-import type { Pulse } from "./messages";
+import type { LoadState } from "./messages";
 import { navigationTiming } from "./navigation";
 import { activity } from "./probe-link";
 
@@ -42,7 +42,7 @@ export class Watch {
     stated: [] as Element[],
   };
 
-  pulse(): Pulse {
+  loadState(): LoadState {
     this.catchUp();
     const { text, digest, empty, vacancy, spinners, stated } = this.measure;
     const parsedAt = navigationTiming()?.domInteractive || performance.now();

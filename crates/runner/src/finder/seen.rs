@@ -5,9 +5,9 @@ use tabreel_browser::{Redactor, Tab};
 use tabreel_locate::{Kind, Locator};
 use tabreel_script::Place;
 
-use super::Sought;
+use super::StepFinder;
 
-impl Sought {
+impl StepFinder {
     pub fn seen_in(mut self, tab: &dyn Tab) -> Self {
         let redactor = tab.redactor();
         let wordings = self.wordings.iter_mut().map(|(_, wording)| wording);

@@ -8,18 +8,18 @@ use tabreel_error::ErrorKind;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{View, events};
-use crate::agent::Agent;
+use super::{FrameSnapshot, events};
 use crate::capture::{Moment, Reader};
 use crate::driver::InputEvent;
-use crate::messages::{Delivery, Direction, Input, Obstacle, Point, Pulse, Request, Upload};
+use crate::messages::{Delivery, Direction, Input, LoadState, Obstacle, Point, Request, Upload};
+use crate::page_script::PageScript;
 use crate::wait::Poll;
 use crate::{Chord, Dialog, Download, Driver, Error, FrameId, Hop, Plan, REDACTED, Refusal, Tab};
 
 /// A page may fetch something before it asks for a file.
 const CHOOSER_WITHIN: Duration = Duration::from_secs(3);
 
-pub struct Hands<'a> {
+pub struct Controller<'a> {
     tab: &'a dyn Tab,
     /// Or why it was refused.
     driver: Result<Arc<dyn Driver>, String>,
@@ -27,11 +27,11 @@ pub struct Hands<'a> {
 
 /// An element that is ready for its input.
 pub struct Aimed {
-    /// The page has changed since the view was taken, so the element may no longer be what it was.
+    /// The page has changed since the snapshot was taken, so the element may no longer be what it was.
     pub has_changed: bool,
     point: Point,
     frame: FrameId,
-    before: Pulse,
+    before: LoadState,
 }
 
 #[derive(Deserialize)]
@@ -63,7 +63,7 @@ impl Drop for Chooser<'_> {
     }
 }
 
-impl<'a> Hands<'a> {
+impl<'a> Controller<'a> {
     /// Attaches the driver and wakes the tab. Where the driver is refused, input is made by script.
     pub async fn new(tab: &'a dyn Tab) -> Result<Self, Error> {
         let driver = match tab.driver().await {
@@ -95,44 +95,49 @@ impl<'a> Hands<'a> {
     /// and a click that has begun is stopped if the key goes.
     pub async fn aim(
         &self,
-        view: &View,
+        snapshot: &FrameSnapshot,
         element: u32,
         record: Option<(u32, Option<String>)>,
         input: &Input,
     ) -> Result<Result<Aimed, Obstacle>, Error> {
-        let agent = self.agent(&view.frame);
+        let script = self.script(&snapshot.frame);
         // Aiming scrolls. A document's origin never changes, and no other document has this element.
-        self.permit(&agent, view.owner.clone())?;
-        let probed =
-            async { if view.is_unheard { self.tab.probe(&view.frame).await } else { Ok(()) } };
+        self.permit(&script, snapshot.owner.clone())?;
+        let probed = async {
+            if snapshot.is_unheard { self.tab.probe(&snapshot.frame).await } else { Ok(()) }
+        };
         // The page knows its rows by what they really say.
         let (record, key) = record.unzip();
         let key = key.flatten().filter(|key| !key.contains(REDACTED));
         let request = Some(Request::Aim { element, record, key, intent: input.intent() });
-        let ((), (answer, mut before)) = tokio::try_join!(probed, agent.ask_with_pulse(request))?;
-        self.permit(&agent, before.address.owner())?;
+        let ((), (answer, mut before)) =
+            tokio::try_join!(probed, script.ask_with_load_state(request))?;
+        self.permit(&script, before.address.owner())?;
         let mut point: Point = match answer {
             Answer::Ready(point) => point,
             Answer::Obstacle(obstacle) => return Ok(Err(obstacle)),
         };
         let needs_point = !matches!(input, Input::Upload { .. } | Input::Reveal);
-        for (above, (frame, element)) in (1..).zip(view.above.iter().filter(|_| needs_point)) {
-            point =
-                match self.agent(frame).ask(Request::Through { element: *element, point }).await? {
-                    Answer::Ready(point) => point,
-                    Answer::Obstacle(Obstacle::Covered { by, .. }) => {
-                        return Ok(Err(Obstacle::Covered { by, above }));
-                    }
-                    Answer::Obstacle(obstacle) => return Ok(Err(obstacle)),
-                };
+        for (above, (frame, element)) in (1..).zip(snapshot.above.iter().filter(|_| needs_point)) {
+            point = match self
+                .script(frame)
+                .ask(Request::Through { element: *element, point })
+                .await?
+            {
+                Answer::Ready(point) => point,
+                Answer::Obstacle(Obstacle::Covered { by, .. }) => {
+                    return Ok(Err(Obstacle::Covered { by, above }));
+                }
+                Answer::Obstacle(obstacle) => return Ok(Err(obstacle)),
+            };
         }
-        if !view.above.is_empty() {
-            before = agent.pulse().await?;
+        if !snapshot.above.is_empty() {
+            before = script.load_state().await?;
         }
         Ok(Ok(Aimed {
-            has_changed: before.changes != view.changes,
+            has_changed: before.changes != snapshot.changes,
             point,
-            frame: view.frame.clone(),
+            frame: snapshot.frame.clone(),
             before,
         }))
     }
@@ -144,7 +149,7 @@ impl<'a> Hands<'a> {
         input: &Input,
         plan: &Plan<'_>,
     ) -> Result<Result<(), Obstacle>, Error> {
-        let (agent, started) = (self.agent(&aimed.frame), Instant::now());
+        let (script, started) = (self.script(&aimed.frame), Instant::now());
         let driver = self.trusted();
         let chooser = match (input, driver) {
             (Input::Choose { files }, Some(driver)) => {
@@ -157,7 +162,7 @@ impl<'a> Hands<'a> {
         let given = async {
             let request = Request::Commit { input: input.clone(), trusted: driver.is_some() };
             let (driver, how) =
-                match (agent.ask::<Answer<Option<Delivery>>>(request).await?, driver) {
+                match (script.ask::<Answer<Option<Delivery>>>(request).await?, driver) {
                     (Answer::Obstacle(Obstacle::NoOption { options }), _) => {
                         let redactor = self.tab.redactor();
                         let options = options.iter().map(|option| redactor.text(option)).collect();
@@ -172,7 +177,7 @@ impl<'a> Hands<'a> {
             let was_cut = matches!(sent, Err(Error::NoDebugger(_)));
             sent.or_else(|error| if was_cut { Ok(()) } else { Err(error) })?;
             let request = Some(Request::Disarm { cut: was_cut });
-            let (obstacle, after) = agent.ask_with_pulse::<Option<Obstacle>>(request).await?;
+            let (obstacle, after) = script.ask_with_load_state::<Option<Obstacle>>(request).await?;
             match (obstacle, chooser) {
                 (None, Some(chooser)) => Ok(chooser.answer().await?.map_or(Ok(None), Err)),
                 (obstacle, _) => Ok(obstacle.map_or(Ok(Some(after)), Err)),
@@ -194,20 +199,30 @@ impl<'a> Hands<'a> {
             .map(Ok)
     }
 
-    /// `view` is the frame that has the focus.
-    pub async fn press(&self, view: &View, chord: &Chord, plan: &Plan<'_>) -> Result<(), Error> {
-        let (agent, started) = (self.agent(&view.frame), Instant::now());
-        let before = self.allow(&agent).await?;
+    /// `snapshot` is the frame that has the focus.
+    pub async fn press(
+        &self,
+        snapshot: &FrameSnapshot,
+        chord: &Chord,
+        plan: &Plan<'_>,
+    ) -> Result<(), Error> {
+        let (script, started) = (self.script(&snapshot.frame), Instant::now());
+        let before = self.allow(&script).await?;
         let driver = self.trusted();
         let pressed = async {
-            agent.tell(Request::Key { key: driver.is_none().then(|| chord.event()) }).await?;
+            script.tell(Request::Key { key: driver.is_none().then(|| chord.event()) }).await?;
             let Some(driver) = driver else { return Ok(()) };
             driver.send(&[InputEvent::Key(chord.clone())]).await
         };
         match pressed.await {
             Ok(()) | Err(Error::Dialog(_) | Error::Closed) => {
-                self.follow_through(&view.frame, (before, None), (started, Moment::Pressed), plan)
-                    .await
+                self.follow_through(
+                    &snapshot.frame,
+                    (before, None),
+                    (started, Moment::Pressed),
+                    plan,
+                )
+                .await
             }
             Err(error) => Err(error),
         }
@@ -216,15 +231,15 @@ impl<'a> Hands<'a> {
     /// Scrolls what holds `element`, or the page.
     pub async fn scroll(
         &self,
-        view: &View,
+        snapshot: &FrameSnapshot,
         element: Option<u32>,
         direction: Direction,
         plan: &Plan<'_>,
     ) -> Result<(), Error> {
-        let (agent, started) = (self.agent(&view.frame), Instant::now());
-        let before = self.allow(&agent).await?;
-        agent.tell(Request::Scroll { element, direction }).await?;
-        self.follow_through(&view.frame, (before, None), (started, Moment::Touched), plan).await
+        let (script, started) = (self.script(&snapshot.frame), Instant::now());
+        let before = self.allow(&script).await?;
+        script.tell(Request::Scroll { element, direction }).await?;
+        self.follow_through(&snapshot.frame, (before, None), (started, Moment::Touched), plan).await
     }
 
     /// Opens an address, and waits for it to load, or with a thorough plan to settle.
@@ -238,7 +253,7 @@ impl<'a> Hands<'a> {
 
     /// Whether some JavaScript gives a true value in the page's own world.
     pub async fn holds(&self, code: &str) -> Result<bool, Error> {
-        self.allow(&self.agent(&self.tab.main_frame())).await?;
+        self.allow(&self.script(&self.tab.main_frame())).await?;
         let code = code.trim().trim_end_matches(';');
         let is_body =
             code.starts_with("return ") || code.contains("; return ") || code.contains("\nreturn ");
@@ -265,7 +280,7 @@ impl<'a> Hands<'a> {
     ) -> Result<(), Error> {
         self.needed()?.answer_dialog(accept, text).await?;
         self.needed()?.note_input(&self.tab.main_frame(), None);
-        let before = Pulse { text: usize::MAX / 2, ..Pulse::default() };
+        let before = LoadState { text: usize::MAX / 2, ..LoadState::default() };
         self.follow_through(
             &self.tab.main_frame(),
             (before, None),
@@ -292,20 +307,20 @@ impl<'a> Hands<'a> {
         }
     }
 
-    /// `after` is a pulse from since the input, if one has been taken.
+    /// `after` is a load state from since the input, if one has been taken.
     async fn follow_through(
         &self,
         frame: &FrameId,
-        (before, after): (Pulse, Option<Pulse>),
+        (before, after): (LoadState, Option<LoadState>),
         (started, moment): (Instant, Moment),
         plan: &Plan<'_>,
     ) -> Result<(), Error> {
         let mut reader = Reader::new(self.tab, plan);
-        (reader.agent.frame, reader.pulse) = (frame.clone(), before);
+        (reader.script.frame, reader.load_state) = (frame.clone(), before);
         let answered = async {
             let after = match after {
                 Some(after) => after,
-                None => reader.agent.ask_with_pulse::<()>(Some(Request::Yield)).await?.1,
+                None => reader.script.ask_with_load_state::<()>(Some(Request::Yield)).await?.1,
             };
             reader.await_input(after, started, moment).await
         };
@@ -321,7 +336,7 @@ impl<'a> Hands<'a> {
         for frame in frames {
             let (is_top, mut reader) =
                 (frame == self.tab.main_frame(), Reader::new(self.tab, plan));
-            reader.agent.frame = frame;
+            reader.script.frame = frame;
             match reader.await_rest().await {
                 // The frame has gone, and its work with it.
                 Err(error)
@@ -355,13 +370,13 @@ impl<'a> Hands<'a> {
     }
 
     /// Asks the guard about the frame as it is now, and makes sure that its requests can be heard.
-    async fn allow(&self, agent: &Agent<'_>) -> Result<Pulse, Error> {
-        let pulse = agent.pulse().await?;
-        self.permit(agent, pulse.address.owner())?;
-        agent.listen(&pulse).await.map(|()| pulse)
+    async fn allow(&self, script: &PageScript<'_>) -> Result<LoadState, Error> {
+        let load_state = script.load_state().await?;
+        self.permit(script, load_state.address.owner())?;
+        script.listen(&load_state).await.map(|()| load_state)
     }
 
-    fn permit(&self, agent: &Agent<'_>, owner: Option<Url>) -> Result<(), Error> {
+    fn permit(&self, script: &PageScript<'_>, owner: Option<Url>) -> Result<(), Error> {
         let owner = owner.ok_or_else(|| Refusal {
             message: "this page or frame belongs to no site, so nothing can allow acting in it"
                 .to_owned(),
@@ -369,13 +384,15 @@ impl<'a> Hands<'a> {
         })?;
         self.tab.guard().may_act(&owner)?;
         if let Some(driver) = self.trusted() {
-            driver
-                .note_input(&agent.frame, (agent.frame == self.tab.main_frame()).then_some(owner));
+            driver.note_input(
+                &script.frame,
+                (script.frame == self.tab.main_frame()).then_some(owner),
+            );
         }
         Ok(())
     }
 
-    fn agent(&self, frame: &FrameId) -> Agent<'a> {
-        Agent { tab: self.tab, frame: frame.clone() }
+    fn script(&self, frame: &FrameId) -> PageScript<'a> {
+        PageScript { tab: self.tab, frame: frame.clone() }
     }
 }

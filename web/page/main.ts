@@ -1,27 +1,27 @@
 // The entry point in a frame's isolated world. Requests and answers are JSON.
 
-import { act } from "./act/hands";
 import { record } from "./act/recorder";
-import { scene } from "./act/scene";
+import { act } from "./act/requests";
+import { domSnapshot } from "./act/snapshot";
 import type { Colour } from "./colour";
 import { adoptRoot } from "./dom";
 import { download } from "./download";
 import { frameElement, frameShownBy, placeInParent } from "./frames";
 import { Gathering } from "./gather";
+import { Watch } from "./load-state";
 import type { Request, Snapshot } from "./messages";
 import { navigationTiming } from "./navigation";
 import { framework, tell } from "./probe-link";
-import { Watch } from "./pulse";
 import { setBackdrop, Walker } from "./walker";
 
-interface Agent {
+interface PageScript {
   call(request: Request): Promise<string>;
   adoptRoot(root: ShadowRoot): void;
   frameElement(id: number): Element | undefined;
 }
 
 declare global {
-  var tabreel: Agent | undefined;
+  var tabreel: PageScript | undefined;
 }
 
 /** If the reader dies in mid-read, the page puts itself back after this long. */
@@ -73,8 +73,11 @@ function answer(request: Request): unknown {
   reading ??= new Reading();
   const { watch, gathering, walker } = reading;
   switch (request.op) {
-    case "pulse":
-      return Promise.resolve(request.after && answer(request.after)).then((said) => [said, watch.pulse()]);
+    case "load_state":
+      return Promise.resolve(request.after && answer(request.after)).then((said) => [
+        said,
+        watch.loadState(),
+      ]);
     case "backdrop":
       return setBackdrop(request.colour as Colour | null);
     case "snapshot":
@@ -98,8 +101,8 @@ function answer(request: Request): unknown {
       return gathering.showFrame(request.element);
     case "framework":
       return framework();
-    case "scene": {
-      const [seen, { changes, scripted, activity }] = [scene(request.queries), watch.pulse()];
+    case "dom": {
+      const [seen, { changes, scripted, activity }] = [domSnapshot(request.queries), watch.loadState()];
       return { ...seen, changes, unheard: scripted && !activity };
     }
     default:

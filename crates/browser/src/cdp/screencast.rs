@@ -25,9 +25,9 @@ pub const SIZE: (u32, u32) = (1280, 880);
 const TABS_EVERY: Duration = Duration::from_millis(200);
 
 /// Dropping it closes the tabs.
-pub struct Mirror(UnboundedSender<Gesture>);
+pub struct Screencast(UnboundedSender<Gesture>);
 
-pub enum Sight {
+pub enum ScreencastUpdate {
     /// A JPEG, in Base64.
     Picture(String),
     /// Each tab with its title and address, and which is shown.
@@ -94,17 +94,17 @@ struct Watcher<F> {
     events: UnboundedReceiver<Event>,
     /// The file field that is waiting.
     chooser: Value,
-    on_sight: F,
+    on_update: F,
 }
 
-impl Mirror {
+impl Screencast {
     /// `tab` has to be isolated, and kept. Its context is given `cookies`.
     pub async fn start(
         browser: Arc<CdpBrowser>,
         tab: &TabId,
         guard: Arc<dyn Guard>,
         cookies: &[Value],
-        on_sight: impl Fn(Sight) + Send + Sync + 'static,
+        on_update: impl Fn(ScreencastUpdate) + Send + Sync + 'static,
     ) -> Result<Self, Error> {
         let Target { target_id, browser_context_id, .. } = browser.target_of(tab).await?;
         let (context, (session, events)) =
@@ -119,7 +119,7 @@ impl Mirror {
             session,
             events,
             chooser,
-            on_sight,
+            on_update,
         };
         let jar = json!({ "cookies": cookies, "browserContextId": watcher.context });
         watcher.browser.connection.root().run("Storage.setCookies", jar).await?;
@@ -155,7 +155,7 @@ async fn cast(
     Ok((session, events))
 }
 
-impl<F: Fn(Sight) + Send + Sync> Watcher<F> {
+impl<F: Fn(ScreencastUpdate) + Send + Sync> Watcher<F> {
     async fn run(mut self, mut gestures: UnboundedReceiver<Gesture>) {
         let mut beat = tokio::time::interval(TABS_EVERY);
         beat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -172,28 +172,28 @@ impl<F: Fn(Sight) + Send + Sync> Watcher<F> {
                 _ = beat.tick() => self.follow_tabs().await,
             };
             if outcome.is_err() && (self.tabs.is_empty() || !self.browser.connection.is_open()) {
-                break (self.on_sight)(Sight::Tabs(Vec::new(), 0));
+                break (self.on_update)(ScreencastUpdate::Tabs(Vec::new(), 0));
             }
         }
     }
 
     fn hear(&mut self, event: &Event) -> Option<()> {
         let mut params: Value = event.params()?;
-        let sight = match event.method.as_str() {
+        let update = match event.method.as_str() {
             "Page.screencastFrame" => {
                 self.session
                     .send("Page.screencastFrameAck", json!({ "sessionId": params["sessionId"] }));
-                Sight::Picture(params["data"].as_str()?.to_owned())
+                ScreencastUpdate::Picture(params["data"].as_str()?.to_owned())
             }
-            "Page.javascriptDialogOpening" => Sight::Dialog(event.params()),
-            "Page.javascriptDialogClosed" => Sight::Dialog(None),
+            "Page.javascriptDialogOpening" => ScreencastUpdate::Dialog(event.params()),
+            "Page.javascriptDialogClosed" => ScreencastUpdate::Dialog(None),
             "Page.fileChooserOpened" => {
                 self.chooser = params["backendNodeId"].take();
-                Sight::WantsFiles { several: params["mode"] == "selectMultiple" }
+                ScreencastUpdate::WantsFiles { several: params["mode"] == "selectMultiple" }
             }
             _ => return None,
         };
-        (self.on_sight)(sight);
+        (self.on_update)(update);
         Some(())
     }
 
@@ -226,7 +226,7 @@ impl<F: Fn(Sight) + Send + Sync> Watcher<F> {
         let listed = listed.map(|target| {
             (self.browser.tab_id(&target.target_id), target.title.clone(), target.url.clone())
         });
-        (self.on_sight)(Sight::Tabs(
+        (self.on_update)(ScreencastUpdate::Tabs(
             listed.collect(),
             self.tabs.iter().position(|tab| *tab == self.shown).unwrap_or(0),
         ));

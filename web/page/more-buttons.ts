@@ -1,13 +1,13 @@
 // The controls behind which a page holds back content, and whether each is safe to press.
 
 import { allRoots, ancestorsOf, elementsOf, isShown, kindOf, queryAll, textOf } from "./dom";
+import { saysLoading } from "./load-state";
 import { isMoreLabel, isRisky, type Meaning, meaningOf } from "./more-labels";
-import { saysLoading } from "./pulse";
 
-export interface Offer {
+export interface MoreButton {
   button: HTMLElement;
   label: string;
-  offers: Meaning["offers"] | "details";
+  reveals: Meaning["reveals"] | "details";
   safe: boolean;
   disabled: boolean;
   /** Leaving it unpressed leaves the read incomplete. */
@@ -23,7 +23,7 @@ const POPS_UP = "[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]";
 const FOLDED = "[aria-controls][aria-expanded=false],[aria-controls][role=tab][aria-selected=false]";
 const MEDIA = "img,video,iframe,canvas,svg,input,select,textarea";
 
-export function findOffers(): Offer[] {
+export function findMoreButtons(): MoreButton[] {
   const roots = allRoots();
   const labelled = [...queryAll(BUTTONS, roots), ...roots.flatMap(styledButtons)].flatMap((button) => {
     const label = labelOf(button);
@@ -38,28 +38,28 @@ export function findOffers(): Offer[] {
     ({ button }) => !isWrapper(button) && (button.matches(CONTROLS) || !isPart(button)),
   );
   return [
-    ...buttons.flatMap(({ button, label, meaning }) => offerOf(button, label, meaning) ?? []),
+    ...buttons.flatMap(({ button, label, meaning }) => candidateOf(button, label, meaning) ?? []),
     ...queryAll("details:not([open]) > summary", roots).flatMap((summary) => unfilledDetails(summary) ?? []),
     ...queryAll(FOLDED, roots).flatMap((control) => unfilledPanel(control) ?? []),
   ];
 }
 
-function offerOf(button: HTMLElement, label: string, meaning: Meaning): Offer | null {
-  const { offers, loads, counts, continues } = meaning;
+function candidateOf(button: HTMLElement, label: string, meaning: Meaning): MoreButton | null {
+  const { reveals, loads, counts, continues } = meaning;
   const isLink = leadsAway(button);
   const popsUp = button.closest(POPS_UP) !== null;
   if (button.closest("[role=menu],summary")) return null;
   if (!loads && (popsUp || button.closest("[aria-expanded=true]"))) return null;
   const navigation = button.closest(NAVIGATION);
   if (navigation && !loads && (isLink || !(counts || followsList(navigation)))) return null;
-  if (offers !== "list" && (isLink || (!navigation && isChrome(button)))) return null;
-  if (offers === "vague" && !followsList(button)) return null;
-  if (offers === "text" && !isBlank(panelOf(button))) return null;
+  if (reveals !== "list" && (isLink || (!navigation && isChrome(button)))) return null;
+  if (reveals === "vague" && !followsList(button)) return null;
+  if (reveals === "text" && !isBlank(panelOf(button))) return null;
   const hints = `${label} ${button.ariaLabel ?? ""} ${button.title}`;
   return {
     button,
     label,
-    offers,
+    reveals,
     safe: !isLink && !popsUp && !submits(button) && !isRisky(hints),
     disabled: button.closest(":disabled,[aria-disabled=true]") !== null,
     // "See more stories by this author" is a link like any other.
@@ -68,23 +68,23 @@ function offerOf(button: HTMLElement, label: string, meaning: Meaning): Offer | 
 }
 
 /** A `<details>` with nothing in it is filled when it opens. */
-function unfilledDetails(summary: Element): Offer | null {
+function unfilledDetails(summary: Element): MoreButton | null {
   const rest = Array.from(summary.parentElement?.childNodes ?? []).filter((node) => node !== summary);
   if (!(summary instanceof HTMLElement) || !rest.every(isBlank) || !isContentControl(summary)) return null;
   const label = textOf(summary);
   const safe = !leadsAway(summary);
-  return { button: summary, label, offers: "details", safe, disabled: false, owed: true };
+  return { button: summary, label, reveals: "details", safe, disabled: false, owed: true };
 }
 
 /** A tab or an accordion whose panel is made on demand. Opening one would close another. */
-function unfilledPanel(control: Element): Offer | null {
+function unfilledPanel(control: Element): MoreButton | null {
   const panel = panelOf(control);
   const isSection = control.role === "tab" || control.closest("h2,h3,h4,h5,h6,[role=heading]") !== null;
   if (!(control instanceof HTMLElement) || !isBlank(panel) || !(panel || isSection)) return null;
   const label = labelOf(control);
   if (!isContentControl(control) || leadsAway(control) || meaningOf(label)) return null;
   const disabled = control.matches(":disabled,[aria-disabled=true]");
-  return { button: control, label, offers: "text", safe: false, disabled, owed: true };
+  return { button: control, label, reveals: "text", safe: false, disabled, owed: true };
 }
 
 function isContentControl(control: Element): boolean {

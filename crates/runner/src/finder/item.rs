@@ -3,14 +3,14 @@
 use tabreel_locate::has_phrase;
 use tabreel_page::NodeId;
 
-use super::Sought;
+use super::StepFinder;
 use crate::attempt::handle_of;
-use crate::stage::Stage;
+use crate::indexed::IndexedFrame;
 
 /// One of the elements that a `for_each` goes through.
 #[derive(Clone)]
 pub struct Item {
-    pub among: Sought,
+    pub among: StepFinder,
     pub text: String,
     /// The piece of its text that no other had.
     pub key: Option<String>,
@@ -20,18 +20,19 @@ pub struct Item {
 
 impl Item {
     /// A node can be given to another record, so it counts only while it has its words.
-    pub(super) fn find(&self, stage: &Stage) -> Option<NodeId> {
-        let hits = self.among.hits(std::slice::from_ref(stage)).ok()?;
+    pub(super) fn find(&self, indexed: &IndexedFrame) -> Option<NodeId> {
+        let hits = self.among.hits(std::slice::from_ref(indexed)).ok()?;
         let all = hits.into_iter().find(|hits| !hits.is_empty())?;
         let those = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
             all.iter()
                 .map(|found| found.node)
-                .filter(|node| fits(&stage.scene.content(*node)))
+                .filter(|node| fits(&indexed.dom.content(*node)))
                 .collect()
         };
         let same = those(&|text| text == self.text);
         let own = same.iter().find(|node| {
-            stage.view.world == self.world && handle_of(stage.view, **node) == self.handle
+            indexed.snapshot.world == self.world
+                && handle_of(indexed.snapshot, **node) == self.handle
         });
         let by_key =
             || match those(&|text| self.key.as_ref().is_some_and(|key| has_phrase(text, key)))

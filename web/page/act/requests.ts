@@ -7,8 +7,8 @@ import { markSecret } from "../secrets";
 import { findScrollers, windowScroller } from "../track";
 import { boxOf, coverOf, isDisabled, pointOn, pointThrough, thingAt } from "./aim";
 import { recordingChoice } from "./recorder";
-import { elementOf } from "./scene";
 import { choose, click, hover, isPicked, press, setValue, type, upload } from "./scripted";
+import { elementOf } from "./snapshot";
 import { Trap } from "./trap";
 
 export type ActRequest = Extract<

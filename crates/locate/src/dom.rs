@@ -6,7 +6,7 @@ use tabreel_page::{NodeId, Page, tags};
 
 use crate::words::tidy;
 
-pub struct Scene<'a> {
+pub struct Dom<'a> {
     pub page: &'a Page,
     handles: HashMap<u32, NodeId>,
     pub(crate) ids: HashMap<&'a str, NodeId>,
@@ -19,11 +19,11 @@ pub struct Scene<'a> {
     faded: Vec<bool>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Dom<'a> {
     pub fn new(page: &'a Page) -> Self {
         let (handles, ids, labels, headings, legends) = Default::default();
         let unset = vec![false; page.node_count()];
-        let mut scene = Self {
+        let mut dom = Self {
             page,
             handles,
             ids,
@@ -36,28 +36,28 @@ impl<'a> Scene<'a> {
         for node in page.descendants(page.root()) {
             let parent = page.parent(node).unwrap_or(node).index();
             for (flags, own) in [
-                (&mut scene.hidden, page.is_hidden(node) || page.attr(node, ":hidden").is_some()),
-                (&mut scene.faded, page.attr(node, ":faded").is_some()),
+                (&mut dom.hidden, page.is_hidden(node) || page.attr(node, ":hidden").is_some()),
+                (&mut dom.faded, page.attr(node, ":faded").is_some()),
             ] {
                 let inherited = flags.get(parent) == Some(&true);
                 flags.get_mut(node.index()).into_iter().for_each(|flag| *flag = own || inherited);
             }
-            scene.handles.extend(scene.handle(node).map(|handle| (handle, node)));
+            dom.handles.extend(dom.handle(node).map(|handle| (handle, node)));
             if let Some(id) = page.attr(node, "id") {
-                scene.ids.entry(id).or_insert(node);
+                dom.ids.entry(id).or_insert(node);
             }
-            if scene.role(node) == "heading" && scene.is_shown(node) {
-                scene.headings.push(node);
-            } else if page.tag(node) == "legend" && scene.is_shown(node) {
-                scene.legends.push(node);
+            if dom.role(node) == "heading" && dom.is_shown(node) {
+                dom.headings.push(node);
+            } else if page.tag(node) == "legend" && dom.is_shown(node) {
+                dom.legends.push(node);
             }
         }
         for label in page.descendants(page.root()).filter(|node| page.tag(*node) == "label") {
-            if let Some(control) = scene.labelled_by(label) {
-                scene.labels.entry(control).or_default().push(label);
+            if let Some(control) = dom.labelled_by(label) {
+                dom.labels.entry(control).or_default().push(label);
             }
         }
-        scene
+        dom
     }
 
     /// The number by which the page code knows an element.

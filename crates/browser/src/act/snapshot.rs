@@ -6,8 +6,8 @@ use tabreel_page::Page;
 use tokio::time::timeout;
 use url::Url;
 
-use crate::agent::Agent;
-use crate::messages::{Address, Query, Request, Seen};
+use crate::messages::{Address, Query, RawSnapshot, Request};
+use crate::page_script::PageScript;
 use crate::tree::Tree;
 use crate::wait::{PROMPTLY, Poll};
 use crate::{Error, FrameId, Redactor, Tab};
@@ -17,7 +17,7 @@ const MOST_VIEWS: usize = 30;
 const FRAME_WITHIN: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
-pub struct View {
+pub struct FrameSnapshot {
     /// Every element, hidden ones too, each with its handle as `:id`.
     pub page: Page,
     pub url: String,
@@ -28,11 +28,11 @@ pub struct View {
     pub status: u16,
     /// Differs for each load of a document, and is the same in every process.
     pub document: String,
-    /// Handles can be compared only between views of one world.
+    /// Handles can be compared only between snapshots of one world.
     pub world: String,
     /// The handles that each query matched, or None for a query that is not valid.
     pub matches: Vec<Option<Vec<u32>>>,
-    /// The view that holds this one, and the frame element in it.
+    /// The snapshot that holds this one, and the frame element in it.
     pub parent: Option<(usize, u32)>,
     pub(super) frame: FrameId,
     /// The frames and frame elements above it, nearest first.
@@ -43,7 +43,11 @@ pub struct View {
 }
 
 /// The tab's own document comes first, and then, if `frames`, each frame that can be read.
-pub async fn look(tab: &dyn Tab, queries: &[Query], frames: bool) -> Result<Vec<View>, Error> {
+pub async fn look(
+    tab: &dyn Tab,
+    queries: &[Query],
+    frames: bool,
+) -> Result<Vec<FrameSnapshot>, Error> {
     let mut poll = Poll::within(PROMPTLY);
     let (top, elements) = loop {
         match look_at(tab, tab.main_frame(), queries).await {
@@ -51,11 +55,13 @@ pub async fn look(tab: &dyn Tab, queries: &[Query], frames: bool) -> Result<Vec<
             seen => break seen?,
         }
     };
-    let mut views = vec![top];
+    let mut snapshots = vec![top];
     let mut waiting: Vec<_> =
         elements.into_iter().filter(|_| frames).rev().map(|element| (0, element)).collect();
-    while let Some((parent, element)) = waiting.pop().filter(|_| views.len() < MOST_VIEWS) {
-        let Some(View { frame: outer, above, .. }) = views.get(parent) else { continue };
+    while let Some((parent, element)) = waiting.pop().filter(|_| snapshots.len() < MOST_VIEWS) {
+        let Some(FrameSnapshot { frame: outer, above, .. }) = snapshots.get(parent) else {
+            continue;
+        };
         let above: Vec<_> =
             [(outer.clone(), element)].into_iter().chain(above.iter().cloned()).collect();
         let once = || async {
@@ -69,19 +75,23 @@ pub async fn look(tab: &dyn Tab, queries: &[Query], frames: bool) -> Result<Vec<
             }
         };
         match timeout(FRAME_WITHIN, twice).await {
-            Ok(Ok((view, inner))) if !view.url.starts_with("chrome-") => {
-                waiting.extend(inner.into_iter().rev().map(|element| (views.len(), element)));
-                views.push(View { parent: Some((parent, element)), above, ..view });
+            Ok(Ok((snapshot, inner))) if !snapshot.url.starts_with("chrome-") => {
+                waiting.extend(inner.into_iter().rev().map(|element| (snapshots.len(), element)));
+                snapshots.push(FrameSnapshot {
+                    parent: Some((parent, element)),
+                    above,
+                    ..snapshot
+                });
             }
             Ok(Err(error)) if error.ends_tab() => return Err(error),
             _ => {}
         }
     }
-    Ok(views)
+    Ok(snapshots)
 }
 
 /// The tab's own document, without its frames.
-pub async fn look_at_top(tab: &dyn Tab) -> Result<View, Error> {
+pub async fn look_at_top(tab: &dyn Tab) -> Result<FrameSnapshot, Error> {
     look(tab, &[], false).await?.pop().ok_or(Error::Navigated)
 }
 
@@ -89,20 +99,20 @@ async fn look_at(
     tab: &dyn Tab,
     frame: FrameId,
     queries: &[Query],
-) -> Result<(View, Vec<u32>), Error> {
-    let agent = Agent { tab, frame };
-    let (mut seen, _): (Seen, _) =
-        agent.ask_exposed(Request::Scene { queries: queries.into() }).await?;
-    agent.check(&Address { url: seen.url.clone(), origin: seen.origin.clone() })?;
+) -> Result<(FrameSnapshot, Vec<u32>), Error> {
+    let script = PageScript { tab, frame };
+    let (mut seen, _): (RawSnapshot, _) =
+        script.ask_exposed(Request::Dom { queries: queries.into() }).await?;
+    script.check(&Address { url: seen.url.clone(), origin: seen.origin.clone() })?;
     let frames = std::mem::take(&mut seen.frames);
-    Ok((seen.into_view_of(agent.frame, &tab.redactor()), frames))
+    Ok((seen.into_snapshot_of(script.frame, &tab.redactor()), frames))
 }
 
 /// Questions that leave the page as it is, and so need no grant.
-impl View {
+impl FrameSnapshot {
     /// The handle of what lies over an element.
     pub async fn cover_of(&self, tab: &dyn Tab, element: u32) -> Result<Option<u32>, Error> {
-        Agent { tab, frame: self.frame.clone() }.ask(Request::Cover { element }).await
+        PageScript { tab, frame: self.frame.clone() }.ask(Request::Cover { element }).await
     }
 
     /// An element's x, y, width and height, from the start of the tab's document.
@@ -110,7 +120,8 @@ impl View {
         let mut area: Option<[f64; 4]> = None;
         for (frame, element) in [(self.frame.clone(), element)].iter().chain(&self.above) {
             let request = Request::Box { element: *element };
-            let outer: Option<[f64; 4]> = Agent { tab, frame: frame.clone() }.ask(request).await?;
+            let outer: Option<[f64; 4]> =
+                PageScript { tab, frame: frame.clone() }.ask(request).await?;
             let outer @ [left, top, ..] = outer.ok_or(Error::Navigated)?;
             area = Some(
                 area.map_or(outer, |[x, y, width, height]| [left + x, top + y, width, height]),
@@ -122,17 +133,17 @@ impl View {
     /// The framework whose objects are on the page's elements.
     pub async fn framework(&self, tab: &dyn Tab) -> Result<Option<String>, Error> {
         tab.probe(&self.frame).await?;
-        Agent { tab, frame: self.frame.clone() }.ask(Request::Framework).await
+        PageScript { tab, frame: self.frame.clone() }.ask(Request::Framework).await
     }
 }
 
-impl Seen {
-    /// For a scene that the recorder of `tab` has sent.
-    pub fn into_view(self, tab: &dyn Tab) -> View {
-        self.into_view_of(FrameId(String::new()), &tab.redactor())
+impl RawSnapshot {
+    /// For a snapshot that the recorder of `tab` has sent.
+    pub fn into_snapshot(self, tab: &dyn Tab) -> FrameSnapshot {
+        self.into_snapshot_of(FrameId(String::new()), &tab.redactor())
     }
 
-    fn into_view_of(self, frame: FrameId, redactor: &Redactor) -> View {
+    fn into_snapshot_of(self, frame: FrameId, redactor: &Redactor) -> FrameSnapshot {
         let Self {
             mut items,
             url,
@@ -151,7 +162,7 @@ impl Seen {
         let page =
             Tree { items, has_handles: true, ..Tree::default() }.into_page(Url::parse(&url).ok());
         let owner = Address { url: url.clone(), origin }.owner();
-        View {
+        FrameSnapshot {
             page,
             url,
             owner,

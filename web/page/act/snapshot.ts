@@ -2,7 +2,7 @@
 
 import { canvasColour } from "../colour";
 import { childrenOf, focusedElement, idOf, queryAll, shadowOf } from "../dom";
-import type { Query, Seen } from "../messages";
+import type { Query, RawSnapshot } from "../messages";
 import { navigationTiming } from "../navigation";
 import { isSecret } from "../secrets";
 import { judge, pageSight, type Sight, showsText } from "../visibility";
@@ -15,7 +15,7 @@ const WORLD = Math.random().toString(36).slice(2);
 
 let elements = new Map<number, Element>();
 
-/** An element of the latest scene, if it is still in the page. */
+/** An element of the latest snapshot, if it is still in the page. */
 export function elementOf(id: number): Element | null {
   const element = elements.get(id);
   return element?.isConnected ? element : null;
@@ -29,7 +29,7 @@ interface Level {
   cursor: string;
 }
 
-export function scene(queries: Query[]): Seen {
+export function domSnapshot(queries: Query[]): RawSnapshot {
   const items: Item[] = [];
   const frames: number[] = [];
   const focused = focusedElement();
