@@ -28,7 +28,7 @@ pub trait Driver: Send + Sync {
     async fn focus(&self) -> Result<(), Error>;
 
     /// Returns once the new document has begun to load, or a download has begun in its place.
-    async fn navigate(&self, url: &Url) -> Result<(), Error>;
+    async fn navigate(&self, url: &Url) -> Result<Navigation, Error>;
 
     fn stop_loading(&self);
 
@@ -44,8 +44,10 @@ pub trait Driver: Send + Sync {
     /// Sends events that the page takes for a person's: together and in order, so that none waits for a frame.
     async fn send(&self, events: &[InputEvent]) -> Result<(), Error>;
 
-    /// A frame is about to be given input. `top` is the address that it shows, if it is the tab's own.
-    fn note_input(&self, frame: &FrameId, top: Option<Url>);
+    /// The tab's own document is at `url`, from which the guard will take a navigation to come.
+    fn note_address(&self, url: Url);
+
+    fn note_touched(&self, frame: &FrameId);
 
     /// The frames that have been given input since the last call.
     fn take_touched(&self) -> HashSet<FrameId>;
@@ -72,6 +74,12 @@ pub trait Driver: Send + Sync {
 
     /// A PNG of the window, or of `area`: x, y, width and height, from the start of the document.
     async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error>;
+}
+
+pub enum Navigation {
+    Document,
+    /// The tab still shows what it did.
+    Download,
 }
 
 #[derive(Clone)]

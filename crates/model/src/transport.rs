@@ -14,6 +14,9 @@ use crate::Error;
 use crate::config::{Key, Provider, is_loopback};
 use crate::problem::Problem;
 
+/// An address that takes longer is wrong, or its server is down.
+const CONNECT_WITHIN: Duration = Duration::from_secs(15);
+
 const MAX_LINE_BYTES: usize = 16 << 20;
 const MAX_MESSAGE_CHARS: usize = 500;
 
@@ -57,7 +60,7 @@ impl Server {
         // A redirect would carry `x-api-key` to whichever host it names.
         let mut builder = Client::builder()
             .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(Duration::from_secs(15));
+            .connect_timeout(CONNECT_WITHIN);
         if is_loopback(&base) {
             builder = builder.no_proxy();
         }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use tabreel_browser::Tab;
 use tabreel_browser::act::{Controller, FrameSnapshot, Input, Obstacle, Query, Spot, look};
-use tabreel_browser::wait::{AFTER_INPUT, Poll};
-use tabreel_browser::{Plan, Tab};
+use tabreel_browser::wait::Poll;
 use tabreel_error::ErrorKind;
 use tabreel_locate::Dom;
 use tabreel_page::NodeId;
@@ -86,11 +86,6 @@ impl Done {
     }
 }
 
-pub fn patient_plan() -> Plan<'static> {
-    let (deadline, pause) = (Instant::now() + AFTER_INPUT, Duration::ZERO);
-    Plan { thorough: true, deadline, patient: false, pause, row_keys: &[], on_phase: &|_| {} }
-}
-
 /// Says which input an element needs, if it needs any.
 type InputFor<'a> =
     dyn Fn(&[FrameSnapshot], Found, &Dom) -> Result<Option<Input>, Miss> + Sync + 'a;
@@ -155,7 +150,7 @@ impl<'a> Attempt<'a> {
                     .aim(snapshot, handle_of(snapshot, holder.node), None, &Input::Hover)
                     .await?
                 {
-                    let _ = controller.commit(aimed, &Input::Hover, &patient_plan()).await?;
+                    let _ = controller.commit(aimed, &Input::Hover).await?;
                 }
             }
             poll.again().await;
@@ -197,12 +192,11 @@ async fn give(
             return Ok(Err(hindrance(snapshots, found, Obstacle::Changed)));
         }
     }
-    let given =
-        controller.commit(aimed, &input, &patient_plan()).await.or_else(|error| match error {
-            // The input has landed, so it must not be given again.
-            tabreel_browser::Error::Navigated => Ok(Ok(())),
-            error => Err(error),
-        });
+    let given = controller.commit(aimed, &input).await.or_else(|error| match error {
+        // The input has landed, so it must not be given again.
+        tabreel_browser::Error::Navigated => Ok(Ok(())),
+        error => Err(error),
+    });
     Ok(given?.map_err(|obstacle| hindrance(snapshots, found, obstacle)))
 }
 

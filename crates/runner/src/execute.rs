@@ -11,7 +11,7 @@ use tabreel_page::NodeId;
 use tabreel_script::{Action, switch};
 use url::Url;
 
-use crate::attempt::{Attempt, Done, Finder, Miss, handle_of, hindrance, patient_plan};
+use crate::attempt::{Attempt, Done, Finder, Miss, handle_of, hindrance};
 use crate::{Error, Secrets, dropdown, keys};
 
 /// An action with its variables filled in, and what it needs from outside the page.
@@ -81,7 +81,7 @@ pub async fn whole_address(tab: &dyn Tab, address: &str) -> Result<Url, Error> {
 
 pub async fn navigate(tab: &dyn Tab, address: &str) -> Result<(), Error> {
     let url = whole_address(tab, address).await?;
-    let going = async { Controller::new(tab).await?.navigate(&url, &patient_plan()).await };
+    let going = async { Controller::new(tab).await?.navigate(&url).await };
     let Ok(went) = tokio::time::timeout(AFTER_INPUT, going).await else {
         // Until then the page answers nothing.
         tab.attached().iter().for_each(|driver| driver.stop_loading());
@@ -107,7 +107,7 @@ async fn answer_dialog(
     }
     secrets
         .may_go_to(controller.dialog().and_then(|dialog| Url::parse(&dialog.url).ok()).as_ref())?;
-    Ok(controller.answer_dialog(accept, answer, &patient_plan()).await?)
+    Ok(controller.answer_dialog(accept, answer).await?)
 }
 
 /// Scrolls what holds the element, or the page.
@@ -121,12 +121,12 @@ async fn scroll(
     })?;
     let controller = Controller::new(tab).await?;
     let Some(attempt) = attempt else {
-        controller.scroll(&look_at_top(tab).await?, None, direction, &patient_plan()).await?;
+        controller.scroll(&look_at_top(tab).await?, None, direction).await?;
         return Ok(None);
     };
     let done = attempt.find().await?;
     let element = done.found.handle_in(&done.snapshots);
-    controller.scroll(done.snapshot()?, Some(element), direction, &patient_plan()).await?;
+    controller.scroll(done.snapshot()?, Some(element), direction).await?;
     Ok(Some(done))
 }
 

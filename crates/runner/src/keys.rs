@@ -4,8 +4,8 @@ use tabreel_browser::act::{Controller, FrameSnapshot, look};
 use tabreel_browser::{Chord, Tab};
 use tabreel_error::ErrorKind;
 
+use crate::Error;
 use crate::attempt::handle_of;
-use crate::{Error, patient_plan};
 
 pub async fn press(tab: &dyn Tab, keys: &[String]) -> Result<(), Error> {
     let chord = |key: &String| {
@@ -26,7 +26,7 @@ pub async fn press(tab: &dyn Tab, keys: &[String]) -> Result<(), Error> {
                 "Name the element to press the key on.",
             )
         })?;
-        Controller::new(tab).await?.press(snapshot, &chord, &patient_plan()).await?;
+        Controller::new(tab).await?.press(snapshot, &chord).await?;
     }
     Ok(())
 }

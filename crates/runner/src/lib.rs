@@ -22,7 +22,7 @@ pub mod record;
 pub mod run;
 mod secrets;
 
-pub use attempt::{Found, patient_plan};
+pub use attempt::Found;
 pub use dropdown::choose_at;
 pub use error::Error;
 pub use pointer::{frame_name, pointer_to};

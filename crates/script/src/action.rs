@@ -146,6 +146,16 @@ impl Action {
         self.is_typed() || matches!(self, Self::Select { .. } | Self::Upload(_))
     }
 
+    /// The action called `verb` as a step for `element`, with `entry` as what it enters, if it enters anything.
+    pub fn step(verb: &str, element: &str, entry: &Value) -> Option<Value> {
+        let is_entry = Self::read(verb, &Value::Null)?.is_entry();
+        let mut step =
+            Self::read(verb, &json!({ "value": is_entry.then_some(entry) }))?.written(element);
+        // One file is written as itself, and not as a list.
+        step.get_mut("path").into_iter().for_each(|files| files.clone_from(entry));
+        Some(step)
+    }
+
     pub fn check(wanted: bool) -> Self {
         Self::Check(wanted.to_string())
     }

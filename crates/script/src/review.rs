@@ -219,7 +219,7 @@ fn review_variables(script: &mut Script, data: &Value, problems: &mut Vec<Proble
     let made: BTreeSet<String> = made.map(str::to_owned).collect();
     let typed: HashSet<_> = steps
         .iter()
-        .filter(|step| matches!(step.verb, "fill" | "dialog"))
+        .filter(|step| matches!(&step.kind, StepKind::Act { action, .. } if action.is_typed()))
         .map(|step| step.path.pointer() + "/value")
         .collect();
     let mut used = Vec::new();

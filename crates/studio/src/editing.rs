@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use tabreel_app::{Error, ErrorKind};
 use tabreel_assistant::Entry;
 use tabreel_script::{
-    Change, Document, Edit, Lock, Path, Problem, Severity, declare_input, move_step, slug, text,
+    Action, Change, Document, Edit, Lock, Path, Problem, Severity, declare_input, move_step, slug,
+    text,
 };
 
 use crate::editor::Editor;
@@ -165,20 +166,13 @@ fn apply(
             .apply(data)
             .map_err(refusal);
     }
-    let (mut step, name) = (json!({ verb: pointer.name }), slug(&pointer.field, "text"));
-    match verb {
-        "extract" => step["store_as"] = name.into(),
-        "fill" | "select" | "upload" => {
-            step["value"] = format!("{{{{{name}}}}}").into();
-            if data["inputs"].get(&name).is_none() {
-                declare_input(
-                    data,
-                    &name,
-                    json!({ "type": if is_secret { "secret" } else { "string" }, "description": pointer.name }),
-                );
-            }
-        }
-        _ => {}
+    let name = slug(&pointer.field, "text");
+    let step = Action::step(verb, &pointer.name, &format!("{{{{{name}}}}}").into());
+    let step = step.unwrap_or(json!({ verb: pointer.name, "store_as": name }));
+    let is_entry = Action::read(verb, &step).is_some_and(|action| action.is_entry());
+    if is_entry && data["inputs"].get(&name).is_none() {
+        let kind = if is_secret { "secret" } else { "string" };
+        declare_input(data, &name, json!({ "type": kind, "description": pointer.name }));
     }
     Edit { step_index: None, ..Edit::at(Change::Add, &Path::default(), pointer.applied_to(&step)) }
         .apply(data)

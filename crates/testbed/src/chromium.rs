@@ -1,4 +1,4 @@
-//! The user's own browser, and the user's hands on it.
+//! The user's own browser, and what the user does in it.
 
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};

@@ -7,8 +7,8 @@
 mod anthropic;
 mod chromium;
 pub mod generated;
-mod hands;
 mod http;
+mod input;
 mod mcp;
 mod ollama;
 mod orders;

@@ -11,7 +11,7 @@ import { useStore } from "../store";
 import { control } from "./actions";
 import { Prompts } from "./prompts";
 
-/** As `SIZE` in `crates/browser/src/cdp/mirror.rs`. */
+/** As `SIZE` in `crates/browser/src/cdp/screencast.rs`. */
 const [WIDTH, HEIGHT] = [1280, 880];
 
 function pointOf({ currentTarget, clientX, clientY }: JSX.TargetedMouseEvent<HTMLElement>) {

@@ -7,10 +7,10 @@ import { attempt } from "../parts/toasts";
 import { address, go } from "../route";
 import { call } from "../server";
 import { useLoad, useTask } from "../store";
-import { Bench } from "./bench";
+import { Workspace } from "./workspace";
 
 export function Scripts({ thing }: { thing: string }) {
-  return thing ? <Bench key={thing} name={thing} /> : <Shelf />;
+  return thing ? <Workspace key={thing} name={thing} /> : <Shelf />;
 }
 
 export function SampleButton() {

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabreel_locate::{Dom, Purpose, address_of};
 use tabreel_script::grammar::forms;
-use tabreel_script::{did_you_mean, names_in, number, written_locator};
+use tabreel_script::{Action, did_you_mean, names_in, number, written_locator};
 
 use super::element::{ElementQuery, TabSnapshot};
 use super::for_models::given;
@@ -52,17 +52,12 @@ impl Operation for SuggestStep {
             (given(&self.r#ref), given(&self.element_selector), given(&self.description));
         let value = Some(self.value.clone()).filter(|value| !value.is_null());
         let is_named = r#ref.or(selector).is_some();
-        let purpose = match verb {
-            "click" | "hover" | "download" => Purpose::Click,
-            "fill" => Purpose::Fill,
-            "select" => Purpose::Select,
-            "check" | "uncheck" => Purpose::Check,
-            "upload" => Purpose::Upload,
-            "wait" | "scroll" | "extract"
-                if is_named || value.is_none() && description.is_some() =>
-            {
-                Purpose::Read
-            }
+        let is_aimed = is_named || value.is_none() && description.is_some();
+        let needed = Action::read(verb, &Value::Null).filter(Action::needs_element);
+        let purpose = match (verb, needed.and_then(|action| action.purpose())) {
+            ("download", _) => Purpose::Click,
+            ("wait" | "scroll" | "extract", _) if is_aimed => Purpose::Read,
+            (_, Some(purpose)) if purpose != Purpose::Read => purpose,
             _ => {
                 let own = value
                     .or(description.map(Value::from))
@@ -106,15 +101,11 @@ impl Operation for SuggestStep {
         let entered = value
             .filter(|value| !is_secret(value))
             .unwrap_or_else(|| format!("{{{{{name}}}}}").into());
-        let mut step = json!({ verb: description.unwrap_or(&pointer.name) });
-        match verb {
-            "fill" | "select" => step["value"] = entered,
-            "upload" => step["path"] = entered,
-            "extract" => {
-                (step["method"], step["store_as"]) =
-                    (json!(if dom.role(node) == "table" { "table" } else { "text" }), json!(name))
-            }
-            _ => {}
+        let element = description.unwrap_or(&pointer.name);
+        let mut step = Action::step(verb, element, &entered).unwrap_or(json!({ verb: element }));
+        if verb == "extract" {
+            let method = if dom.role(node) == "table" { "table" } else { "text" };
+            (step["method"], step["store_as"]) = (json!(method), json!(name));
         }
         Ok(Suggestion { status: Success::Success, suggested_step: pointer.applied_to(&step) })
     }

@@ -10,10 +10,10 @@ use url::Url;
 
 use super::{FrameSnapshot, events};
 use crate::capture::{Moment, Reader};
-use crate::driver::InputEvent;
+use crate::driver::{InputEvent, Navigation};
 use crate::messages::{Delivery, Direction, Input, LoadState, Obstacle, Point, Request, Upload};
 use crate::page_script::PageScript;
-use crate::wait::Poll;
+use crate::wait::{AFTER_INPUT, Poll};
 use crate::{Chord, Dialog, Download, Driver, Error, FrameId, Hop, Plan, REDACTED, Refusal, Tab};
 
 /// A page may fetch something before it asks for a file.
@@ -143,12 +143,7 @@ impl<'a> Controller<'a> {
     }
 
     /// Gives the input, and waits for what the page does about it.
-    pub async fn commit(
-        &self,
-        aimed: Aimed,
-        input: &Input,
-        plan: &Plan<'_>,
-    ) -> Result<Result<(), Obstacle>, Error> {
+    pub async fn commit(&self, aimed: Aimed, input: &Input) -> Result<Result<(), Obstacle>, Error> {
         let (script, started) = (self.script(&aimed.frame), Instant::now());
         let driver = self.trusted();
         let chooser = match (input, driver) {
@@ -194,18 +189,11 @@ impl<'a> Controller<'a> {
             Input::Hover | Input::Focus | Input::Reveal | Input::Fill { .. } => Moment::Touched,
             _ => Moment::Pressed,
         };
-        self.follow_through(&aimed.frame, (aimed.before, after), (started, moment), plan)
-            .await
-            .map(Ok)
+        self.follow_through(&aimed.frame, (aimed.before, after), (started, moment)).await.map(Ok)
     }
 
     /// `snapshot` is the frame that has the focus.
-    pub async fn press(
-        &self,
-        snapshot: &FrameSnapshot,
-        chord: &Chord,
-        plan: &Plan<'_>,
-    ) -> Result<(), Error> {
+    pub async fn press(&self, snapshot: &FrameSnapshot, chord: &Chord) -> Result<(), Error> {
         let (script, started) = (self.script(&snapshot.frame), Instant::now());
         let before = self.allow(&script).await?;
         let driver = self.trusted();
@@ -216,13 +204,8 @@ impl<'a> Controller<'a> {
         };
         match pressed.await {
             Ok(()) | Err(Error::Dialog(_) | Error::Closed) => {
-                self.follow_through(
-                    &snapshot.frame,
-                    (before, None),
-                    (started, Moment::Pressed),
-                    plan,
-                )
-                .await
+                self.follow_through(&snapshot.frame, (before, None), (started, Moment::Pressed))
+                    .await
             }
             Err(error) => Err(error),
         }
@@ -234,20 +217,19 @@ impl<'a> Controller<'a> {
         snapshot: &FrameSnapshot,
         element: Option<u32>,
         direction: Direction,
-        plan: &Plan<'_>,
     ) -> Result<(), Error> {
         let (script, started) = (self.script(&snapshot.frame), Instant::now());
         let before = self.allow(&script).await?;
         script.tell(Request::Scroll { element, direction }).await?;
-        self.follow_through(&snapshot.frame, (before, None), (started, Moment::Touched), plan).await
+        self.follow_through(&snapshot.frame, (before, None), (started, Moment::Touched)).await
     }
 
-    /// Opens an address, and waits for it to load, or with a thorough plan to settle.
-    pub async fn navigate(&self, url: &Url, plan: &Plan<'_>) -> Result<(), Error> {
+    /// Opens an address, and waits for it to settle.
+    pub async fn navigate(&self, url: &Url) -> Result<(), Error> {
         self.tab.guard().may_open(Hop { url, from: None, top: true, asked: true }).await?;
         match self.needed()?.navigate(url).await {
-            Err(Error::Dialog(_)) => Ok(()),
-            navigated => navigated.and(self.settle(plan).await),
+            Ok(Navigation::Download) | Err(Error::Dialog(_)) => Ok(()),
+            navigated => navigated.and(self.settle().await),
         }
     }
 
@@ -272,20 +254,13 @@ impl<'a> Controller<'a> {
     }
 
     /// `text` is the answer to a prompt. Without it, the page gets the one that it suggested.
-    pub async fn answer_dialog(
-        &self,
-        accept: bool,
-        text: Option<&str>,
-        plan: &Plan<'_>,
-    ) -> Result<(), Error> {
+    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<(), Error> {
         self.needed()?.answer_dialog(accept, text).await?;
-        self.needed()?.note_input(&self.tab.main_frame(), None);
         let before = LoadState { text: usize::MAX / 2, ..LoadState::default() };
         self.follow_through(
             &self.tab.main_frame(),
             (before, None),
             (Instant::now(), Moment::Pressed),
-            plan,
         )
         .await
     }
@@ -295,8 +270,13 @@ impl<'a> Controller<'a> {
         self.trusted().map(Driver::take_side_effects).unwrap_or_default()
     }
 
-    /// Waits for the tab's document to load, or with a thorough plan to settle.
-    pub async fn settle(&self, plan: &Plan<'_>) -> Result<(), Error> {
+    /// Waits for the tab's document to settle.
+    pub async fn settle(&self) -> Result<(), Error> {
+        self.settle_within(AFTER_INPUT).await
+    }
+
+    pub async fn settle_within(&self, longest: Duration) -> Result<(), Error> {
+        let plan = &Plan::within(longest);
         let mut poll = Poll::until(plan.deadline).briskly();
         loop {
             match Reader::new(self.tab, plan).settle().await {
@@ -313,8 +293,9 @@ impl<'a> Controller<'a> {
         frame: &FrameId,
         (before, after): (LoadState, Option<LoadState>),
         (started, moment): (Instant, Moment),
-        plan: &Plan<'_>,
     ) -> Result<(), Error> {
+        self.trusted().into_iter().for_each(|driver| driver.note_touched(frame));
+        let plan = &Plan::within(AFTER_INPUT);
         let mut reader = Reader::new(self.tab, plan);
         (reader.script.frame, reader.load_state) = (frame.clone(), before);
         let answered = async {
@@ -324,15 +305,16 @@ impl<'a> Controller<'a> {
             };
             reader.await_input(after, started, moment).await
         };
-        self.follow_navigation(answered.await, plan).await
+        self.follow_navigation(answered.await).await
     }
 
     /// Waits for all that the inputs so far have set off, before the page is closed or left.
-    pub async fn finish(&self, plan: &Plan<'_>) -> Result<(), Error> {
+    pub async fn finish(&self) -> Result<(), Error> {
         let frames = match self.trusted() {
             Some(driver) => driver.take_touched(),
             None => [self.tab.main_frame()].into(),
         };
+        let plan = &Plan::within(AFTER_INPUT);
         for frame in frames {
             let (is_top, mut reader) =
                 (frame == self.tab.main_frame(), Reader::new(self.tab, plan));
@@ -341,18 +323,14 @@ impl<'a> Controller<'a> {
                 // The frame has gone, and its work with it.
                 Err(error)
                     if !is_top && !error.ends_tab() && error.kind() != ErrorKind::Timeout => {}
-                rested => self.follow_navigation(rested, plan).await?,
+                rested => self.follow_navigation(rested).await?,
             }
         }
         Ok(())
     }
 
     /// `waited` is how the wait on the old document has ended.
-    async fn follow_navigation(
-        &self,
-        waited: Result<(), Error>,
-        plan: &Plan<'_>,
-    ) -> Result<(), Error> {
+    async fn follow_navigation(&self, waited: Result<(), Error>) -> Result<(), Error> {
         let mut has_left = match waited {
             Ok(()) => false,
             Err(Error::Navigated) => true,
@@ -360,13 +338,13 @@ impl<'a> Controller<'a> {
             Err(error) => return Err(error),
         };
         if let Some(driver) = self.trusted() {
-            let mut poll = Poll::until(plan.deadline).briskly();
+            let mut poll = Poll::within(AFTER_INPUT).briskly();
             while driver.is_navigating() && poll.again().await {
                 has_left = true;
             }
             driver.take_diversion().and_then(|arrival| arrival.failure).map_or(Ok(()), Err)?;
         }
-        if has_left { self.settle(plan).await } else { Ok(()) }
+        if has_left { self.settle().await } else { Ok(()) }
     }
 
     /// Asks the guard about the frame as it is now, and makes sure that its requests can be heard.
@@ -383,11 +361,8 @@ impl<'a> Controller<'a> {
             hint: "Open a web page first.".to_owned(),
         })?;
         self.tab.guard().may_act(&owner)?;
-        if let Some(driver) = self.trusted() {
-            driver.note_input(
-                &script.frame,
-                (script.frame == self.tab.main_frame()).then_some(owner),
-            );
+        if let Some(driver) = self.trusted().filter(|_| script.frame == self.tab.main_frame()) {
+            driver.note_address(owner);
         }
         Ok(())
     }

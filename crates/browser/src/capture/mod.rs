@@ -42,6 +42,14 @@ pub struct Plan<'a> {
     pub on_phase: &'a (dyn Fn(Phase) + Send + Sync),
 }
 
+impl Plan<'static> {
+    /// A thorough one, of which nobody is told.
+    pub fn within(longest: Duration) -> Self {
+        let (deadline, pause) = (Instant::now() + longest, Duration::ZERO);
+        Self { thorough: true, deadline, patient: false, pause, row_keys: &[], on_phase: &|_| {} }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Loading,

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
 use super::Warning;
 use super::reader::Reader;
 use crate::Error;
-use crate::messages::{Press, Snapshot};
+use crate::messages::Press;
+use crate::wait::Poll;
 
 /// A button that is disabled for longer than this after a load has reached the end of its list.
 const LONGEST_REST: Duration = Duration::from_secs(3);
@@ -55,7 +56,7 @@ impl Reader<'_> {
 
     /// Presses nothing, so a button that could be pressed is `NotAllowed`.
     async fn look_for_button(&mut self) -> Result<Press, Error> {
-        let started = Instant::now();
+        let mut poll = Poll::until(self.until);
         loop {
             let found = self.script.press(false, true).await?;
             if found != Press::Resting {
@@ -64,15 +65,14 @@ impl Reader<'_> {
             self.load_state = self.script.load_state().await?;
             let activity = self.load_state.activity.clone().unwrap_or_default();
             let is_busy = activity.timer.is_some() || !activity.requests.is_empty();
-            if started.elapsed() > if is_busy { LONGEST_REST } else { SHORTEST_REST } {
+            if poll.waited() > if is_busy { LONGEST_REST } else { SHORTEST_REST } {
                 // It may have been enabled just as the page fell idle.
                 return self.script.press(false, true).await;
             }
-            if Instant::now() >= self.until {
+            if !poll.again().await {
                 self.warn(Warning::OutOfTime);
                 return Ok(found);
             }
-            sleep(Duration::from_millis(40)).await;
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::{Error, FrameId, Tab};
 pub const LONGEST_SETTLE: Duration = Duration::from_secs(10);
 /// The most of a read's time that is kept back for copying and extracting the page.
 const FOR_COPYING: Duration = Duration::from_secs(3);
-/// The time between two load states: about a frame. Unlike a poll's it does not grow, since the verdicts go by it.
+/// The time between two samples of the load state: about a frame. Unlike a poll's it does not grow, since the verdicts go by it.
 const BEAT: Duration = Duration::from_millis(15);
 
 pub struct Reader<'a> {
@@ -237,7 +237,7 @@ impl<'a> Reader<'a> {
         Ok(answering.has_grown())
     }
 
-    /// Leaves the page at least as much time as a load state takes from it.
+    /// Leaves the page at least as much time as a sample takes from it.
     pub async fn beat(&mut self) -> Result<(), Error> {
         // A page without scripts can only be waiting for its files, which are often here at once.
         let is_nearly_done = !self.load_state.scripted && self.load_state.age < 50.0;

@@ -35,7 +35,7 @@ struct Asked {
 }
 
 impl Repeats {
-    /// On a busy machine a load state can be late, so a later start alone does not show a new request.
+    /// On a busy machine a sample can be late, so a later start alone does not show a new request.
     pub fn note(&mut self, now: f64, pending: &[PendingRequest]) {
         let mut ages = HashMap::<String, f64>::new();
         for request in pending {

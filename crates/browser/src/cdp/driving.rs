@@ -14,7 +14,7 @@ use url::Url;
 use super::debugger::Debugger;
 use super::input::commands;
 use super::monitor::{Mode, State};
-use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent};
+use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent, Navigation};
 use crate::messages::Upload;
 use crate::wait::PROMPTLY;
 use crate::{Error, FrameId, lock};
@@ -55,7 +55,7 @@ impl Driver for Debugger {
         self.session().run("Page.bringToFront", json!({})).await
     }
 
-    async fn navigate(&self, url: &Url) -> Result<(), Error> {
+    async fn navigate(&self, url: &Url) -> Result<Navigation, Error> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Started {
@@ -75,20 +75,19 @@ impl Driver for Debugger {
         };
         match (arrival.failure.take(), error_text) {
             (Some(failure), _) => Err(failure),
-            (None, Some(_)) if arrival.file.is_some() || is_acting && begun.len() > downloads => {
-                Ok(())
-            }
+            (None, Some(_)) if arrival.file.is_some() => Ok(Navigation::Document),
+            (None, Some(_)) if is_acting && begun.len() > downloads => Ok(Navigation::Download),
             // The browser puts a page of its own in place of an error that has no body.
             (None, Some(_)) if arrival.status >= Some(400) => {
                 let content_type = "text/html".to_owned();
                 arrival.file = Some(File { bytes: Vec::new(), content_type });
-                Ok(())
+                Ok(Navigation::Document)
             }
             (None, Some(code)) => {
                 let url = arrival.url.as_ref().unwrap_or(url).as_str();
                 Err(Error::network(&self.monitor.redactor().address(url), &code))
             }
-            (None, None) => Ok(()),
+            (None, None) => Ok(Navigation::Document),
         }
     }
 
@@ -106,10 +105,12 @@ impl Driver for Debugger {
         try_join_all(sent.collect::<Vec<_>>()).await.map(drop)
     }
 
-    fn note_input(&self, frame: &FrameId, top: Option<Url>) {
-        let mut state = lock(&self.monitor.state);
-        state.touched.insert(frame.clone());
-        state.arrival.url = top.or(state.arrival.url.take());
+    fn note_address(&self, url: Url) {
+        lock(&self.monitor.state).arrival.url = Some(url);
+    }
+
+    fn note_touched(&self, frame: &FrameId) {
+        lock(&self.monitor.state).touched.insert(frame.clone());
     }
 
     fn take_touched(&self) -> HashSet<FrameId> {

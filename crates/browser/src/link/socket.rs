@@ -68,7 +68,6 @@ mod platform {
 mod platform {
     use std::io;
     use std::path::Path;
-    use std::time::Duration;
 
     use tokio::net::windows::named_pipe::{
         ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions,
@@ -100,11 +99,11 @@ mod platform {
     }
 
     pub async fn connect(address: &str) -> io::Result<NamedPipeClient> {
+        let mut poll = crate::wait::Poll::within(crate::wait::FIRST_CONTACT).briskly();
         loop {
             match ClientOptions::new().open(address) {
-                Err(error) if error.raw_os_error() == Some(ERROR_PIPE_BUSY) => {
-                    tokio::time::sleep(Duration::from_millis(5)).await;
-                }
+                Err(error)
+                    if error.raw_os_error() == Some(ERROR_PIPE_BUSY) && poll.again().await => {}
                 opened => return opened,
             }
         }

@@ -18,7 +18,7 @@ use crate::attempt::{Attempt, Finder};
 use crate::conditions::{idle, until};
 use crate::execute::{Prepared, execute, whole_address};
 use crate::secrets::worth_hiding;
-use crate::{Error, Secrets, patient_plan, pointer_to};
+use crate::{Error, Secrets, pointer_to};
 
 /// An agent has just seen its element, so it waits less than a script does.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -27,7 +27,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 /// Sends a new tab to its address, which is where a script made from it will start.
 pub async fn open(tab: &dyn Tab, url: &Url) -> Result<FrameSnapshot, BrowserError> {
-    Controller::new(tab).await?.navigate(url, &patient_plan()).await?;
+    Controller::new(tab).await?.navigate(url).await?;
     look_at_top(tab).await
 }
 
@@ -189,11 +189,7 @@ async fn wait(
             idle(tab, time).await.map(|()| json!(milliseconds as u64))?
         }
         _ if matches!(value.as_str(), "" | "load" | "domcontentloaded" | "networkidle") => {
-            Controller::new(tab)
-                .await?
-                .settle(&patient_plan())
-                .await
-                .map(|()| json!("networkidle"))?
+            Controller::new(tab).await?.settle().await.map(|()| json!("networkidle"))?
         }
         _ => {
             let condition = Condition::TextContains { within: None, text: value.clone() };

@@ -14,7 +14,7 @@ use tabreel_browser::act::{Controller, FrameSnapshot, look};
 use tabreel_browser::wait::Poll;
 use tabreel_error::ErrorKind;
 use tabreel_script::{Lock, Path, Pointer, Quoting, Script, Step, Variables};
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 
 use crate::Error;
 use crate::attempt::Finder;
@@ -225,11 +225,7 @@ async fn watch(
     may_be_late: bool,
 ) -> Result<Vec<FrameSnapshot>, Error> {
     if may_be_late {
-        let plan = tabreel_browser::Plan {
-            deadline: Instant::now() + LONGEST / 2,
-            ..crate::patient_plan()
-        };
-        Controller::new(tab).await?.settle(&plan).await?;
+        Controller::new(tab).await?.settle_within(LONGEST / 2).await?;
     }
     let mut poll = Poll::within(WATCH_FOR);
     loop {

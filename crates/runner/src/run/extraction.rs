@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 use tabreel_browser::act::{FrameSnapshot, look, look_at_top};
-use tabreel_browser::wait::{PROMPTLY, Poll};
-use tabreel_browser::{Content, capture};
+use tabreel_browser::wait::{AFTER_INPUT, PROMPTLY, Poll};
+use tabreel_browser::{Content, Plan, capture};
 use tabreel_error::ErrorKind;
 use tabreel_extract::{Format, Mode, Options};
 use tabreel_locate::Dom;
@@ -12,8 +12,8 @@ use tabreel_script::{Method, Quoting, Step};
 
 use super::answers::{departure, json_in};
 use super::{Question, Run};
+use crate::Error;
 use crate::attempt::{Done, Finder, Found};
-use crate::{Error, patient_plan};
 
 impl Run<'_> {
     pub(super) async fn extract(
@@ -120,7 +120,8 @@ impl Run<'_> {
                 return self.value_of(&Dom::new(&top.page), top.page.body(), method);
             }
         };
-        let Content::Page(page) = capture(self.tab(), &patient_plan()).await?.content else {
+        let Content::Page(page) = capture(self.tab(), &Plan::within(AFTER_INPUT)).await?.content
+        else {
             return Err(Error::new(
                 ErrorKind::Unfit,
                 "the tab shows a file, not a page",

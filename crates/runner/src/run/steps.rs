@@ -11,11 +11,11 @@ use tabreel_script::{Action, Quoting, Step, StepKind, Wait, number};
 use tokio::time::timeout;
 
 use super::Run;
+use crate::Error;
 use crate::attempt::{Attempt, Done, Finder};
 use crate::conditions::{idle, until};
 use crate::execute::{Prepared, execute};
 use crate::finder::StepFinder;
-use crate::{Error, patient_plan};
 
 /// Time for a large file on a slow line.
 const LONGEST_DOWNLOAD: Duration = Duration::from_secs(120);
@@ -188,7 +188,7 @@ impl Run<'_> {
     /// Waits for all that the steps so far have set off, which leaving the page would cut short.
     pub(super) async fn await_work(&self) -> Result<(), Error> {
         for tab in self.tabs.all() {
-            match async { Controller::new(tab).await?.finish(&patient_plan()).await }.await {
+            match async { Controller::new(tab).await?.finish().await }.await {
                 Err(BrowserError::Closed | BrowserError::Dialog(_)) => {}
                 finished => finished?,
             }
@@ -202,7 +202,7 @@ impl Run<'_> {
     /// Waits for whatever the page is still fetching, before something is read from it.
     pub(super) async fn settle(&mut self) -> Result<(), Error> {
         if !std::mem::replace(&mut self.is_settled, true) {
-            Controller::new(self.tab()).await?.settle(&patient_plan()).await?;
+            Controller::new(self.tab()).await?.settle().await?;
         }
         Ok(())
     }

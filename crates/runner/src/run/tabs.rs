@@ -8,7 +8,7 @@ use tabreel_browser::wait::Poll;
 use tabreel_browser::{Browser, Guard, Tab};
 use tabreel_error::ErrorKind;
 
-use crate::{Error, patient_plan};
+use crate::Error;
 
 pub struct Tabs {
     browser: Arc<dyn Browser>,
@@ -39,7 +39,7 @@ impl Tabs {
     pub async fn prepare(&mut self) -> Result<(), Error> {
         let controller = Controller::new(self.current()).await?;
         if controller.dialog().is_some_and(|dialog| dialog.r#type == "alert") {
-            controller.answer_dialog(true, None, &patient_plan()).await?;
+            controller.answer_dialog(true, None).await?;
         }
         self.scripted = controller.scripted().or(self.scripted.take());
         Ok(())
@@ -51,7 +51,7 @@ impl Tabs {
             self.take_new().await?;
             if let Some(at) = self.meant(which).await? {
                 self.visited.push(at);
-                return Ok(Controller::new(self.current()).await?.settle(&patient_plan()).await?);
+                return Ok(Controller::new(self.current()).await?.settle().await?);
             } else if !poll.again().await {
                 let hint =
                     "Give `new`, `previous`, a number from 1, or part of an address or title.";

@@ -14,7 +14,7 @@ steps:
   - {extract: said, locators: [{id: said}], store_as: said}
 "#;
 
-pub enum Door<'a> {
+pub enum Interface<'a> {
     Mcp(Mcp),
     Http(&'a Api),
     /// A new process for each request.
@@ -22,7 +22,7 @@ pub enum Door<'a> {
 }
 
 pub struct Client<'a> {
-    door: Door<'a>,
+    interface: Interface<'a>,
     site: &'a Site,
     /// A tab in the user's browser, and the ticket that it shows.
     tab: Option<(Value, usize)>,
@@ -34,14 +34,14 @@ pub struct Client<'a> {
 pub type Ending = Result<String, String>;
 
 impl<'a> Client<'a> {
-    pub fn new(door: Door<'a>, site: &'a Site) -> Self {
-        Self { door, site, tab: None, unclosed: Vec::new() }
+    pub fn new(interface: Interface<'a>, site: &'a Site) -> Self {
+        Self { interface, site, tab: None, unclosed: Vec::new() }
     }
 
     /// The server that only this client uses.
     pub fn process(&self) -> Option<u32> {
-        match &self.door {
-            Door::Mcp(mcp) => Some(mcp.process.0.id()),
+        match &self.interface {
+            Interface::Mcp(mcp) => Some(mcp.process.0.id()),
             _ => None,
         }
     }
@@ -109,17 +109,17 @@ impl<'a> Client<'a> {
 
     /// A process that lives for one request would start a browser for each.
     pub fn via<'v>(&self, wanted: &'v str) -> &'v str {
-        if matches!(self.door, Door::Shell(_)) { "user" } else { wanted }
+        if matches!(self.interface, Interface::Shell(_)) { "user" } else { wanted }
     }
 
     fn ask(&mut self, operation: &str, arguments: Value) -> Value {
-        match &mut self.door {
-            Door::Mcp(mcp) => {
+        match &mut self.interface {
+            Interface::Mcp(mcp) => {
                 let text = mcp.call(operation, arguments)["content"][0]["text"].take();
                 serde_json::from_str(text.as_str().unwrap()).unwrap_or(json!({ "content": text }))
             }
-            Door::Http(api) => api.post(&format!("/api/v1/{operation}"), arguments).json(),
-            Door::Shell(user) => {
+            Interface::Http(api) => api.post(&format!("/api/v1/{operation}"), arguments).json(),
+            Interface::Shell(user) => {
                 user.run(&["call", operation, &arguments.to_string(), "--json"]).json()
             }
         }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use tabreel_testbed::{Api, Chromium, Mcp, Site, Usage, User, signal, until};
 
-use client::{Client, Door, Ending, SCRIPT};
+use client::{Client, Ending, Interface, SCRIPT};
 
 const ROUNDS: usize = 10;
 /// In each round. Every eleventh is a run.
@@ -32,12 +32,12 @@ fn main() {
     std::fs::create_dir_all(user.path("home/scripts")).unwrap();
     user.save("home/scripts/ticket.nav.yaml", SCRIPT.replace("START", &site.url("/ticket")));
     let api = Api::start(&user);
-    let door = |number| match number {
-        0..3 => Door::Mcp(Mcp::start(&user, &[])),
-        3..6 => Door::Http(&api),
-        _ => Door::Shell(&user),
+    let interface = |number| match number {
+        0..3 => Interface::Mcp(Mcp::start(&user, &[])),
+        3..6 => Interface::Http(&api),
+        _ => Interface::Shell(&user),
     };
-    let mut clients: Vec<_> = (0..8).map(|number| Client::new(door(number), &site)).collect();
+    let mut clients: Vec<_> = (0..8).map(|number| Client::new(interface(number), &site)).collect();
     let servers: Vec<u32> =
         clients.iter().filter_map(Client::process).chain([api.process.0.id()]).collect();
 

@@ -18,7 +18,7 @@ import { WhereToRecord } from "./where-to-record";
 
 const PANES = ["Steps", "YAML", "Past runs"] as const;
 
-export function Bench({ name }: { name: string }) {
+export function Workspace({ name }: { name: string }) {
   const now = useStore(state);
   const opening = useLoad(() => call("open_script", { script: name }), [name]);
   const [pane, setPane] = useState<(typeof PANES)[number]>("Steps");
@@ -54,7 +54,7 @@ export function Bench({ name }: { name: string }) {
   const isBroken = script.problems.some(({ severity }) => severity === "error");
 
   return (
-    <div class={isWide ? "bench wide" : "bench"}>
+    <div class={isWide ? "workspace wide" : "workspace"}>
       <div class="row bar">
         <a class="button quiet square" href={address("scripts")} aria-label="All scripts">
           <Icon name="back" />
@@ -95,7 +95,7 @@ export function Bench({ name }: { name: string }) {
         </button>
       </div>
 
-      <section class="stage" aria-label="Live view">
+      <section class="viewer" aria-label="Live view">
         <Problem error={now.error}>
           <IconButton icon="close" label="Dismiss" onClick={() => command({ do: "dismiss_error" })} />
         </Problem>
