@@ -2,13 +2,16 @@
 
 use tabreel_page::NodeId;
 
+use crate::names::Counted;
 use crate::noise::{is_generated, is_state};
-use crate::words::tidy;
+use crate::words::{stems, tidy};
 use crate::{Dom, Features};
 
 /// With one of these, a link to a record's page may delete the record.
 const METHODS: [&str; 7] =
     ["data-method", "data-turbo-method", "hx-get", "hx-post", "hx-put", "hx-patch", "hx-delete"];
+/// How the attributes begin by which a script takes a link over.
+const HOOKS: [&str; 7] = ["on", "data-", "hx-", "ng-", "x-on", "@", "jsaction"];
 /// A larger picture is content, which changes from run to run.
 const LARGEST_ICON: f32 = 48.0;
 
@@ -22,6 +25,7 @@ impl Features {
             && !href.to_lowercase().starts_with("javascript:")
             && href != "about:blank"
             && !["#", "#!", "#0"].iter().any(|nowhere| href.ends_with(nowhere));
+        self.is_vague = href.strip_prefix('#').is_some_and(|fragment| !is_route(fragment));
     }
 }
 
@@ -33,7 +37,13 @@ impl Dom<'_> {
             let given = METHODS.into_iter().filter(|name| !attr(name).is_empty());
             features
                 .link_to(href, &given.map(|name| [name, attr(name)].concat()).collect::<String>());
-            features.has_target &= !self.leads_nowhere(href);
+            if let Some(fragment) = self.anchor_within(href) {
+                // A script gives the meaning to a link to the page that it is on, unless it names a part.
+                let part = self.ids.get(fragment);
+                features.has_target &= part.is_some();
+                features.is_vague =
+                    !part.is_some_and(|part| self.only_shows(node, &features.name, *part));
+            }
         } else if attr("name").is_empty() {
         } else if self.is_toggle(node) {
             features.effect = digest(&[attr("name"), attr("value")]);
@@ -44,21 +54,48 @@ impl Dom<'_> {
             // An `<input>` sends its own name, with a default.
             let value = if self.page.tag(node) == "input" { &features.name } else { attr("value") };
             features.effect = digest(&[attr("name"), value, action]);
+            features.is_vague =
+                value.is_empty() && !form.is_some_and(|form| self.is_told_by_name(node, form));
         }
         if self.is_field(node) && !matches!(attr("autocomplete"), "on" | "off" | "false" | "nope") {
             features.autocomplete = tidy(attr("autocomplete"), 60).to_lowercase();
         }
     }
 
-    /// A script gives the meaning to a link to the page that it is on, unless it names a route or a part.
-    fn leads_nowhere(&self, href: &str) -> bool {
+    /// Whether a form's submit buttons go by their names, which then say what each does.
+    fn is_told_by_name(&self, button: NodeId, form: NodeId) -> bool {
+        let others = self.page.descendants(form).filter(|it| *it != button && self.submits(*it));
+        let names: Vec<_> = others.map(|other| self.attr(other, "name")).collect();
+        names.iter().any(|name| !name.is_empty()) && !names.contains(&self.attr(button, "name"))
+    }
+
+    /// Whether a link shows no sign of a script, and all of its name is in the heading or the id of `part`.
+    fn only_shows(&self, link: NodeId, name: &str, part: NodeId) -> bool {
+        let is_hook = |attribute: &str| HOOKS.iter().any(|hook| attribute.starts_with(hook));
+        let heading = self.page.subtree(part).take(20).find(|it| self.role(*it) == "heading");
+        let heading = heading.map(|heading| self.text(heading, 80)).unwrap_or_default();
+        let (said, about) = (stems(name), stems(&format!("{heading} {}", self.attr(part, "id"))));
+        self.role(link) == "link"
+            && !self.page.attrs(link).any(|(attribute, _)| is_hook(attribute))
+            && !said.is_empty()
+            && said.is_subset(&about)
+    }
+
+    /// Whether a name has what may be a count, and no other control has its words with another number.
+    pub(crate) fn has_lone_count(&self, name: &str) -> bool {
+        Counted::of(name).is_some_and(|counted| {
+            !self.controls().any(|other| counted.is_in_series_with(&self.name(other)))
+        })
+    }
+
+    /// The fragment of a link to the page that it is on, unless that is a route.
+    fn anchor_within<'h>(&self, href: &'h str) -> Option<&'h str> {
         let (document, fragment) = href.split_once('#').unwrap_or((href, ""));
         let is_here = self.page.url().is_some_and(|here| {
             here.join(document)
                 .is_ok_and(|there| Some(there.as_str()) == here.as_str().split('#').next())
         });
-        let is_route = fragment.len() > 2 && fragment.contains('/');
-        (document.is_empty() || is_here) && !is_route && !self.ids.contains_key(fragment)
+        ((document.is_empty() || is_here) && !is_route(fragment)).then_some(fragment)
     }
 
     /// What is drawn in a control that has no name.
@@ -96,6 +133,10 @@ impl Dom<'_> {
         let badges = self.page.descendants(node).take(20).filter(is_badge);
         badges.map(|badge| self.text(badge, 8)).find(is_figure).unwrap_or_default()
     }
+}
+
+fn is_route(fragment: &str) -> bool {
+    fragment.len() > 2 && fragment.contains('/')
 }
 
 /// Empty if every part is. It is kept too short to give away a token in an address.

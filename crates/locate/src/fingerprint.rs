@@ -32,6 +32,9 @@ pub struct Features {
     /// The count in its name. A lock file has none.
     #[serde(skip)]
     pub badge: String,
+    /// Its name has a number that may be a count, and it is in no numbered series. A lock file has none.
+    #[serde(skip)]
+    pub has_lone_count: bool,
     /// For a control with no name: a digest of what is drawn in it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub icon: String,
@@ -59,6 +62,9 @@ pub struct Features {
     /// Its link leads somewhere, which `#` does not. A lock file has none.
     #[serde(skip)]
     pub has_target: bool,
+    /// Its anchor, or its name with no value, could stand for any action. A lock file has none.
+    #[serde(skip)]
+    pub is_vague: bool,
     /// A digest of the rest of its link, or of the name and value that it submits.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub effect: String,
@@ -78,6 +84,9 @@ pub struct Features {
     /// Other inputs may lead to another heading. A lock file has none.
     #[serde(skip)]
     pub heading_may_vary: bool,
+    /// A person has accepted it under another heading, so it is held to none.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub heading_has_varied: bool,
     /// The next heading out, where `section` names one of several panes that it stands after.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub beyond: String,
@@ -168,7 +177,8 @@ impl Fingerprint {
 
 impl Features {
     pub fn of(dom: &Dom, node: NodeId, purpose: Purpose) -> Self {
-        let (page, features) = (dom.page, Self::recorded(dom, node, purpose));
+        let (page, mut features) = (dom.page, Self::recorded(dom, node, purpose));
+        features.has_lone_count = purpose != Purpose::Read && dom.has_lone_count(&features.name);
         if purpose == Purpose::Read || !features.record.is_empty() {
             return features;
         }
@@ -259,7 +269,7 @@ impl Features {
 }
 
 impl Dom<'_> {
-    fn submits(&self, node: NodeId) -> bool {
+    pub(crate) fn submits(&self, node: NodeId) -> bool {
         self.input_type(node) == "submit"
             || self.page.tag(node) == "button"
                 && matches!(self.attr(node, "type"), "" | "submit")

@@ -8,6 +8,9 @@ use regex::Regex;
 use crate::words::timeless;
 
 const PUNCTUATION: &str = ".,:;!?¡¿'\"‘’“”„()[]{}…·•|/\\_*–—。、，：；！？（）「」";
+/// A number before one of these, or before a shorter word, is an amount. They only ever refuse.
+const UNITS: &str = "dollar dólare euro pound libra franc peso rupee cent credit point coin token \
+    share second minute hour hora heure jour night week month year gram kilo litre liter metre meter mile";
 
 /// "Cart (2)" is "CART (3)", but "Order 2" is not "Order 3", nor "Zoom +" "Zoom -".
 pub fn is_same_name(one: &str, other: &str) -> bool {
@@ -42,10 +45,70 @@ pub fn without_badge(was: &str, found: &str, badge: &str) -> Option<(String, Str
     Some((was.to_owned(), format!("{before}{after}")))
 }
 
-/// Without a number in brackets, or a time that changes by itself.
+/// Whether two texts with no words show the same symbols, whatever their figures.
+pub fn has_same_symbols(one: &str, other: &str) -> bool {
+    let symbols = |text: &str| -> String {
+        let pairs = text.chars().zip([' '].into_iter().chain(text.chars()));
+        let kept = pairs.filter(|&(sign, before)| {
+            let is_of_figure = sign.is_numeric() || before.is_numeric() && "+.,:".contains(sign);
+            !is_of_figure && !sign.is_whitespace() && !"()\u{fe0e}\u{fe0f}".contains(sign)
+        });
+        kept.map(|(sign, _)| sign).collect()
+    };
+    symbols(one) == symbols(other)
+}
+
+/// A name with one small number, which stands where a count would.
+pub struct Counted<'a> {
+    /// The name without the number.
+    pub words: String,
+    pub figure: &'a str,
+    pub is_last: bool,
+}
+
+impl<'a> Counted<'a> {
+    /// A count follows a single word, as in "Inbox 3", or comes before a closing plural, as in
+    /// "Show 12 results". In "Delete order 12" and "Bestellung 12 löschen" the number says which.
+    pub fn of(name: &'a str) -> Option<Self> {
+        let all: Vec<_> = name.split_whitespace().collect();
+        let at = all
+            .iter()
+            .position(|word| word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit()))?;
+        let (before, [figure, after @ ..]) = all.split_at(at) else { return None };
+        // In a script with no capitals, what stands between two spaces may be a whole sentence.
+        let is_word =
+            |word: &&str| word.chars().all(|letter| letter.is_lowercase() || letter.is_uppercase());
+        let is_placed = match after {
+            [] => before.len() == 1,
+            [noun] => {
+                let noun = noun.to_lowercase();
+                let one = noun.strip_suffix('s').unwrap_or_default();
+                one.len() > 3 && !UNITS.split(' ').any(|unit| unit == one)
+            }
+            _ => false,
+        };
+        (is_placed && before.iter().chain(after).all(is_word)).then(|| Self {
+            words: [before, after].concat().join(" ").to_lowercase(),
+            figure,
+            is_last: after.is_empty(),
+        })
+    }
+
+    /// Whether `name` has these words with another number, as the next item of a list would.
+    pub fn is_in_series_with(&self, name: &str) -> bool {
+        let (figures, words): (Vec<_>, Vec<_>) =
+            name.split_whitespace().partition(|word| word.contains(char::is_numeric));
+        figures.iter().any(|figure| *figure != self.figure)
+            && words.join(" ").to_lowercase() == self.words
+    }
+}
+
+/// Without a count in brackets, or a time that changes by itself. Four plain digits are an id.
 fn uncounted(name: &str) -> String {
-    static COUNTS: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"[(\[（] ?[0-9][0-9,.]*[kK]?\+? ?[)\]）]").ok());
+    static COUNTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let count = r"[0-9]{1,3}(?:[,.][0-9]+)*[kK]?\+?|[0-9]+\+";
+        Regex::new(&format!(r"[(\[（] ?(?:{count}) ?[)\]）]")).ok()
+    });
     let bare = COUNTS.as_ref().map(|counts| timeless(&counts.replace_all(name, " ")));
     bare.filter(|bare| !bare.trim().is_empty()).unwrap_or_else(|| name.to_owned())
 }

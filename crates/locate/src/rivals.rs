@@ -19,7 +19,7 @@ impl Fingerprint {
         let key = dom.key_for(node, purpose).unwrap_or_default();
         element.record.clear();
         for features in [&mut element].into_iter().chain(&mut rivals) {
-            (features.badge, features.has_target) = Default::default();
+            (features.badge, features.has_target, features.is_vague) = Default::default();
         }
         let mut fingerprint = Self { element, rivals };
         fingerprint.pin(&key, &key);
@@ -30,5 +30,11 @@ impl Fingerprint {
     pub fn among(element: Features, mut others: Vec<Features>) -> Self {
         heal::keep_most_like(&element, &mut others, RIVALS);
         Self { element, rivals: others }
+    }
+
+    /// Makes it the one to use in place of `old`, once a person has accepted `found`, which it was taken from.
+    pub fn succeed(&mut self, old: &Self, found: &Features) {
+        self.element.heading_has_varied =
+            old.element.heading_has_varied || heal::has_varying_heading(old, found);
     }
 }

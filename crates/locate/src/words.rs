@@ -6,6 +6,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tabreel_page::stands_alone;
 
+/// In English, German, French and Spanish.
+const MONTHS: &str = "january february march april may june july august september october november \
+    december jan feb mar apr jun jul aug sep sept oct nov dec januar februar märz mai juni juli \
+    oktober dezember janvier février mars avril juin juillet août septembre octobre novembre décembre \
+    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday montag dienstag \
+    mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi dimanche \
+    lunes martes miércoles jueves viernes sábado domingo";
+
 /// With single spaces, and cut to `most` characters.
 pub fn tidy(text: &str, most: usize) -> String {
     let mut tidy = String::new();
@@ -72,11 +81,37 @@ pub fn timeless(text: &str) -> String {
     TIMES.as_ref().map_or_else(|| text.to_owned(), |times| times.replace_all(text, "").into_owned())
 }
 
-/// Without a count, as in "Basket (2)".
+/// In lower case, with one and the same word for each date, weekday and time of day.
+pub fn undated(text: &str) -> String {
+    static DATES: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let (day, year) = (r"[0-3]?[0-9](?:st|nd|rd|th|er)?", "(?:19|20)[0-9]{2}");
+        let (month, weekday) = (MONTHS.replace(' ', "|"), WEEKDAYS.replace(' ', "|"));
+        // A month counts only beside a number, since April may be a person.
+        let worded = format!(r"{day}\.? (?:of |de )?(?:{month})|(?:{month})\.? {day}");
+        let forms = [
+            format!(
+                r"(?:(?:{weekday}|mon|tue|wed|thu|fri|sat|sun)\.?,? )?(?:{worded})(?:\.?,? (?:de )?{year})?"
+            ),
+            format!("(?:{month}) {year}|{weekday}"),
+            format!(
+                "{year}[-/.][0-9]{{1,2}}[-/.]{day}|{day}[-/.]{day}[-/.]{year}|{day}/{day}/[0-9]{{2}}"
+            ),
+            "[0-2]?[0-9]:[0-5][0-9](?: ?[ap]m)?".to_owned(),
+        ];
+        let eastern = format!("(?:{year}[年년] ?)?[0-9]{{1,2}}[月월] ?{day}[日일]");
+        Regex::new(&format!(r"(?-u:\b)(?:{})(?-u:\b)|{eastern}", forms.join("|"))).ok()
+    });
+    let text = timeless(text).to_lowercase();
+    DATES.as_ref().map(|dates| dates.replace_all(&text, " date ").into_owned()).unwrap_or(text)
+}
+
+/// Without a count, as in "Basket (2)". Four digits are an id.
 pub fn unnumbered(text: &str) -> String {
     let is_count = |word: &&str| {
+        let figure = word.trim_matches(['(', ')']);
         word.starts_with('(')
-            && word.trim_matches(['(', ')']).bytes().all(|byte| byte.is_ascii_digit())
+            && figure.len() <= 3
+            && figure.bytes().all(|byte| byte.is_ascii_digit())
     };
     text.split(' ').filter(|word| !is_count(word)).collect::<Vec<_>>().join(" ")
 }

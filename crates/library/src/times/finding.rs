@@ -20,6 +20,8 @@ pub(super) struct Time {
     pub seconds: i64,
     /// The length of its smallest unit.
     pub unit: i64,
+    /// No word says that it is a time: "3m" may be a length.
+    pub is_bare: bool,
 }
 
 struct Token {
@@ -77,7 +79,9 @@ fn worded(tokens: &[Token]) -> Option<(Time, &[Token])> {
                 !parts(rest).any(|(it, _)| matches!(it, Part::After(other) if other != sign))
             })
             .map(|(time, rest)| (directed(time, sign), rest)),
-        Part::Whole(sign, unit) => Some((Time { seconds: sign * unit, unit }, rest)),
+        Part::Whole(sign, unit) => {
+            Some((Time { seconds: sign * unit, unit, is_bare: false }, rest))
+        }
         _ => None,
     });
     let followed = length(tokens).into_iter().flat_map(|(time, rest)| {
@@ -99,7 +103,8 @@ fn bare<'a>(line: &str, tokens: &'a [Token]) -> Option<(Time, &'a [Token])> {
         || before.is_empty() && after.starts_with(DOTS)
         || before.ends_with('[') && after.starts_with("](");
     let is_short = number.place.end == unit.place.start && unit.word.len() <= 2;
-    (is_set_off && is_short).then_some((Time { seconds: time.seconds * PAST, ..time }, rest))
+    (is_set_off && is_short)
+        .then_some((Time { seconds: time.seconds * PAST, is_bare: true, ..time }, rest))
 }
 
 fn length(tokens: &[Token]) -> Option<(Time, &[Token])> {
@@ -123,7 +128,7 @@ fn amount(mut tokens: &[Token]) -> Option<(Time, &[Token])> {
             let is_longer = |other: &[Token]| rest.len() < other.len();
             match part {
                 Part::Unit(unit) if found.is_none_or(|(_, other)| is_longer(other)) => {
-                    found = Some((Time { seconds: counted * unit, unit }, rest));
+                    found = Some((Time { seconds: counted * unit, unit, is_bare: false }, rest));
                 }
                 Part::Number(number) if count.is_none() => next = Some((Some(number), rest)),
                 // In "seat 12, an hour ago" the number is not the time's.

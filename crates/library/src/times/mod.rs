@@ -31,10 +31,12 @@ pub(crate) fn without_times(line: &str) -> String {
 }
 
 /// "Ships in 3 days" and "built 40 years ago" are also facts, which can be corrected. So those
-/// have to point at the same moment as before.
+/// have to point at the same moment as before. A bare "3m" has to have aged by about `elapsed`.
 fn has_aged(was: Time, is: Time, elapsed: i64) -> bool {
     let (unit, drift) = (was.unit.max(is.unit), (was.seconds - is.seconds - elapsed).abs());
-    if was.seconds > 0 || is.seconds > 0 {
+    if was.is_bare || is.is_bare {
+        is.seconds <= was.seconds && drift <= unit.min(elapsed)
+    } else if was.seconds > 0 || is.seconds > 0 {
         is.seconds <= was.seconds && drift <= unit.min(elapsed.max(HOUR)) + 1
     } else {
         was.unit.min(is.unit) < YEAR || drift <= YEAR

@@ -92,7 +92,6 @@ fn a_relative_time_that_has_moved_on_makes_no_version() {
         ("**1 hour, 5 minutes ago**", "**2 years ago**"),
         ("2 years ago", "3 years ago"),
         ("[3 min. ago](https://example.org/1)", "[4 hr. ago](https://example.org/1)"),
-        ("@ada · 3m", "@ada · 2h"),
         ("Today at 10:32", "Yesterday at 10:32"),
         ("Ends in 3 minutes", "Ends in 2 minutes"),
         ("vor 3 Minuten", "vor einer Stunde"),
@@ -120,6 +119,20 @@ fn a_relative_time_that_has_moved_on_makes_no_version() {
         assert_eq!(outcome(old, new, 0), Unchanged, "{old} → {new}");
     }
     assert_eq!(outcome("Ends in 5 days", "Ends in 3 days", 48), Unchanged);
+}
+
+#[test]
+fn a_bare_figure_is_a_time_only_if_it_has_aged_with_the_clock() {
+    for (old, new, hours, expected) in [
+        ("@ada · 3m", "@ada · 2h", 2, Unchanged),
+        ("@ada · 5h", "@ada · 1d", 30, Unchanged),
+        ("Rope · 3m", "Rope · 5m", 0, Updated),
+        ("Rope · 3m", "Rope · 4m", 0, Updated),
+        ("Rope · 3m", "Rope · 5m", 24, Updated),
+        ("Battery · 12h", "Battery · 10h", 1, Updated),
+    ] {
+        assert_eq!(outcome(old, new, hours), expected, "{old} → {new} after {hours} hours");
+    }
 }
 
 #[test]

@@ -6,12 +6,14 @@
 use std::collections::BTreeSet;
 
 use super::family;
-use crate::names::{is_same_name, without_badge};
+use crate::names::{Counted, has_same_symbols, is_same_name, without_badge};
 use crate::noise::{is_generated, is_state};
+use crate::words::{has_phrase, undated};
 use crate::{Features, Fingerprint};
 
 /// It has the recorded name, or has none and looks as it did.
-pub fn is_unchanged(was: &Features, found: &Features) -> bool {
+pub fn is_unchanged(recorded: &Fingerprint, found: &Features) -> bool {
+    let was = &recorded.element;
     if was.name.is_empty() || found.name.is_empty() {
         return was.name == found.name && has_same_face(was, found);
     }
@@ -24,9 +26,33 @@ pub fn is_unchanged(was: &Features, found: &Features) -> bool {
     let has_same_words = was.text.is_empty()
         || found.text.is_empty()
         || is_same_name(&was.text, &found.text)
-        || !was.text.contains(char::is_alphabetic) && !found.text.contains(char::is_alphabetic)
+        || !was.text.contains(char::is_alphabetic)
+            && !found.text.contains(char::is_alphabetic)
+            && has_same_symbols(&was.text, &found.text)
         || is_same_name(&found.text, &found.name);
-    is_called(&was.name) && has_same_words || is_called(&was.named_after)
+    (is_called(&was.name) || is_recounted(recorded, found)) && has_same_words
+        || is_called(&was.named_after)
+}
+
+/// Whether the names differ in a bare number that nothing shows to be an id, an input or an amount.
+fn is_recounted(Fingerprint { element: was, rivals }: &Fingerprint, found: &Features) -> bool {
+    // A number that closes the name and is also said nearby is that of the thing on show.
+    let count = |of: &Features| {
+        let counted = Counted::of(&of.name)?;
+        let is_said = |text: &String| has_phrase(&undated(text), counted.figure);
+        let is_id = counted.is_last && [&of.near, &of.section, &of.record].into_iter().any(is_said);
+        let is_listed = rivals.iter().any(|rival| counted.is_in_series_with(&rival.name));
+        (!is_id && !is_listed).then_some(counted.words)
+    };
+    // An element that a variable chooses has no path.
+    let is_from_input = was.path.is_empty() || !was.named_after.is_empty();
+    found.has_lone_count
+        && !is_from_input
+        && family(was) == "other"
+        && found.kind != "submit"
+        && (&was.id, &was.test_id, &was.href, &was.effect)
+            == (&found.id, &found.test_id, &found.href, &found.effect)
+        && count(was).is_some_and(|words| Some(words) == count(found))
 }
 
 /// `others` are the page's candidates. A mark that controls of different names share says nothing.
@@ -41,7 +67,7 @@ pub fn does_the_same(recorded: &Fingerprint, found: &Features, others: &[Feature
             && !is_shared(was, &recorded.rivals)
             && !is_shared(found, others)
     };
-    let sends_the_same = !was.effect.is_empty() && was.effect == found.effect;
+    let sends_the_same = !was.effect.is_empty() && was.effect == found.effect && !found.is_vague;
     let by_kind = match family(was) {
         "field" | "slider" | "file" => keeps(|of| &of.field) || keeps(|of| &of.autocomplete),
         // The first lock files have no `effect`, and a lone box needs none.
@@ -59,6 +85,7 @@ pub fn has_same_target(was: &Features, found: &Features) -> bool {
         bare.unwrap_or(href).trim_start_matches("www.").trim_end_matches('/')
     }
     found.has_target
+        && !found.is_vague
         && !was.href.is_empty()
         && place(&was.href) == place(&found.href)
         && was.effect == found.effect

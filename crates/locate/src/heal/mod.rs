@@ -35,7 +35,7 @@ pub fn agrees(recorded: &Fingerprint, found: &Features, purpose: Purpose) -> boo
     if purpose == Purpose::Read {
         // What is read changes from run to run, and may come to say what a rival did.
         let is_marked = same(&was.id, &found.id) || same(&was.test_id, &found.test_id);
-        let is_alike = was.name.is_empty() && was.tag == found.tag || is_unchanged(was, found);
+        let is_alike = was.name.is_empty() && was.tag == found.tag || is_unchanged(recorded, found);
         return is_marked && !was.wording.is_empty()
             || (is_marked || is_alike)
                 && may_be(recorded, found)
@@ -43,7 +43,7 @@ pub fn agrees(recorded: &Fingerprint, found: &Features, purpose: Purpose) -> boo
     }
     // A field's label takes in its hints and complaints, which come and go.
     let is_relabelled = family(was) == "field" && overlap(&was.name, &found.name) > 0.0;
-    (is_relabelled || is_unchanged(was, found))
+    (is_relabelled || is_unchanged(recorded, found))
         && may_be(recorded, found)
         && may_take(recorded, found, &[], purpose)
 }
@@ -71,9 +71,19 @@ pub fn may_take(
     };
     closer_rivals(recorded, found).next().is_none()
         && (purpose == Purpose::Read
-            || (is_unchanged(was, found) && !veto::is_in_another_part(was, found)
+            || (is_unchanged(recorded, found) && !veto::is_in_another_part(was, found)
                 || is_vouched_for())
-                && !veto::has_other_subject(was, found))
+                && !veto::has_other_subject(was, found, is_vouched_for))
+}
+
+/// Whether a candidate is refused for its heading, and that looks like one that changes by itself.
+/// A heading that a redesign has replaced comes with another place and has no word left.
+pub(crate) fn has_varying_heading(recorded: &Fingerprint, found: &Features) -> bool {
+    let was = &recorded.element;
+    is_unchanged(recorded, found)
+        && !veto::is_in_another_part(was, found)
+        && veto::has_other_subject(was, found, || does_the_same(recorded, found, &[]))
+        && (was.path == found.path || overlap(&was.section, &found.section) > 0.0)
 }
 
 /// Keeps the `count` that are most like `element`, less any that does just what it does.

@@ -129,7 +129,7 @@ pub fn signals(
     let differ = |a: &str, b: &str| f64::from(!a.is_empty() && !b.is_empty() && a != b);
     let row = |(found, theirs): &(&Features, Words)| {
         let is_named_alike =
-            is_namesake(theirs) || !found.name.is_empty() && is_unchanged(was, found);
+            is_namesake(theirs) || !found.name.is_empty() && is_unchanged(recorded, found);
         // As from `email` to `login_email`.
         let has_grown = !was.field.is_empty() && stems(&was.field).is_subset(&stems(&found.field));
         let other_field = differ(&was.field, &found.field) * f64::from(!has_grown);

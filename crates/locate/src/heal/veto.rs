@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::evidence::has_same_target;
 use crate::Features;
-use crate::words::{has_phrase, plain, stems, unnumbered};
+use crate::words::{has_phrase, overlap, plain, stems, undated, unnumbered};
 
 /// The two states of a switch, which has one test id for both. These only ever refuse.
 const OPPOSITES: [(&str, &str); 14] = [
@@ -23,6 +23,11 @@ const OPPOSITES: [(&str, &str); 14] = [
     ("first min minimum from", "last max maximum to"),
     ("billing", "shipping delivery"),
 ];
+
+/// What a section is called for want of a heading, which says nothing about whose a button is.
+const LANDMARKS: [&str; 4] = ["navigation", "header", "footer", "aside"];
+/// Forms that share more than this of their fields' words are much the same.
+const SAME_FORM: f64 = 0.5;
 
 /// Whether the part of the page that the element was in is still there, with the candidate outside it.
 pub fn is_in_another_part(was: &Features, found: &Features) -> bool {
@@ -46,19 +51,31 @@ pub fn is_twin(was: &Features, rival: &Features, found: &Features) -> bool {
 /// Whether the same page now shows something else, such as another database.
 ///
 /// Outside a record, the heading is what says whose button it is. A redesign may reword a heading,
-/// so another one counts only where nothing else has changed.
-pub fn has_other_subject(was: &Features, found: &Features) -> bool {
-    let is_swapped = |was: &str, found: &str| is_swap(&unnumbered(was), &unnumbered(found));
+/// so evidence outweighs another one. It does not where the name and the place are as they were,
+/// since one template gives the same test id to every database's button.
+pub fn has_other_subject(
+    was: &Features,
+    found: &Features,
+    has_evidence: impl Fn() -> bool,
+) -> bool {
+    let is_swapped = |was: &str, found: &str| {
+        let (was, found) = (unnumbered(was), unnumbered(found));
+        is_swap(&was, &found)
+            && is_swap(&undated(&was), &undated(&found))
+            && ![was, found].iter().all(|part| LANDMARKS.contains(&part.as_str()))
+    };
+    // A link's target, or the fields that a form's own button sends, say what it is about.
+    let says_its_subject = has_same_target(was, found)
+        || found.is_default && overlap(&was.form, &found.form) > SAME_FORM;
     was.record.is_empty()
         && matches!(super::family(was), "other" | "checkbox")
         && !was.heading_may_vary
-        // A link's target, or the fields that a form's own button sends, say what it is about.
-        && !has_same_target(was, found)
-        && !found.is_default
-        && (&was.path, &was.class, &was.name) == (&found.path, &found.class, &found.name)
+        && !was.heading_has_varied
+        && !says_its_subject
         // Panes may be called the same on everyone's page.
         && (is_swapped(&was.section, &found.section) && !is_same_page(was, found)
             || is_swapped(&was.beyond, &found.beyond))
+        && ((&was.path, &was.name) == (&found.path, &found.name) || !has_evidence())
 }
 
 /// The nearest heading differs only because a pane's heading has become a label, or the title has gained a subtitle.

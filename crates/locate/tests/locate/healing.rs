@@ -63,6 +63,11 @@ fn a_changed_name_is_refused_in_any_language_without_evidence() {
         ("<button>Save", "<button>Save and close"),
         ("<button>Order 2", "<button>Order 3"),
         ("<button>Pay $1.50", "<button>Pay $150"),
+        ("<button>Delete invoice (1041)", "<button>Delete invoice (2077)"),
+        ("<button data-testid=x>Delete (1041)", "<button data-testid=x>Delete (2077)"),
+        ("<button aria-label=Aktion>💾", "<button aria-label=Aktion>🗑"),
+        ("<button name=op>Speichern", "<button name=op>Löschen"),
+        ("<button name=op>Keep</button><button>Help", "<button name=op>Drop</button><button>Help"),
         ("<button>Zoom +", "<button>Zoom -"),
         ("<button aria-label=Action>Keep", "<button aria-label=Action>Drop"),
         ("<button><i class=disk></i>", "<button><i class=bin></i>"),
@@ -101,6 +106,10 @@ fn a_changed_name_is_healed_on_evidence() {
         ("<button data-testid=go>Show 12 results", "<button data-testid=go>Show 15 results"),
         ("<a href=#/orders>Orders", "<a href=#/orders>Purchases"),
         ("<button name=do value=keep>Keep", "<button name=do value=keep>Store"),
+        (
+            "<button name=_save>Save</button><button name=_continue>Go on",
+            "<button name=_save>Sichern</button><button name=_continue>Weiter",
+        ),
         ("<button data-testid=drop>Delete", "<button data-testid=drop>Throw away"),
         ("<input name=tel aria-label=Phone>", "<input name=tel aria-label=Telefon>"),
         (
@@ -123,6 +132,7 @@ fn case_spacing_punctuation_and_a_count_are_no_change() {
         ("E-mail us", "Email us!"),
         ("Next ›", "Next →"),
         ("Basket (2)", "Basket(13)"),
+        ("Basket (998)", "Basket (1,041)"),
         ("Inbox", "Inbox 3"),
         ("Inbox <span class=badge>3</span>", "Inbox <span class=badge>12</span>"),
         ("<i class=disk></i>", "<i class='disk active'></i>"),
@@ -267,4 +277,144 @@ fn a_pane_or_a_subtitle_does_not_make_a_button_anothers() {
     assert_eq!(verdict(&console("Staging"), &console("Production")), (false, None));
     let (ada, bob) = ("<h1>Users</h1><h2>Ada</h2>", "<h1>Team of Ada</h1><h2>Bob</h2>");
     assert_eq!(verdict(&form(ada, ""), &form(bob, "")), (false, None));
+}
+
+const TAKEN: (bool, Option<bool>) = (true, Some(true));
+const REFUSED: (bool, Option<bool>) = (false, None);
+
+fn between(before: &str, after: &str) -> (bool, Option<bool>) {
+    verdict(&page(before), &page(after))
+}
+
+fn headed(heading: &str, body: &str) -> String {
+    format!("<section><h2>{heading}</h2>{body}</section>")
+}
+
+#[test]
+fn a_button_under_another_heading_needs_evidence_whatever_else_has_changed() {
+    let delete =
+        |heading, marks: &str| headed(heading, &format!("<button {marks} it>Delete</button>"));
+    let wrapped = |html: String| format!("<div>{html}</div>");
+    for (before, after, expected) in [
+        (delete("Staging", "class=btn"), delete("Production", "class='btn danger'"), REFUSED),
+        (delete("Draft", "class=x"), wrapped(delete("Account", "class=y")), REFUSED),
+        (
+            delete("Staging", "data-testid=d"),
+            delete("Production", "data-testid=d class=y"),
+            REFUSED,
+        ),
+        (delete("Draft", "data-testid=d"), wrapped(delete("Your text", "data-testid=d")), TAKEN),
+        (delete("Draft", "class=x"), wrapped(delete("Your draft", "class=y")), TAKEN),
+    ] {
+        assert_eq!(between(&before, &after), expected, "{after}");
+    }
+    let within = |tag| format!("<{tag}><button id=out it>Log out</button></{tag}>");
+    assert_eq!(between(&within("header"), &within("nav")), TAKEN);
+}
+
+#[test]
+fn a_form_speaks_for_its_button_only_while_it_has_its_fields() {
+    let form = |heading, field: &str| {
+        headed(heading, &format!("<form><input {field}><button it>Absenden</button></form>"))
+    };
+    let (name, reason) = ("name=a aria-label=Name", "name=why aria-label=Grund");
+    assert_eq!(between(&form("Profil", name), &form("Konto löschen", reason)), REFUSED);
+    assert_eq!(between(&form("Profil", name), &form("Über dich", name)), TAKEN);
+}
+
+#[test]
+fn an_anchor_is_evidence_only_for_a_plain_link_that_is_named_after_its_part() {
+    let link = |marks: &str, name: &str, heading: &str| {
+        format!("<a href=#top {marks} it>{name}</a><h1 id=top>{heading}</h1>")
+    };
+    for (marks, heading, pick) in [
+        ("onclick=go()", "T", None),
+        ("", "Project", None),
+        ("onclick=go()", "Archive project", None),
+        ("data-toggle=modal", "Archive project", None),
+        ("", "Project archive", Some(true)),
+    ] {
+        let [before, after] =
+            ["View project", "Archive project"].map(|name| link(marks, name, heading));
+        assert_eq!(between(&before, &after), (false, pick), "{after}");
+    }
+}
+
+#[test]
+fn other_figures_under_one_label_are_no_change() {
+    for (was, now) in [("3", "99+"), ("🔔", "🔔 2"), ("♥ 999", "♥ 1,000")] {
+        let [was, now] = [was, now].map(|text| format!("<button aria-label=News>{text}"));
+        assert_eq!(in_place(&was, &now), TAKEN, "{now}");
+    }
+}
+
+#[test]
+fn a_bare_number_may_change_only_where_it_is_a_count() {
+    let button = |name: &str| format!("<button id=b it>{name}</button>");
+    for (was, now, expected) in [
+        ("Inbox 3", "Inbox 5", TAKEN),
+        ("Show 12 results", "Show 14 results", TAKEN),
+        ("Delete order 12", "Delete order 13", REFUSED),
+        ("Bestellung 12 löschen", "Bestellung 13 löschen", REFUSED),
+        ("删除订单 12", "删除订单 13", REFUSED),
+        ("Order #12", "Order #13", REFUSED),
+        ("Order 1041", "Order 2077", REFUSED),
+        ("Pay € 10", "Pay € 950", REFUSED),
+        ("Pay 10 EUR", "Pay 950 EUR", REFUSED),
+        ("Pay 10 euros", "Pay 950 euros", REFUSED),
+        ("Add 5 kg", "Add 50 kg", REFUSED),
+    ] {
+        assert_eq!(between(&button(was), &button(now)), expected, "{now}");
+    }
+    let (two, three, nine) = (button("Page 2"), button("Page 3"), "<button>Page 9</button>");
+    assert_eq!(between(&format!("{two}{nine}"), &three), REFUSED);
+    assert_eq!(between(&two, &format!("{three}{nine}")), REFUSED);
+    let order =
+        |id| format!("<div><p>Order {id} is open.</p>{}</div>", button(&format!("Delete {id}")));
+    assert_eq!(between(&order(12), &order(13)), REFUSED);
+}
+
+#[test]
+fn another_date_is_not_another_heading() {
+    for (was, now, expected) in [
+        ("Report for Monday 3 March", "Report for Tuesday 4 March", TAKEN),
+        ("Sales, Wed, Dec 31st, 2025", "Sales, Thu, Jan 1st, 2026", TAKEN),
+        ("Bericht vom 31. März 2026", "Bericht vom 1. April 2026", TAKEN),
+        ("Report 2026-03-03 09:15", "Report 2026-03-04 10:20", TAKEN),
+        ("2026年3月3日の報告", "2026年3月4日の報告", TAKEN),
+        ("Staging on 3 March", "Production on 4 March", REFUSED),
+        ("Account of April", "Account of June", REFUSED),
+        ("Order 3", "Order 4", REFUSED),
+        ("Invoice (1041)", "Invoice (2077)", REFUSED),
+        ("Release 1.2.3", "Release 1.2.4", REFUSED),
+    ] {
+        let [before, after] =
+            [was, now].map(|heading| headed(heading, "<button it>Export</button>"));
+        assert_eq!(between(&before, &after), expected, "{now}");
+    }
+}
+
+#[test]
+fn a_heading_that_was_accepted_once_may_go_on_changing() {
+    // Whether the last page is taken, when each before it was accepted.
+    let is_taken = |pages: &[String]| {
+        let (mut stored, mut is_taken) = (None::<Fingerprint>, false);
+        for html in pages {
+            let page = page(html);
+            let dom = Dom::new(&page);
+            let found = Features::of(&dom, it(&dom), Purpose::Click);
+            let mut new = Fingerprint::of(&dom, it(&dom), Purpose::Click);
+            if let Some(old) = &stored {
+                is_taken = agrees(old, &found, Purpose::Click);
+                new.succeed(old, &found);
+            }
+            stored = Some(new);
+        }
+        is_taken
+    };
+    let under = |heading| headed(heading, "<button it>Refresh</button>");
+    let greetings = ["Good morning, Ada", "Good evening, Ada", "Hello", "Welcome back"].map(under);
+    assert_eq!([2, 3, 4].map(|days| is_taken(&greetings[..days])), [false, true, true]);
+    let redesigned = |heading| format!("<main>{}</main>", under(heading));
+    assert!(!is_taken(&[under("Test"), redesigned("Staging"), redesigned("Production")]));
 }

@@ -136,8 +136,9 @@ impl StepFinder {
             |text: &str| variables.fill(text, Quoting::Text).unwrap_or_else(|_| text.to_owned());
         self.fingerprint = recorded.cloned().map(|mut recorded| {
             // What inputs have led to may be headed by something that they do not mention.
-            recorded.element.heading_may_vary =
-                is_led_by_inputs && !recorded.element.section.starts_with("{{");
+            let is_of_input = recorded.element.section.starts_with("{{");
+            recorded.element.heading_may_vary = is_led_by_inputs && !is_of_input;
+            recorded.element.heading_has_varied &= !is_of_input;
             let Fingerprint { element, mut rivals } = recorded.map_texts(filled);
             rivals.retain(|rival| {
                 element.named_after.is_empty() || rival.name != element.named_after

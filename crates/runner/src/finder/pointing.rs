@@ -62,6 +62,9 @@ impl StepFinder {
             fingerprint: self.fingerprint_of(&dom, found.node, variables),
             ..pointer_to(snapshots, found, self.purpose)?
         };
+        if let Some((new, old)) = pointer.fingerprint.as_mut().zip(self.fingerprint.as_ref()) {
+            new.succeed(old, &Features::of(&dom, found.node, self.purpose));
+        }
         let plain_hit = Found::new(found.snapshot, found.node);
         if !self.values.is_empty()
             && self

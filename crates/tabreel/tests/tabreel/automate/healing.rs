@@ -134,6 +134,23 @@ fn a_heading_may_change_with_the_inputs_but_not_behind_a_login() {
 }
 
 #[test]
+fn a_greeting_stops_a_script_once_and_a_count_or_a_date_never() {
+    let (site, user) = (Site::start(), user());
+    let page = |heading, count| format!("<h1>{heading}</h1><button id=go>Inbox {count}</button>");
+    write(&user, &site, "", "{click: Inbox, locators: [{id: go}]}");
+    for (heading, count) in [("Good morning, 3 March", 3), ("Good morning, 4 March", 5)] {
+        show(&site, &page(heading, count));
+        user.json(&["run", "it"]);
+    }
+    show(&site, &page("Good evening, 4 March", 6));
+    assert_eq!((user.run(&["run", "it"]).code, site.count("/did/")), (Some(1), 2));
+    user.json(&["script", "accept", "it", "--step", "1"]);
+    show(&site, &page("Welcome back", 7));
+    user.json(&["run", "it"]);
+    assert_eq!(site.count("/did/Inbox-7/"), 1);
+}
+
+#[test]
 fn no_fix_disconnects_an_input() {
     let (site, user) = (Site::start(), user());
     let mut mcp = Mcp::start(&user, &[]);
