@@ -4,6 +4,7 @@ import { isShown } from "./dom";
 
 const CONTROLS =
   "[aria-controls][aria-expanded],[aria-controls][role=tab],[data-toggle],[data-bs-toggle],[role=tab][href]";
+const SHUT = "[aria-expanded=false],[class*=toggle i]";
 const POPUP = "[role=menu],[role=dialog],[role=listbox],[role=tooltip],dialog,nav";
 const PANEL_CLASS = /(^|[\s_-])(tab-?(pane|panel|content)|tabbed-block|accordion|faq|collaps(e|ible))/i;
 const HANDLES = 'button,summary,label,input,a[href^="#"],[onclick],[role=button],[tabindex]';
@@ -14,6 +15,8 @@ const TABS = "[role=tab],[role=tablist],.tab,.tabs,.nav-tabs,.tabbed-labels,[dat
 export class Disclosures {
   private readonly targets = new Map<Node, Set<string>>();
 
+  private readonly folded = new Map<Element, boolean>();
+
   opens(element: Element): boolean {
     if (element.getAttribute("hidden") === "until-found") return true;
     if (element.matches(POPUP)) return false;
@@ -22,10 +25,21 @@ export class Disclosures {
     const before = element.previousElementSibling;
     const toggle = before?.matches("[aria-expanded]") ? before : before?.querySelector("[aria-expanded]");
     if (toggle && !toggle.hasAttribute("aria-controls") && isToggle(toggle)) return true;
+    if (element.matches("tr,tbody") && this.isFolded(element.closest("table"))) return true;
     if (element.role === "tabpanel") return hasShown(root, TABS);
     const name = element.getAttribute("class") ?? "";
     if (!PANEL_CLASS.test(name)) return false;
     return /tab/i.test(name) ? hasShown(root, TABS) : before !== null && isHandle(before);
+  }
+
+  /** A table that shows only its caption or first row, with a button there for the rest. */
+  private isFolded(table: HTMLTableElement | null): boolean {
+    if (table && !this.folded.has(table)) {
+      const [first, ...rest] = table.rows;
+      const toggles = [table.caption, first].flatMap((part) => Array.from(part?.querySelectorAll(SHUT) ?? []));
+      this.folded.set(table, toggles.some(isToggle) && !rest.some(isShown));
+    }
+    return table !== null && this.folded.get(table) === true;
   }
 
   private targetsIn(root: Node): Set<string> {

@@ -104,6 +104,16 @@ export function textOf(node: Node): string {
   return `${shadow?.textContent ?? ""}${node.textContent ?? ""}`.replace(/\s+/g, " ").trim();
 }
 
+/** The texts under an element that are more than white space, and that are not code for the browser. */
+export function* textsIn(top: Element): Generator<Text, undefined> {
+  const stack: Node[] = [top];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    if (node instanceof Text && /\S/.test(node.data)) yield node;
+    if (!(node instanceof Element) || /^(script|style|noscript)$/.test(node.localName)) continue;
+    for (const child of childrenOf(node).reverse()) stack.push(child);
+  }
+}
+
 /** A document has no root until its first tag has arrived, whatever the DOM's types say. */
 export function styleOfPage(root: Element | null): CSSStyleDeclaration | null {
   return root && getComputedStyle(root);

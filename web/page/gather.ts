@@ -1,20 +1,29 @@
 // The moves that gathering is made of. Rust chooses among them.
 
-import { nextFrame } from "./dom";
+import { hasVirtualColumns, sweepColumns } from "./columns";
+import { idOf, nextFrame } from "./dom";
+import { editorAround, editorOf, modelOf } from "./editors";
 import { frameElement } from "./frames";
-import { Losses, rowsOf } from "./lists";
+import { isGrid, noteGrid } from "./grid-cells";
+import { type List, Losses } from "./lists";
 import type { Watch } from "./load-state";
-import type { Rows, Track as TrackState } from "./messages";
+import type { Rows, Sample, Track as TrackState } from "./messages";
 import { MoreButtons } from "./more";
 import { tell } from "./probe-link";
-import { findScrollers, Track, trackOf, windowScroller } from "./track";
+import { rowsOf } from "./rows";
+import { textsInView } from "./samples";
+import { findScrollers, scrollsSideways, trackAcross } from "./scrollers";
+import { Track, trackOf, windowScroller } from "./track";
 import { noteIfRevealed } from "./visibility";
+import { Walker } from "./walker";
 
 const REVEAL_FRAMES = 15;
 
 export class Gathering {
   readonly more = new MoreButtons();
   private readonly tracks: Track[] = [];
+  /** The sideways tracks of scrollers that are gathered downwards. */
+  private readonly across: Track[] = [];
   private readonly losses = new Map<Track, Losses>();
   private readonly visited = new WeakSet<Element>();
   private stubborn = 0;
@@ -23,12 +32,9 @@ export class Gathering {
 
   /** Tracks keep their numbers; a later survey adds those that have appeared. */
   survey(): TrackState[] {
-    for (const { element, sideways } of [
-      { element: windowScroller(), sideways: false },
-      ...findScrollers(),
-    ]) {
-      if (!this.tracks.some((track) => track.element === element))
-        this.tracks.push(new Track(element, sideways));
+    for (const found of [new Track(windowScroller(), false), ...findScrollers()]) {
+      const isNew = !this.tracks.some((track) => track.element === found.element);
+      if (isNew && (found.isWindow || !isKnown(found.region))) this.tracks.push(found);
     }
     return this.tracks.map((_, index) => this.state(index));
   }
@@ -37,9 +43,25 @@ export class Gathering {
     const track = this.track(index);
     this.watch.flush();
     const losses = this.losses.get(track);
-    const list = losses?.find() ? losses.ids() : null;
-    const [feed, hollow] = [track.feed() !== null, track.isHollow()];
-    return { ...track.position(), track: index, sideways: track.sideways, feed, hollow, list };
+    const current = losses?.current();
+    return {
+      ...track.position(),
+      track: index,
+      sideways: track.sideways,
+      element: idOf(track.element),
+      feed: track.feed() !== null,
+      hollow: track.isHollow(),
+      wide: !track.sideways && !track.isWindow && scrollsSideways(track.element),
+      loses: losses?.hasAny ?? false,
+      list: current?.find() ? current.ids() : null,
+      lists: losses?.lists.map((list) => list.ids()) ?? [],
+    };
+  }
+
+  /** Leaves the track's current list, for any other that has shown itself meanwhile. */
+  nextList(index: number): TrackState {
+    this.losses.get(this.track(index))?.setAside();
+    return this.state(index);
   }
 
   /** Goes to one end, by way of the feed's own end, which a tall footer would otherwise carry past. */
@@ -52,6 +74,10 @@ export class Gathering {
       track.jumpUnseen(target);
       if (feed) track.turnWheel(feed, end);
       return;
+    }
+    if (extent <= view + 20) {
+      const across = this.sidewaysOf(track);
+      return across?.scrollTo(across.position().offset > 0 ? 0 : across.position().extent);
     }
     // Observers fire on a change, so an edge that is already in view has to leave it first.
     if (Math.abs(offset - target) < 2) await track.scrollTo(end ? target - view : view);
@@ -69,17 +95,42 @@ export class Gathering {
     this.track(index).notePrepended(length);
   }
 
-  /** The rows of a virtualised list, after scrolling to `offset` if one is given. */
-  async rows(index: number, offset: number | null): Promise<(Rows & { changes: number }) | null> {
+  /** The rows of the current list, after scrolling to `offset` if one is given. */
+  async rows(index: number, offset: number | null): Promise<Rows | null> {
     const track = this.track(index);
     if (offset !== null) {
       tell("mark");
       await track.scrollTo(offset);
     }
     await nextFrame();
-    const list = this.losses.get(track)?.find();
+    const list = this.losses.get(track)?.current();
+    if (list && list.across === undefined) await this.tryAcross(list, track);
+    const element = list?.find();
     this.watch.flush();
-    return list ? { ...rowsOf(list, track), changes: this.watch.changes } : null;
+    return element ? { ...rowsOf(element, track, new Walker()), wide: !!list?.across, changes: this.watch.changes } : null;
+  }
+
+  /** The same rows, with all their columns. */
+  async wholeRows(index: number): Promise<Rows | null> {
+    const track = this.track(index);
+    const list = this.losses.get(track)?.current();
+    const grid = list?.find();
+    if (!grid || !list?.across) return null;
+    const walker = new Walker();
+    const swept = await sweepColumns(grid, list.across, this.watch, walker);
+    this.watch.flush();
+    return { ...rowsOf(grid, track, walker, swept), wide: true, changes: this.watch.changes };
+  }
+
+  /** Goes to a share of the way along both axes, and says what is to be seen there. */
+  async sample(index: number, share: number): Promise<Sample> {
+    const track = await this.begin(index);
+    for (const axis of [this.sidewaysOf(track), track]) {
+      const { extent = 0, view = 0 } = axis?.position() ?? {};
+      await axis?.scrollTo((extent - view) * share);
+    }
+    await nextFrame();
+    return { texts: textsInView(track, new Walker()), position: track.position() };
   }
 
   /** Shows each place that may fill or fade in once it is in view. Returns whether all were reached in time. */
@@ -109,9 +160,31 @@ export class Gathering {
     if (frame && track) await this.bringIntoView(frame, track);
   }
 
-  restore(): void {
+  async restore(): Promise<void> {
     this.more.stop();
-    for (const track of this.tracks) track.restore();
+    await Promise.all([...this.across, ...this.tracks].map((track) => track.restore()));
+  }
+
+  /** A list whose columns come and go is a grid from now on. */
+  private async tryAcross(list: List, down: Track): Promise<void> {
+    const element = list.find();
+    const found = element && !down.sideways && !editorOf(element) ? trackAcross(element, down) : null;
+    const across = found && this.keepAcross(found);
+    list.across = element && across && (await hasVirtualColumns(element, across, this.watch)) ? across : null;
+    if (!element || !list.across || isGrid(element)) return;
+    list.adopt(element.closest("table") ?? element);
+    noteGrid(element.closest("table") ?? element);
+  }
+
+  private sidewaysOf(track: Track): Track | null {
+    const isWide = !track.sideways && !track.isWindow && scrollsSideways(track.element);
+    return isWide ? this.keepAcross(new Track(track.element, true)) : null;
+  }
+
+  private keepAcross(found: Track): Track {
+    const known = this.across.find(({ element }) => element === found.element);
+    if (!known) this.across.push(found);
+    return known ?? found;
   }
 
   private track(index: number): Track {
@@ -126,7 +199,7 @@ export class Gathering {
     this.watch.onChange = () => {};
     if (outer) await this.bringIntoView(track.element, outer);
     this.watch.flush();
-    const losses = this.losses.get(track) ?? new Losses(track);
+    const losses = this.losses.get(track) ?? new Losses(track, isKnown);
     this.losses.set(track, losses);
     this.watch.onChange = (records) => losses.note(records);
     tell("mark");
@@ -152,6 +225,12 @@ export class Gathering {
     if (left.length < faded.length) this.watch.changes += 1;
     if (faded.length > 0) this.stubborn = left.length === faded.length ? this.stubborn + 1 : 0;
   }
+}
+
+/** An editor that gives its text need not be scrolled. */
+function isKnown(element: Element): boolean {
+  const editor = editorAround(element);
+  return editor !== undefined && modelOf(editor, new Walker().copy) !== null;
 }
 
 function isWellInView(element: Element): boolean {

@@ -1,56 +1,137 @@
-// Virtualised lists: noticing that rows leave the page as it scrolls, and reporting the rows that are there.
+// Noticing virtualised lists: those whose rows leave the page as it scrolls.
 
-import { ancestorsOf, elementsOf, idOf, kindOf, parentOf, textOf } from "./dom";
+import { ancestorsOf, elementsOf, idOf, isWithin, kindOf, parentOf, textOf } from "./dom";
+import { editorAround, noteIfCode } from "./editors";
+import { gridAround, noteGrid } from "./grid-cells";
 import { saysLoading } from "./load-state";
-import type { Rows as Answer } from "./messages";
 import { isMoreLabel } from "./more-labels";
 import type { Track } from "./track";
-import { Walker } from "./walker";
-
-type Rows = Omit<Answer, "changes">;
 
 const MOST_RECORDS = 400;
+/** How many levels of a row may be taken apart one after the other. */
+const DEEPEST = 8;
 
-/** Collects what one track's content loses while we scroll it. */
-export class Losses {
-  private readonly losses: { from: Node; removed: Element | null }[] = [];
-  private list: Element | null = null;
+/** An element whose children come and go, or a grid. */
+export class List {
   /** The way to the list from above, in case the page rebuilds its container at each scroll. */
   private lineage: { element: Element; kind: string }[] = [];
+  /** What scrolls its columns, if they come and go too. Undefined until that has been tried. */
+  across: Track | null | undefined;
 
-  constructor(private readonly track: Track) {}
+  constructor(element: Element) {
+    this.adopt(element);
+  }
+
+  find(): Element | null {
+    const at = this.lineage.findIndex(({ element }) => element.isConnected);
+    let found = this.lineage[at]?.element;
+    for (const { kind } of this.lineage.slice(0, Math.max(0, at)).reverse()) {
+      const like = found ? elementsOf(found).filter((child) => kindOf(child) === kind) : [];
+      found = like.sort((a, b) => b.childElementCount - a.childElementCount)[0];
+    }
+    if (found && at > 0) this.adopt(found);
+    return found ?? null;
+  }
+
+  /** The list's id, and those of its ancestors. */
+  ids(): number[] {
+    this.find();
+    return this.lineage.map(({ element }) => idOf(element));
+  }
+
+  adopt(list: Element): void {
+    this.lineage = [list, ...ancestorsOf(list)].map((element) => ({ element, kind: kindOf(element) }));
+  }
+}
+
+/** Collects what one track's content loses while we scroll it, and finds its lists one after the other. */
+export class Losses {
+  readonly lists: List[] = [];
+  hasAny = false;
+  private readonly losses: { from: Node; removed: Element | null }[] = [];
+  private isCurrent = false;
+
+  /** `isKnown` says of a list that its text is to be had without scrolling. */
+  constructor(
+    private readonly track: Track,
+    private readonly isKnown: (list: Element) => boolean,
+  ) {}
 
   note(records: MutationRecord[]): void {
+    const lists = this.lists.map((list) => list.find());
+    // A row may be emptied before it is taken out, and then it is the row that was lost.
+    const parents = new Map(records.flatMap(({ target, removedNodes }) => Array.from(removedNodes, (node) => [node, target])));
     for (const record of records) {
-      if (this.list || this.losses.length > MOST_RECORDS) return;
+      if (this.losses.length > MOST_RECORDS) return;
+      if (lists.some((list) => list?.contains(record.target))) continue;
       if (record.type === "characterData") this.losses.push({ from: record.target, removed: null });
       for (const node of record.removedNodes) {
         const text = node.isConnected || node instanceof Comment ? "" : textOf(node);
         if (!text || saysLoading(text) || isMoreLabel(text)) continue;
         if (node instanceof Element && node.matches("script,style")) continue;
-        this.losses.push({ from: record.target, removed: node instanceof Element ? node : null });
+        let [from, removed]: Node[] = [record.target, node];
+        for (let turn = 0; from && !from.isConnected && turn < DEEPEST; turn++) {
+          removed = from.getRootNode();
+          from = parents.get(removed);
+        }
+        if (from) this.losses.push({ from, removed: removed instanceof Element ? removed : null });
       }
     }
   }
 
-  /** The element whose children come and go, once that has been seen. */
-  find(): Element | null {
-    if (this.list) return this.list.isConnected ? this.list : this.refind();
+  /** The list that is being gathered, once one has shown itself. */
+  current(): List | null {
+    const found = this.isCurrent ? null : this.search();
+    if (found) this.lists.push(new List(found));
+    this.isCurrent ||= found !== null;
+    return this.isCurrent ? (this.lists.at(-1) ?? null) : null;
+  }
+
+  /** The current list is done. */
+  setAside(): void {
+    this.isCurrent = false;
+  }
+
+  /** A grid or an editor is taken as a whole, whichever of its parts has changed. */
+  private search(): Element | null {
+    const { region } = this.track;
+    const done = this.lists.flatMap((list) => list.find() ?? []);
+    const refused = new Set<Element>();
+    const isNew = (list: Element) => {
+      const isOld = refused.has(list) || done.some((other) => isWithin(list, other) || isWithin(other, list));
+      if (isOld || this.isKnown(list)) refused.add(list);
+      return !refused.has(list);
+    };
     const evidence = new Map<Element, Map<string, Map<Element, number>>>();
     const holds = new Map<Element, boolean>();
     const holdsRows = (element: Element) => {
       if (!holds.has(element)) holds.set(element, this.holdsRows(element));
       return holds.get(element);
     };
+    const [grids, changed] = [new Map<Element, Element | null>(), new Map<Element, number>()];
+    const gridOf = (element: Element) => {
+      const root = element.closest("[role=grid],[role=treegrid],[role=table]") ?? element;
+      if (!grids.has(root)) grids.set(root, gridAround(root));
+      return grids.get(root);
+    };
     for (const { from, removed } of this.losses.splice(0)) {
       const start = from instanceof Element ? from : from instanceof ShadowRoot ? from.host : parentOf(from);
       if (!start?.isConnected) continue;
       const chain = [start, ...ancestorsOf(start)];
-      const within = chain.slice(0, chain.indexOf(this.track.element) + 1);
+      const within = chain.slice(0, chain.indexOf(region) + 1);
+      if (within.length === 0 || within.some((holder) => refused.has(holder))) continue;
+      this.hasAny = true;
+      const editor = editorAround(start);
+      if (editor && !isNew(editor.lines)) continue;
+      if (editor) return editor.lines;
       const rebuilt = removed && elementsOf(removed).length > 2 ? this.rowsBelow(start, removed) : null;
-      if (rebuilt && within.length > 0) return this.adopt(rebuilt);
-      const at = within.findIndex(holdsRows);
+      if (rebuilt && isNew(this.whole(rebuilt))) return this.whole(rebuilt);
+      const grid = gridOf(start);
+      const at = within.findIndex((holder) => holder === grid || holdsRows(holder));
       const [list, row] = [within[at], within[at - 1] ?? removed];
+      // Cells come and go one by one, and a few of them are as much proof as a row.
+      if (grid) changed.set(grid, (changed.get(grid) ?? 0) + (removed ? 3 : 1));
+      if (grid && (changed.get(grid) ?? 0) >= 6 && isNew(grid)) return this.whole(grid);
       if (!list || !row || elementsOf(list).filter((other) => kindOf(other) === kindOf(row)).length < 2)
         continue;
       const kinds = evidence.get(list) ?? new Map<string, Map<Element, number>>();
@@ -58,30 +139,17 @@ export class Losses {
       // One row that is gone is proof; one whose text changed may be a clock.
       rows.set(row, row === removed || !textOf(row) ? 3 : 1);
       evidence.set(list, kinds.set(kindOf(row), rows));
-      if (Array.from(rows.values()).reduce((a, b) => a + b) >= 3) return this.adopt(list);
+      const isProven = Array.from(rows.values()).reduce((a, b) => a + b) >= 3;
+      if (isProven && isNew(this.whole(list))) return this.whole(list);
     }
     return null;
   }
 
-  /** Where the list stood in the first snapshot: the ids of its ancestors, and the list's own first. */
-  ids(): number[] {
-    return this.lineage.map(({ element }) => idOf(element));
-  }
-
-  private adopt(list: Element): Element {
-    this.list = list;
-    this.lineage = [list, ...ancestorsOf(list)].map((element) => ({ element, kind: kindOf(element) }));
-    return list;
-  }
-
-  private refind(): Element | null {
-    const at = this.lineage.findIndex(({ element }) => element.isConnected);
-    let found = this.lineage[at]?.element;
-    for (const { kind } of this.lineage.slice(0, Math.max(0, at)).reverse()) {
-      const like = found ? elementsOf(found).filter((child) => kindOf(child) === kind) : [];
-      found = like.sort((a, b) => b.childElementCount - a.childElementCount)[0];
-    }
-    return found ? this.adopt(found) : null;
+  private whole(list: Element): Element {
+    if (this.track.sideways) return list;
+    const grid = gridAround(list);
+    if (grid) noteGrid(grid);
+    return grid ?? noteIfCode(list, this.track.region) ?? list;
   }
 
   /** The list in the only element of `removed`'s kind, if `removed` was the whole list rather than a row. */
@@ -103,37 +171,3 @@ export class Losses {
   }
 }
 
-/** The finished rows in and near the view, in the order in which they are drawn. */
-export function rowsOf(list: Element, track: Track): Rows {
-  const position = track.position();
-  const { offset, view, extent } = position;
-  const walker = new Walker();
-  const sight = walker.sightWithin(list);
-  const near = elementsOf(list)
-    .map((row) => ({ row, span: track.spanOf(row) }))
-    .filter(({ span: [start, end] }) => end > start && end > offset - view && start < offset + 3 * view)
-    .sort((a, b) => a.span[0] - b.span[0]);
-  let [next, reached, waiting] = [offset, offset, false];
-  for (const { row, span } of near) {
-    const text = textOf(row);
-    const inView = span[1] > offset && span[0] < offset + view;
-    if (saysLoading(text) || /^(…|\.\.\.)$/.test(text) || row.matches("[aria-busy=true]")) {
-      waiting ||= inView && span[1] < extent - view;
-      if (span[0] >= offset + view) break;
-    } else if (sight && !isMoreLabel(text) && (text || row.querySelector("img"))) {
-      walker.walk(row, sight);
-      [next, reached] = [Math.max(next, span[0]), Math.max(reached, span[1])];
-    } else if (!text && inView && span[1] - span[0] > 12 && row !== near.at(-1)?.row) {
-      waiting ||= span[0] > offset;
-    }
-  }
-  // No later view makes up for rows that are missing from the last.
-  const slack = offset + view >= extent - 2 ? 8 : 80;
-  const filled = !waiting && reached >= offset + view - slack;
-  const last = near.at(-1);
-  const short =
-    last !== undefined &&
-    getComputedStyle(last.row).position === "absolute" &&
-    track.spanOf(list)[1] - last.span[1] > Math.max(50, (last.span[1] - last.span[0]) * 2);
-  return { ...walker.tree, position, next, filled, waiting, short };
-}

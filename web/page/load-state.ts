@@ -31,7 +31,7 @@ export class Watch {
   changes = 0;
   onChange: (records: MutationRecord[]) => void = () => {};
   private readonly observer = new MutationObserver((records) => this.note(records));
-  private roots: ParentNode[] = [];
+  roots: ParentNode[] = [];
   private measured = -1;
   private measure = {
     text: 0,

@@ -6,6 +6,7 @@ import { domSnapshot } from "./act/snapshot";
 import type { Colour } from "./colour";
 import { adoptRoot } from "./dom";
 import { download } from "./download";
+import { noteEditors } from "./editors";
 import { frameElement, frameShownBy, placeInParent } from "./frames";
 import { Gathering } from "./gather";
 import { Watch } from "./load-state";
@@ -37,16 +38,18 @@ class Reading {
 let reading: Reading | null = null;
 let abandoned: ReturnType<typeof setTimeout> | undefined;
 
-function finish(): null {
-  reading?.gathering.restore();
-  reading?.watch.stop();
+async function finish(): Promise<null> {
+  const ended = reading;
   reading = null;
-  tell("stop");
+  ended?.watch.stop();
+  await ended?.gathering.restore();
+  if (!reading) tell("stop");
   return null;
 }
 
 function snapshot(current: Reading): Snapshot {
   current.watch.catchUp();
+  noteEditors(current.watch.roots);
   current.walker = new Walker();
   const { walker } = current;
   const sight = walker.sightWithin(null);
@@ -92,6 +95,12 @@ function answer(request: Request): unknown {
       return gathering.notePrepended(request.track, request.length);
     case "rows":
       return gathering.rows(request.track, request.offset);
+    case "whole_rows":
+      return gathering.wholeRows(request.track);
+    case "next_list":
+      return gathering.nextList(request.track);
+    case "sample":
+      return gathering.sample(request.track, request.share);
     case "press":
       tell("mark");
       return gathering.more.press(request.allowed, request.fruitful);

@@ -3,12 +3,14 @@
 import type { Activity } from "./messages";
 
 export const [ASK, ANSWER] = ["tabreel:ask", "tabreel:answer"];
-export type Question = "activity" | "mark" | "formulas" | "framework" | "stop";
+export type Question = "activity" | "mark" | "formulas" | "editor" | "framework" | "stop";
 
-function ask(question: Question, hear: (answer: string, from: EventTarget | null) => void = () => {}): void {
+type Hear = (answer: string, from: EventTarget | null) => void;
+
+function ask(question: Question, hear: Hear = () => {}, about: EventTarget = window): void {
   const listener = (event: Event) => hear(String((event as CustomEvent).detail), event.target);
   addEventListener(ANSWER, listener, true);
-  dispatchEvent(new CustomEvent(ASK, { detail: question }));
+  about.dispatchEvent(new CustomEvent(ASK, { detail: question, bubbles: true, composed: true }));
   removeEventListener(ANSWER, listener, true);
 }
 
@@ -49,6 +51,13 @@ export function formulaSources(): Map<EventTarget, string> {
   const sources = new Map<EventTarget, string>();
   ask("formulas", (source, from) => from && sources.set(from, source));
   return sources;
+}
+
+/** What the editor that drew these lines says that it holds. */
+export function editorText(lines: Element): string | null {
+  const heard: string[] = [];
+  ask("editor", (text) => heard.push(text.toWellFormed()), lines);
+  return heard[0] ?? null;
 }
 
 /** Frameworks mark elements with properties, which only the page's own world can see. */

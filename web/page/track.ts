@@ -1,12 +1,12 @@
 // One thing that scrolls, along one axis: the window, or an element.
 
-import { ancestorsOf, elementsOf, kindOf, nextFrame, queryAll } from "./dom";
+import { ancestorsOf, elementsOf, kindOf, nextFrame, parentOf, textOf } from "./dom";
 import type { Position } from "./messages";
 
 const ITEMS = "article,[role=article],[class*=post i],[class*=card i],[class*=item i]";
 
 export class Track {
-  private home: number;
+  protected home: number;
   private readonly reversed: boolean;
 
   constructor(
@@ -19,7 +19,7 @@ export class Track {
       ? style.direction === "rtl" || flow === "row-reverse"
       : flow === "column-reverse";
     if (this.isWindow && !sideways) this.reversed = false;
-    this.home = this.position().offset;
+    this.home = this.nativePosition().offset;
   }
 
   get isWindow(): boolean {
@@ -31,13 +31,24 @@ export class Track {
     return this.sideways ? this.element.scrollLeft : this.element.scrollTop;
   }
 
+  /** Where the content is that this moves. A scroller with none of its own lies over it. */
+  get region(): Element {
+    const parent = parentOf(this.element);
+    if (!parent || textOf(this.element) || this.element.querySelector("img,slot")) return this.element;
+    return [parent, ...ancestorsOf(parent).take(2)].find(textOf) ?? this.element;
+  }
+
   position(): Position {
+    return this.nativePosition();
+  }
+
+  private nativePosition(): Position {
     const { scrollWidth, scrollHeight, clientWidth, clientHeight } = this.element;
     const [extent, view] = this.sideways ? [scrollWidth, clientWidth] : [scrollHeight, clientHeight];
     return { offset: this.scrolled + (this.reversed ? extent - view : 0), extent, view };
   }
 
-  moveTo(offset: number): void {
+  private moveTo(offset: number): void {
     const { extent, view } = this.position();
     const target = offset - (this.reversed ? extent - view : 0);
     this.element.scrollTo({ [this.sideways ? "left" : "top"]: target, behavior: "instant" });
@@ -63,9 +74,14 @@ export class Track {
   /** Where an element starts and ends, as offsets of this track. */
   spanOf(element: Element): [start: number, end: number] {
     const box = element.getBoundingClientRect();
-    const frame = this.isWindow ? { left: 0, top: 0 } : this.element.getBoundingClientRect();
-    const start = (this.sideways ? box.left - frame.left : box.top - frame.top) + this.position().offset;
+    const start = this.offsetOf(this.sideways ? box.left : box.top);
     return [start, start + (this.sideways ? box.width : box.height)];
+  }
+
+  /** The offset of a place in the window. */
+  offsetOf(place: number): number {
+    const frame = this.isWindow ? { left: 0, top: 0 } : this.element.getBoundingClientRect();
+    return place - (this.sideways ? frame.left : frame.top) + this.position().offset;
   }
 
   /** Content was added before the reader's place, which has therefore moved along. */
@@ -73,7 +89,7 @@ export class Track {
     this.home += length;
   }
 
-  restore(): void {
+  restore(): Promise<void> | void {
     if (Math.abs(this.position().offset - this.home) >= 1) this.moveTo(this.home);
   }
 
@@ -120,26 +136,6 @@ function isProse(node: Node): boolean {
 
 export function windowScroller(): Element {
   return document.scrollingElement ?? document.documentElement;
-}
-
-/** Every element that a person could scroll through a fair amount of content, the largest first. */
-export function findScrollers(): { element: Element; sideways: boolean }[] {
-  const found = queryAll("*").flatMap((element) => {
-    const { clientWidth, clientHeight } = element;
-    if (clientHeight < 40 || clientWidth < 80 || element === windowScroller()) return [];
-    const tall = element.scrollHeight > clientHeight + 20;
-    if (!tall && element.scrollWidth < clientWidth * 2) return [];
-    const style = getComputedStyle(element);
-    const custom = /(^|\s)ps(\s|$)|scroll/i.test(element.getAttribute("class") ?? "");
-    const overflow = tall ? style.overflowY : style.overflowX;
-    if (!/auto|scroll/.test(overflow) && !(custom && overflow === "hidden")) return [];
-    if (element.matches("pre,code,textarea,select,html") || element.closest("nav,[role=navigation]"))
-      return [];
-    if (!element.checkVisibility({ visibilityProperty: true })) return [];
-    return tall || !element.querySelector("table,pre,math") ? [{ element, sideways: !tall }] : [];
-  });
-  const area = (element: Element) => element.clientWidth * element.clientHeight;
-  return found.sort((a, b) => area(b.element) - area(a.element));
 }
 
 /** The nearest of `tracks` that moves `node`. */

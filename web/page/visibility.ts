@@ -4,6 +4,7 @@ import { type Clip, clipOf, isOutside, isStranded, pageClip } from "./clipping";
 import { backdropOf, blendsIn, type Colour, coloursIn, hasUnderlay, parseColour } from "./colour";
 import type { Disclosures } from "./disclosure";
 import { styleOfPage } from "./dom";
+import { hasDrawnScrollbar } from "./scrollbars";
 
 /** What an element hands down to its children. */
 export interface Sight {
@@ -36,6 +37,8 @@ const FAINT = 0.05;
 const CAROUSEL = /carousel|slid|swiper|flickity|marquee/i;
 /** A box no larger than this shows nothing that can be read. */
 const SLIVER = 4;
+/** How far content may run on beyond a box that cuts it off. */
+const CLAMPED = 3000;
 const revealed = new WeakSet<Element>();
 /** How each element looked when it was found to be faded. */
 const fadedLooks = new WeakMap<Element, string>();
@@ -100,7 +103,7 @@ export function judge(
     const transformed = style.transform !== "none" || style.scale !== "none" || style.translate !== "none";
     if (transformed && isShrunk(element, box) && !isFadingIn(element)) return "hidden";
     const displaced =
-      transformed || position !== "static" || box.right < 0 || box.bottom + parent.scrollY < 0;
+      transformed || isPlaced(style) || box.right < 0 || box.bottom + parent.scrollY < 0;
     if (position === "fixed") Object.assign(sight, viewportReach());
     if (displaced && !revealed.has(element) && isOutOfReach(box, sight)) {
       return position === "fixed" || !transformed ? "hidden" : fade(element, style);
@@ -127,6 +130,11 @@ export function showsText(element: Element, style: CSSStyleDeclaration, sight: S
   const stroke = Number.parseFloat(style.webkitTextStrokeWidth) > 0 ? style.webkitTextStrokeColor : "";
   const inks = [fill, ...coloursIn(`${style.textShadow} ${stroke}`).map(thinned)];
   return inks.some((ink) => stands(ink) || (ink[3] > FAINT && hasUnderlay(element, ink)));
+}
+
+/** A relative position with no offset moves nothing. */
+function isPlaced({ position, left, top }: CSSStyleDeclaration): boolean {
+  return position !== "static" && !(position === "relative" && left === "0px" && top === "0px");
 }
 
 function isIndentedAway(element: Element, { textIndent }: CSSStyleDeclaration, sight: Sight): boolean {
@@ -214,8 +222,13 @@ function isOutOfReach(box: DOMRect, { scrollX, scrollY, reach }: Sight): boolean
   );
 }
 
+/** Only content that runs on further than clamped text does needs the search for a scrollbar. */
+function isScrolledByScript(element: Element): boolean {
+  return element.scrollHeight > element.clientHeight + CLAMPED && hasDrawnScrollbar(element);
+}
+
 function enterClip(element: Element, style: CSSStyleDeclaration, box: DOMRect, sight: Sight): void {
-  const scrolls = /auto|scroll/.test(style.overflow);
+  const scrolls = /auto|scroll/.test(style.overflow) || isScrolledByScript(element);
   const reversed = style.direction === "rtl" || style.flexDirection.endsWith("reverse");
   const [left, top] = [box.left + sight.scrollX, box.top + sight.scrollY];
   sight.scrollX += element.scrollLeft;
@@ -228,7 +241,7 @@ function enterClip(element: Element, style: CSSStyleDeclaration, box: DOMRect, s
     sight.reach = { left, top, right: Infinity, bottom: Infinity };
   } else {
     // Clamped text and custom scrollers run on below their box, so only the far side counts.
-    const bottom = top + element.scrollTop + box.height + 3000;
-    sight.reach = { left, top, right: left + element.scrollLeft + box.width + 3000, bottom };
+    const bottom = top + element.scrollTop + box.height + CLAMPED;
+    sight.reach = { left, top, right: left + element.scrollLeft + box.width + CLAMPED, bottom };
   }
 }

@@ -1,28 +1,32 @@
-// Writes the visible, composed tree as a flat list: an array opens an element, a string is text, 0 closes.
+// Writes the visible, composed tree. A grid is written as a table, and an editor as a block of code.
 
+import { attributesOf, marksOfStyle } from "./attributes";
 import { type Colour, canvasColour } from "./colour";
 import { Disclosures } from "./disclosure";
-import { ancestorsOf, childrenOf, idOf } from "./dom";
+import { childrenOf, idOf, parentOf, textOf } from "./dom";
+import { type Editor, editorOf, isFurniture, languageOf, linesOf, modelOf } from "./editors";
+import { GridRows } from "./grid";
+import { hasColumns, isGrid, noteBodyBelow, piecesOf } from "./grid-cells";
+import { BLOCK, type Copy, type Item, type Open, PREFORMATTED } from "./items";
 import type { FrameBox } from "./messages";
 import { formulaSources } from "./probe-link";
 import { isSecret } from "./secrets";
 import { judge, pageSight, type Sight, showsText } from "./visibility";
-
-type Open = [id: number, tag: string, flags: number, box: number[], attributes: string[]];
-export type Item = Open | string | 0;
 
 export interface Tree {
   items: Item[];
   frames: FrameBox[];
 }
 
-const [BLOCK, PREFORMATTED] = [1, 2];
 const UNSEEN = /^(style|template|noscript|datalist|defs|symbol|path|desc|param|track|area)$/;
-const FALLBACK_ONLY = /^(canvas|video|audio|iframe|frame|embed|progress|meter)$/;
+const FALLBACK_ONLY = /^(video|audio|iframe|frame|embed|progress|meter)$/;
 const METADATA = /^(head|title|meta|link|base|source)$/;
 const FORMULA =
   "math,mjx-container,.katex,.katex-display,.MathJax,.MathJax_Display,.MathJax_SVG,.MathJax_CHTML,.mwe-math-element";
 const FORMULA_SOURCE = "math,mjx-assistive-mml,.katex-mathml,.MJX_Assistive_MathML,[class*=mwe-math-mathml]";
+
+/** A grid in the cell of a grid in a cell is left as it is, which keeps the cost in step with the page. */
+const DEEPEST_GRID = 2;
 
 let pageBackdrop: Colour | null | undefined;
 
@@ -37,24 +41,51 @@ export class Walker {
   readonly vacant: Element[] = [];
   readonly faded: Element[] = [];
   private readonly disclosures = new Disclosures();
+  private readonly sights = new Map<Element | null, Sight | null>();
+  /** Cells that have been written as a part of their table. */
+  private readonly written = new Set<Element>();
   private formulas: Map<EventTarget, string> | undefined;
+  private depth = 0;
+
+  /** `marks` gives further attributes for an element. */
+  constructor(private readonly marks: (element: Element) => string[] = () => []) {}
 
   /** What `element`'s children inherit, or null if it is hidden. */
   sightWithin(element: Element | null): Sight | null {
-    let sight = pageSight(pageBackdrop === undefined ? canvasColour() : pageBackdrop);
-    for (const step of element ? [element, ...ancestorsOf(element)].reverse() : []) {
-      const verdict = judge(
-        step,
-        getComputedStyle(step),
-        step.getBoundingClientRect(),
-        sight,
-        this.disclosures,
-      );
-      if (typeof verdict === "string") return null;
-      sight = verdict;
+    const { sights } = this;
+    if (!sights.has(null)) sights.set(null, pageSight(pageBackdrop === undefined ? canvasColour() : pageBackdrop));
+    const steps: Element[] = [];
+    let known = element;
+    for (; known && !sights.has(known); known = parentOf(known)) steps.push(known);
+    let sight = sights.get(known) ?? null;
+    for (const step of steps.reverse()) {
+      const box = step.getBoundingClientRect();
+      const verdict = sight && judge(step, getComputedStyle(step), box, sight, this.disclosures);
+      sight = verdict === null || typeof verdict === "string" ? null : within(step, verdict);
+      sights.set(step, sight);
     }
     return sight;
   }
+
+  /** For when the page has moved. */
+  forget(): void {
+    this.sights.clear();
+  }
+
+  /** A cell or a line. However far along its row it lies, it can be scrolled to. */
+  readonly copy: Copy = (element) => {
+    const [start, sight] = [this.tree.items.length, this.sightWithin(parentOf(element))];
+    this.depth += 1;
+    if (sight) this.walk(element, { ...sight, reach: { ...sight.reach, right: Infinity } });
+    this.depth -= 1;
+    return this.tree.items.splice(start);
+  };
+
+  /** An element's opening alone. */
+  readonly open = (element: Element): Open => {
+    const place = placeOf(element.getBoundingClientRect(), this.sightWithin(parentOf(element)));
+    return [idOf(element), element.localName, BLOCK, place, [...attributesOf(element), ...this.marks(element)]];
+  };
 
   walk(root: Element, inherited: Sight): void {
     const { items } = this.tree;
@@ -81,6 +112,7 @@ export class Walker {
     const tag = element.localName;
     if (UNSEEN.test(tag) || (element instanceof HTMLInputElement && element.type === "hidden")) return null;
     if (tag === "script" && !/ld\+json|^math\//.test(element.getAttribute("type") ?? "")) return null;
+    if (isFurniture(element) || this.written.has(element)) return null;
     const level = { element, children: childrenOf(element), next: 0, sight: parent, inFormula };
     // Inside a formula the source is hidden on purpose, and counts as seen.
     if (
@@ -105,32 +137,64 @@ export class Walker {
     const block = !/^(inline|contents|ruby|math$)/.test(style.display);
     const flags =
       (block ? BLOCK : 0) | (/^(preserve|break)/.test(style.whiteSpaceCollapse) ? PREFORMATTED : 0);
-    const place = [box.left + parent.scrollX, box.top + parent.scrollY, box.width, box.height].map(
-      Math.round,
-    );
+    const place = style.display === "none" ? [] : placeOf(box, parent);
     const attributes = attributesOf(element);
+    attributes.push(...marksOfStyle(element, style, attributes), ...this.marks(element));
+    if (isSecret(element)) attributes.push(":secret", "");
+    if (tag === "svg" && !element.hasAttribute("aria-label")) {
+      const title = element.querySelector(":scope > title");
+      if (title) attributes.push("aria-label", textOf(title).toWellFormed());
+    }
     if (tag === "mjx-container") {
       this.formulas ??= formulaSources();
       const source = this.formulas.get(element);
       if (source) attributes.push("data-tex", source.toWellFormed());
     }
     // An element that is not displayed until it is opened has no telling display; its tag decides.
-    this.tree.items.push([idOf(element), tag, flags, style.display === "none" ? [] : place, attributes]);
+    const open: Open = [idOf(element), tag, flags, place, attributes];
+    const editor = editorOf(element);
+    if (editor?.lines === element) return this.writeCode(editor, open);
+    if (tag === "table") noteBodyBelow(element);
+    const isTable = isGrid(element) && this.depth < DEEPEST_GRID && this.writeGrid(element, open);
+    // What a grid holds besides its cells follows the table.
+    this.tree.items.push(isTable ? [0, "div", BLOCK, place, []] : open);
 
     if (tag === "iframe" || tag === "frame") this.noteFrame(element, box, sight);
     else if (block && isVacant(element, level.children)) this.vacant.push(element);
     if (FALLBACK_ONLY.test(tag)) level.children = Array.from(element.querySelectorAll("source"));
     if (element instanceof HTMLTextAreaElement) level.children = [new Text(element.value)];
     if (element.matches("textarea,[contenteditable]") && isSecret(element)) level.children = [];
-    const collapsed =
-      sight.collapsed || tag === "select" || (tag === "details" && !element.hasAttribute("open"));
     return {
       ...level,
-      sight: collapsed === sight.collapsed ? sight : { ...sight, collapsed },
+      sight: within(element, sight),
       style,
       verbatim: tag === "math",
       inFormula: inFormula || element.matches(FORMULA),
     };
+  }
+
+  private writeGrid(root: Element, [id, , , place, attributes]: Open): boolean {
+    const pieces = piecesOf(root);
+    if (!hasColumns(pieces)) return false;
+    const rows = new GridRows(root).add(pieces, this.copy, this.open).finish();
+    for (const { cells } of pieces) for (const cell of cells) this.written.add(cell);
+    const { items } = this.tree;
+    items.push([id, "table", BLOCK, place, attributes]);
+    for (const row of rows) for (const item of row.items) items.push(item);
+    items.push(0);
+    return true;
+  }
+
+  private writeCode(editor: Editor, [id, , , place, attributes]: Open): null {
+    const model = modelOf(editor, this.copy);
+    const lines = model === null ? linesOf(editor, this.copy).flatMap(({ items }) => items) : [model];
+    const language = languageOf(editor);
+    const { items } = this.tree;
+    items.push([0, "pre", BLOCK | PREFORMATTED, place, attributes]);
+    items.push([id, "code", PREFORMATTED, place, language ? ["class", `language-${language}`] : []]);
+    for (const item of lines) items.push(item);
+    items.push(0, 0);
+    return null;
   }
 
   private noteFrame(element: Element, box: DOMRect, sight: Sight): void {
@@ -152,20 +216,16 @@ interface Level {
   legible?: boolean;
 }
 
-export function attributesOf(element: Element, skips?: (name: string) => boolean): string[] {
-  const attributes: string[] = [];
-  const input = element instanceof HTMLInputElement ? element : null;
-  for (const name of element.getAttributeNames()) {
-    if (name === "style" || name === "srcdoc" || name.startsWith("on") || skips?.(name)) continue;
-    if (input && (name === "checked" || (name === "value" && isSecret(input)))) continue;
-    const value = element.getAttribute(name) ?? "";
-    attributes.push(
-      name.toLowerCase(),
-      (value.startsWith("data:") ? value.slice(0, 64) : value).toWellFormed(),
-    );
-  }
-  if (input?.checked) attributes.push("checked", "");
-  return attributes;
+/** Options, the content of closed details and a canvas's fallback have no boxes that mean anything. */
+function within(element: Element, sight: Sight): Sight {
+  const tag = element.localName;
+  const isShut = tag === "select" || tag === "canvas" || (tag === "details" && !element.hasAttribute("open"));
+  return isShut && !sight.collapsed ? { ...sight, collapsed: true } : sight;
+}
+
+/** A box as a place that scrolling does not change. */
+function placeOf({ left, top, width, height }: DOMRect, parent: Sight | null): number[] {
+  return [left + (parent?.scrollX ?? 0), top + (parent?.scrollY ?? 0), width, height].map(Math.round);
 }
 
 /** A tracking pixel or a hidden frame, whose alternative text or content nobody sees. */

@@ -91,9 +91,29 @@ impl PageScript<'_> {
     }
 
     pub async fn rows(&self, track: u32, offset: Option<f64>) -> Result<Option<Rows>, Error> {
-        let mut rows: Option<Rows> = self.ask(Request::Rows { track, offset }).await?;
-        rows.iter_mut().for_each(|rows| self.tab.redactor().items(&mut rows.items));
+        self.ask_for_rows(Request::Rows { track, offset }).await
+    }
+
+    pub async fn whole_rows(&self, track: u32) -> Result<Option<Rows>, Error> {
+        self.ask_for_rows(Request::WholeRows { track }).await
+    }
+
+    async fn ask_for_rows(&self, request: Request) -> Result<Option<Rows>, Error> {
+        let (mut rows, redactor) = (self.ask::<Option<Rows>>(request).await?, self.tab.redactor());
+        let parts = rows.iter_mut().flat_map(|rows| [&mut rows.head, &mut rows.items, &mut rows.foot]);
+        parts.for_each(|items| redactor.items(items));
         Ok(rows)
+    }
+
+    pub async fn next_list(&self, track: u32) -> Result<Track, Error> {
+        self.ask(Request::NextList { track }).await
+    }
+
+    pub async fn sample(&self, track: u32, share: f64) -> Result<Sample, Error> {
+        let mut sample: Sample = self.ask(Request::Sample { track, share }).await?;
+        let redactor = self.tab.redactor();
+        sample.texts.iter_mut().for_each(|text| *text = redactor.text(text));
+        Ok(sample)
     }
 
     pub async fn press(&self, allowed: bool, fruitful: bool) -> Result<Press, Error> {

@@ -34,6 +34,8 @@ pub struct Tree {
     /// Every row of each virtualised list, to stand in for the few that the snapshot holds.
     pub lists: HashMap<u32, Vec<Item>>,
     pub frames: HashMap<u32, Tree>,
+    /// What is missing from an element, which becomes its attribute `:gap`.
+    pub gaps: HashMap<u32, String>,
     /// Each element is given its id, as the attribute `:id`.
     pub has_handles: bool,
 }
@@ -90,6 +92,12 @@ impl Tree {
         builder.finish()
     }
 
+    /// All its text, and that of its gathered rows.
+    pub fn text(&self) -> String {
+        let items = self.items.iter().chain(self.lists.values().flatten());
+        items.filter_map(|item| if let Item::Text(text) = item { Some(text.as_str()) } else { None }).collect()
+    }
+
     fn write(&self, mut items: &[Item], framed: bool, builder: &mut Builder) {
         while let Some((item, rest)) = items.split_first() {
             items = rest;
@@ -124,6 +132,9 @@ impl Tree {
                 Some(value) => builder.attr(name, &value),
                 None => builder.attr(name, value),
             }
+        }
+        if let Some(missing) = self.gaps.get(&element.id) {
+            builder.attr(":gap", missing);
         }
         if self.has_handles {
             builder.attr(":id", &element.id.to_string());

@@ -6,7 +6,8 @@ import type { Query, RawSnapshot } from "../messages";
 import { navigationTiming } from "../navigation";
 import { isSecret } from "../secrets";
 import { judge, pageSight, type Sight, showsText } from "../visibility";
-import { attributesOf, type Item } from "../walker";
+import { attributesOf } from "../attributes";
+import type { Item } from "../items";
 
 const SKIPPED = /^(head|script|style|template|noscript|datalist|defs|path|g|use)$/;
 const SHUT = { opens: () => false };
@@ -106,27 +107,12 @@ function observe(element: Element, parent: Sight, cursor: string): ReturnType<ty
 }
 
 function liveAttributes(element: Element): string[] {
-  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  if (!isField && !(element instanceof HTMLOptionElement)) return attributesOf(element, isOurs);
-  const live: Record<string, string | null> = {};
-  if (isField) {
-    const isKept = !isSecret(element) && element.type !== "hidden" && element.type !== "file";
-    live.value = isKept ? element.value.toWellFormed() : null;
-    if (!isKept && element.value) live[":filled"] = "";
-    if (element instanceof HTMLInputElement) live.type = element.type;
-    if (element.matches(":user-invalid"))
-      live[":invalid"] = isKept ? element.validationMessage : "Not valid.";
-  }
-  if (element instanceof HTMLOptionElement) live.selected = element.selected ? "" : null;
-  const written = attributesOf(element, (name) => name in live || isOurs(name));
-  return [
-    ...written,
-    ...Object.entries(live).flatMap(([name, value]) => (value === null ? [] : [name, value])),
-  ];
-}
-
-function isOurs(attribute: string): boolean {
-  return attribute.startsWith(":");
+  const attributes = attributesOf(element);
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return attributes;
+  const isKept = !isSecret(element) && element.type !== "hidden" && element.type !== "file";
+  if (!isKept && element.value) attributes.push(":filled", "");
+  if (element.matches(":user-invalid")) attributes.push(":invalid", isKept ? element.validationMessage : "Not valid.");
+  return attributes;
 }
 
 /** Null for a query that is not valid. CSS is tried in every shadow root too. */

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
+use super::gaps::Seen;
 use super::patience::Awaited;
 use super::reader::Reader;
 use super::{Phase, Warning};
 use crate::Error;
-use crate::messages::{Indicator, Snapshot, Track};
+use crate::messages::{Indicator, Sample, Snapshot, Track};
 
 const LONGEST_GROWTH: Duration = Duration::from_secs(10);
 const LONGEST_SWEEP: Duration = Duration::from_secs(6);
@@ -25,7 +26,7 @@ impl Reader<'_> {
         }
         let survey = self.script.survey().await?;
         let is_promising = |track: &Track| {
-            track.position.scrolls() && (track.feed || track.hollow || track.number > 0)
+            track.wide || track.position.scrolls() && (track.feed || track.hollow || track.number > 0)
         };
         let promising = survey.more || first.suspects > 0 || survey.tracks.iter().any(is_promising);
         // Waking a hidden tab shows the debugger's banner, so a plain article is left alone.
@@ -51,7 +52,7 @@ impl Reader<'_> {
         }
         let mut snapshot = self.refresh(first).await?;
         if snapshot.suspects > 0
-            && !self.lists.contains_key(&0)
+            && self.lists.iter().all(|list| list.track != 0)
             && self.growth_until > Instant::now()
         {
             self.sweep().await?;
@@ -84,7 +85,7 @@ impl Reader<'_> {
         if self.load_state.scripted {
             let survey = self.script.survey().await?;
             let may_go_on =
-                |track: &Track| track.position.scrolls() && (track.feed || track.hollow);
+                |track: &Track| track.position.scrolls() && (track.feed || track.hollow || track.wide);
             let is_waiting =
                 self.load_state.empty || self.load_state.indicator == Indicator::Stated;
             if is_waiting || survey.more || survey.tracks.iter().any(may_go_on) {
@@ -140,7 +141,7 @@ impl Reader<'_> {
             self.exhaust(&mut track, false).await?;
         }
         while track.list.is_none() {
-            if track.position.scrolls() {
+            if track.position.scrolls() || track.wide {
                 self.exhaust(&mut track, true).await?;
             }
             if track.list.is_some() || track.number > 0 || !self.press().await? {
@@ -148,10 +149,30 @@ impl Reader<'_> {
             }
             track = self.script.track(track.number).await?;
         }
-        if track.list.is_some() {
-            self.walk_list(track, began_at_start.then_some(first)).await?;
+        let Track { number, element, hollow, .. } = track;
+        let is_walked = track.list.is_some();
+        let is_suspect = is_walked || hollow || track.wide || track.loses && number > 0;
+        self.walk_lists(track, began_at_start.then_some(first)).await?;
+        if is_suspect && Instant::now() < self.until {
+            let samples = self.sample(number).await?;
+            self.seen.push(Seen { element, samples, is_walked, is_hollow: hollow && number > 0 });
         }
         Ok(())
+    }
+
+    /// Looks at a scroller's start, middle and far corner.
+    async fn sample(&mut self, track: u32) -> Result<Vec<Sample>, Error> {
+        let mut samples = Vec::new();
+        for share in [1.0, 0.5, 0.0] {
+            let started = Instant::now();
+            let mut sample = self.script.sample(track, share).await?;
+            if sample.texts.is_empty() {
+                self.await_answer(started, false).await?;
+                sample = self.script.sample(track, share).await?;
+            }
+            samples.insert(0, sample);
+        }
+        Ok(samples)
     }
 
     /// Goes to one end until nothing more comes there, or until a virtualised list shows itself.

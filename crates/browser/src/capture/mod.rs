@@ -2,6 +2,7 @@
 
 mod aftermath;
 mod frames;
+mod gaps;
 mod gather;
 mod patience;
 mod pressing;

@@ -1,11 +1,13 @@
 //! One document being read: its waits, its snapshots and what went wrong.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 use url::Url;
 
+use super::gaps::{self, Gap, Seen};
+use super::virtualised::Gathered;
 use super::patience::{Answering, Awaited, Settling, Verdict};
 use super::{Aftermath, Moment, Plan, Warning};
 use crate::messages::{LoadState, ReadyState, Snapshot};
@@ -33,8 +35,9 @@ pub struct Reader<'a> {
     /// The latest.
     pub load_state: LoadState,
     pub has_closed_roots: bool,
-    /// The rows gathered from each track's virtualised list.
-    pub lists: HashMap<u32, Vec<Item>>,
+    pub lists: Vec<Gathered>,
+    /// What the scrollers showed that may hold more than the page does at any one time.
+    pub seen: Vec<Seen>,
     /// The frames that those lists' rows showed.
     pub frames_in_rows: HashSet<u32>,
     pub presses: Presses,
@@ -68,7 +71,8 @@ impl<'a> Reader<'a> {
             growth_until: until,
             load_state: LoadState::default(),
             has_closed_roots: false,
-            lists: HashMap::new(),
+            lists: Vec::new(),
+            seen: Vec::new(),
             frames_in_rows: HashSet::new(),
             presses: Presses::default(),
             warnings: Vec::new(),
@@ -144,20 +148,48 @@ impl<'a> Reader<'a> {
             self.note_what_is_left().await?;
             first
         };
-        let mut lists = HashMap::new();
-        for (track, rows) in std::mem::take(&mut self.lists) {
-            let holders = self.script.track(track).await?.list.unwrap_or_default();
-            let is_there = |id: &&u32| crate::tree::find(&snapshot.items, **id).is_some();
-            match holders.iter().take(3).find(is_there) {
-                Some(list) => drop(lists.insert(*list, rows)),
-                None => self.warn(Warning::MissingRows { found: 0, total: None }),
-            }
-        }
+        let (lists, mut gaps) = self.place_lists(&snapshot).await?;
         let frames = self.read_frames(&snapshot).await?;
         self.script.finish().await?;
         let Snapshot { items, base, status, .. } = snapshot;
-        let tree = Tree { items, base: Url::parse(&base).ok(), lists, frames, has_handles: false };
+        gaps.extend(gaps::in_line_numbers(&items, |id| lists.get(&id).map(Vec::as_slice)));
+        let mut tree = Tree { items, base: Url::parse(&base).ok(), lists, frames, ..Tree::default() };
+        if !self.seen.is_empty() && gaps.is_empty() {
+            let text = gaps::squeezed(&tree.text());
+            let uncovered = |seen: &Seen| Some((seen.element, gaps::in_scroller(seen, &text)?));
+            gaps.extend(self.seen.iter().filter_map(uncovered));
+        }
+        let is_explained = self.warnings.contains(&Warning::EndlessFeed);
+        for (element, gap) in gaps {
+            tree.gaps.insert(element, gap.missing());
+            if !is_explained {
+                self.warn(Warning::Gap(gap));
+            }
+        }
         Ok((tree, Some(status).filter(|status| *status != 0)))
+    }
+
+    /// The rows of each gathered list, and what it lacks, by the element of `snapshot` that stands for it.
+    async fn place_lists(
+        &mut self,
+        snapshot: &Snapshot,
+    ) -> Result<(HashMap<u32, Vec<Item>>, BTreeMap<u32, Gap>), Error> {
+        let (mut lists, mut gaps) = (HashMap::new(), BTreeMap::new());
+        for Gathered { track, place, items, gap } in std::mem::take(&mut self.lists) {
+            let holders = self.script.track(track).await?.lists.into_iter().nth(place);
+            let is_there = |id: &u32| crate::tree::find(&snapshot.items, *id).is_some();
+            let Some(list) = holders.into_iter().flatten().take(3).find(is_there) else {
+                self.warn(Warning::Gap(Gap::Rows { found: 0, total: None }));
+                continue;
+            };
+            // A grid may be met twice, by what scrolls it sideways and then by the window.
+            gaps.remove(&list);
+            gaps.extend(gap.map(|gap| (list, gap)));
+            if !items.is_empty() {
+                lists.insert(list, items);
+            }
+        }
+        Ok((lists, gaps))
     }
 
     pub async fn snapshot(&mut self) -> Result<Snapshot, Error> {

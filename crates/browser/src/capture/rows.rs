@@ -8,7 +8,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::tree::{Element, Item, split_content};
 
 /// Attributes that number a row within its whole list.
-const INDEXES: [&str; 6] = [
+const INDEXES: [&str; 7] = [
+    ":line",
     "aria-rowindex",
     "aria-posinset",
     "data-index",
@@ -65,7 +66,8 @@ impl Row {
         keys: &[&str],
     ) -> Option<Self> {
         let mut hasher = DefaultHasher::new();
-        let mut is_blank = true;
+        // An empty line of code is still a line.
+        let mut is_blank = element.attr(":line").is_none();
         for item in content {
             let words = match item {
                 Item::Text(text) => text.trim(),
@@ -97,7 +99,7 @@ impl Row {
                 .iter()
                 .chain(&INDEXES)
                 .chain(&NAMES)
-                .find_map(|name| attr(name))
+                .find_map(|name| attr(name).filter(|key| !key.is_empty()))
                 .map(str::to_owned),
             content: hasher.finish(),
             start: start.into(),
@@ -108,6 +110,10 @@ impl Row {
 
     pub fn order(&self, other: &Self) -> std::cmp::Ordering {
         self.start.total_cmp(&other.start)
+    }
+
+    pub fn is_placed(&self) -> bool {
+        self.length > 0.0
     }
 
     pub fn has_same_content(&self, other: &Self) -> bool {

@@ -5,16 +5,43 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::Warning;
+use super::gaps::Gap;
 use super::reader::Reader;
 use super::rows::{Joined, Row, rows_of};
 use crate::messages::{Rows, Snapshot, Track};
+use crate::tree::Item;
 use crate::{Error, tree};
 
 const LONGEST_FILL: Duration = Duration::from_secs(5);
+/// In one scroller.
+const MOST_LISTS: usize = 6;
+
+/// All the rows that one list gave.
+pub struct Gathered {
+    pub track: u32,
+    /// Which of the track's lists it is.
+    pub place: usize,
+    pub items: Vec<Item>,
+    pub gap: Option<Gap>,
+}
 
 impl Reader<'_> {
-    /// `from_start` is a snapshot taken with the list at its start, before any row had left it.
-    pub async fn walk_list(
+    /// Walks each of a track's lists in turn. `from_start` is a snapshot taken with the track at its start, before any
+    /// row had left it.
+    pub async fn walk_lists(
+        &mut self,
+        mut track: Track,
+        from_start: Option<&Snapshot>,
+    ) -> Result<(), Error> {
+        while track.list.is_some() && track.lists.len() <= MOST_LISTS && Instant::now() < self.until {
+            let number = track.number;
+            self.walk_list(track, from_start).await?;
+            track = self.script.next_list(number).await?;
+        }
+        Ok(())
+    }
+
+    async fn walk_list(
         &mut self,
         mut track: Track,
         from_start: Option<&Snapshot>,
@@ -29,8 +56,15 @@ impl Reader<'_> {
         let (mut has_gap, mut in_doubt) = (false, true);
         let (mut reached, mut idle_steps) = (0.0, 0);
         let first_extent = track.position.extent;
+        let (mut first_head, mut last_foot, mut said) = (None, Vec::new(), None);
+        let mut is_cut_short = false;
         while let Some(seen) = self.filled_rows(track.number, offset).await? {
             let Rows { items, frames, position, next, waiting, short, changes, .. } = seen;
+            if seen.wide || !seen.head.is_empty() {
+                earliest.clear();
+            }
+            first_head.get_or_insert(seen.head);
+            (last_foot, said) = (seen.foot, seen.total);
             let shown = frames.iter().filter(|place| place.share > 0.0);
             self.frames_in_rows.extend(shown.map(|place| place.element));
             let held = joined.count().0;
@@ -55,6 +89,7 @@ impl Reader<'_> {
             in_doubt |= joined.count().0 > held;
             if Instant::now() >= self.until {
                 self.warn(Warning::OutOfTime);
+                is_cut_short = true;
                 break;
             }
             let has_moved =
@@ -84,15 +119,12 @@ impl Reader<'_> {
             }
         }
         let (found, total) = joined.count();
-        let total = total.filter(|total| *total > found);
-        let stopped =
-            self.warnings.iter().any(|w| matches!(w, Warning::OutOfTime | Warning::EndlessFeed));
-        if (has_gap || total.is_some()) && !stopped {
-            self.warn(Warning::MissingRows { found, total });
-        }
-        if found > 0 {
-            self.lists.insert(track.number, joined.into_items());
-        }
+        let total = total.max(said).filter(|total| *total > found);
+        is_cut_short |= self.warnings.contains(&Warning::EndlessFeed);
+        let gap = (has_gap || is_cut_short || total.is_some()).then_some(Gap::Rows { found, total });
+        let items = [first_head.unwrap_or_default(), joined.into_items(), last_foot].concat();
+        let place = track.lists.len().saturating_sub(1);
+        self.lists.push(Gathered { track: track.number, place, items, gap });
         Ok(())
     }
 
@@ -146,7 +178,10 @@ impl Reader<'_> {
             self.expose().await?;
             rows = self.script.rows(track, None).await?;
         }
-        Ok(rows)
+        match rows {
+            Some(Rows { wide: true, .. }) => self.script.whole_rows(track).await,
+            rows => Ok(rows),
+        }
     }
 
     fn rows_in(&self, snapshot: &Snapshot, track: &Track) -> Vec<Row> {
@@ -155,6 +190,8 @@ impl Reader<'_> {
         let mut rows = list
             .map(|(_, items)| rows_of(items, track.sideways, self.plan.row_keys))
             .unwrap_or_default();
+        // A line of code has no place in a snapshot.
+        rows.retain(Row::is_placed);
         rows.sort_by(Row::order);
         rows
     }

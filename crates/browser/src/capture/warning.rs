@@ -2,6 +2,7 @@ use std::fmt;
 
 use tabreel_error::WarningKind;
 
+use super::gaps::Gap;
 use super::patience::Awaited;
 
 /// Something that a reader should know about a capture.
@@ -12,7 +13,7 @@ pub enum Warning {
     EndlessFeed,
     OutOfTime,
     StalledFeed,
-    MissingRows { found: usize, total: Option<usize> },
+    Gap(Gap),
     UnsafeButton,
     Strayed,
     ButtonNotAllowed { hint: String },
@@ -30,7 +31,7 @@ impl Warning {
             Self::EndlessFeed => WarningKind::EndlessFeed,
             Self::OutOfTime => WarningKind::Timeout,
             Self::StalledFeed => WarningKind::FeedStalled,
-            Self::MissingRows { .. } => WarningKind::MissingRows,
+            Self::Gap(_) => WarningKind::MissingRows,
             Self::UnsafeButton | Self::Strayed | Self::ButtonNotAllowed { .. } => {
                 WarningKind::MoreNotLoaded
             }
@@ -70,12 +71,7 @@ impl fmt::Display for Warning {
                 out.write_str("Time ran out before the whole page was gathered. Give a longer timeout.")
             }
             Self::StalledFeed => out.write_str("The page tried to load more, but nothing came."),
-            Self::MissingRows { found, total: Some(total) } => {
-                write!(out, "A list says that it has {total} rows, but {found} were found.")
-            }
-            Self::MissingRows { found, total: None } => {
-                write!(out, "A list did not show all of its rows while it was scrolled; {found} were found.")
-            }
+            Self::Gap(gap) => gap.fmt(out),
             Self::UnsafeButton => out.write_str(
                 "The page offers more behind a button that has no effect, or that might submit a form, cost money or replace the page.",
             ),

@@ -39,6 +39,12 @@ pub enum Request {
     Edge { track: u32, end: bool },
     Prepended { track: u32, length: f64 },
     Rows { track: u32, offset: Option<f64> },
+    /// The rows in view, gathered along the grid's whole width.
+    WholeRows { track: u32 },
+    /// The track's list is done. Answers with the track, which may have another.
+    NextList { track: u32 },
+    /// Scrolls this share of the way along both axes.
+    Sample { track: u32, share: f64 },
     /// Presses "Load more". `fruitful` says whether the previous press added content.
     Press { allowed: bool, fruitful: bool },
     /// Scrolls past each suspect of the last snapshot, and says whether all were shown in time.

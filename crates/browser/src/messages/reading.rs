@@ -161,12 +161,19 @@ pub struct Track {
     #[serde(flatten)]
     pub position: Position,
     pub sideways: bool,
+    pub element: u32,
     /// It is mostly a run of like items.
     pub feed: bool,
     /// It has far more room than text, as a virtualised list has.
     pub hollow: bool,
-    /// A virtualised list and its ancestors, once one has shown itself.
+    /// It scrolls sideways too.
+    pub wide: bool,
+    /// Text has left it while we scrolled.
+    pub loses: bool,
+    /// The virtualised list that is to be gathered, and its ancestors, once one has shown itself.
     pub list: Option<Vec<u32>>,
+    /// The same for each list so far.
+    pub lists: Vec<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
@@ -180,6 +187,15 @@ pub struct Position {
 pub struct Rows {
     #[schemars(with = "Vec<Value>")]
     pub items: Vec<Item>,
+    /// A grid's rows that stay above the others.
+    #[schemars(with = "Vec<Value>")]
+    pub head: Vec<Item>,
+    #[schemars(with = "Vec<Value>")]
+    pub foot: Vec<Item>,
+    /// How many rows a grid says that it has between those.
+    pub total: Option<usize>,
+    /// Only the columns in view are drawn.
+    pub wide: bool,
     pub frames: Vec<FrameBox>,
     pub position: Position,
     /// The offset that brings the last of these rows to the start of the view.
@@ -190,6 +206,13 @@ pub struct Rows {
     /// The list keeps room after the last row that it has drawn.
     pub short: bool,
     pub changes: u64,
+}
+
+/// What is in view at some place in a scroller.
+#[derive(Deserialize, JsonSchema)]
+pub struct Sample {
+    pub texts: Vec<String>,
+    pub position: Position,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, JsonSchema)]

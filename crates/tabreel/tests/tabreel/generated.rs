@@ -71,7 +71,7 @@ fn the_messages_of_the_page_script_are_current() {
         (settings.clone().for_serialize().into_generator(), settings.into_generator());
     sent.subschema_for::<Request>();
     heard
-        .subschema_for::<(LoadState, Snapshot, Survey, Rows, Press, Spot, Obstacle, Delivery, Report)>(
+        .subschema_for::<(LoadState, Snapshot, Survey, Rows, Sample, Press, Spot, Obstacle, Delivery, Report)>(
         );
     let mut types = heard.take_definitions(true);
     types.extend(sent.take_definitions(true));

@@ -1,0 +1,27 @@
+// Bundles each page into one HTML file: node build.mjs FOLDER [NAME...]
+
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const [out, ...chosen] = process.argv.slice(2);
+const names = chosen.length > 0 ? chosen : readdirSync("pages").map((file) => file.replace(/\..*/, ""));
+const { outputFiles } = await build({
+  entryPoints: names.map((name) => `pages/${name}.jsx`),
+  outdir: out,
+  write: false,
+  bundle: true,
+  minify: true,
+  jsx: "automatic",
+  loader: { ".ttf": "dataurl", ".svg": "dataurl" },
+  logLevel: "error",
+});
+const made = (name) => outputFiles.find(({ path }) => path.endsWith(`/${name}`))?.text ?? "";
+mkdirSync(out, { recursive: true });
+for (const name of names) {
+  const script = Buffer.from(made(`${name}.js`)).toString("base64");
+  const page = `<!doctype html><meta charset="utf-8"><title>Stores</title><style>${made(`${name}.css`)}</style>
+<nav><a href="/article">Home</a> <a href="/tides">Tides</a></nav>
+<main><h1>Stores</h1><div id="box" style="width:760px;height:420px"></div></main>
+<script src="data:text/javascript;charset=utf-8;base64,${script}"></script>`;
+  writeFileSync(`${out}/${name}.html`, page);
+}

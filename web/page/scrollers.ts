@@ -1,0 +1,70 @@
+// Finding what scrolls.
+
+import { ancestorsOf, elementsOf, queryAll, textOf } from "./dom";
+import { BOUNDLESS, DrawnTrack } from "./drawn-track";
+import { gridAround, piecesOf } from "./grid-cells";
+import { boxOf, isDrawnScrollbar } from "./scrollbars";
+import { Track, windowScroller } from "./track";
+
+/** Every element that a person could scroll through a fair amount of content, the largest first. */
+export function findScrollers(): Track[] {
+  const found = new Map<Element, Track>();
+  for (const element of queryAll("*")) {
+    const track = drawnTrackBy(element) ?? nativeTrackOf(element);
+    if (!track || (found.has(track.element) && !(track instanceof DrawnTrack))) continue;
+    if (track.element.matches("pre,code,textarea,select,html") || track.element.closest("nav,[role=navigation]")) continue;
+    if (track.element.checkVisibility({ visibilityProperty: true })) found.set(track.element, track);
+  }
+  const area = ({ element }: Track) => element.clientWidth * element.clientHeight;
+  // A box that cuts off a part of a drawn scroller, such as its line numbers, is moved by that scroller.
+  const drawn = Array.from(found.values()).filter((track) => track instanceof DrawnTrack);
+  const isFrame = ({ element }: Track) =>
+    drawn.some((track) => track.element !== element && element.contains(track.element)) &&
+    getComputedStyle(element).overflowY === "hidden";
+  return Array.from(found.values()).filter((track) => track instanceof DrawnTrack || !isFrame(track)).sort((a, b) => area(b) - area(a));
+}
+
+/** What scrolls the rows of `list` sideways, if anything does. */
+export function trackAcross(list: Element, down: Track): Track | null {
+  const cells = piecesOf(list).slice(-8).flatMap(({ cells }) => cells.slice(-2));
+  const holders = [...cells, list].flatMap((cell) => Array.from(ancestorsOf(cell)));
+  const element = [...holders, down.element].find(scrollsSideways);
+  return element ? new Track(element, true) : null;
+}
+
+export function scrollsSideways(element: Element): boolean {
+  if (element.scrollWidth <= element.clientWidth + 20 || element.clientWidth < 80) return false;
+  return element === windowScroller() || /auto|scroll/.test(getComputedStyle(element).overflowX);
+}
+
+function drawnTrackBy(bar: Element): Track | null {
+  const box = isDrawnScrollbar(bar) ? boxOf(bar) : null;
+  if (!box || box.clientWidth < 80 || box.clientHeight < 40 || box === windowScroller()) return null;
+  // Many such bars only dress up a box that the browser scrolls.
+  const isNative = (element: Element) =>
+    element.scrollHeight > element.clientHeight + 20 && /auto|scroll/.test(getComputedStyle(element).overflowY);
+  return [box, ...queryAll("div", [box]).slice(0, 20), ...elementsOf(box)].some(isNative) ? null : new DrawnTrack(box, bar);
+}
+
+function nativeTrackOf(element: Element): Track | null {
+  const { clientWidth, clientHeight } = element;
+  if (clientHeight < 40 || clientWidth < 80 || element === windowScroller()) return null;
+  const tall = element.scrollHeight > clientHeight + 20;
+  if (!tall && element.scrollWidth <= clientWidth + 20) return null;
+  const style = getComputedStyle(element);
+  const overflow = tall ? style.overflowY : style.overflowX;
+  if (overflow === "hidden") return isScrolledUnseen(element, tall) ? new Track(element, !tall) : null;
+  if (!/auto|scroll/.test(overflow)) return null;
+  // A grid is gathered row by row, even if all its rows are in view and only its columns are not.
+  if (tall || gridAround(element.querySelector("[role=row]") ?? element)) return new Track(element, false);
+  return element.scrollWidth < clientWidth * 2 || element.querySelector("table,pre,math") ? null : new Track(element, true);
+}
+
+/** A box that cuts its content off may still be scrolled by script: it says so, or it keeps room for rows that it lacks. */
+function isScrolledUnseen(box: Element, tall: boolean): boolean {
+  if (box.scrollWidth >= BOUNDLESS) return false;
+  if (/(^|\s)ps(\s|$)|scroll/i.test(box.getAttribute("class") ?? "")) return tall || box.scrollWidth >= box.clientWidth * 2;
+  if (!tall || box.clientHeight < 150) return false;
+  const hasSheet = elementsOf(box).some((child) => child.clientHeight > box.clientHeight * 3 && textOf(child));
+  return hasSheet && new Track(box, false).isHollow();
+}
