@@ -10,7 +10,7 @@ import type { Walker } from "./walker";
 /** The share of the view to move by. The rest may lie under pinned columns. */
 const STEP = 0.6;
 /** How long a grid may take to draw what has been scrolled to. */
-const MOST_FRAMES = 20;
+const MOST_FRAMES = 25;
 const MOST_STOPS = 400;
 
 /** Whether scrolling sideways changes the text of `list`. It leaves the track at its start. */
@@ -41,6 +41,8 @@ export async function sweepColumns(grid: Element, across: Track, watch: Watch, w
 /** Waits until cells fill the view and the page has come to rest, or until it plainly draws no more. */
 async function show(offset: number, grid: Element, across: Track, watch: Watch): Promise<void> {
   if (Math.abs(across.position().offset - offset) < 1) return;
+  // The fallback of a canvas has no boxes to go by, and is written only once the scrolling has stopped.
+  const fallback = grid.closest("canvas") && grid.textContent;
   await across.scrollTo(offset);
   for (let frame = 0, quiet = 0; frame < MOST_FRAMES; frame++) {
     watch.flush();
@@ -48,7 +50,7 @@ async function show(offset: number, grid: Element, across: Track, watch: Watch):
     await nextFrame();
     watch.flush();
     quiet = watch.changes === changes ? quiet + 1 : 0;
-    if (quiet > 8 || ((quiet > 0 || frame > 2) && isFilled(grid, across))) return;
+    if (fallback ? grid.textContent !== fallback : quiet > 8 || ((quiet > 0 || frame > 2) && isFilled(grid, across))) return;
   }
 }
 

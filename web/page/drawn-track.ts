@@ -115,10 +115,11 @@ export class DrawnTrack extends Track {
   }
 }
 
+/** How far the texts have moved that moved at all. */
 function shiftOf(before: Map<string, number | null>, after: Map<string, number | null>): number | undefined {
   const shifts = Array.from(before).flatMap(([text, top]) => {
     const now = after.get(text);
-    return top !== null && typeof now === "number" ? top - now : [];
+    return top !== null && typeof now === "number" && now !== top ? top - now : [];
   });
   return shifts.sort((a, b) => a - b)[shifts.length >> 1];
 }

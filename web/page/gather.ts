@@ -176,6 +176,14 @@ export class Gathering {
     noteGrid(element.closest("table") ?? element);
   }
 
+  /** Whether another track has been through this list, and not only along its width. */
+  private isTaken(list: Element, by: Track): boolean {
+    return Array.from(this.losses).some(([track, { lists }]) => {
+      const { extent, view } = track.position();
+      return track !== by && extent > view + 20 && lists.some((other) => other.find() === list);
+    });
+  }
+
   private sidewaysOf(track: Track): Track | null {
     const isWide = !track.sideways && !track.isWindow && scrollsSideways(track.element);
     return isWide ? this.keepAcross(new Track(track.element, true)) : null;
@@ -199,7 +207,7 @@ export class Gathering {
     this.watch.onChange = () => {};
     if (outer) await this.bringIntoView(track.element, outer);
     this.watch.flush();
-    const losses = this.losses.get(track) ?? new Losses(track, isKnown);
+    const losses = this.losses.get(track) ?? new Losses(track, (list) => isKnown(list) || this.isTaken(list, track));
     this.losses.set(track, losses);
     this.watch.onChange = (records) => losses.note(records);
     tell("mark");

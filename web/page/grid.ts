@@ -29,6 +29,7 @@ interface Row {
 export type Zone = "head" | "body" | "foot";
 export interface GridRow extends Assembled {
   zone: Zone;
+  index: number | null;
   cells: number;
 }
 
@@ -94,7 +95,7 @@ export class GridRows {
       }
       items.push(0);
       const text = row.cells.map((cell) => cell.text).join(" ").trim();
-      return { items, text, top: row.top, bottom: row.bottom, zone: row.zone, cells: placed.length };
+      return { items, text, top: row.top, bottom: row.bottom, zone: row.zone, index: row.index, cells: placed.length };
     });
   }
 }
@@ -116,7 +117,7 @@ function cellOf(element: Element, items: Item[], scrolled: number): Cell[] {
 /** A cell that is seen again replaces an empty one, and is otherwise known already. */
 function merge(row: Row, cell: Cell, isOnTheRight: boolean): void {
   const isPinned = (old: Cell) =>
-    old.element === cell.element && old.text === cell.text && Math.abs(old.box.left - cell.box.left) < 1;
+    old.element === cell.element && old.index === cell.index && old.text === cell.text && Math.abs(old.box.left - cell.box.left) < 1;
   const isInPlace = (old: Cell) =>
     Math.abs(old.x - cell.x) < NEAR && Math.abs(old.box.width - cell.box.width) < NEAR && old.index === cell.index;
   const isNumbered = (old: Cell) =>

@@ -51,7 +51,7 @@ export class Losses {
   private readonly losses: { from: Node; removed: Element | null }[] = [];
   private isCurrent = false;
 
-  /** `isKnown` says of a list that its text is to be had without scrolling. */
+  /** `isKnown` says of a list that its text is to be had without this track. */
   constructor(
     private readonly track: Track,
     private readonly isKnown: (list: Element) => boolean,

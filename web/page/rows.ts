@@ -2,7 +2,7 @@
 
 import { elementsOf, textOf } from "./dom";
 import { editorOf, linesOf } from "./editors";
-import { GridRows, type Zone } from "./grid";
+import { type GridRow, GridRows, type Zone } from "./grid";
 import { isGrid, piecesOf } from "./grid-cells";
 import type { Assembled, Item } from "./items";
 import { saysLoading } from "./load-state";
@@ -26,8 +26,9 @@ export function rowsOf(list: Element, track: Track, walker: Walker, swept?: Grid
   const editor = editorOf(list);
   if (editor) {
     const lines = linesOf(editor, walker.copy).map((line) => placed(line, track, "drawn"));
-    // The room after the last line is there so that it can be scrolled to the top.
-    return { ...report(lines, track, walker), ...NO_FRAME, short: false };
+    const seen = report(lines, track, walker);
+    // Many lines are alike, so it takes several to line two views up. Room after the last line is usual.
+    return { ...seen, ...NO_FRAME, next: seen.next - seen.position.view / 5, short: false };
   }
   if (isGrid(list)) return gridRows(list, track, walker, swept);
   const elements = elementsOf(list).map((row) => ({ row, span: track.spanOf(row) }));
@@ -49,15 +50,22 @@ const NO_FRAME = { head: [], foot: [], total: null };
 function gridRows(grid: Element, track: Track, walker: Walker, swept?: GridRows): Rows {
   const all = (swept ?? new GridRows(grid).add(piecesOf(grid), walker.copy, walker.open)).finish();
   const [head = [], body = [], foot = []] = ZONES.map((zone) => all.filter((row) => row.zone === zone));
-  const { offset, view } = track.position();
-  const rows = body.map((row) => placed(row, track, row.items.some(isPicture) ? "drawn" : stateOf(row.text)));
+  const { offset, view, extent } = track.position();
+  // The fallback of a canvas has no boxes, so its rows are taken to share the length evenly.
+  const height = extent / Number(grid.ariaRowCount);
+  const boxed = (row: GridRow): GridRow => {
+    if (row.bottom > row.top || row.index === null || !(height > 0)) return row;
+    const top = (row.index - 1) * height - track.offsetOf(0);
+    return { ...row, top, bottom: top + height };
+  };
+  const rows = body.map((row) => placed(boxed(row), track, row.items.some(isPicture) ? "drawn" : stateOf(row.text)));
   // Out of view, a row may not have been given the columns that were scrolled to.
   const most = body.reduce((most, { cells }) => Math.max(most, cells), 0);
   const isPartial = (at: number) => swept && (body[at]?.cells ?? 0) < most;
   const from = rows.findLastIndex(({ span }, at) => span[1] <= offset && isPartial(at)) + 1;
   const to = rows.findIndex(({ span }, at) => span[0] >= offset + view && isPartial(at));
   const seen = report(rows.slice(from, to < 0 ? undefined : to), track, walker);
-  const covered = head.reduce((most, { bottom }) => Math.max(most, track.offsetOf(bottom) - offset), 0);
+  const covered = head.reduce((most, row) => Math.max(most, track.offsetOf(boxed(row).bottom) - offset), height || 0);
   const count = Number(grid.ariaRowCount) - head.length - foot.length;
   return {
     ...seen,

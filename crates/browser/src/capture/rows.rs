@@ -29,6 +29,7 @@ pub struct Row {
     length: f64,
     /// How many rows the list says that it has.
     total: Option<usize>,
+    is_line: bool,
 }
 
 #[derive(Default)]
@@ -67,7 +68,8 @@ impl Row {
     ) -> Option<Self> {
         let mut hasher = DefaultHasher::new();
         // An empty line of code is still a line.
-        let mut is_blank = element.attr(":line").is_none();
+        let is_line = element.attr(":line").is_some();
+        let mut is_blank = !is_line;
         for item in content {
             let words = match item {
                 Item::Text(text) => text.trim(),
@@ -105,6 +107,7 @@ impl Row {
             start: start.into(),
             length: length.into(),
             total: attr("aria-setsize").and_then(|size| size.parse().ok()),
+            is_line,
         })
     }
 
@@ -202,7 +205,9 @@ fn best_shift(previous: &[Row], view: &[Row]) -> Option<isize> {
         let drift = pairs().map(|(a, b)| (a.start - b.start).abs()).fold(f64::INFINITY, f64::min);
         let placed = drift < 2.0;
         // A few rows may have changed in between, as a "2 minutes ago" does.
-        let mostly_alike = count > 0 && alike * 5 >= count * 4;
+        // Lines of code are much alike anyway, and do not change.
+        let is_code = new.first().is_some_and(|row| row.is_line);
+        let mostly_alike = count > 0 && if is_code { alike == count } else { alike * 5 >= count * 4 };
         let varied =
             pairs().any(|(a, _)| old.first().is_some_and(|first| first.content != a.content));
         let rank = match () {
@@ -210,7 +215,7 @@ fn best_shift(previous: &[Row], view: &[Row]) -> Option<isize> {
             () if keyed && mostly_alike && (varied || shift != 0) => 3,
             () if placed && mostly_alike => 2,
             () if mostly_alike && !adjoins && (!miskeyed || varied) => 1,
-            () if placed && !miskeyed && pairs().all(|(a, b)| a.element == b.element) => 0,
+            () if placed && !miskeyed && !is_code && pairs().all(|(a, b)| a.element == b.element) => 0,
             () => return None,
         };
         // Where rows have moved, a longer run of varied text is better proof than being nearer.
