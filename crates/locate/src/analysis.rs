@@ -7,7 +7,10 @@ use serde::Serialize;
 use tabreel_page::NodeId;
 
 use crate::matching::TEST_IDS;
-use crate::{Address, Dom, Kind, Stability, is_generated, tidy};
+use crate::{Address, Dom, Kind, Stability, excerpt, is_generated};
+
+const MOST_OPTIONS: usize = 30;
+const MOST_ATTRIBUTES: usize = 20;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Form {
@@ -41,6 +44,9 @@ pub struct Control {
     /// The first 30.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
+    /// How many more options it has. `analyze_element` gives them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_options: Option<usize>,
     /// What to give as a step's `frame`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<String>,
@@ -52,6 +58,9 @@ pub struct Element {
     pub text: String,
     /// Never a field's value.
     pub attributes: BTreeMap<String, String>,
+    /// How many it has beyond those 20.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_attributes: Option<usize>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -65,11 +74,11 @@ pub struct Assessment {
 
 impl Control {
     pub fn of(dom: &Dom, node: NodeId) -> Self {
-        let attr = |name| dom.page.attr(node, name).map(|value| tidy(value, 200));
-        let tag = dom.page.tag(node);
+        let attr = |name| dom.page.attr(node, name).map(|value| excerpt(value, 200));
+        let (tag, options) = (dom.page.tag(node), dom.field(node).options);
         Self {
             tag: tag.to_owned(),
-            text: dom.name(node),
+            text: dom.name_excerpt(node),
             kind: attr("type").or((tag == "button").then(|| "submit".into())).or(attr("role")),
             name: attr("name"),
             id: attr("id"),
@@ -77,7 +86,12 @@ impl Control {
             href: attr("href"),
             required: dom.takes_value(node).then(|| dom.states(node).contains(&"required")),
             disabled: dom.is_disabled(node),
-            options: dom.options(node).take(30).map(|(text, _)| text).collect(),
+            more_options: options.len().checked_sub(MOST_OPTIONS).filter(|more| *more > 0),
+            options: options
+                .iter()
+                .take(MOST_OPTIONS)
+                .map(|(text, _)| excerpt(text, 120))
+                .collect(),
             frame: None,
         }
     }
@@ -90,7 +104,7 @@ pub fn forms(dom: &Dom) -> Vec<Form> {
         by_form.entry((form.is_none(), form)).or_default().push(Control::of(dom, field));
     }
     let form = |((_, form), fields): ((_, Option<NodeId>), _)| {
-        let attr = |name| dom.page.attr(form?, name).map(|value| tidy(value, 200));
+        let attr = |name| dom.page.attr(form?, name).map(|value| excerpt(value, 200));
         let method = form.map(|_| attr("method").unwrap_or("get".into()).to_uppercase());
         let action = form.map(|_| attr("action").unwrap_or_default());
         Form { id: attr("id"), name: attr("name"), action, method, fields }
@@ -131,13 +145,16 @@ impl Element {
                 && name != "style"
                 && (name != "value" || !dom.is_field(node) && dom.input_type(node) != "hidden")
         };
-        let attributes = dom.page.attrs(node).filter(|(name, _)| is_told(name)).take(20);
+        let mut attributes = dom.page.attrs(node).filter(|(name, _)| is_told(name));
         Self {
             tag: dom.page.tag(node).to_owned(),
-            text: dom.name(node),
+            text: dom.name_excerpt(node),
             attributes: attributes
-                .map(|(name, value)| (tidy(name, 40), tidy(value, 120)))
+                .by_ref()
+                .take(MOST_ATTRIBUTES)
+                .map(|(name, value)| (excerpt(name, 40), excerpt(value, 120)))
                 .collect(),
+            more_attributes: Some(attributes.count()).filter(|more| *more > 0),
         }
     }
 
@@ -153,7 +170,8 @@ impl Element {
 /// The element inside its nearest ancestors, as HTML without their other children.
 pub fn parent_context(dom: &Dom, node: NodeId) -> String {
     let above = dom.page.ancestors(node).take_while(|above| dom.page.tag(*above) != "body").take(5);
-    let text = if dom.is_field(node) { String::new() } else { escape(&dom.text(node, 120)) };
+    let text =
+        if dom.is_field(node) { String::new() } else { escape(&dom.text_excerpt(node, 120)) };
     [node].into_iter().chain(above).fold(text, |inner, node| match Element::of(dom, node) {
         element if matches!(element.tag.as_str(), "input" | "img") => element.opening(),
         element => format!("{}{inner}</{}>", element.opening(), element.tag),

@@ -12,13 +12,16 @@
 //! A live tree carries its state in attributes that no page can have: `:id` (the element's
 //! handle), `:hidden`, `:faded` (it takes room, but is transparent), `:illegible`, `:pointer`,
 //! `:focused`, `:secret`, `:host` (it holds a shadow tree), `:stand-in` (an unseen input that stands
-//! for a drawn list), `:invalid` (the browser's complaint about a field) and `:filled` (a field whose
-//! value is withheld is not empty).
+//! for a drawn list), `:invalid` (the browser's complaint about a field), `:filled` (a field whose
+//! value is withheld is not empty) and `:verbatim` (an editor shows its spaces as they are). The root element
+//! has the document's ready state: `:loading`, `:interactive` or `:complete`.
 
 pub mod analysis;
 mod content;
 mod dom;
 mod effect;
+mod excerpt;
+mod field;
 mod fingerprint;
 mod generate;
 mod heal;
@@ -33,9 +36,12 @@ mod secret;
 mod section;
 mod setting;
 mod stakes;
+mod table;
 mod words;
 
 pub use dom::Dom;
+pub use excerpt::{excerpt, first_of};
+pub use field::Field;
 pub use fingerprint::{Features, Fingerprint};
 pub use generate::{Address, Ranked, address_of};
 pub use heal::{

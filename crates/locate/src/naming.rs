@@ -3,6 +3,7 @@
 use tabreel_page::{NodeId, tags};
 
 use crate::Dom;
+use crate::excerpt::Length;
 use crate::words::tidy;
 
 const LONGEST_NAME: usize = 120;
@@ -103,19 +104,26 @@ impl<'a> Dom<'a> {
     }
 
     pub fn name(&self, node: NodeId) -> String {
-        let attr =
-            |name| Some(tidy(self.attr(node, name), LONGEST_NAME)).filter(|text| !text.is_empty());
+        self.name_at(node, Length::Stored)
+    }
+
+    pub(crate) fn name_at(&self, node: NodeId, length: Length) -> String {
+        let attr = |name| {
+            Some(tidy(self.attr(node, name), length.or(LONGEST_NAME)))
+                .filter(|text| !text.is_empty())
+        };
         let some = |text: String| Some(text).filter(|text| !text.is_empty());
         let is_input = self.page.tag(node) == "input";
         let own = || match self.input_type(node) {
             "submit" => attr("value").or(Some("Submit".to_owned())),
             "button" | "reset" => attr("value"),
             _ if is_input || self.is_field(node) => None,
-            _ => some(self.text(node, LONGEST_NAME)).or_else(|| self.unseen_name(node)),
+            _ => some(self.text(node, length.or(LONGEST_NAME)))
+                .or_else(|| self.unseen_name(node, length)),
         };
-        some(self.referred_text(node, "aria-labelledby"))
+        some(self.referred_text(node, "aria-labelledby", length))
             .or_else(|| attr("aria-label"))
-            .or_else(|| some(self.label(node)))
+            .or_else(|| some(self.label_at(node, length)))
             .or_else(own)
             .or_else(|| {
                 ["alt", "title", "placeholder", "data-placeholder"].into_iter().find_map(attr)
@@ -126,26 +134,30 @@ impl<'a> Dom<'a> {
 
     /// The text of the element's `<label>`s.
     pub fn label(&self, node: NodeId) -> String {
+        self.label_at(node, Length::Stored)
+    }
+
+    fn label_at(&self, node: NodeId, length: Length) -> String {
         let text = |label: &NodeId| match self.is_shown(*label) {
-            true => self.text_without(*label, LONGEST_NAME, |inner| inner == node),
-            false => tidy(&self.page.text(*label), 60),
+            true => self.text_without(*label, length.or(LONGEST_NAME), |inner| inner == node),
+            false => tidy(&self.page.text(*label), length.or(60)),
         };
         tidy(
             &self.labels.get(&node).into_iter().flatten().map(text).collect::<Vec<_>>().join(" "),
-            LONGEST_NAME,
+            length.or(LONGEST_NAME),
         )
     }
 
-    pub(crate) fn referred_text(&self, node: NodeId, attribute: &str) -> String {
+    pub(crate) fn referred_text(&self, node: NodeId, attribute: &str, length: Length) -> String {
         let referred =
             self.attr(node, attribute).split_whitespace().filter_map(|id| self.ids.get(id));
         let texts: Vec<_> =
             referred.filter(|other| **other != node).map(|other| self.page.text(*other)).collect();
-        tidy(&texts.join(" "), LONGEST_NAME)
+        tidy(&texts.join(" "), length.or(LONGEST_NAME))
     }
 
     /// What an icon is called. It is kept short, since nobody sees it.
-    fn unseen_name(&self, node: NodeId) -> Option<String> {
+    fn unseen_name(&self, node: NodeId, length: Length) -> Option<String> {
         let described = self.page.descendants(node).take(30).find_map(|inner| {
             ["aria-label", "alt", "title"]
                 .into_iter()
@@ -155,7 +167,7 @@ impl<'a> Dom<'a> {
         let text = described
             .map(str::to_owned)
             .or_else(|| self.is_control(node).then(|| self.page.text(node)))?;
-        Some(tidy(&text, 40)).filter(|text| !text.is_empty())
+        Some(tidy(&text, length.or(40))).filter(|text| !text.is_empty())
     }
 
     /// What a person takes for the label of a field that has none: the text before it, or after a checkbox.
@@ -194,7 +206,7 @@ impl<'a> Dom<'a> {
         self.input_type(node) == "password" || self.page.attr(node, ":secret").is_some()
     }
 
-    /// What a field holds now. A password's is never known.
+    /// The start of what a field holds now, on one line, for comparing. A password's is never known.
     pub fn value(&self, node: NodeId) -> Option<String> {
         let value = match self.page.tag(node) {
             _ if !self.is_field(node) || self.is_secret(node) => {

@@ -3,6 +3,7 @@
 use tabreel_page::NodeId;
 
 use crate::Dom;
+use crate::excerpt::Length;
 use crate::words::tidy;
 
 /// How many headings are passed over in search of the one that an element comes under.
@@ -12,7 +13,7 @@ const MOST_APART: usize = 16;
 const MOST_NODES: usize = 2000;
 
 impl Dom<'_> {
-    pub(crate) fn section(&self, node: NodeId) -> String {
+    pub(crate) fn section_at(&self, node: NodeId, length: Length) -> String {
         let heading = self.headings_over(node).next();
         for above in self.page.ancestors(node) {
             let role = self.role(above);
@@ -32,24 +33,25 @@ impl Dom<'_> {
                 let legend =
                     self.page.child_elements(above).find(|child| self.page.tag(*child) == "legend");
                 let names = [
-                    self.referred_text(above, "aria-labelledby"),
+                    self.referred_text(above, "aria-labelledby", length),
                     self.attr(above, "aria-label").to_owned(),
                 ];
-                let mut names = names.into_iter().chain(legend.map(|legend| self.text(legend, 80)));
+                let mut names =
+                    names.into_iter().chain(legend.map(|legend| self.text(legend, length.or(80))));
                 if let Some(name) = names.find(|name| !name.is_empty()) {
                     let heading = heading
                         .filter(|heading| self.page.contains(above, *heading))
-                        .map(|heading| self.text(heading, 80));
+                        .map(|heading| self.text(heading, length.or(80)));
                     return tidy(
                         &heading
                             .filter(|heading| *heading != name)
                             .map_or(name.clone(), |heading| format!("{name}: {heading}")),
-                        120,
+                        length.or(120),
                     );
                 }
             }
             if let Some(heading) = heading.filter(|heading| self.page.contains(above, *heading)) {
-                return self.text(heading, 80);
+                return self.text(heading, length.or(80));
             }
             match (role, self.page.tag(above)) {
                 ("dialog" | "alertdialog" | "navigation", _) => return role.to_owned(),

@@ -2,6 +2,7 @@
 
 use tabreel_page::NodeId;
 
+use crate::excerpt::Length;
 use crate::words::{has_phrase, plain, tidy};
 use crate::{Dom, Purpose};
 
@@ -36,7 +37,7 @@ impl Dom<'_> {
         Setting {
             record,
             record_text: record_text.unwrap_or_default(),
-            section: self.section(node),
+            section: self.section_at(node, Length::Stored),
         }
     }
 
@@ -142,7 +143,11 @@ impl Dom<'_> {
     }
 
     fn record_text(&self, record: NodeId, node: NodeId) -> String {
-        let text = self.text_without(record, LONGEST_RECORD, self.asides(record, node));
+        self.record_text_at(record, node, Length::Stored)
+    }
+
+    pub(crate) fn record_text_at(&self, record: NodeId, node: NodeId, length: Length) -> String {
+        let text = self.text_without(record, length.or(LONGEST_RECORD), self.asides(record, node));
         // "Edit | Delete" beside a link says nothing about whose it is, but the row around them does.
         let is_all_actions = self.role(record) != "row" && self.role(record) != "article" && {
             let prose = self.text_without(record, 40, |inner| self.is_control(inner));

@@ -290,11 +290,20 @@ pub fn hindrance(snapshots: &[FrameSnapshot], found: Found, obstacle: Obstacle) 
         Obstacle::TooLong { most } => {
             (ErrorKind::Unfit, format!("takes at most {most} characters"), "Give a shorter value.")
         }
-        Obstacle::NoOption { options } => (
-            ErrorKind::NoOption,
-            format!("has no such option; it has {options:?}"),
-            "Give one of those.",
-        ),
+        Obstacle::NoOption { options } => {
+            let total = snapshots.get(found.snapshot).map_or(0, |snapshot| {
+                let dom = Dom::new(&snapshot.page);
+                let is_offered =
+                    |node: &_| dom.page.tag(*node) == "option" && !dom.is_disabled(*node);
+                dom.page.descendants(found.node).filter(is_offered).count()
+            });
+            let listed = tabreel_locate::first_of(&options, options.len(), total);
+            (
+                ErrorKind::NoOption,
+                format!("has no such option; it has {listed}"),
+                "Give one of those.",
+            )
+        }
     };
     Miss { error: Error::new(kind, format!("{what} {why}"), hint), is_final, hover: None }
 }

@@ -6,7 +6,7 @@ use tabreel_browser::act::{Controller, Query, look};
 use tabreel_browser::wait::Poll;
 use tabreel_browser::{REDACTED, Redactor, Tab};
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Kind, Locator, tidy};
+use tabreel_locate::{Kind, Locator, excerpt};
 use tabreel_script::Condition;
 
 use crate::Error;
@@ -177,7 +177,7 @@ impl Facts<'_> {
             Condition::TextContains { within: Some(locator), text } => {
                 format!(
                     "{text:?} is {not}in {locator}, which says {:?}",
-                    tidy(&self.texts(Some(locator))?.join(" "), 200)
+                    excerpt(&self.texts(Some(locator))?.join(" ").replace('\n', " "), 200)
                 )
             }
             Condition::TextContains { text, .. } => format!("{text:?} is {not}on the page"),

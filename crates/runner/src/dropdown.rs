@@ -7,7 +7,7 @@ use tabreel_browser::Tab;
 use tabreel_browser::act::{FrameSnapshot, Input, Spot};
 use tabreel_browser::wait::PROMPTLY;
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Dom, Purpose, has_phrase, plain};
+use tabreel_locate::{Dom, Purpose, first_of, has_phrase, plain};
 use tabreel_page::NodeId;
 
 use crate::Error;
@@ -119,18 +119,18 @@ impl Finder for Choice {
                 plain(name).starts_with(&plain(&self.wanted)) && has_phrase(name, &self.wanted)
             });
         }
-        let (wanted, listed) = (&self.wanted, names.iter().take(30).collect::<Vec<_>>());
+        let (wanted, listed) = (&self.wanted, first_of(&names, 30, names.len()));
         match fitting.as_slice() {
             [only] => Ok(Found::new(at, *only)),
             [] => Err(Error::new(
                 ErrorKind::NoOption,
-                format!("no option is {wanted:?}; the list has {listed:?}"),
+                format!("no option is {wanted:?}; the list has {listed}"),
                 "Give one of those.",
             )
             .into()),
             _ => Err(Error::new(
                 ErrorKind::Ambiguous,
-                format!("several options are like {wanted:?}: {listed:?}"),
+                format!("several options are like {wanted:?}: {listed}"),
                 "Give the whole text.",
             )
             .into()),

@@ -6,8 +6,8 @@ use tabreel_app::Error;
 use tabreel_app::operations::element::TabSnapshot;
 use tabreel_app::tab_notes::TabNotes;
 use tabreel_assistant::Page;
-use tabreel_locate::{Dom, tidy};
-use tabreel_runner::agent::Listed;
+use tabreel_locate::{Dom, excerpt};
+use tabreel_runner::agent::{FieldContent, Listed};
 
 use crate::Context;
 
@@ -22,19 +22,24 @@ pub async fn outline(context: &Context, tab: &str) -> Result<Page, Error> {
     let doms: Vec<_> = snapshot.frames.iter().map(|snapshot| Dom::new(&snapshot.page)).collect();
     let mut told: HashSet<_> = controls.iter().map(|control| control.name.clone()).collect();
     let prose =
-        doms.iter().flat_map(|dom| dom.lines(dom.page.body())).map(|(_, line)| tidy(&line, 200));
-    let messages = doms.iter().flat_map(Dom::messages).map(|message| format!("message: {message}"));
+        doms.iter().flat_map(|dom| dom.lines(dom.page.body())).map(|(_, line)| excerpt(&line, 200));
+    let messages = doms
+        .iter()
+        .flat_map(Dom::messages)
+        .map(|message| format!("message: {}", excerpt(&message, 300)));
     let lines = messages
         .chain(controls.iter().map(line))
         .chain(prose.filter(|line| told.insert(line.clone())));
-    let summary =
-        format!("{:?} at {}, with {total} controls", tidy(&top.title, 100), tidy(&top.url, 300));
+    let summary = format!(
+        "{:?} at {}, with {total} controls",
+        excerpt(&top.title, 100),
+        excerpt(&top.url, 300)
+    );
     Ok(Page { url: top.url.clone(), summary, lines: lines.collect() })
 }
 
-fn line(
-    Listed { r#ref: name_of, role, name, context, state, value, options, frame }: &Listed,
-) -> String {
+fn line(Listed { r#ref: name_of, role, name, context, state, content, frame }: &Listed) -> String {
+    let FieldContent { value, options, cut, .. } = content;
     let states = state.iter().filter(|state| *state != "focused").cloned();
     let value = value.iter().map(|value| format!("= {value:?}"));
     let options = (!options.is_empty()).then(|| format!("options {options:?}"));
@@ -47,6 +52,7 @@ fn line(
         .chain(states)
         .chain(value)
         .chain(options)
+        .chain(cut.as_ref().map(|_| "(cut)".to_owned()))
         .chain(place)
         .collect::<Vec<_>>()
         .join(" ")

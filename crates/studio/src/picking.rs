@@ -34,7 +34,7 @@ pub async fn pick(context: &Context, x: f64, y: f64) -> Result<(), Error> {
         "ref": name,
         "element": Element::of(&dom, node),
         "parent_context": parent_context(&dom, node),
-        "nearby": dom.setting(node).summary(),
+        "nearby": dom.context_excerpt(node),
         "located": snapshot.locate(found)?,
     });
     let picked = Picked::of(pointer_to(&snapshot.frames, found, purpose).unwrap_or_default(), verb);

@@ -47,6 +47,7 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
       const { inner, flags, place, marks } = level.sight
         ? observe(node, level.sight, level.cursor)
         : unseen(node);
+      if (node === document.documentElement) marks.push(`:${document.readyState}`);
       if (node === focused) marks.push(":focused");
       if (isSecret(node)) marks.push(":secret");
       if (node instanceof HTMLInputElement && node.role === "combobox" && node.checkVisibility())
@@ -96,6 +97,7 @@ function observe(element: Element, parent: Sight, cursor: string): ReturnType<ty
     hasText && !showsText(element, style, sight) && ":illegible",
     own === "pointer" && cursor !== "pointer" && ":pointer",
     element.hasAttribute("onclick") && ":pointer",
+    element.matches(":read-write") && style.whiteSpaceCollapse !== "collapse" && ":verbatim",
   ].filter((mark) => mark !== false);
   return {
     inner: { children, next: 0, sight, cursor: own },

@@ -95,9 +95,16 @@ pub fn of_export(conversation: Conversation) -> Draft {
     }
 }
 
-/// The first 200 characters.
 pub fn opening(text: &str) -> String {
-    text.chars().take(200).collect()
+    shortened(text, 200)
+}
+
+/// For a title or a description: at most `most` characters, of which the last is an ellipsis if there were more.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
 }
 
 fn source_type(page_type: PageType, url: Option<&Url>) -> SourceType {

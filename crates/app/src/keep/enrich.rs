@@ -280,7 +280,7 @@ async fn describe(model: &Model, gem: &Gem) -> Result<Enrichment, Error> {
     Ok(Enrichment {
         // A small model may name the quotation's own marker as a topic.
         tags: tags.into_iter().filter(|tag| !tag.starts_with("quote-")).take(5).collect(),
-        summary: tidy(&summary, 500),
+        summary: super::drafts::shortened(&tidy(&summary, 501), 500),
         provider: provider.to_owned(),
         model: name.to_owned(),
         enriched_at: jiff::Timestamp::now(),

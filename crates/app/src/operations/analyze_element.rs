@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_locate::analysis::{Element, parent_context};
 use tabreel_locate::{Dom, Purpose};
+use tabreel_runner::agent::FieldContent;
 
 use super::element::{ElementQuery, Located, TabSnapshot};
 use super::for_models::given;
@@ -23,6 +24,8 @@ pub struct ElementAnalysis {
     pub status: Success,
     pub element: Element,
     #[serde(flatten)]
+    pub content: FieldContent,
+    #[serde(flatten)]
     pub located: Located,
     /// Unless it was turned off.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +38,8 @@ pub struct ElementAnalysis {
 impl Operation for AnalyzeElement {
     const NAME: &str = "analyze_element";
     const GROUP: Group = Group::Scripts;
-    const DESCRIPTION: &str = "An element's attributes, surroundings, locators and stability.";
+    const DESCRIPTION: &str =
+        "An element's attributes, whole value, surroundings, locators and stability.";
     const EFFECT: Effect = Effect::None;
     type Output = ElementAnalysis;
 
@@ -67,6 +71,7 @@ impl Operation for AnalyzeElement {
         Ok(ElementAnalysis {
             status: Success::Success,
             element: Element::of(&dom, node),
+            content: FieldContent::whole(dom.field(node)),
             located: snapshot.locate(found)?,
             parent_context: (self.include_parent_chain != Some(false))
                 .then(|| parent_context(&dom, node)),

@@ -59,13 +59,15 @@ impl Operation for AnalyzePage {
             url: top.url.clone(),
             title: top.title.clone(),
             detected_framework,
+            warnings: snapshot.warnings(),
             ..PageAnalysis::default()
         };
         for (at, document) in snapshot.frames.iter().enumerate() {
             let (dom, frame) = (Dom::new(&document.page), frame_name(&snapshot.frames, at));
             page.detected_framework =
                 page.detected_framework.or_else(|| analysis::framework(&dom).map(str::to_owned));
-            page.dialogs.extend(dom.dialogs().into_iter().map(|dialog| dom.text(dialog, 200)));
+            page.dialogs
+                .extend(dom.dialogs().into_iter().map(|dialog| dom.text_excerpt(dialog, 200)));
             let mut forms = if wants(Focus::Forms) { analysis::forms(&dom) } else { Vec::new() };
             forms
                 .iter_mut()
@@ -83,23 +85,24 @@ impl Operation for AnalyzePage {
             page.navigation
                 .extend(links.into_iter().filter(|_| wants(Focus::Navigation)).map(control));
         }
-        let mut is_cut = page.forms.len() > MOST;
-        page.forms.truncate(MOST);
-        for list in page
-            .forms
-            .iter_mut()
-            .map(|form| &mut form.fields)
-            .chain([&mut page.buttons, &mut page.navigation])
-        {
-            is_cut |= list.len() > MOST;
-            list.truncate(MOST);
+        let mut cuts = Vec::from_iter(cut(&mut page.forms, "forms"));
+        cuts.extend(
+            page.forms.iter_mut().filter_map(|form| cut(&mut form.fields, "fields of a form")),
+        );
+        cuts.extend(cut(&mut page.buttons, "buttons"));
+        cuts.extend(cut(&mut page.navigation, "links"));
+        if !cuts.is_empty() {
+            let message =
+                format!("These are {}. find_elements takes a query.", cuts.join(", and "));
+            page.warnings.push(Warning::note(WarningKind::MoreElements, message));
         }
-        page.warnings.extend(is_cut.then(|| {
-            Warning::note(
-                WarningKind::MoreElements,
-                format!("A list was cut at {MOST}. find_elements takes a query."),
-            )
-        }));
         Ok(page)
     }
+}
+
+/// Shortens a list that is too long, and says by how much.
+fn cut<T>(list: &mut Vec<T>, what: &str) -> Option<String> {
+    let total = list.len();
+    list.truncate(MOST);
+    (total > MOST).then(|| format!("{MOST} of {total} {what}"))
 }

@@ -1,18 +1,25 @@
 //! A look at a tab, and the element that a request means in it.
 
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use tabreel_browser::Tab;
 use tabreel_browser::act::{FrameSnapshot, Query, look};
+use tabreel_browser::wait::Poll;
 use tabreel_locate::analysis::Assessment;
 use tabreel_locate::{Address, Dom, Kind, Purpose, Ranked, Stability, address_of};
 use tabreel_runner::{Found, frame_name};
 
 use crate::tab_notes::TabNotes;
-use crate::{Context, Deadline, Error, ErrorKind, Progress};
+use crate::{Context, Deadline, Error, ErrorKind, Progress, Warning, WarningKind};
 
-/// The page is loaded already, so only a busy tab takes long.
-const SNAPSHOT_SECONDS: f64 = 15.0;
+/// A tab that is still loading by then is looked at as it is.
+const LOAD_WITHIN: Duration = Duration::from_secs(5);
+/// Beyond that wait, only a busy tab takes long.
+const SNAPSHOT_SECONDS: f64 = 20.0;
+/// More characters than a page shows while it waits for its content.
+const LEAST_TEXT: usize = 40;
 
 pub struct TabSnapshot {
     pub tab: Box<dyn Tab>,
@@ -69,12 +76,35 @@ impl TabSnapshot {
         let looking = async {
             let (tab, ..) = context.take_tab(tab).await?;
             context.report(Progress::Settling);
-            Ok(Self {
-                frames: look(tab.as_ref(), selector.map(query).as_slice(), true).await?,
-                tab,
-            })
+            let (query, mut poll) = (selector.map(query), Poll::within(LOAD_WITHIN));
+            loop {
+                let frames = look(tab.as_ref(), query.as_slice(), true).await?;
+                if !seems_loading(&frames) || !poll.again().await {
+                    return Ok(Self { tab, frames });
+                }
+            }
         };
         context.within(Deadline::after(Some(SNAPSHOT_SECONDS))?, looking).await
+    }
+
+    /// Why the tab may have elements that the snapshot lacks.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let loading = seems_loading(&self.frames).then(|| {
+            let message =
+                "The tab is still loading, or is all but blank. Call again for what comes later.";
+            Warning::note(WarningKind::NotSettled, message)
+        });
+        let offered: usize = self.frames.iter().map(|frame| frame.inner_frames).sum();
+        let seen =
+            self.frames.iter().skip(1).filter(|frame| !is_in_state(frame, ":loading")).count();
+        let unread = (offered > seen).then(|| {
+            let message = format!(
+                "{} of {offered} frames are still loading or could not be looked into, so elements may be missing.",
+                offered - seen
+            );
+            Warning::note(WarningKind::FrameUnread, message)
+        });
+        loading.into_iter().chain(unread).collect()
     }
 
     pub fn top(&self) -> Result<&FrameSnapshot, Error> {
@@ -166,4 +196,18 @@ impl TabSnapshot {
             stability_assessment,
         })
     }
+}
+
+/// The document has not all come, or it has nothing to use yet. A tab that has just opened is blank, and complete.
+fn seems_loading(frames: &[FrameSnapshot]) -> bool {
+    let is_bare = |frame: &FrameSnapshot| {
+        let dom = Dom::new(&frame.page);
+        let says_little = || dom.text(frame.page.body(), LEAST_TEXT).chars().count() < LEAST_TEXT;
+        dom.controls().next().is_none() && (is_in_state(frame, ":interactive") || says_little())
+    };
+    frames.first().is_some_and(|top| is_in_state(top, ":loading")) || frames.iter().all(is_bare)
+}
+
+fn is_in_state(FrameSnapshot { page, .. }: &FrameSnapshot, state: &str) -> bool {
+    page.child_elements(page.root()).any(|root| page.attr(root, state).is_some())
 }

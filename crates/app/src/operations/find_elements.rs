@@ -15,6 +15,8 @@ pub struct FindElements {
     pub tab: Option<String>,
     /// Words in an element's role, name, row or section.
     pub query: Option<String>,
+    /// Only this element, with its whole value and all options.
+    pub r#ref: Option<String>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -41,12 +43,19 @@ impl Operation for FindElements {
         let snapshot = TabSnapshot::take(context, given(&self.tab), None).await?;
         let (id, top) = (snapshot.tab.id(), snapshot.top()?);
         let mut notes = TabNotes::load(&context.app.home, &id);
-        let (elements, total) = notes.memory.refs.list(&snapshot.frames, given(&self.query), MOST);
+        let (refs, frames) = (&mut notes.memory.refs, &snapshot.frames);
+        let (elements, total) = match given(&self.r#ref) {
+            Some(name) => (Vec::from_iter(refs.whole(frames, refs.find(name, frames)?)), 1),
+            None => refs.list(frames, given(&self.query), MOST),
+        };
         notes.save(&context.app.home, &id)?;
-        let cut = (total > MOST).then(|| {
+        let cut = (total > elements.len()).then(|| {
             Warning::note(
                 WarningKind::MoreElements,
-                format!("These are {MOST} of {total}. Give a query to see others."),
+                format!(
+                    "These are {} of {total}. Give a narrower query to see others.",
+                    elements.len()
+                ),
             )
         });
         let (url, title) = (top.url.clone(), top.title.clone());
@@ -57,7 +66,7 @@ impl Operation for FindElements {
             title,
             elements,
             total,
-            warnings: cut.into_iter().collect(),
+            warnings: snapshot.warnings().into_iter().chain(cut).collect(),
         })
     }
 }

@@ -3,13 +3,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_home::parse_address;
 use tabreel_library::{Body, Draft, SourceType};
-use tabreel_locate::tidy;
 use tabreel_model::{Event, Model};
 use url::Url;
 
 use super::ReadPage;
 use super::for_models::given;
-use crate::keep::drafts::opening;
+use crate::keep::drafts::{opening, shortened};
 use crate::read::Source;
 use crate::{
     Context, Error, ErrorKind, Group, Operation, Part, Progress, Reading, Saved, Success, Via,
@@ -205,7 +204,7 @@ fn draft_of(analysis: &Analysis) -> Draft {
         analysis.sources.iter().filter_map(|source| Url::parse(source.url.as_ref()?).ok());
     let titles: Vec<&str> =
         analysis.sources.iter().filter_map(|source| source.title.as_deref()).collect();
-    let prompt = tidy(&analysis.prompt, 80);
+    let prompt = shortened(&analysis.prompt.split_whitespace().collect::<Vec<_>>().join(" "), 80);
     let title = if titles.is_empty() {
         prompt
     } else {

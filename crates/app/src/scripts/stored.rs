@@ -113,7 +113,6 @@ impl ScriptFile {
                 .iter()
                 .filter(|name| name.contains(".nav.") && stem(name) != *name)
                 .map(|name| stem(name))
-                .take(30)
                 .collect();
             let hint = match names.is_empty() {
                 true => "That folder has no scripts. Record one, or name another.".to_owned(),

@@ -34,6 +34,8 @@ pub struct FrameSnapshot {
     pub matches: Vec<Option<Vec<u32>>>,
     /// The snapshot that holds this one, and the frame element in it.
     pub parent: Option<(usize, u32)>,
+    /// How many frames it shows, whether or not they could be looked at.
+    pub inner_frames: usize,
     pub(super) frame: FrameId,
     /// The frames and frame elements above it, nearest first.
     pub(super) above: Vec<(FrameId, u32)>,
@@ -101,10 +103,10 @@ async fn look_at(
     queries: &[Query],
 ) -> Result<(FrameSnapshot, Vec<u32>), Error> {
     let script = PageScript { tab, frame };
-    let (mut seen, _): (RawSnapshot, _) =
+    let (seen, _): (RawSnapshot, _) =
         script.ask_exposed(Request::Dom { queries: queries.into() }).await?;
     script.check(&Address { url: seen.url.clone(), origin: seen.origin.clone() })?;
-    let frames = std::mem::take(&mut seen.frames);
+    let frames = seen.frames.clone();
     Ok((seen.into_snapshot_of(script.frame, &tab.redactor()), frames))
 }
 
@@ -146,6 +148,7 @@ impl RawSnapshot {
     fn into_snapshot_of(self, frame: FrameId, redactor: &Redactor) -> FrameSnapshot {
         let Self {
             mut items,
+            frames,
             url,
             origin,
             title,
@@ -155,7 +158,6 @@ impl RawSnapshot {
             matches,
             changes,
             unheard,
-            ..
         } = self;
         redactor.items(&mut items);
         let (url, title) = (redactor.address(&url), redactor.text(&title));
@@ -172,6 +174,7 @@ impl RawSnapshot {
             world,
             matches,
             parent: None,
+            inner_frames: frames.len(),
             frame,
             above: Vec::new(),
             changes,

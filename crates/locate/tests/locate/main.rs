@@ -3,6 +3,7 @@
 mod healing;
 mod locators;
 mod naming;
+mod tables;
 
 use tabreel_locate::Dom;
 use tabreel_page::{NodeId, Page};

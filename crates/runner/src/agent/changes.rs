@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::act::FrameSnapshot;
-use tabreel_locate::{Dom, Identity, tidy};
+use tabreel_locate::{Dom, Identity, excerpt};
 use tabreel_page::NodeId;
 
 use super::Listed;
@@ -15,6 +15,7 @@ use crate::indexed::IndexedFrame;
 
 const MOST_ELEMENTS: usize = 40;
 const MOST_LINES: usize = 12;
+const LONGEST_LINE: usize = 300;
 
 /// Whatever did not change is left out.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +51,9 @@ pub struct Changes {
     /// There is more that is new: see find_elements and read_page.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub more: bool,
+    /// How much more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub tab_closed: bool,
 }
@@ -90,16 +94,15 @@ impl PageDigest {
     }
 
     pub fn changes_to(mut self, snapshots: &[FrameSnapshot], refs: &mut Refs) -> Changes {
-        let mut changes = Changes::default();
+        let (mut changes, mut unlisted) = (Changes::default(), 0);
         if let Some(top) = snapshots.first() {
             changes.url = (hash(Some(&top.url)) != self.url).then(|| top.url.clone());
             changes.title = (hash(Some(&top.title)) != self.title).then(|| top.title.clone());
         }
         for (at, snapshot) in snapshots.iter().enumerate() {
             let indexed = IndexedFrame::new(at, snapshot);
-            changes.messages.extend(
-                said(&indexed.dom).into_iter().filter(|line| self.lines.insert(hash(line))),
-            );
+            let lines = said(&indexed.dom).into_iter().filter(|line| self.lines.insert(hash(line)));
+            changes.messages.extend(lines.map(|line| excerpt(&line, LONGEST_LINE)));
             let (mut new, mut changed) = (Vec::new(), Vec::new());
             for (node, identity, state) in controls(snapshot, &indexed.dom) {
                 match self
@@ -115,12 +118,21 @@ impl PageDigest {
             for (mut nodes, listed) in
                 [(new, &mut changes.new_elements), (changed, &mut changes.changed_elements)]
             {
-                changes.more |= listed.len() + nodes.len() > MOST_ELEMENTS;
+                unlisted += (listed.len() + nodes.len()).saturating_sub(MOST_ELEMENTS);
                 nodes.truncate(MOST_ELEMENTS - listed.len());
                 listed.extend(refs.describe(snapshots, &indexed, &nodes));
             }
         }
-        changes.more |= changes.messages.len() > MOST_LINES;
+        let untold = changes.messages.len().saturating_sub(MOST_LINES);
+        let cuts = [
+            (untold > 0).then(|| format!("{untold} more lines are new: see read_page.")),
+            (unlisted > 0).then(|| {
+                format!("{unlisted} more elements are new or changed: see find_elements.")
+            }),
+        ];
+        changes.cut =
+            cuts.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+        changes.more = changes.cut.is_some();
         changes.messages.truncate(MOST_LINES);
         let removed = self.controls.values().map(Vec::len).sum();
         changes.removed = Some(removed).filter(|count| *count > 0 && changes.url.is_none());
@@ -135,8 +147,7 @@ fn said(dom: &Dom) -> Vec<String> {
         !dom.is_control(dom.control_at(*block))
             && links.into_iter().all(|link| dom.name(link) != *line)
     };
-    let lines =
-        dom.lines(dom.page.body()).into_iter().filter(is_prose).map(|(_, line)| tidy(&line, 300));
+    let lines = dom.lines(dom.page.body()).into_iter().filter(is_prose).map(|(_, line)| line);
     dom.messages().into_iter().chain(lines).collect()
 }
 
@@ -146,8 +157,7 @@ fn controls(snapshot: &FrameSnapshot, dom: &Dom) -> Vec<(NodeId, u64, u64)> {
     let one = |node| {
         let states: Vec<_> =
             dom.states(node).into_iter().filter(|state| *state != "focused").collect();
-        let options: Vec<_> = dom.options(node).collect();
-        (node, hash((&place, Identity::of(dom, node))), hash((states, dom.value(node), options)))
+        (node, hash((&place, Identity::of(dom, node))), hash((states, dom.field(node))))
     };
     dom.controls().map(one).collect()
 }

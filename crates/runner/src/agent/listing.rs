@@ -3,12 +3,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::act::FrameSnapshot;
-use tabreel_locate::{Dom, Purpose, tidy};
+use tabreel_locate::{Dom, Purpose};
 use tabreel_page::NodeId;
 
+use super::FieldContent;
 use super::refs::Refs;
 use crate::indexed::IndexedFrame;
 use crate::{Found, frame_name};
+
+/// How many of the elements that a query finds may be mere text.
+const MOST_TEXTS: usize = 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Listed {
@@ -21,11 +25,8 @@ pub struct Listed {
     /// Words such as `checked` and `disabled`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub state: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<String>,
-    /// A select's first 20.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub options: Vec<String>,
+    #[serde(flatten)]
+    pub content: FieldContent,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<String>,
 }
@@ -51,7 +52,7 @@ impl Refs {
             let texts = query
                 .map(|query| dom.suited(dom.showing(query), Purpose::Click))
                 .unwrap_or_default();
-            nodes.extend(texts.into_iter().filter(|node| !dom.is_control(*node)).take(10));
+            nodes.extend(texts.into_iter().filter(|node| !dom.is_control(*node)));
             let dialogs = dom.dialogs();
             nodes.sort_by_key(|node| {
                 !dialogs.iter().any(|dialog| dom.page.contains(*dialog, *node))
@@ -75,6 +76,8 @@ impl Refs {
                 .map(|(node, _)| node)
                 .collect();
             total += nodes.len();
+            let mut texts = 0..MOST_TEXTS;
+            nodes.retain(|node| indexed.dom.is_control(*node) || texts.next().is_some());
             nodes.truncate(most - listed.len());
             listed.extend(self.describe(snapshots, indexed, &nodes));
         }
@@ -90,6 +93,12 @@ impl Refs {
         .pop()
     }
 
+    /// With all that it holds.
+    pub fn whole(&mut self, snapshots: &[FrameSnapshot], found: Found) -> Option<Listed> {
+        let field = Dom::new(&snapshots.get(found.snapshot)?.page).field(found.node);
+        Some(Listed { content: FieldContent::whole(field), ..self.one(snapshots, found)? })
+    }
+
     pub(super) fn describe(
         &mut self,
         snapshots: &[FrameSnapshot],
@@ -100,11 +109,10 @@ impl Refs {
         let one = |(r#ref, node): (String, &NodeId)| Listed {
             r#ref,
             role: role_of(dom, *node).to_owned(),
-            name: dom.name(*node),
-            context: dom.setting(*node).summary(),
+            name: dom.name_excerpt(*node),
+            context: dom.context_excerpt(*node),
             state: dom.states(*node).into_iter().map(str::to_owned).collect(),
-            value: dom.value(*node),
-            options: dom.options(*node).take(20).map(|(text, _)| tidy(&text, 60)).collect(),
+            content: FieldContent::brief(dom.field(*node)),
             frame: frame.clone(),
         };
         self.name(indexed, nodes).into_iter().zip(nodes).map(one).collect()

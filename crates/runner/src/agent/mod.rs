@@ -1,6 +1,7 @@
 //! Acting for an agent, which names elements by refs.
 
 mod changes;
+mod field_content;
 mod listing;
 mod refs;
 mod request;
@@ -11,6 +12,7 @@ use tabreel_browser::{Error, Tab};
 use tabreel_script::Draft;
 
 pub use changes::{Changes, OpenDialog};
+pub use field_content::FieldContent;
 pub use listing::Listed;
 pub use request::Step;
 pub use steps::{act, open};

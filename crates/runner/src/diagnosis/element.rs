@@ -4,7 +4,7 @@ use tabreel_browser::Tab;
 use tabreel_browser::act::FrameSnapshot;
 use tabreel_error::ErrorKind;
 use tabreel_locate::{
-    Dom, Fingerprint, Purpose, has_phrase, is_grave, is_same_name, may_be, plain,
+    Dom, Fingerprint, Purpose, first_of, has_phrase, is_grave, is_same_name, may_be, plain,
 };
 use tabreel_page::NodeId;
 use tabreel_script::{Action, Place, Pointer, Quoting, StepKind, Variables};
@@ -108,10 +108,11 @@ fn present(dom: &Dom, node: NodeId, builder: &FixBuilder, case: &Case) -> Option
                 && dom.states(*field).contains(&"required")
                 && dom.value(*field).is_none()
         });
-        let empty: String = empty
-            .take(3)
-            .map(|field| format!(" The required {} is empty.", dom.describe(field)))
-            .collect();
+        let mut fields =
+            empty.map(|field| format!(" The required {} is empty.", dom.describe(field)));
+        let mut empty: String = fields.by_ref().take(3).collect();
+        let more = fields.count();
+        empty.extend((more > 0).then(|| format!(" So are {more} more.")));
         return Some(Finding {
             cause: Cause::Disabled,
             said: format!("The {what} is disabled.{empty}"),
@@ -131,8 +132,8 @@ fn present(dom: &Dom, node: NodeId, builder: &FixBuilder, case: &Case) -> Option
             .chain([builder.wait_longer()])
             .collect();
         let said = format!(
-            "The {what} has no option {wanted:?}. It has {:?}.",
-            options.iter().take(30).collect::<Vec<_>>()
+            "The {what} has no option {wanted:?}. It has {}.",
+            first_of(&options, 30, options.len())
         );
         return Some(Finding { cause: Cause::NoOption, said, fixes });
     }
@@ -154,7 +155,7 @@ fn missing(
     let indexed_frames = finder.indexed_frames(snapshots);
     let described = |found: Found| {
         let dom = &indexed_of(&indexed_frames, found)?.dom;
-        let setting = Some(dom.setting(found.node).summary()).filter(|setting| !setting.is_empty());
+        let setting = Some(dom.context_excerpt(found.node)).filter(|setting| !setting.is_empty());
         Some(
             dom.describe(found.node)
                 + &setting.map(|setting| format!(" in {setting:?}")).unwrap_or_default(),

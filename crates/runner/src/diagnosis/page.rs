@@ -1,12 +1,13 @@
 //! What kind of page a step has found itself on.
 
 use tabreel_browser::act::FrameSnapshot;
-use tabreel_locate::{Dom, has_phrase, tidy};
+use tabreel_locate::{Dom, excerpt, has_phrase, tidy};
 use tabreel_script::Step;
 
 use super::fixes::FixBuilder;
 use super::{Cause, Finding};
 
+const MOST_MESSAGES: usize = 3;
 const TROUBLE: [&str; 10] = [
     "not found",
     "server error",
@@ -25,15 +26,23 @@ pub fn state(top: &FrameSnapshot) -> String {
     let dom = Dom::new(&top.page);
     let kind = error_sign(top, &dom).map(|sign| format!("It is an error page ({sign})."));
     let kind = kind.or_else(|| is_login(&dom).then(|| "It is a login page.".into()));
-    let dialog =
-        dom.dialogs().pop().map(|dialog| format!("A dialog is open: {:?}.", dom.text(dialog, 120)));
-    let messages =
-        dom.messages().into_iter().take(3).map(|message| format!("It says {message:?}."));
-    let parts = [format!("The page is {:?}.", tidy(&top.title, 100))]
+    let dialog = dom
+        .dialogs()
+        .pop()
+        .map(|dialog| format!("A dialog is open: {:?}.", dom.text_excerpt(dialog, 120)));
+    let all = dom.messages();
+    let more = (all.len() > MOST_MESSAGES)
+        .then(|| format!("It has {} more messages.", all.len() - MOST_MESSAGES));
+    let messages = all
+        .iter()
+        .take(MOST_MESSAGES)
+        .map(|message| format!("It says {:?}.", excerpt(message, 300)));
+    let parts = [format!("The page is {:?}.", excerpt(&top.title, 100))]
         .into_iter()
         .chain(kind)
         .chain(dialog)
-        .chain(messages);
+        .chain(messages)
+        .chain(more);
     parts.collect::<Vec<_>>().join(" ")
 }
 

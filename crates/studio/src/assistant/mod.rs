@@ -144,10 +144,12 @@ async fn situation(context: &Context, file: &ScriptFile) -> Result<Situation, Er
 /// What the tools can say by themselves.
 fn without_model(error: &Error, file: &ScriptFile) -> String {
     let problems = Validation::of(file).map(|validation| validation.problems).unwrap_or_default();
+    let more = (problems.len() > 5).then(|| format!("\n- And {} more.", problems.len() - 5));
     let lines: String = problems
         .iter()
         .take(5)
         .map(|problem| format!("\n- {}. {}", problem.message, problem.suggestion))
+        .chain(more)
         .collect();
     let own = if lines.is_empty() {
         "Checking the script finds nothing wrong.".to_owned()

@@ -2,6 +2,7 @@
 
 mod acting;
 mod batches;
+mod cuts;
 mod files;
 mod grids;
 mod guards;
