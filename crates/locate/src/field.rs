@@ -28,11 +28,11 @@ impl Dom<'_> {
             |option| (tidy(&page.text(option), WHOLE), page.attr(option, "selected").is_some());
         let options: Vec<_> = page
             .descendants(node)
-            .filter(|inner| page.tag(*inner) == "option")
+            .filter(|inner| page.tag(node) == "select" && page.tag(*inner) == "option")
             .map(option)
             .collect();
         let value = match page.tag(node) {
-            _ if !self.is_field(node) => return Field { options, ..Field::default() },
+            _ if !self.is_field(node) => return Field::default(),
             "select" => {
                 let chosen = options.iter().filter(|(_, is_chosen)| *is_chosen);
                 chosen.map(|(text, _)| text.as_str()).collect::<Vec<_>>().join(", ")

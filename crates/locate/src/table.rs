@@ -9,6 +9,8 @@ use crate::{Dom, excerpt, has_phrase};
 const WIDEST_SPAN: usize = 100;
 /// Nobody sees an icon's name, so it is kept short.
 const LONGEST_ICON_NAME: usize = 80;
+/// How the classes end that keep the name beside an icon for screen readers.
+const SPOKEN_CLASSES: [&str; 2] = ["sr-only", "visually-hidden"];
 
 /// A row, with the cell that covers each column.
 struct Row {
@@ -146,10 +148,18 @@ impl Dom<'_> {
     fn icon_name(&self, node: NodeId) -> Option<String> {
         let page = self.page;
         let title = page.child_elements(node).find(|child| page.tag(*child) == "title");
+        let is_for_screen_readers = |label: &NodeId| {
+            let is_known = |class: &str| SPOKEN_CLASSES.iter().any(|known| class.ends_with(known));
+            matches!(page.tag(node), "svg" | "img" | "i" | "span")
+                && page.classes(*label).any(is_known)
+                && self.text(*label, 1).is_empty()
+        };
+        let mut after = std::iter::successors(page.next_sibling(node), |it| page.next_sibling(*it));
+        let spoken = after.find(|it| page.as_text(*it).is_none()).filter(is_for_screen_readers);
         let name = ["aria-label", "alt", "title"]
             .map(|name| self.attr(node, name).to_owned())
             .into_iter()
-            .chain(title.map(|title| page.text(title)))
+            .chain(title.or(spoken).map(|label| page.text(label)))
             .find(|name| !name.trim().is_empty())?;
         let cell = [node].into_iter().chain(page.ancestors(node)).find(|it| self.is_cell(*it))?;
         let is_icon =

@@ -5,7 +5,7 @@ use crate::{it, page};
 const BOATS: &str = "<table it><tr><th>Port <img alt=Sort><th>Boat<th><img alt=Insured>
     <tr><td rowspan=2>Hull<td><img alt=Tern> Tern<td><img alt=Yes>
     <tr><td>Skua <i title=Sold></i><td><svg><title>No</title></svg><i hidden title=Unseen></i>
-    <tr><td>Looe<td>Auk<td aria-label=Asked><input type=checkbox aria-label=Select></table>";
+    <tr><td>Looe<td>Auk<svg></svg> <span class=sr-only hidden> New </span><td aria-label=Asked><input type=checkbox aria-label=Select></table>";
 
 #[test]
 fn a_table_has_its_icons_by_name_and_a_spanning_cell_in_each_row() {
@@ -15,7 +15,7 @@ fn a_table_has_its_icons_by_name_and_a_spanning_cell_in_each_row() {
     assert_eq!(header, ["Port", "Boat", "Insured"]);
     assert_eq!(
         rows,
-        [["Hull", "Tern", "Yes"], ["Hull", "Skua Sold", "No"], ["Looe", "Auk", "Asked"]]
+        [["Hull", "Tern", "Yes"], ["Hull", "Skua Sold", "No"], ["Looe", "Auk New", "Asked"]]
     );
     assert!(dom.extracted(it(&dom)).contains("Hull\nTern\nYes\nHull\nSkua Sold\nNo\nLooe"));
     assert_eq!(dom.content(it(&dom)), "Port\nBoat\nHull\nTern\nSkua\nLooe\nAuk");

@@ -1,0 +1,72 @@
+//! Trials on applications that we did not write. `scripts/try-apps` installs them, and runs this.
+//!
+//! Some are *read*: each is given data, and what Tabreel reads of its pages is compared with its own database or
+//! repository. On the others a recording is *replayed*.
+#![expect(
+    clippy::print_stdout,
+    clippy::unwrap_used,
+    reason = "a benchmark prints, and panics if it cannot run"
+)]
+
+mod adminer;
+mod controls;
+mod django;
+mod expected;
+mod gitea;
+mod jupyterlab;
+mod markdown;
+mod mediawiki;
+mod reader;
+mod replay;
+mod sample;
+mod server;
+mod todomvc;
+mod wagtail;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use tabreel_testbed::User;
+
+use reader::Reader;
+
+const PASSWORD: &str = "heron-4417-reed";
+
+type Reading = fn(&mut Reader, &Path);
+type Replaying = fn(&User, &Path) -> bool;
+
+const READ: [(&str, Reading); 5] = [
+    ("gitea", gitea::run),
+    ("mediawiki", mediawiki::run),
+    ("adminer", adminer::run),
+    ("wagtail", wagtail::run),
+    ("jupyterlab", jupyterlab::run),
+];
+const REPLAYED: [(&str, Replaying); 2] = [("django", django::run), ("todomvc", todomvc::run)];
+
+fn main() -> ExitCode {
+    let Some(apps) = std::env::var_os("TABREEL_APPS").map(PathBuf::from) else {
+        println!("Run scripts/try-apps, which installs the apps.");
+        return ExitCode::FAILURE;
+    };
+    let is_chosen = |name: &str| std::env::args().any(|given| given == name);
+    let user = || User::new(env!("CARGO_BIN_EXE_tabreel"));
+    let mut is_right = true;
+    if READ.iter().any(|(name, _)| is_chosen(name)) {
+        controls::check();
+        let mut reader = Reader::start(user());
+        for (name, run) in READ.into_iter().filter(|(name, _)| is_chosen(name)) {
+            reader.application = name;
+            run(&mut reader, &apps);
+        }
+        is_right &= reader.finish();
+    }
+    if REPLAYED.iter().any(|(name, _)| is_chosen(name)) {
+        let user = user().with("TABREEL_SECRET_PASSWORD", PASSWORD);
+        println!("{}", replay::HEADER);
+        for (_, run) in REPLAYED.into_iter().filter(|(name, _)| is_chosen(name)) {
+            is_right &= run(&user, &apps);
+        }
+    }
+    if is_right { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
