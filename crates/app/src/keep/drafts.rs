@@ -95,11 +95,12 @@ pub fn of_export(conversation: Conversation) -> Draft {
     }
 }
 
+/// The first 200 characters.
 pub fn opening(text: &str) -> String {
-    shortened(text, 200)
+    text.chars().take(200).collect()
 }
 
-/// For a title or a description: at most `most` characters, of which the last is an ellipsis if there were more.
+/// For a title or a summary: at most `most` characters, of which the last is an ellipsis if there were more.
 pub fn shortened(text: &str, most: usize) -> String {
     match text.chars().nth(most) {
         Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),

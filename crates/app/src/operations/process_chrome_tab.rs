@@ -208,7 +208,7 @@ fn draft_of(analysis: &Analysis) -> Draft {
     let title = if titles.is_empty() {
         prompt
     } else {
-        format!("{prompt} ({})", opening(&titles.join(", ")))
+        format!("{prompt} ({})", shortened(&titles.join(", "), 200))
     };
     let body = Body::Answer { prompt: analysis.prompt.clone(), markdown: analysis.answer.clone() };
     Draft {

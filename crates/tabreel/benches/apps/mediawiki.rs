@@ -93,8 +93,11 @@ fn rows_of(source: &str) -> Vec<Vec<String>> {
 
 fn article(revision: usize) -> String {
     let lit = |n: usize| {
-        let coast =
-            if n % 3 == 0 { format!("| rowspan=3 | {}\n", COASTS[n / 3]) } else { String::new() };
+        let coast = if n.is_multiple_of(3) {
+            format!("| rowspan=3 | {}\n", COASTS[n / 3])
+        } else {
+            String::new()
+        };
         format!("|-\n{coast}| Light {} || {} m\n", n + 1, 20 + n)
     };
     let dark = |n| format!("|-\n| Old tower {n} || {}\n", 1900 + n);
