@@ -100,6 +100,14 @@ pub fn opening(text: &str) -> String {
     text.chars().take(200).collect()
 }
 
+/// For a title or a summary: at most `most` characters, of which the last is an ellipsis if there were more.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}
+
 fn source_type(page_type: PageType, url: Option<&Url>) -> SourceType {
     let host = format!(".{}", url.map(domain).unwrap_or_default());
     let is_on = |site: &str| host.strip_suffix(site).is_some_and(|rest| rest.ends_with('.'));
