@@ -58,6 +58,10 @@ export function editorAround(element: Element): Editor | undefined {
   return undefined;
 }
 
+export function hasEditor(holder: Element): boolean {
+  return [holder, ...holder.querySelectorAll("div,pre")].some((element) => editors.has(element));
+}
+
 export function isFurniture(element: Element): boolean {
   return furniture.has(element);
 }

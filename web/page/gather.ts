@@ -12,6 +12,7 @@ import { MoreButtons } from "./more";
 import { tell } from "./probe-link";
 import { rowsOf } from "./rows";
 import { textsInView } from "./samples";
+import type { Scope } from "./scope";
 import { findScrollers, scrollsSideways, trackAcross } from "./scrollers";
 import { Track, trackOf, windowScroller } from "./track";
 import { noteIfRevealed } from "./visibility";
@@ -25,18 +26,35 @@ export class Gathering {
   /** The sideways tracks of scrollers that are gathered downwards. */
   private readonly across: Track[] = [];
   private readonly losses = new Map<Track, Losses>();
+  /** Tracks that have nothing to give. */
+  private readonly idle = new Set<Track>();
   private readonly visited = new WeakSet<Element>();
   private stubborn = 0;
 
-  constructor(private readonly watch: Watch) {}
+  constructor(
+    private readonly watch: Watch,
+    private readonly scope?: Scope,
+  ) {}
+
+  newWalker(): Walker {
+    return new Walker(this.scope?.queries);
+  }
+
+  /** A script presses its own buttons. */
+  get presses(): boolean {
+    return !this.scope;
+  }
 
   /** Tracks keep their numbers; a later survey adds those that have appeared. */
   survey(): TrackState[] {
-    for (const found of [new Track(windowScroller(), false), ...findScrollers()]) {
+    const all = [new Track(windowScroller(), false), ...findScrollers()];
+    for (const found of all) {
       const isNew = !this.tracks.some((track) => track.element === found.element);
-      if (isNew && (found.isWindow || !isKnown(found.region))) this.tracks.push(found);
+      if (!isNew) continue;
+      this.tracks.push(found);
+      if (this.scope?.needs(found, all) === false || (!found.isWindow && isKnown(found.region))) this.idle.add(found);
     }
-    return this.tracks.map((_, index) => this.state(index));
+    return this.tracks.flatMap((track, index) => (this.idle.has(track) ? [] : this.state(index)));
   }
 
   state(index: number): TrackState {
@@ -107,7 +125,7 @@ export class Gathering {
     if (list && list.across === undefined) await this.tryAcross(list, track);
     const element = list?.find();
     this.watch.flush();
-    return element ? { ...rowsOf(element, track, new Walker()), wide: !!list?.across, changes: this.watch.changes } : null;
+    return element ? { ...rowsOf(element, track, this.newWalker()), wide: !!list?.across, changes: this.watch.changes } : null;
   }
 
   /** The same rows, with all their columns. */
@@ -116,7 +134,7 @@ export class Gathering {
     const list = this.losses.get(track)?.current();
     const grid = list?.find();
     if (!grid || !list?.across) return null;
-    const walker = new Walker();
+    const walker = this.newWalker();
     const swept = await sweepColumns(grid, list.across, this.watch, walker);
     this.watch.flush();
     return { ...rowsOf(grid, track, walker, swept), wide: true, changes: this.watch.changes };
@@ -135,6 +153,7 @@ export class Gathering {
 
   /** Shows each place that may fill or fade in once it is in view. Returns whether all were reached in time. */
   async sweep(vacant: Element[], faded: Element[], milliseconds: number): Promise<boolean> {
+    if (this.scope) return true;
     const until = performance.now() + milliseconds;
     this.watch.onChange = () => {};
     tell("mark");

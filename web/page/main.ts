@@ -2,7 +2,7 @@
 
 import { record } from "./act/recorder";
 import { act } from "./act/requests";
-import { domSnapshot } from "./act/snapshot";
+import { domSnapshot, elementOf } from "./act/snapshot";
 import type { Colour } from "./colour";
 import { adoptRoot } from "./dom";
 import { download } from "./download";
@@ -13,6 +13,7 @@ import { Watch } from "./load-state";
 import type { Request, Snapshot } from "./messages";
 import { navigationTiming } from "./navigation";
 import { framework, tell } from "./probe-link";
+import { Scope, showRow } from "./scope";
 import { setBackdrop, Walker } from "./walker";
 
 interface PageScript {
@@ -31,7 +32,7 @@ const MOST_CHARACTERS = 128 * 1024 * 1024;
 
 class Reading {
   readonly watch = new Watch();
-  readonly gathering = new Gathering(this.watch);
+  gathering = new Gathering(this.watch);
   walker = new Walker();
 }
 
@@ -50,7 +51,7 @@ async function finish(): Promise<null> {
 function snapshot(current: Reading): Snapshot {
   current.watch.catchUp();
   noteEditors(current.watch.roots);
-  current.walker = new Walker();
+  current.walker = current.gathering.newWalker();
   const { walker } = current;
   const sight = walker.sightWithin(null);
   if (sight && document.documentElement) walker.walk(document.documentElement, sight);
@@ -85,8 +86,17 @@ function answer(request: Request): unknown {
       return setBackdrop(request.colour as Colour | null);
     case "snapshot":
       return snapshot(reading);
+    case "scope": {
+      watch.catchUp();
+      noteEditors(watch.roots);
+      const scope = Scope.of(request.elements.flatMap((id) => elementOf(id) ?? []), request.queries);
+      if (scope) reading.gathering = new Gathering(watch, scope);
+      return scope !== null;
+    }
+    case "show_row":
+      return showRow(request.scroller, request.offset);
     case "survey":
-      return { tracks: gathering.survey(), more: gathering.more.exists() };
+      return { tracks: gathering.survey(), more: gathering.presses && gathering.more.exists() };
     case "state":
       return gathering.state(request.track);
     case "edge":
@@ -103,7 +113,7 @@ function answer(request: Request): unknown {
       return gathering.sample(request.track, request.share);
     case "press":
       tell("mark");
-      return gathering.more.press(request.allowed, request.fruitful);
+      return gathering.presses ? gathering.more.press(request.allowed, request.fruitful) : "none";
     case "sweep":
       return gathering.sweep(walker.vacant, walker.faded, request.milliseconds);
     case "show_frame":

@@ -1,6 +1,6 @@
 // Reporting the rows that a virtualised list has drawn.
 
-import { elementsOf, textOf } from "./dom";
+import { elementsOf, idOf, textOf } from "./dom";
 import { editorOf, linesOf } from "./editors";
 import { type GridRow, GridRows, type Zone } from "./grid";
 import { isGrid, piecesOf } from "./grid-cells";
@@ -93,6 +93,8 @@ function report(all: Row[], track: Track, walker: Walker): Omit<Rows, "short" | 
       if (span[0] >= offset + view) break;
     } else if (state === "drawn") {
       const own = row.items();
+      // A script's loop comes back to the row by this.
+      if (typeof own[0] === "object") own[0][4].push(":at", `${idOf(track.element)} ${Math.round(span[0])}`);
       if (own.length > 0) [next, reached] = [Math.max(next, span[0]), Math.max(reached, span[1])];
       for (const item of own) items.push(item);
     } else if (state === "blank" && inView && span[1] - span[0] > 12 && row !== near.at(-1)) {

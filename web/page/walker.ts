@@ -8,8 +8,9 @@ import { type Editor, editorOf, isFurniture, languageOf, linesOf, modelOf } from
 import { GridRows } from "./grid";
 import { hasColumns, isGrid, noteBodyBelow, piecesOf } from "./grid-cells";
 import { BLOCK, type Copy, type Item, type Open, PREFORMATTED } from "./items";
-import type { FrameBox } from "./messages";
+import type { FrameBox, Query } from "./messages";
 import { formulaSources } from "./probe-link";
+import { matchesOf } from "./queries";
 import { isSecret } from "./secrets";
 import { judge, pageSight, type Sight, showsText } from "./visibility";
 
@@ -47,8 +48,10 @@ export class Walker {
   private formulas: Map<EventTarget, string> | undefined;
   private depth = 0;
 
-  /** `marks` gives further attributes for an element. */
-  constructor(private readonly marks: (element: Element) => string[] = () => []) {}
+  private matches: Set<Element>[] | undefined;
+
+  /** An element that one of `queries` matches is given that query's number in `:match`. */
+  constructor(private readonly queries: Query[] = []) {}
 
   /** What `element`'s children inherit, or null if it is hidden. */
   sightWithin(element: Element | null): Sight | null {
@@ -70,6 +73,7 @@ export class Walker {
   /** For when the page has moved. */
   forget(): void {
     this.sights.clear();
+    this.matches = undefined;
   }
 
   /** A cell or a line. However far along its row it lies, it can be scrolled to. */
@@ -173,6 +177,13 @@ export class Walker {
     };
   }
 
+  private marks(element: Element): string[] {
+    if (this.queries.length === 0) return [];
+    this.matches ??= this.queries.map((query) => new Set(matchesOf(query)));
+    const numbers = this.matches.flatMap((matched, number) => (matched.has(element) ? number : []));
+    return numbers.length > 0 ? [":match", numbers.join(" ")] : [];
+  }
+
   private writeGrid(root: Element, [id, , , place, attributes]: Open): boolean {
     const pieces = piecesOf(root);
     if (!hasColumns(pieces)) return false;
@@ -190,8 +201,8 @@ export class Walker {
     const lines = model === null ? linesOf(editor, this.copy).flatMap(({ items }) => items) : [model];
     const language = languageOf(editor);
     const { items } = this.tree;
-    items.push([0, "pre", BLOCK | PREFORMATTED, place, attributes]);
-    items.push([id, "code", PREFORMATTED, place, language ? ["class", `language-${language}`] : []]);
+    items.push([0, "pre", BLOCK | PREFORMATTED, place, []]);
+    items.push([id, "code", PREFORMATTED, place, ["class", language && `language-${language}`, ...attributes]]);
     for (const item of lines) items.push(item);
     items.push(0, 0);
     return null;

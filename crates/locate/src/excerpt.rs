@@ -4,7 +4,7 @@
 
 use std::fmt::Debug;
 
-use tabreel_page::NodeId;
+use tabreel_page::{NodeId, excerpt, marked};
 
 use crate::{Dom, tidy};
 
@@ -27,24 +27,12 @@ impl Length {
     }
 }
 
-/// The first `most` characters as they are, and how many more there were.
-pub fn excerpt(text: &str, most: usize) -> String {
-    marked(text.chars().take(most).collect(), text)
-}
-
 /// Such as `["a", "b"] and 3 more`, where there are `total` in all.
 pub fn first_of(items: &[impl Debug], most: usize, total: usize) -> String {
     let first = items.get(..most).unwrap_or(items);
     match total.saturating_sub(first.len()) {
         0 => format!("{first:?}"),
         more => format!("{first:?} and {more} more"),
-    }
-}
-
-fn marked(start: String, whole: &str) -> String {
-    match whole.chars().count().saturating_sub(start.chars().count()) {
-        0 => start,
-        more => format!("{start}…[+{more} characters]"),
     }
 }
 

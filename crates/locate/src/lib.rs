@@ -40,7 +40,8 @@ mod table;
 mod words;
 
 pub use dom::Dom;
-pub use excerpt::{excerpt, first_of};
+pub use excerpt::first_of;
+pub use tabreel_page::excerpt;
 pub use field::Field;
 pub use fingerprint::{Features, Fingerprint};
 pub use generate::{Address, Ranked, address_of};

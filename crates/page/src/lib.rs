@@ -23,7 +23,7 @@ pub use html::{decode_html, unescape};
 pub use mhtml::is_mhtml;
 pub use selector::Selector;
 pub use tree::{Layout, NodeId, Page, Rect};
-pub use words::stands_alone;
+pub use words::{excerpt, marked, stands_alone};
 
 /// The largest page that is read, in bytes.
 pub const MAX_PAGE_BYTES: usize = 64 * 1024 * 1024;

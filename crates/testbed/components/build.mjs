@@ -1,10 +1,16 @@
-// Bundles each page into one HTML file: node build.mjs FOLDER [NAME...]
+// Installs the pinned components if they are missing, and bundles each page into one HTML file: node build.mjs
 
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { execSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
-const [out, ...chosen] = process.argv.slice(2);
-const names = chosen.length > 0 ? chosen : readdirSync("pages").map((file) => file.replace(/\..*/, ""));
+const [lock, installed] = [readFileSync("package-lock.json", "utf8"), "node_modules/.installed"];
+if (!existsSync(installed) || readFileSync(installed, "utf8") !== lock) {
+  execSync("npm ci --ignore-scripts --no-audit --no-fund --loglevel=error", { stdio: "inherit" });
+  writeFileSync(installed, lock);
+}
+
+const { build } = await import("esbuild");
+const [out, names] = ["node_modules/.bundled", readdirSync("pages").map((file) => file.replace(/\..*/, ""))];
 const { outputFiles } = await build({
   entryPoints: names.map((name) => `pages/${name}.jsx`),
   outdir: out,

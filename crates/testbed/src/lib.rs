@@ -6,6 +6,7 @@
 
 mod anthropic;
 mod chromium;
+mod components;
 pub mod generated;
 mod http;
 mod input;

@@ -1,9 +1,10 @@
 // The whole composed tree, hidden parts too, with each element's state: what `crates/locate` works on.
 
 import { canvasColour } from "../colour";
-import { childrenOf, focusedElement, idOf, queryAll, shadowOf } from "../dom";
+import { childrenOf, focusedElement, idOf, shadowOf } from "../dom";
 import type { Query, RawSnapshot } from "../messages";
 import { navigationTiming } from "../navigation";
+import { matchesOf } from "../queries";
 import { isSecret } from "../secrets";
 import { judge, pageSight, type Sight, showsText } from "../visibility";
 import { attributesOf } from "../attributes";
@@ -72,7 +73,7 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
     world: WORLD,
     status: navigationTiming()?.responseStatus ?? 0,
   };
-  return { items, frames, url: location.href, origin, title, ...identity, matches: queries.map(matchesOf) };
+  return { items, frames, url: location.href, origin, title, ...identity, matches: queries.map((query) => matchesOf(query)?.map(idOf) ?? null) };
 }
 
 function unseen(element: Element) {
@@ -115,18 +116,4 @@ function liveAttributes(element: Element): string[] {
   if (!isKept && element.value) attributes.push(":filled", "");
   if (element.matches(":user-invalid")) attributes.push(":invalid", isKept ? element.validationMessage : "Not valid.");
   return attributes;
-}
-
-/** Null for a query that is not valid. CSS is tried in every shadow root too. */
-function matchesOf(query: Query): number[] | null {
-  try {
-    if ("css" in query) return queryAll(query.css).map(idOf);
-    const found = document.evaluate(query.xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
-    return nodes
-      .map((node) => (node instanceof Element ? node : node?.parentElement))
-      .flatMap((element) => (element ? [idOf(element)] : []));
-  } catch {
-    return null;
-  }
 }

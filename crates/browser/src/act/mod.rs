@@ -6,11 +6,13 @@
 
 mod controller;
 mod events;
+mod gathered;
 mod picture;
 mod snapshot;
 mod spot;
 
 pub use controller::{Aimed, Controller};
+pub use gathered::RowPlace;
 pub use picture::screenshot;
 pub use snapshot::{FrameSnapshot, look, look_at_top};
 

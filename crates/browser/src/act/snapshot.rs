@@ -16,7 +16,7 @@ const MOST_VIEWS: usize = 30;
 /// A frame that hangs must not hold up the page around it.
 const FRAME_WITHIN: Duration = Duration::from_secs(3);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FrameSnapshot {
     /// Every element, hidden ones too, each with its handle as `:id`.
     pub page: Page,

@@ -14,6 +14,8 @@ const FULL_VIEW: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gap {
     Rows { found: usize, total: Option<usize> },
+    /// Every row that scrolling reaches was had, and the list says that it has more.
+    Paged { found: usize, total: usize },
     Lines { found: usize, total: usize },
     /// A scroller shows text that the read lacks. `screens` is its length.
     Extent { screens: usize },
@@ -81,7 +83,7 @@ impl Gap {
     /// What is missing, for the mark in the content.
     pub fn missing(self) -> String {
         match self {
-            Self::Rows { found, total: Some(total) } => {
+            Self::Rows { found, total: Some(total) } | Self::Paged { found, total } => {
                 format!("{} of {total} rows", total.saturating_sub(found))
             }
             Self::Rows { found, total: None } => format!("rows besides these {found}"),
@@ -94,9 +96,13 @@ impl Gap {
 impl fmt::Display for Gap {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Paged { found, total } => write!(
+                out,
+                "A list gave {found} of {total} rows. Turn its pages, or show more rows on each, and read it again."
+            ),
             Self::Rows { found, total: Some(total) } => write!(
                 out,
-                "A list gave {found} of {total} rows. Turn its pages, or narrow it with a filter, and read it again."
+                "A list gave {found} of {total} rows while it was scrolled. Narrow it with a filter, or use the page's own export."
             ),
             Self::Rows { found, total: None } => write!(
                 out,

@@ -32,7 +32,7 @@ impl Reader<'_> {
         // Waking a hidden tab shows the debugger's banner, so a plain article is left alone.
         let text = self.load_state.text;
         if self.load_state.hidden {
-            let scrolls = survey.tracks.first().is_some_and(|window| window.position.scrolls());
+            let scrolls = survey.tracks.iter().any(|track| track.number == 0 && track.position.scrolls());
             let is_stirred = !promising && scrolls && self.stirs_at_end().await?;
             if !((promising || is_stirred) && self.wake().await?) {
                 return self.refresh(first).await;
@@ -150,11 +150,15 @@ impl Reader<'_> {
             track = self.script.track(track.number).await?;
         }
         let Track { number, element, hollow, .. } = track;
-        let is_walked = track.list.is_some();
-        let is_suspect = is_walked || hollow || track.wide || track.loses && number > 0;
-        self.walk_lists(track, began_at_start.then_some(first)).await?;
+        let is_suspect = track.list.is_some() || hollow || track.wide || track.loses && number > 0;
+        let from_start = began_at_start.then_some(first);
+        self.walk_lists(track, from_start).await?;
         if is_suspect && Instant::now() < self.until {
             let samples = self.sample(number).await?;
+            // A list may draw nothing new at its very end.
+            let track = self.script.track(number).await?;
+            let is_walked = !track.lists.is_empty();
+            self.walk_lists(track, from_start).await?;
             self.seen.push(Seen { element, samples, is_walked, is_hollow: hollow && number > 0 });
         }
         Ok(())

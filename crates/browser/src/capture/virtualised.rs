@@ -121,7 +121,10 @@ impl Reader<'_> {
         let (found, total) = joined.count();
         let total = total.max(said).filter(|total| *total > found);
         is_cut_short |= self.warnings.contains(&Warning::EndlessFeed);
-        let gap = (has_gap || is_cut_short || total.is_some()).then_some(Gap::Rows { found, total });
+        let gap = match has_gap || is_cut_short {
+            true => Some(Gap::Rows { found, total }),
+            false => total.map(|total| Gap::Paged { found, total }),
+        };
         let items = [first_head.unwrap_or_default(), joined.into_items(), last_foot].concat();
         let place = track.lists.len().saturating_sub(1);
         self.lists.push(Gathered { track: track.number, place, items, gap });

@@ -42,6 +42,14 @@ impl Warning {
         }
     }
 
+    /// Whether it says that rows were lost which scrolling should have given. A list's other pages are not among those.
+    pub fn means_lost_rows(&self) -> bool {
+        match self {
+            Self::Gap(gap) => !matches!(gap, Gap::Paged { .. }),
+            other => matches!(other, Self::OutOfTime | Self::StalledFeed | Self::HiddenTab(_)),
+        }
+    }
+
     pub fn means_incomplete(&self) -> bool {
         !matches!(self, Self::Dialog(_))
     }

@@ -51,6 +51,10 @@ pub enum Request {
     Sweep { milliseconds: u64 },
     ShowFrame { element: u32 },
 
+    /// Narrows gathering to what holds these elements, and says whether there may be more of it.
+    Scope { elements: Vec<u32>, queries: Vec<Query> },
+    ShowRow { scroller: u32, offset: f64 },
+
     Dom { queries: Vec<Query> },
     At { point: Point },
     Cover { element: u32 },

@@ -115,7 +115,7 @@ impl StepFinder {
             ),
             (Some(stranger), ..) => {
                 let setting = |record: &str, section: &str| {
-                    tabreel_locate::tidy(if record.is_empty() { section } else { record }, 80)
+                    tabreel_page::excerpt(if record.is_empty() { section } else { record }, 80)
                 };
                 let now = self
                     .features(indexed_frames, stranger)

@@ -1,5 +1,6 @@
 //! The element that a loop has come to.
 
+use tabreel_browser::act::RowPlace;
 use tabreel_locate::has_phrase;
 use tabreel_page::NodeId;
 
@@ -16,11 +17,20 @@ pub struct Item {
     pub key: Option<String>,
     pub world: String,
     pub handle: u32,
+    /// Where to scroll for it, if its list holds only the rows in view.
+    pub place: Option<RowPlace>,
+    /// Its frame, among those of a look.
+    pub snapshot: usize,
+    /// Another gathered row reads the same, so it cannot be found again.
+    pub has_twin: bool,
 }
 
 impl Item {
     /// A node can be given to another record, so it counts only while it has its words.
-    pub(super) fn find(&self, indexed: &IndexedFrame) -> Option<NodeId> {
+    pub fn find(&self, indexed: &IndexedFrame) -> Option<NodeId> {
+        if self.has_twin {
+            return None;
+        }
         let hits = self.among.hits(std::slice::from_ref(indexed)).ok()?;
         let all = hits.into_iter().find(|hits| !hits.is_empty())?;
         let those = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {

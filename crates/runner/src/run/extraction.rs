@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 use tabreel_browser::act::{FrameSnapshot, look, look_at_top};
-use tabreel_browser::wait::{AFTER_INPUT, PROMPTLY, Poll};
-use tabreel_browser::{Content, Plan, capture};
+use tabreel_browser::wait::{PROMPTLY, Poll};
+use tabreel_browser::{Capture, Content, Plan, capture};
 use tabreel_error::ErrorKind;
 use tabreel_extract::{Format, Mode, Options};
 use tabreel_locate::Dom;
@@ -11,6 +11,7 @@ use tabreel_page::NodeId;
 use tabreel_script::{Method, Quoting, Step};
 
 use super::answers::{departure, json_in};
+use super::gathering::LONGEST_GATHERING;
 use super::{Question, Run};
 use crate::Error;
 use crate::attempt::{Done, Finder, Found};
@@ -58,18 +59,19 @@ impl Run<'_> {
 
     async fn read(&mut self, step: &Step, method: &Method, all: bool) -> Result<Value, Error> {
         if step.target().is_none() {
-            return self.read_page(method).await;
+            return self.read_page(step, method).await;
         }
         // An element often comes before its text does.
         let mut poll = Poll::within(PROMPTLY.min(step.escalation.timeout));
         loop {
-            let (snapshots, found) = match all {
+            let drawn = match all {
                 true => self.all_of(step).await?,
                 false => self
                     .reach(step, None)
                     .await
                     .map(|Done { snapshots, found }| (snapshots, vec![found]))?,
             };
+            let (snapshots, found) = self.gathered(step, &self.finder(step)?, drawn, all).await?;
             let doms: Vec<_> = snapshots.iter().map(|snapshot| Dom::new(&snapshot.page)).collect();
             let values = found.iter().filter_map(|found| {
                 Some(self.value_of(doms.get(found.snapshot)?, found.node, method))
@@ -111,7 +113,7 @@ impl Run<'_> {
         }
     }
 
-    async fn read_page(&self, method: &Method) -> Result<Value, Error> {
+    async fn read_page(&mut self, step: &Step, method: &Method) -> Result<Value, Error> {
         let format = match method {
             Method::Markdown => Format::Markdown,
             Method::Text => Format::Text,
@@ -120,8 +122,10 @@ impl Run<'_> {
                 return self.value_of(&Dom::new(&top.page), top.page.body(), method);
             }
         };
-        let Content::Page(page) = capture(self.tab(), &Plan::within(AFTER_INPUT)).await?.content
-        else {
+        let plan = Plan::within(LONGEST_GATHERING.max(step.escalation.timeout));
+        let Capture { content, warnings, .. } = capture(self.tab(), &plan).await?;
+        self.heed(warnings)?;
+        let Content::Page(page) = content else {
             return Err(Error::new(
                 ErrorKind::Unfit,
                 "the tab shows a file, not a page",
@@ -162,7 +166,7 @@ impl Run<'_> {
                 };
                 tabreel_extract::render(dom.page, node, Format::Markdown, is_unseen).trim().into()
             }
-            _ => dom.content(node).into(),
+            _ => dom.extracted(node).into(),
         })
     }
 }

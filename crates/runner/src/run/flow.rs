@@ -2,17 +2,20 @@
 
 use futures_util::future::BoxFuture;
 use serde_json::Value;
+use tabreel_browser::act::look;
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Dom, Purpose};
+use tabreel_locate::Purpose;
 use tabreel_script::{Over, Path, Quoting, Step, StepKind, text};
 use tokio::time::Instant;
 
+use super::gathering::tell_apart;
 use super::{Run, Status, StepResult};
 use crate::Error;
-use crate::attempt::{Finder, handle_of};
+use crate::attempt::{Finder, Found, handle_of};
 use crate::conditions::holds;
 use crate::execute::navigate;
 use crate::finder::{Item, StepFinder};
+use crate::indexed::{IndexedFrame, indexed_of};
 
 const MOST_RESULTS: usize = 200_000;
 
@@ -102,6 +105,7 @@ impl Run<'_> {
         if let Some(branch) = step.branches().into_iter().find(holds_entry) {
             return self.list(branch, entry).await;
         }
+        self.bring_item(step).await?;
         match &step.kind {
             StepKind::Sequence { steps, .. } => self.list(steps, None).await,
             StepKind::Goto(name) => self.jump(step, name),
@@ -172,7 +176,7 @@ impl Run<'_> {
                 self.settle().await?;
                 let among =
                     StepFinder::new(target, Purpose::Read, &self.job.variables, &self.items)?;
-                let items = self.elements(among.seen_in(self.tab())).await?;
+                let items = self.elements(step, among.seen_in(self.tab())).await?;
                 items.into_iter().map(|item| (item.text.clone().into(), Some(item))).collect()
             }
         };
@@ -219,28 +223,28 @@ impl Run<'_> {
         }
     }
 
-    async fn elements(&self, among: StepFinder) -> Result<Vec<Item>, Error> {
+    async fn elements(&mut self, step: &Step, among: StepFinder) -> Result<Vec<Item>, Error> {
         let snapshots =
-            tabreel_browser::act::look(self.tab(), among.queries(), among.frames()).await?;
+            look(self.tab(), among.queries(), among.frames()).await?;
+        let hits = among.hits(&among.indexed_frames(&snapshots))?;
+        let found = hits.into_iter().find(|hits| !hits.is_empty()).unwrap_or_default();
+        let (snapshots, found) = self.gathered(step, &among, (snapshots, found), true).await?;
         let indexed_frames = among.indexed_frames(&snapshots);
-        let found = among
-            .hits(&indexed_frames)?
-            .into_iter()
-            .find(|hits| !hits.is_empty())
-            .unwrap_or_default();
-        let item = |dom: &Dom, snapshot, node| Item {
-            among: among.clone(),
-            text: dom.content(node),
-            key: dom.key_of(node, dom.page.root()),
-            handle: handle_of(snapshot, node),
-            world: snapshot.world.clone(),
-        };
-        let indexed_of = |found| crate::indexed::indexed_of(&indexed_frames, found);
-        Ok(found
-            .into_iter()
-            .filter_map(|found| {
-                indexed_of(found).map(|indexed| item(&indexed.dom, indexed.snapshot, found.node))
+        let item = |found: Found| {
+            let IndexedFrame { dom, snapshot, at } = indexed_of(&indexed_frames, found)?;
+            Some(Item {
+                among: among.clone(),
+                text: dom.content(found.node),
+                key: dom.key_of(found.node, dom.page.root()),
+                handle: handle_of(snapshot, found.node),
+                world: snapshot.world.clone(),
+                place: snapshot.place_of(found.node),
+                snapshot: *at,
+                has_twin: false,
             })
-            .collect())
+        };
+        let mut items: Vec<_> = found.into_iter().filter_map(item).collect();
+        tell_apart(&mut items);
+        Ok(items)
     }
 }

@@ -4,6 +4,7 @@ mod answers;
 mod extraction;
 mod filling;
 mod flow;
+mod gathering;
 mod learning;
 mod pause;
 mod steps;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabreel_browser::act::Upload;
 use tabreel_browser::wait::PROMPTLY;
-use tabreel_browser::{Browser, Guard, Tab};
+use tabreel_browser::{Browser, Guard, Tab, Warning};
 use tabreel_error::ErrorKind;
 use tabreel_script::{Lock, Path, Script, Variables};
 use tokio::time::Instant;
@@ -116,6 +117,8 @@ pub struct Outcome {
     pub lock: Lock,
     /// Why input was made by script, if it was.
     pub scripted: Option<String>,
+    /// What the steps that read could not gather.
+    pub warnings: Vec<Warning>,
 }
 
 struct Run<'a> {
@@ -132,6 +135,7 @@ struct Run<'a> {
     is_settled: bool,
     /// The innermost step that has begun.
     at: Option<Path>,
+    warnings: Vec<Warning>,
 }
 
 pub async fn run(
@@ -154,6 +158,7 @@ pub async fn run(
         jumps,
         is_settled: false,
         at: None,
+        warnings: Vec::new(),
     };
     let ended = tokio::time::timeout_at(started + limit, run.whole()).await.unwrap_or_else(|_| {
         let message = format!("the run was still at this step after {} s", limit.as_secs_f64());
@@ -169,8 +174,8 @@ pub async fn run(
     };
     // Its popups may outlive the run, and have to know its secrets.
     let _ = tokio::time::timeout(PROMPTLY, run.tab().opened()).await;
-    let scripted = run.tabs.scripted;
-    Outcome { outputs: run.outputs, steps: run.steps, failure, png, lock: run.lock, scripted }
+    let Run { outputs, steps, lock, tabs, warnings, .. } = run;
+    Outcome { outputs, steps, failure, png, lock, scripted: tabs.scripted, warnings }
 }
 
 impl Run<'_> {

@@ -98,7 +98,7 @@ fn offer(finder: &StepFinder, snapshots: &[FrameSnapshot]) -> (Vec<Chosen>, Vec<
             let line = format!(
                 "{number}. {} in {:?}, at x={x} y={y}",
                 indexed.dom.describe(node),
-                indexed.dom.setting(node).summary()
+                indexed.dom.context_excerpt(node)
             );
             (
                 Chosen {

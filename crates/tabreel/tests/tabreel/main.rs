@@ -7,6 +7,7 @@ mod automate;
 mod bad_input;
 mod cdp;
 mod completions;
+mod components;
 mod extension;
 mod files;
 mod formats;

@@ -23,6 +23,7 @@ pub use events::report_in;
 use events::*;
 
 const MOST_DIALOGS: usize = 20;
+const LONGEST_MESSAGE: usize = 2000;
 
 pub struct Monitor {
     pub session: Session,
@@ -259,7 +260,7 @@ impl Monitor {
     }
 
     pub fn meet_dialog(&self, session: &Session, dialog: Dialog) {
-        let message: String = self.redactor().text(&dialog.message).chars().take(200).collect();
+        let message = tabreel_page::excerpt(&self.redactor().text(&dialog.message), LONGEST_MESSAGE);
         if self.mode() != Mode::Read {
             lock(&self.state).dialog = Some(Dialog { message: message.clone(), ..dialog });
             self.trouble.send_replace(Some(Error::Dialog(message)));
