@@ -25,7 +25,12 @@ export async function hasVirtualColumns(list: Element, across: Track, watch: Wat
 }
 
 /** The rows that are drawn, with the cells of every column. */
-export async function sweepColumns(grid: Element, across: Track, watch: Watch, walker: Walker): Promise<GridRows> {
+export async function sweepColumns(
+  grid: Element,
+  across: Track,
+  watch: Watch,
+  walker: Walker,
+): Promise<GridRows> {
   const rows = new GridRows(grid);
   for (let stop = 0, offset = 0; stop < MOST_STOPS; stop++) {
     await show(offset, grid, across, watch);
@@ -50,7 +55,12 @@ async function show(offset: number, grid: Element, across: Track, watch: Watch):
     await nextFrame();
     watch.flush();
     quiet = watch.changes === changes ? quiet + 1 : 0;
-    if (fallback ? grid.textContent !== fallback : quiet > 8 || ((quiet > 0 || frame > 2) && isFilled(grid, across))) return;
+    if (
+      fallback
+        ? grid.textContent !== fallback
+        : quiet > 8 || ((quiet > 0 || frame > 2) && isFilled(grid, across))
+    )
+      return;
   }
 }
 

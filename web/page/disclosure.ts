@@ -36,7 +36,9 @@ export class Disclosures {
   private isFolded(table: HTMLTableElement | null): boolean {
     if (table && !this.folded.has(table)) {
       const [first, ...rest] = table.rows;
-      const toggles = [table.caption, first].flatMap((part) => Array.from(part?.querySelectorAll(SHUT) ?? []));
+      const toggles = [table.caption, first].flatMap((part) =>
+        Array.from(part?.querySelectorAll(SHUT) ?? []),
+      );
       this.folded.set(table, toggles.some(isToggle) && !rest.some(isShown));
     }
     return table !== null && this.folded.get(table) === true;

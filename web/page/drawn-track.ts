@@ -33,7 +33,8 @@ export class DrawnTrack extends Track {
 
   override position(): Position {
     const [view, sheet] = [this.element.clientHeight, this.sheet()];
-    if (sheet) return { offset: this.element.getBoundingClientRect().top - sheet.top, extent: sheet.height, view };
+    if (sheet)
+      return { offset: this.element.getBoundingClientRect().top - sheet.top, extent: sheet.height, view };
     const [offset, share] = [this.reckoned, this.share()];
     const travel = share > 0.2 ? offset / share : Math.max(this.travel(), offset * 2);
     return { offset, extent: view + (share < 1 ? Math.max(travel, offset + 10) : offset), view };
@@ -67,7 +68,9 @@ export class DrawnTrack extends Track {
     const over = textsIn(this.element).next().value?.parentElement ?? this.element;
     // The older `wheelDeltaY` runs the other way, which Chromium forgets in an event that a script has made.
     const wheel = { deltaY, wheelDeltaY: Math.round(-deltaY) || -Math.sign(deltaY) };
-    over.dispatchEvent(new WheelEvent("wheel", { ...wheel, bubbles: true, cancelable: true, composed: true }));
+    over.dispatchEvent(
+      new WheelEvent("wheel", { ...wheel, bubbles: true, cancelable: true, composed: true }),
+    );
     for (let frame = 0, last = ""; frame < MOST_FRAMES; frame++) {
       await nextFrame();
       const now = this.look();
@@ -88,8 +91,12 @@ export class DrawnTrack extends Track {
   private sheet(): DOMRect | undefined {
     const text = textsIn(this.element).next().value;
     const holders = text ? Array.from(ancestorsOf(text)) : [];
-    const boxes = holders.slice(0, holders.indexOf(this.element)).map((holder) => holder.getBoundingClientRect());
-    const long = boxes.filter(({ width, height }) => width < BOUNDLESS && height > this.element.clientHeight + 20);
+    const boxes = holders
+      .slice(0, holders.indexOf(this.element))
+      .map((holder) => holder.getBoundingClientRect());
+    const long = boxes.filter(
+      ({ width, height }) => width < BOUNDLESS && height > this.element.clientHeight + 20,
+    );
     return long.sort((a, b) => b.height - a.height)[0];
   }
 

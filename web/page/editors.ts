@@ -89,12 +89,21 @@ export function linesOf(editor: Editor, copy: Copy): Assembled[] {
     const [own, ...rest] = elementsOf(line);
     const inside = own && rest.length > 0 && isNumber(own) ? own : null;
     if (inside) furniture.add(inside);
-    const number = inside ? textOf(inside) : numbers.find(({ top }) => Math.abs(top - box.top) < height / 2)?.number;
-    const text = textIn(copy(line)).replaceAll("\u00a0", " ").replace(/\n$|\u200b/g, "");
+    const number = inside
+      ? textOf(inside)
+      : numbers.find(({ top }) => Math.abs(top - box.top) < height / 2)?.number;
+    const text = textIn(copy(line))
+      .replaceAll("\u00a0", " ")
+      .replace(/\n$|\u200b/g, "");
     const continues = number === undefined && last > first && text.trim() !== "";
     const written = continues ? text.trimStart() : `\n${text}`;
     const mark = [":line", String(number ?? "")];
-    return { items: [[0, "span", PREFORMATTED, [], mark], written, 0], text, top: box.top, bottom: box.bottom };
+    return {
+      items: [[0, "span", PREFORMATTED, [], mark], written, 0],
+      text,
+      top: box.top,
+      bottom: box.bottom,
+    };
   });
 }
 
@@ -105,7 +114,9 @@ export function modelOf(editor: Editor, copy: Copy): string | null {
   const squeezed = text.replace(/\s+/g, "");
   const drawn = linesOf(editor, copy).flatMap(({ text }) => text.replace(/\s+/g, "").slice(0, 200) || []);
   const agrees = drawn.filter((line) => squeezed.includes(line)).length >= drawn.length * 0.7;
-  const heights = queryAll("div", [editor.frame]).map(({ clientHeight, clientWidth }) => (clientWidth < 1e6 ? clientHeight : 0));
+  const heights = queryAll("div", [editor.frame]).map(({ clientHeight, clientWidth }) =>
+    clientWidth < 1e6 ? clientHeight : 0,
+  );
   const room = heights.reduce((a, b) => Math.max(a, b), 0) / lineHeight(editor);
   const length = text.split("\n").length;
   return agrees && length <= Math.max(room * 1.2 + 2, numbersOf(editor).at(-1)?.number ?? 0) ? text : null;
@@ -124,7 +135,8 @@ function note(editor: Editor): void {
 
 /** A field that only takes the keys is tiny or transparent, and follows the caret. */
 function isProxy(field: Element): boolean {
-  const floats = (element: Element | null) => element && /absolute|fixed/.test(getComputedStyle(element).position);
+  const floats = (element: Element | null) =>
+    element && /absolute|fixed/.test(getComputedStyle(element).position);
   if (!field.checkVisibility() || !(floats(field) || floats(field.parentElement))) return false;
   return field.clientHeight < 32 || field.clientWidth < 20 || !isShown(field);
 }
@@ -132,9 +144,12 @@ function isProxy(field: Element): boolean {
 function editorIn(frame: Element): Editor | undefined {
   const boxes = frame.querySelectorAll("div,pre");
   const candidates = boxes.length > 3000 ? [] : [frame, ...boxes].filter(holdsLines);
-  const weight = (lines: Element) => lines.textContent.replace(/[\d\s]/g, "").length + lines.childElementCount / 1e4;
+  const weight = (lines: Element) =>
+    lines.textContent.replace(/[\d\s]/g, "").length + lines.childElementCount / 1e4;
   const lines = candidates.sort((a, b) => weight(b) - weight(a) || (a.contains(b) ? 1 : -1))[0];
-  return lines && weight(lines) >= 1 && lines.clientWidth * 2 > frame.clientWidth ? { lines, frame } : undefined;
+  return lines && weight(lines) >= 1 && lines.clientWidth * 2 > frame.clientWidth
+    ? { lines, frame }
+    : undefined;
 }
 
 /** Its children are blocks of one line each, in a monospaced font. */
@@ -145,19 +160,26 @@ function holdsLines(holder: Element): boolean {
   if (!first || !children.every(({ localName }) => localName === "div" || localName === "pre")) return false;
   if (!MONOSPACED.test(getComputedStyle(first).fontFamily) || !isShown(first)) return false;
   const lefts = new Set(written.map((line) => Math.round(line.getBoundingClientRect().left)));
-  const isLine = (line: Element) => line.querySelectorAll("div,pre").length <= 4 && !line.querySelector(FIELDS);
+  const isLine = (line: Element) =>
+    line.querySelectorAll("div,pre").length <= 4 && !line.querySelector(FIELDS);
   return lefts.size === 1 && written.filter(isLine).length > written.length * 0.8;
 }
 
 function lineHeight({ lines }: Editor): number {
-  const heights = elementsOf(lines).filter(textOf).map((line) => line.getBoundingClientRect().height);
+  const heights = elementsOf(lines)
+    .filter(textOf)
+    .map((line) => line.getBoundingClientRect().height);
   return heights.reduce((least, height) => (height > 4 ? Math.min(least, height) : least), 40);
 }
 
 /** A number in its own line is not part of the code if a reader could not select it. */
 function isNumber(part: Element): boolean {
   if (!/^\d+$/.test(textOf(part))) return false;
-  return part.ariaHidden === "true" || getComputedStyle(part).userSelect === "none" || /gutter|line-?n/i.test(part.className);
+  return (
+    part.ariaHidden === "true" ||
+    getComputedStyle(part).userSelect === "none" ||
+    /gutter|line-?n/i.test(part.className)
+  );
 }
 
 /** The numbers to the left of the lines, if they count them. */
@@ -171,6 +193,7 @@ function numbersOf({ lines, frame }: Editor): { element: Element; number: number
   });
   numbers.sort((a, b) => a.top - b.top);
   const steps = numbers.slice(1).map(({ number }, at) => number - (numbers[at]?.number ?? 0));
-  const counts = steps.every((step) => step > 0) && steps.filter((step) => step === 1).length * 2 >= steps.length;
+  const counts =
+    steps.every((step) => step > 0) && steps.filter((step) => step === 1).length * 2 >= steps.length;
   return counts ? numbers : [];
 }

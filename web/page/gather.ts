@@ -52,7 +52,8 @@ export class Gathering {
       const isNew = !this.tracks.some((track) => track.element === found.element);
       if (!isNew) continue;
       this.tracks.push(found);
-      if (this.scope?.needs(found, all) === false || (!found.isWindow && isKnown(found.region))) this.idle.add(found);
+      if (this.scope?.needs(found, all) === false || (!found.isWindow && isKnown(found.region)))
+        this.idle.add(found);
     }
     return this.tracks.flatMap((track, index) => (this.idle.has(track) ? [] : this.state(index)));
   }
@@ -125,7 +126,9 @@ export class Gathering {
     if (list && list.across === undefined) await this.tryAcross(list, track);
     const element = list?.find();
     this.watch.flush();
-    return element ? { ...rowsOf(element, track, this.newWalker()), wide: !!list?.across, changes: this.watch.changes } : null;
+    return element
+      ? { ...rowsOf(element, track, this.newWalker()), wide: !!list?.across, changes: this.watch.changes }
+      : null;
   }
 
   /** The same rows, with all their columns. */
@@ -226,7 +229,8 @@ export class Gathering {
     this.watch.onChange = () => {};
     if (outer) await this.bringIntoView(track.element, outer);
     this.watch.flush();
-    const losses = this.losses.get(track) ?? new Losses(track, (list) => isKnown(list) || this.isTaken(list, track));
+    const losses =
+      this.losses.get(track) ?? new Losses(track, (list) => isKnown(list) || this.isTaken(list, track));
     this.losses.set(track, losses);
     this.watch.onChange = (records) => losses.note(records);
     tell("mark");

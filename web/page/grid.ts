@@ -62,7 +62,11 @@ export class GridRows {
       const end = top - frame.top < frame.bottom - bottom ? "head" : "foot";
       const zone = isHeader ? "head" : stays ? end : "body";
       const index = numberIn(piece.row ?? first.element, "aria-rowindex");
-      const key = [zone, Math.round(isHeader ? bottom : top), bottom > top ? index : (index ?? idOf(piece.row ?? this.root))].join();
+      const key = [
+        zone,
+        Math.round(isHeader ? bottom : top),
+        bottom > top ? index : (index ?? idOf(piece.row ?? this.root)),
+      ].join();
       const opening: Open = piece.row ? open(piece.row) : [0, "tr", BLOCK, [], []];
       const row = this.rows.get(key) ?? { open: opening, zone, index, top, bottom, cells: [] };
       this.rows.set(key, row);
@@ -74,7 +78,10 @@ export class GridRows {
 
   finish(): GridRow[] {
     const rows = Array.from(this.rows.values());
-    rows.sort((a, b) => ZONES.indexOf(a.zone) - ZONES.indexOf(b.zone) || a.top - b.top || (a.index ?? 0) - (b.index ?? 0));
+    rows.sort(
+      (a, b) =>
+        ZONES.indexOf(a.zone) - ZONES.indexOf(b.zone) || a.top - b.top || (a.index ?? 0) - (b.index ?? 0),
+    );
     if (this.views > 1) for (const row of rows) row.cells = row.cells.filter((cell) => !isSpacer(cell, row));
     const columnOf = columnsOf(rows, this.views > 1);
     const above: (Cell | undefined)[] = [];
@@ -94,8 +101,19 @@ export class GridRows {
         next += 1;
       }
       items.push(0);
-      const text = row.cells.map((cell) => cell.text).join(" ").trim();
-      return { items, text, top: row.top, bottom: row.bottom, zone: row.zone, index: row.index, cells: placed.length };
+      const text = row.cells
+        .map((cell) => cell.text)
+        .join(" ")
+        .trim();
+      return {
+        items,
+        text,
+        top: row.top,
+        bottom: row.bottom,
+        zone: row.zone,
+        index: row.index,
+        cells: placed.length,
+      };
     });
   }
 }
@@ -105,9 +123,12 @@ const EMPTY: Item[] = [[0, "td", BLOCK, [], []], 0];
 function cellOf(element: Element, items: Item[], scrolled: number): Cell[] {
   const [open] = items;
   if (typeof open !== "object") return [];
-  const isHeader = element.role === "columnheader" || (element.localName === "th" && element.role !== "rowheader");
+  const isHeader =
+    element.role === "columnheader" || (element.localName === "th" && element.role !== "rowheader");
   // Spans become empty and repeated cells, since a row that a cell spans may not have been drawn with it.
-  const attributes = open[4].map((name, at) => (at % 2 === 0 && /^(col|row)span$/.test(name) ? `data-${name}` : name));
+  const attributes = open[4].map((name, at) =>
+    at % 2 === 0 && /^(col|row)span$/.test(name) ? `data-${name}` : name,
+  );
   items[0] = [open[0], isHeader ? "th" : "td", BLOCK, open[3], attributes];
   const box = element.getBoundingClientRect();
   const index = numberIn(element, "aria-colindex");
@@ -117,9 +138,14 @@ function cellOf(element: Element, items: Item[], scrolled: number): Cell[] {
 /** A cell that is seen again replaces an empty one, and is otherwise known already. */
 function merge(row: Row, cell: Cell, isOnTheRight: boolean): void {
   const isPinned = (old: Cell) =>
-    old.element === cell.element && old.index === cell.index && old.text === cell.text && Math.abs(old.box.left - cell.box.left) < 1;
+    old.element === cell.element &&
+    old.index === cell.index &&
+    old.text === cell.text &&
+    Math.abs(old.box.left - cell.box.left) < 1;
   const isInPlace = (old: Cell) =>
-    Math.abs(old.x - cell.x) < NEAR && Math.abs(old.box.width - cell.box.width) < NEAR && old.index === cell.index;
+    Math.abs(old.x - cell.x) < NEAR &&
+    Math.abs(old.box.width - cell.box.width) < NEAR &&
+    old.index === cell.index;
   const isNumbered = (old: Cell) =>
     old.index !== null && old.index === cell.index && (old.text === cell.text || !old.text || !cell.text);
   const known = row.cells.find(isPinned) ?? row.cells.find((old) => isInPlace(old) || isNumbered(old));

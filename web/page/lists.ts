@@ -60,7 +60,9 @@ export class Losses {
   note(records: MutationRecord[]): void {
     const lists = this.lists.map((list) => list.find());
     // A row may be emptied before it is taken out, and then it is the row that was lost.
-    const parents = new Map(records.flatMap(({ target, removedNodes }) => Array.from(removedNodes, (node) => [node, target])));
+    const parents = new Map(
+      records.flatMap(({ target, removedNodes }) => Array.from(removedNodes, (node) => [node, target])),
+    );
     for (const record of records) {
       if (this.losses.length > MOST_RECORDS) return;
       if (lists.some((list) => list?.contains(record.target))) continue;
@@ -170,4 +172,3 @@ export class Losses {
     return last > first && length >= this.track.position().view * 0.5;
   }
 }
-

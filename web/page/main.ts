@@ -89,7 +89,10 @@ function answer(request: Request): unknown {
     case "scope": {
       watch.catchUp();
       noteEditors(watch.roots);
-      const scope = Scope.of(request.elements.flatMap((id) => elementOf(id) ?? []), request.queries);
+      const scope = Scope.of(
+        request.elements.flatMap((id) => elementOf(id) ?? []),
+        request.queries,
+      );
       if (scope) reading.gathering = new Gathering(watch, scope);
       return scope !== null;
     }

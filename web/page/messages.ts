@@ -20,11 +20,13 @@ export type FrameBox = { element: number; backdrop?: Array<number> | null; share
 
 export type Survey = { tracks: Array<Track>; more: boolean };
 
-export type Track = { track: number; offset: number; extent: number; view: number; sideways: boolean; feed: boolean; hollow: boolean; list?: Array<number> | null };
+export type Track = { track: number; offset: number; extent: number; view: number; sideways: boolean; element: number; feed: boolean; hollow: boolean; wide: boolean; loses: boolean; list?: Array<number> | null; lists: Array<Array<number>> };
 
-export type Rows = { items: Array<unknown>; frames: Array<FrameBox>; position: Position; next: number; filled: boolean; waiting: boolean; short: boolean; changes: number };
+export type Rows = { items: Array<unknown>; head: Array<unknown>; foot: Array<unknown>; total?: number | null; wide: boolean; frames: Array<FrameBox>; position: Position; next: number; filled: boolean; waiting: boolean; short: boolean; changes: number };
 
 export type Position = { offset: number; extent: number; view: number };
+
+export type Sample = { texts: Array<string>; position: Position };
 
 export type Press = "pressed" | "none" | "unsafe" | "not_allowed" | "resting" | "strayed";
 
@@ -79,9 +81,14 @@ export type Request = { op: "load_state"; after: Request | null }
   | { op: "edge"; track: number; end: boolean }
   | { op: "prepended"; track: number; length: number }
   | { op: "rows"; track: number; offset: number | null }
+  | { op: "whole_rows"; track: number }
+  | { op: "next_list"; track: number }
+  | { op: "sample"; track: number; share: number }
   | { op: "press"; allowed: boolean; fruitful: boolean }
   | { op: "sweep"; milliseconds: number }
   | { op: "show_frame"; element: number }
+  | { op: "scope"; elements: Array<number>; queries: Array<Query> }
+  | { op: "show_row"; scroller: number; offset: number }
   | { op: "dom"; queries: Array<Query> }
   | { op: "at"; point: Point }
   | { op: "cover"; element: number }

@@ -34,7 +34,13 @@ export function rowsOf(list: Element, track: Track, walker: Walker, swept?: Grid
   const elements = elementsOf(list).map((row) => ({ row, span: track.spanOf(row) }));
   elements.sort((a, b) => a.span[0] - b.span[0]);
   const rows = elements.map(({ row, span }): Row => {
-    return { span, get state() { return stateOf(textOf(row), row); }, items: () => walker.copy(row) };
+    return {
+      span,
+      get state() {
+        return stateOf(textOf(row), row);
+      },
+      items: () => walker.copy(row),
+    };
   });
   const { offset, view } = track.position();
   const last = elements.findLast(({ span: [start, end] }) => end > start && start < offset + 3 * view);
@@ -58,14 +64,19 @@ function gridRows(grid: Element, track: Track, walker: Walker, swept?: GridRows)
     const top = (row.index - 1) * height - track.offsetOf(0);
     return { ...row, top, bottom: top + height };
   };
-  const rows = body.map((row) => placed(boxed(row), track, row.items.some(isPicture) ? "drawn" : stateOf(row.text)));
+  const rows = body.map((row) =>
+    placed(boxed(row), track, row.items.some(isPicture) ? "drawn" : stateOf(row.text)),
+  );
   // Out of view, a row may not have been given the columns that were scrolled to.
   const most = body.reduce((most, { cells }) => Math.max(most, cells), 0);
   const isPartial = (at: number) => swept && (body[at]?.cells ?? 0) < most;
   const from = rows.findLastIndex(({ span }, at) => span[1] <= offset && isPartial(at)) + 1;
   const to = rows.findIndex(({ span }, at) => span[0] >= offset + view && isPartial(at));
   const seen = report(rows.slice(from, to < 0 ? undefined : to), track, walker);
-  const covered = head.reduce((most, row) => Math.max(most, track.offsetOf(boxed(row).bottom) - offset), height || 0);
+  const covered = head.reduce(
+    (most, row) => Math.max(most, track.offsetOf(boxed(row).bottom) - offset),
+    height || 0,
+  );
   const count = Number(grid.ariaRowCount) - head.length - foot.length;
   return {
     ...seen,
@@ -82,7 +93,9 @@ const ZONES: Zone[] = ["head", "body", "foot"];
 function report(all: Row[], track: Track, walker: Walker): Omit<Rows, "short" | keyof typeof NO_FRAME> {
   const position = track.position();
   const { offset, view, extent } = position;
-  const near = all.filter(({ span: [start, end] }) => end > start && end > offset - view && start < offset + 3 * view);
+  const near = all.filter(
+    ({ span: [start, end] }) => end > start && end > offset - view && start < offset + 3 * view,
+  );
   const items: Item[] = [];
   let [next, reached, waiting] = [offset, offset, false];
   for (const row of near) {
@@ -120,6 +133,7 @@ function isPicture(item: Item): boolean {
 /** Gives a row its place along the track, by which views are lined up. */
 function placed({ items, top, bottom }: Assembled, track: Track, state: Row["state"]): Row {
   const [span, open]: [Span, Item | undefined] = [[track.offsetOf(top), track.offsetOf(bottom)], items[0]];
-  if (typeof open === "object") open[3] = [open[3][0] ?? 0, span[0], open[3][2] ?? 0, bottom - top].map(Math.round);
+  if (typeof open === "object")
+    open[3] = [open[3][0] ?? 0, span[0], open[3][2] ?? 0, bottom - top].map(Math.round);
   return { span, state, items: () => items };
 }

@@ -13,17 +13,23 @@ const MOST_TEXTS = 300;
 const LONGEST = 80;
 
 export function textsInView(track: Track, walker: Walker): string[] {
-  const view = track.isWindow ? new DOMRect(0, 0, innerWidth, innerHeight) : track.element.getBoundingClientRect();
+  const view = track.isWindow
+    ? new DOMRect(0, 0, innerWidth, innerHeight)
+    : track.element.getBoundingClientRect();
   const isSeen = (text: Text) => {
     const holder = text.parentElement ?? parentOf(text);
     if (!holder) return false;
     const { left, top, right, bottom } = holder.getBoundingClientRect();
-    const inView = Math.min(right, view.right) - Math.max(left, view.left) > 4 && Math.min(bottom, view.bottom) - Math.max(top, view.top) > 4;
+    const inView =
+      Math.min(right, view.right) - Math.max(left, view.left) > 4 &&
+      Math.min(bottom, view.bottom) - Math.max(top, view.top) > 4;
     const sight = inView && isShown(holder) && walker.sightWithin(holder);
     if (!sight || !showsText(holder, getComputedStyle(holder), sight)) return false;
     return ![holder, ...ancestorsOf(holder)].some((one) => isFurniture(one) || isSecret(one));
   };
-  const texts = textsIn(track.region).filter(isSeen).map(({ data }) => data.trim());
+  const texts = textsIn(track.region)
+    .filter(isSeen)
+    .map(({ data }) => data.trim());
   const meant = texts.filter((text) => !saysLoading(text) && !isMoreLabel(text)).take(MOST_TEXTS);
   return Array.from(new Set(meant.map((text) => text.slice(0, LONGEST).toWellFormed())));
 }

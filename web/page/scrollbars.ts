@@ -23,7 +23,9 @@ export function boxOf(bar: Element): Element | null {
   let parent = parentOf(bar);
   if (parent && parent.clientWidth <= THICKEST) parent = parentOf(parent);
   const fills = (child: Element) =>
-    child.clientWidth > THICKEST && child.scrollHeight > child.clientHeight + 20 && getComputedStyle(child).overflowY !== "visible";
+    child.clientWidth > THICKEST &&
+    child.scrollHeight > child.clientHeight + 20 &&
+    getComputedStyle(child).overflowY !== "visible";
   return parent && (elementsOf(parent).find(fills) ?? parent);
 }
 

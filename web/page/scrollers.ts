@@ -12,7 +12,11 @@ export function findScrollers(): Track[] {
   for (const element of queryAll("*")) {
     const track = drawnTrackBy(element) ?? nativeTrackOf(element);
     if (!track || (found.has(track.element) && !(track instanceof DrawnTrack))) continue;
-    if (track.element.matches("pre,code,textarea,select,html") || track.element.closest("nav,[role=navigation]")) continue;
+    if (
+      track.element.matches("pre,code,textarea,select,html") ||
+      track.element.closest("nav,[role=navigation]")
+    )
+      continue;
     if (track.element.checkVisibility({ visibilityProperty: true })) found.set(track.element, track);
   }
   const area = ({ element }: Track) => element.clientWidth * element.clientHeight;
@@ -21,12 +25,16 @@ export function findScrollers(): Track[] {
   const isFrame = ({ element }: Track) =>
     drawn.some((track) => track.element !== element && element.contains(track.element)) &&
     getComputedStyle(element).overflowY === "hidden";
-  return Array.from(found.values()).filter((track) => track instanceof DrawnTrack || !isFrame(track)).sort((a, b) => area(b) - area(a));
+  return Array.from(found.values())
+    .filter((track) => track instanceof DrawnTrack || !isFrame(track))
+    .sort((a, b) => area(b) - area(a));
 }
 
 /** What scrolls the rows of `list` sideways, if anything does. */
 export function trackAcross(list: Element, down: Track): Track | null {
-  const cells = piecesOf(list).slice(-8).flatMap(({ cells }) => cells.slice(-2));
+  const cells = piecesOf(list)
+    .slice(-8)
+    .flatMap(({ cells }) => cells.slice(-2));
   const holders = [...cells, list].flatMap((cell) => Array.from(ancestorsOf(cell)));
   const element = [...holders, down.element].find(scrollsSideways);
   return element ? new Track(element, true) : null;
@@ -42,8 +50,11 @@ function drawnTrackBy(bar: Element): Track | null {
   if (!box || box.clientWidth < 80 || box.clientHeight < 40 || box === windowScroller()) return null;
   // Many such bars only dress up a box that the browser scrolls.
   const isNative = (element: Element) =>
-    element.scrollHeight > element.clientHeight + 20 && /auto|scroll/.test(getComputedStyle(element).overflowY);
-  return [box, ...queryAll("div", [box]).slice(0, 20), ...elementsOf(box)].some(isNative) ? null : new DrawnTrack(box, bar);
+    element.scrollHeight > element.clientHeight + 20 &&
+    /auto|scroll/.test(getComputedStyle(element).overflowY);
+  return [box, ...queryAll("div", [box]).slice(0, 20), ...elementsOf(box)].some(isNative)
+    ? null
+    : new DrawnTrack(box, bar);
 }
 
 function nativeTrackOf(element: Element): Track | null {
@@ -57,14 +68,19 @@ function nativeTrackOf(element: Element): Track | null {
   if (!/auto|scroll/.test(overflow)) return null;
   // A grid is gathered row by row, even if all its rows are in view and only its columns are not.
   if (tall || gridAround(element.querySelector("[role=row]") ?? element)) return new Track(element, false);
-  return element.scrollWidth < clientWidth * 2 || element.querySelector("table,pre,math") ? null : new Track(element, true);
+  return element.scrollWidth < clientWidth * 2 || element.querySelector("table,pre,math")
+    ? null
+    : new Track(element, true);
 }
 
 /** A box that cuts its content off may still be scrolled by script: it says so, or it keeps room for rows that it lacks. */
 function isScrolledUnseen(box: Element, tall: boolean): boolean {
   if (box.scrollWidth >= BOUNDLESS) return false;
-  if (/(^|\s)ps(\s|$)|scroll/i.test(box.getAttribute("class") ?? "")) return tall || box.scrollWidth >= box.clientWidth * 2;
+  if (/(^|\s)ps(\s|$)|scroll/i.test(box.getAttribute("class") ?? ""))
+    return tall || box.scrollWidth >= box.clientWidth * 2;
   if (!tall || box.clientHeight < 150) return false;
-  const hasSheet = elementsOf(box).some((child) => child.clientHeight > box.clientHeight * 3 && textOf(child));
+  const hasSheet = elementsOf(box).some(
+    (child) => child.clientHeight > box.clientHeight * 3 && textOf(child),
+  );
   return hasSheet && new Track(box, false).isHollow();
 }

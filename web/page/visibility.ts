@@ -102,8 +102,7 @@ export function judge(
   if (boxed && !sight.collapsed) {
     const transformed = style.transform !== "none" || style.scale !== "none" || style.translate !== "none";
     if (transformed && isShrunk(element, box) && !isFadingIn(element)) return "hidden";
-    const displaced =
-      transformed || isPlaced(style) || box.right < 0 || box.bottom + parent.scrollY < 0;
+    const displaced = transformed || isPlaced(style) || box.right < 0 || box.bottom + parent.scrollY < 0;
     if (position === "fixed") Object.assign(sight, viewportReach());
     if (displaced && !revealed.has(element) && isOutOfReach(box, sight)) {
       return position === "fixed" || !transformed ? "hidden" : fade(element, style);

@@ -56,7 +56,8 @@ export class Walker {
   /** What `element`'s children inherit, or null if it is hidden. */
   sightWithin(element: Element | null): Sight | null {
     const { sights } = this;
-    if (!sights.has(null)) sights.set(null, pageSight(pageBackdrop === undefined ? canvasColour() : pageBackdrop));
+    if (!sights.has(null))
+      sights.set(null, pageSight(pageBackdrop === undefined ? canvasColour() : pageBackdrop));
     const steps: Element[] = [];
     let known = element;
     for (; known && !sights.has(known); known = parentOf(known)) steps.push(known);
@@ -88,7 +89,13 @@ export class Walker {
   /** An element's opening alone. */
   readonly open = (element: Element): Open => {
     const place = placeOf(element.getBoundingClientRect(), this.sightWithin(parentOf(element)));
-    return [idOf(element), element.localName, BLOCK, place, [...attributesOf(element), ...this.marks(element)]];
+    return [
+      idOf(element),
+      element.localName,
+      BLOCK,
+      place,
+      [...attributesOf(element), ...this.marks(element)],
+    ];
   };
 
   walk(root: Element, inherited: Sight): void {
@@ -202,7 +209,13 @@ export class Walker {
     const language = languageOf(editor);
     const { items } = this.tree;
     items.push([0, "pre", BLOCK | PREFORMATTED, place, []]);
-    items.push([id, "code", PREFORMATTED, place, ["class", language && `language-${language}`, ...attributes]]);
+    items.push([
+      id,
+      "code",
+      PREFORMATTED,
+      place,
+      ["class", language && `language-${language}`, ":editor", "", ...attributes],
+    ]);
     for (const item of lines) items.push(item);
     items.push(0, 0);
     return null;

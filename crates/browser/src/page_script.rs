@@ -100,7 +100,8 @@ impl PageScript<'_> {
 
     async fn ask_for_rows(&self, request: Request) -> Result<Option<Rows>, Error> {
         let (mut rows, redactor) = (self.ask::<Option<Rows>>(request).await?, self.tab.redactor());
-        let parts = rows.iter_mut().flat_map(|rows| [&mut rows.head, &mut rows.items, &mut rows.foot]);
+        let parts =
+            rows.iter_mut().flat_map(|rows| [&mut rows.head, &mut rows.items, &mut rows.foot]);
         parts.for_each(|items| redactor.items(items));
         Ok(rows)
     }

@@ -95,7 +95,9 @@ impl Tree {
     /// All its text, and that of its gathered rows.
     pub fn text(&self) -> String {
         let items = self.items.iter().chain(self.lists.values().flatten());
-        items.filter_map(|item| if let Item::Text(text) = item { Some(text.as_str()) } else { None }).collect()
+        items
+            .filter_map(|item| if let Item::Text(text) = item { Some(text.as_str()) } else { None })
+            .collect()
     }
 
     fn write(&self, mut items: &[Item], framed: bool, builder: &mut Builder) {

@@ -41,7 +41,6 @@ mod words;
 
 pub use dom::Dom;
 pub use excerpt::first_of;
-pub use tabreel_page::excerpt;
 pub use field::Field;
 pub use fingerprint::{Features, Fingerprint};
 pub use generate::{Address, Ranked, address_of};
@@ -56,4 +55,5 @@ pub use noise::is_generated;
 pub use secret::{answers_as_secret, has_secret_form};
 pub use setting::Setting;
 pub use stakes::is_grave;
+pub use tabreel_page::excerpt;
 pub use words::{has_phrase, plain, replace_phrase, tidy};

@@ -45,10 +45,17 @@ impl Dom<'_> {
         Some((header, rows))
     }
 
-    /// Like [`content`](Self::content), by which scripts find their rows, but with all that its tables say.
+    /// Like [`content`](Self::content), by which scripts find their rows, but with all that its tables say, and
+    /// with an editor's text as it is.
     pub fn extracted(&self, node: NodeId) -> String {
         if matches!(self.page.tag(node), "input" | "textarea" | "select") {
             return self.content(node);
+        }
+        let editor =
+            self.page.subtree(node).find(|inner| self.page.attr(*inner, ":editor").is_some());
+        let code = editor.map(|editor| self.page.text(editor));
+        if let Some(code) = code.filter(|code| code.trim() == self.page.text(node).trim()) {
+            return code.strip_prefix('\n').unwrap_or(&code).to_owned();
         }
         // Each piece comes with its place: a cell from a row above stands before the next of the row's own.
         let mut pieces: Vec<_> =

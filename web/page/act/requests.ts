@@ -3,8 +3,8 @@
 import { ancestorsOf, focusedElement, isWithin, nextFrame } from "../dom";
 import type { Delivery, Input, Obstacle, Point, Request } from "../messages";
 import { activity, tell } from "../probe-link";
-import { markSecret } from "../secrets";
 import { findScrollers } from "../scrollers";
+import { markSecret } from "../secrets";
 import { windowScroller } from "../track";
 import { boxOf, coverOf, isDisabled, pointOn, pointThrough, thingAt } from "./aim";
 import { recordingChoice } from "./recorder";
@@ -171,7 +171,11 @@ async function scroll(element: Element | null, direction: string): Promise<null>
     holder.scrollHeight > holder.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(holder).overflowY);
   const page = windowScroller();
   const main = () =>
-    page.scrollHeight > page.clientHeight + 20 ? page : (findScrollers().map(({ element }) => element).find(scrolls) ?? page);
+    page.scrollHeight > page.clientHeight + 20
+      ? page
+      : (findScrollers()
+          .map(({ element }) => element)
+          .find(scrolls) ?? page);
   const holder = (element && [element, ...ancestorsOf(element)].find(scrolls)) ?? main();
   const distance =
     direction === "up" || direction === "down" ? holder.clientHeight * 0.85 : holder.scrollHeight;

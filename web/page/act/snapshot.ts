@@ -1,14 +1,14 @@
 // The whole composed tree, hidden parts too, with each element's state: what `crates/locate` works on.
 
+import { attributesOf } from "../attributes";
 import { canvasColour } from "../colour";
 import { childrenOf, focusedElement, idOf, shadowOf } from "../dom";
+import type { Item } from "../items";
 import type { Query, RawSnapshot } from "../messages";
 import { navigationTiming } from "../navigation";
 import { matchesOf } from "../queries";
 import { isSecret } from "../secrets";
 import { judge, pageSight, type Sight, showsText } from "../visibility";
-import { attributesOf } from "../attributes";
-import type { Item } from "../items";
 
 const SKIPPED = /^(head|script|style|template|noscript|datalist|defs|path|g|use)$/;
 const SHUT = { opens: () => false };
@@ -73,7 +73,15 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
     world: WORLD,
     status: navigationTiming()?.responseStatus ?? 0,
   };
-  return { items, frames, url: location.href, origin, title, ...identity, matches: queries.map((query) => matchesOf(query)?.map(idOf) ?? null) };
+  return {
+    items,
+    frames,
+    url: location.href,
+    origin,
+    title,
+    ...identity,
+    matches: queries.map((query) => matchesOf(query)?.map(idOf) ?? null),
+  };
 }
 
 function unseen(element: Element) {
@@ -114,6 +122,7 @@ function liveAttributes(element: Element): string[] {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return attributes;
   const isKept = !isSecret(element) && element.type !== "hidden" && element.type !== "file";
   if (!isKept && element.value) attributes.push(":filled", "");
-  if (element.matches(":user-invalid")) attributes.push(":invalid", isKept ? element.validationMessage : "Not valid.");
+  if (element.matches(":user-invalid"))
+    attributes.push(":invalid", isKept ? element.validationMessage : "Not valid.");
   return attributes;
 }

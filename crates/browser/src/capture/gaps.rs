@@ -13,12 +13,23 @@ const FULL_VIEW: usize = 5;
 /// A part of the page that was not had in full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gap {
-    Rows { found: usize, total: Option<usize> },
+    Rows {
+        found: usize,
+        total: Option<usize>,
+    },
     /// Every row that scrolling reaches was had, and the list says that it has more.
-    Paged { found: usize, total: usize },
-    Lines { found: usize, total: usize },
+    Paged {
+        found: usize,
+        total: usize,
+    },
+    Lines {
+        found: usize,
+        total: usize,
+    },
     /// A scroller shows text that the read lacks. `screens` is its length.
-    Extent { screens: usize },
+    Extent {
+        screens: usize,
+    },
 }
 
 /// What was seen of one scroller: at its start, in its middle and in its far corner.
@@ -42,7 +53,8 @@ pub fn in_scroller(seen: &Seen, text: &str) -> Option<Gap> {
         let missing = pieces.iter().filter(|piece| !text.contains(&squeezed(piece))).count();
         missing >= FEWEST_MISSING && missing * 10 > pieces.len()
     };
-    let shows_nothing_new = |sample: &Sample| sample.texts.iter().all(|piece| start.texts.contains(piece));
+    let shows_nothing_new =
+        |sample: &Sample| sample.texts.iter().all(|piece| start.texts.contains(piece));
     let is_stuck = seen.is_hollow
         && !seen.is_walked
         && start.texts.len() >= FULL_VIEW
@@ -56,13 +68,14 @@ pub fn in_line_numbers<'a>(
     items: &'a [Item],
     gathered: impl Fn(u32) -> Option<&'a [Item]>,
 ) -> Vec<(u32, Gap)> {
-    let blocks = items.iter().enumerate().filter_map(|(at, item)| match (item, items.get(at + 1..)?) {
-        (Item::Open(code), rest @ [Item::Open(line), ..]) if code.tag == "code" => {
-            line.attr(":line")?;
-            Some((code.id, gathered(code.id).unwrap_or_else(|| split_content(rest).0)))
-        }
-        _ => None,
-    });
+    let blocks =
+        items.iter().enumerate().filter_map(|(at, item)| match (item, items.get(at + 1..)?) {
+            (Item::Open(code), rest @ [Item::Open(line), ..]) if code.tag == "code" => {
+                line.attr(":line")?;
+                Some((code.id, gathered(code.id).unwrap_or_else(|| split_content(rest).0)))
+            }
+            _ => None,
+        });
     let gap = |(id, lines): (u32, &[Item])| {
         let numbers = lines.iter().filter_map(|item| match item {
             Item::Open(line) => line.attr(":line")?.parse::<usize>().ok(),

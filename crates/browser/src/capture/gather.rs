@@ -26,13 +26,15 @@ impl Reader<'_> {
         }
         let survey = self.script.survey().await?;
         let is_promising = |track: &Track| {
-            track.wide || track.position.scrolls() && (track.feed || track.hollow || track.number > 0)
+            track.wide
+                || track.position.scrolls() && (track.feed || track.hollow || track.number > 0)
         };
         let promising = survey.more || first.suspects > 0 || survey.tracks.iter().any(is_promising);
         // Waking a hidden tab shows the debugger's banner, so a plain article is left alone.
         let text = self.load_state.text;
         if self.load_state.hidden {
-            let scrolls = survey.tracks.iter().any(|track| track.number == 0 && track.position.scrolls());
+            let scrolls =
+                survey.tracks.iter().any(|track| track.number == 0 && track.position.scrolls());
             let is_stirred = !promising && scrolls && self.stirs_at_end().await?;
             if !((promising || is_stirred) && self.wake().await?) {
                 return self.refresh(first).await;
@@ -84,8 +86,9 @@ impl Reader<'_> {
     pub async fn note_what_is_left(&mut self) -> Result<(), Error> {
         if self.load_state.scripted {
             let survey = self.script.survey().await?;
-            let may_go_on =
-                |track: &Track| track.position.scrolls() && (track.feed || track.hollow || track.wide);
+            let may_go_on = |track: &Track| {
+                track.position.scrolls() && (track.feed || track.hollow || track.wide)
+            };
             let is_waiting =
                 self.load_state.empty || self.load_state.indicator == Indicator::Stated;
             if is_waiting || survey.more || survey.tracks.iter().any(may_go_on) {

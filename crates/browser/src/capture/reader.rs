@@ -7,8 +7,8 @@ use tokio::time::{Instant, sleep};
 use url::Url;
 
 use super::gaps::{self, Gap, Seen};
-use super::virtualised::Gathered;
 use super::patience::{Answering, Awaited, Settling, Verdict};
+use super::virtualised::Gathered;
 use super::{Aftermath, Moment, Plan, Warning};
 use crate::messages::{LoadState, ReadyState, Snapshot};
 use crate::page_script::PageScript;
@@ -153,7 +153,8 @@ impl<'a> Reader<'a> {
         self.script.finish().await?;
         let Snapshot { items, base, status, .. } = snapshot;
         gaps.extend(gaps::in_line_numbers(&items, |id| lists.get(&id).map(Vec::as_slice)));
-        let mut tree = Tree { items, base: Url::parse(&base).ok(), lists, frames, ..Tree::default() };
+        let mut tree =
+            Tree { items, base: Url::parse(&base).ok(), lists, frames, ..Tree::default() };
         if !self.seen.is_empty() && gaps.is_empty() {
             let text = gaps::squeezed(&tree.text());
             let uncovered = |seen: &Seen| Some((seen.element, gaps::in_scroller(seen, &text)?));

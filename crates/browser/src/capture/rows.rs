@@ -207,7 +207,8 @@ fn best_shift(previous: &[Row], view: &[Row]) -> Option<isize> {
         // A few rows may have changed in between, as a "2 minutes ago" does.
         // Lines of code are much alike anyway, and do not change.
         let is_code = new.first().is_some_and(|row| row.is_line);
-        let mostly_alike = count > 0 && if is_code { alike == count } else { alike * 5 >= count * 4 };
+        let mostly_alike =
+            count > 0 && if is_code { alike == count } else { alike * 5 >= count * 4 };
         let varied =
             pairs().any(|(a, _)| old.first().is_some_and(|first| first.content != a.content));
         let rank = match () {
@@ -215,7 +216,13 @@ fn best_shift(previous: &[Row], view: &[Row]) -> Option<isize> {
             () if keyed && mostly_alike && (varied || shift != 0) => 3,
             () if placed && mostly_alike => 2,
             () if mostly_alike && !adjoins && (!miskeyed || varied) => 1,
-            () if placed && !miskeyed && !is_code && pairs().all(|(a, b)| a.element == b.element) => 0,
+            () if placed
+                && !miskeyed
+                && !is_code
+                && pairs().all(|(a, b)| a.element == b.element) =>
+            {
+                0
+            }
             () => return None,
         };
         // Where rows have moved, a longer run of varied text is better proof than being nearer.

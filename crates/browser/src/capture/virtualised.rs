@@ -33,7 +33,8 @@ impl Reader<'_> {
         mut track: Track,
         from_start: Option<&Snapshot>,
     ) -> Result<(), Error> {
-        while track.list.is_some() && track.lists.len() <= MOST_LISTS && Instant::now() < self.until {
+        while track.list.is_some() && track.lists.len() <= MOST_LISTS && Instant::now() < self.until
+        {
             let number = track.number;
             self.walk_list(track, from_start).await?;
             track = self.script.next_list(number).await?;

@@ -224,8 +224,7 @@ impl Run<'_> {
     }
 
     async fn elements(&mut self, step: &Step, among: StepFinder) -> Result<Vec<Item>, Error> {
-        let snapshots =
-            look(self.tab(), among.queries(), among.frames()).await?;
+        let snapshots = look(self.tab(), among.queries(), among.frames()).await?;
         let hits = among.hits(&among.indexed_frames(&snapshots))?;
         let found = hits.into_iter().find(|hits| !hits.is_empty()).unwrap_or_default();
         let (snapshots, found) = self.gathered(step, &among, (snapshots, found), true).await?;

@@ -96,3 +96,42 @@ fn a_frame_that_leaves_with_its_row_is_said_to_be_unread() {
     assert_eq!(numbers_after("Row ", content(&reading)).len(), 200);
     assert_eq!((warnings(&reading), &reading["complete"]), (vec!["frame_unread"], &false.into()));
 }
+
+#[test]
+fn each_list_in_one_scroller_is_gathered() {
+    let reading = read("/scrollers?by=two", &["--mode", "full", "--timeout", "120"]);
+    assert_has_all(&reading, "High ", 200);
+    assert_has_all(&reading, "Low ", 200);
+}
+
+#[test]
+fn cells_without_roles_that_come_and_go_on_both_axes_make_a_table() {
+    let reading = read("/scrollers?by=cells", PATIENT);
+    assert_has_all(&reading, "Tide ", 3000);
+    assert!(content(&reading).contains("| Tide 29 | Tide 30 |\n| Tide 31 |"));
+}
+
+#[test]
+fn numbered_lines_become_code_without_their_numbers() {
+    let reading = read("/scrollers?by=numbered", PATIENT);
+    let lines: String =
+        (1..=200).map(|at| format!("{}tide_{at} = 0\n", " ".repeat(at % 3))).collect();
+    assert_eq!(content(&reading), format!("# Tide log\n\n```\n{lines}```"));
+    assert_eq!(reading["complete"], true);
+}
+
+#[test]
+fn what_could_not_be_gathered_is_counted_and_marked() {
+    for (by, numbers) in
+        [("folded", "180 of 200 lines"), ("deaf", "14 screens"), ("scattered", "14 screens")]
+    {
+        let reading = read(&format!("/scrollers?by={by}"), PATIENT);
+        assert_eq!(
+            (warnings(&reading), &reading["complete"]),
+            (vec!["missing_rows"], &false.into()),
+            "{by}"
+        );
+        assert!(reading["warnings"][0]["message"].as_str().unwrap().contains(numbers), "{reading}");
+        assert!(content(&reading).contains("[Missing: "), "{reading}");
+    }
+}

@@ -18,11 +18,14 @@ fn failed_checks(user: &User) -> Vec<String> {
         .collect()
 }
 
-fn size_of(path: &Path) -> u64 {
-    fs::read_dir(path).map_or_else(
-        |_| path.metadata().unwrap().len(),
-        |entries| entries.map(|entry| size_of(&entry.unwrap().path())).sum(),
-    )
+/// As it is in a package.
+fn zipped_size(path: &Path) -> usize {
+    if let Ok(entries) = fs::read_dir(path) {
+        return entries.map(|entry| zipped_size(&entry.unwrap().path())).sum();
+    }
+    let file = fs::File::open(path).unwrap();
+    let mut zipped = flate2::read::DeflateEncoder::new(file, flate2::Compression::default());
+    std::io::copy(&mut zipped, &mut std::io::sink()).unwrap() as usize
 }
 
 #[test]
@@ -44,7 +47,7 @@ fn each_browser_found_is_registered_and_it_can_all_be_undone() {
         installed["browsers"].to_string().contains("Brave")
             && warnings(&installed) == ["confined_browser"]
     );
-    let size = size_of(&user.path("home/extension"));
+    let size = zipped_size(&user.path("home/extension"));
     assert!(size < 100_000, "the extension has grown to {size} bytes");
     let printed = user.run(&["setup"]).stdout;
     assert!(

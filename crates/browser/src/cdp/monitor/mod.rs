@@ -260,7 +260,8 @@ impl Monitor {
     }
 
     pub fn meet_dialog(&self, session: &Session, dialog: Dialog) {
-        let message = tabreel_page::excerpt(&self.redactor().text(&dialog.message), LONGEST_MESSAGE);
+        let message =
+            tabreel_page::excerpt(&self.redactor().text(&dialog.message), LONGEST_MESSAGE);
         if self.mode() != Mode::Read {
             lock(&self.state).dialog = Some(Dialog { message: message.clone(), ..dialog });
             self.trouble.send_replace(Some(Error::Dialog(message)));

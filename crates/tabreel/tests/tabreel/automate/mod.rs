@@ -8,6 +8,7 @@ mod grids;
 mod guards;
 mod healing;
 mod interchange;
+mod long_lists;
 mod recording;
 mod redesigns;
 mod running;
