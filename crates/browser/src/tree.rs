@@ -115,7 +115,8 @@ impl Tree {
                         frame.write(&frame.items, true, builder);
                     } else if let Some(rows) = self.lists.get(&element.id) {
                         // The rows come from the page, so they must not be able to name their own list.
-                        let bare = Self { base: self.base.clone(), ..Self::default() };
+                        let (base, has_handles) = (self.base.clone(), self.has_handles);
+                        let bare = Self { base, has_handles, ..Self::default() };
                         bare.write(rows, framed, builder);
                         builder.close();
                         items = split_content(rest).1;

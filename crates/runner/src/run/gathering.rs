@@ -96,6 +96,10 @@ impl Run<'_> {
             (is_gathered && step.target().is_some()).then(|| self.finder(step)).transpose()?;
         let Some((item, _)) = finder.and_then(|finder| finder.item) else { return Ok(()) };
         let Some(mut place) = item.place else { return Ok(()) };
+        // A part of its text is proof only beside its neighbours, but the whole of it is anywhere.
+        if self.appears(&Item { key: None, ..*item.clone() }, Duration::ZERO).await? {
+            return Ok(());
+        }
         let snapshots = look(self.tab(), &[], item.among.frames()).await?;
         let Some(frame) = snapshots.get(item.snapshot) else { return Ok(()) };
         let (mut patience, mut next) = (DRAWN_WITHIN, 0.0);
