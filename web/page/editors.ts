@@ -142,7 +142,7 @@ function isProxy(field: Element): boolean {
 }
 
 function editorIn(frame: Element): Editor | undefined {
-  const boxes = frame.querySelectorAll("div,pre");
+  const boxes = frame.querySelectorAll("div,pre,ol,ul");
   const candidates = boxes.length > 3000 ? [] : [frame, ...boxes].filter(holdsLines);
   const weight = (lines: Element) =>
     lines.textContent.replace(/[\d\s]/g, "").length + lines.childElementCount / 1e4;
@@ -157,7 +157,7 @@ function holdsLines(holder: Element): boolean {
   const children = elementsOf(holder);
   const written = children.filter(textOf);
   const [first] = written;
-  if (!first || !children.every(({ localName }) => localName === "div" || localName === "pre")) return false;
+  if (!first || !children.every(({ localName }) => /^(div|pre|li)$/.test(localName))) return false;
   if (!MONOSPACED.test(getComputedStyle(first).fontFamily) || !isShown(first)) return false;
   const lefts = new Set(written.map((line) => Math.round(line.getBoundingClientRect().left)));
   const isLine = (line: Element) =>

@@ -4,7 +4,7 @@ import { hasVirtualColumns, sweepColumns } from "./columns";
 import { idOf, nextFrame } from "./dom";
 import { editorAround, editorOf, modelOf } from "./editors";
 import { frameElement } from "./frames";
-import { isGrid, noteGrid } from "./grid-cells";
+import { gridAround, isGrid, noteGrid } from "./grid-cells";
 import { type List, Losses } from "./lists";
 import type { Watch } from "./load-state";
 import type { Rows, Sample, Track as TrackState } from "./messages";
@@ -13,7 +13,7 @@ import { tell } from "./probe-link";
 import { rowsOf } from "./rows";
 import { textsInView } from "./samples";
 import type { Scope } from "./scope";
-import { findScrollers, scrollsSideways, trackAcross } from "./scrollers";
+import { findScrollers, sidewaysTrackOf, trackAcross } from "./scrollers";
 import { Track, trackOf, windowScroller } from "./track";
 import { noteIfRevealed } from "./visibility";
 import { Walker } from "./walker";
@@ -63,15 +63,17 @@ export class Gathering {
     this.watch.flush();
     const losses = this.losses.get(track);
     const current = losses?.current();
+    // Pinned columns have a scroller of their own, which only follows the grid's.
+    const isPart = !current && !track.isWindow && this.isTaken(gridAround(track.element), track);
     return {
       ...track.position(),
       track: index,
       sideways: track.sideways,
       element: idOf(track.element),
       feed: track.feed() !== null,
-      hollow: track.isHollow(),
-      wide: !track.sideways && !track.isWindow && scrollsSideways(track.element),
-      loses: losses?.hasAny ?? false,
+      hollow: !isPart && track.isHollow(),
+      wide: !isPart && this.sidewaysOf(track) !== null,
+      loses: !isPart && losses?.hasAny === true,
       list: current?.find() ? current.ids() : null,
       lists: losses?.lists.map((list) => list.ids()) ?? [],
     };
@@ -199,16 +201,16 @@ export class Gathering {
   }
 
   /** Whether another track has been through this list, and not only along its width. */
-  private isTaken(list: Element, by: Track): boolean {
+  private isTaken(list: Element | null, by: Track): boolean {
     return Array.from(this.losses).some(([track, { lists }]) => {
       const { extent, view } = track.position();
-      return track !== by && extent > view + 20 && lists.some((other) => other.find() === list);
+      return track !== by && extent > view + 20 && lists.some((other) => list && other.find() === list);
     });
   }
 
   private sidewaysOf(track: Track): Track | null {
-    const isWide = !track.sideways && !track.isWindow && scrollsSideways(track.element);
-    return isWide ? this.keepAcross(new Track(track.element, true)) : null;
+    const found = track.sideways || track.isWindow ? null : sidewaysTrackOf(track.element);
+    return found && this.keepAcross(found);
   }
 
   private keepAcross(found: Track): Track {

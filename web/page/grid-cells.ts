@@ -1,6 +1,6 @@
 // Which elements are grids, and which are their rows and cells.
 
-import { ancestorsOf, elementsOf, textOf } from "./dom";
+import { ancestorsOf, elementsOf, queryAll, textOf } from "./dom";
 
 /** A row's cells in one container. A row with pinned columns may be drawn in several. */
 export interface Piece {
@@ -12,6 +12,27 @@ const GRIDS = "[role=grid],[role=treegrid],[role=table]";
 const CELLS = "[role=gridcell],[role=cell],[role=columnheader],[role=rowheader]";
 /** Grids that have shown themselves by their layout, or tables that hold only some of their cells. */
 const noted = new WeakSet<Element>();
+
+/** Grids that are only the pinned columns of a larger one, or the rest of it. */
+const parts = new WeakSet<Element>();
+
+/** Grids of one height that lie over or against each other are one. */
+export function noteSplitGrids(roots: ParentNode[]): void {
+  for (const grid of queryAll(GRIDS, roots)) {
+    const [next, box] = [grid.nextElementSibling, grid.getBoundingClientRect()];
+    if (!next?.matches(GRIDS) || !grid.parentElement || box.height === 0) continue;
+    const { top, bottom, left, right } = next.getBoundingClientRect();
+    if (
+      Math.abs(top - box.top) > 1 ||
+      Math.abs(bottom - box.bottom) > 20 ||
+      left > box.right + 1 ||
+      right < box.left - 1
+    )
+      continue;
+    parts.add(grid).add(next);
+    noted.add(grid.parentElement);
+  }
+}
 
 export function noteGrid(root: Element): void {
   noted.add(root);
@@ -73,8 +94,9 @@ export function noteBodyBelow(table: Element): void {
   }
 }
 
-function hasGridRole({ role }: Element): boolean {
-  return role === "grid" || role === "treegrid" || role === "table";
+function hasGridRole(element: Element): boolean {
+  const { role } = element;
+  return (role === "grid" || role === "treegrid" || role === "table") && !parts.has(element);
 }
 
 /** The heading of a group of columns may hold the headings under it. */

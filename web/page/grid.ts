@@ -30,10 +30,10 @@ export type Zone = "head" | "body" | "foot";
 export interface GridRow extends Assembled {
   zone: Zone;
   index: number | null;
-  cells: number;
 }
 
 const ZONES: Zone[] = ["head", "body", "foot"];
+const BEYOND = 1e7;
 /** Edges this near to each other belong to one column. */
 const NEAR = 3;
 /** Cells that are scattered rather than in columns must not make a table as wide as they are many. */
@@ -42,6 +42,8 @@ const MOST_COLUMNS = 1000;
 export class GridRows {
   private readonly rows = new Map<string, Row>();
   private views = 0;
+  /** Some row is made of several pieces, so the order of its cells in the page means nothing. */
+  private isMerged = false;
 
   constructor(private readonly root: Element) {}
 
@@ -52,10 +54,14 @@ export class GridRows {
     const anyScrolls = pieces.some(({ cells: [first] }) => first && holders.scrolls(first));
     const frame = this.root.getBoundingClientRect();
     for (const piece of pieces) {
-      const cells = piece.cells.flatMap((element) => cellOf(element, copy(element), scrolled));
+      const own = piece.row?.getBoundingClientRect();
+      // Columns that are pinned on the right lie over others, and come after them all.
+      const isLast = own && own.left > frame.left + frame.width / 2 && Math.abs(frame.right - own.right) < 20;
+      const cells = piece.cells.flatMap((element) =>
+        cellOf(element, copy(element), isLast ? BEYOND : scrolled),
+      );
       const [first] = cells;
       if (!first) continue;
-      const own = piece.row?.getBoundingClientRect();
       const { top, bottom } = own?.height ? own : cells.reduce(lowest, first).box;
       const isHeader = cells.filter((cell) => cell.isHeader).length * 2 > cells.length;
       const stays = holders.sticks(first.element) || (anyScrolls && !holders.scrolls(first.element));
@@ -70,20 +76,23 @@ export class GridRows {
       const opening: Open = piece.row ? open(piece.row) : [0, "tr", BLOCK, [], []];
       const row = this.rows.get(key) ?? { open: opening, zone, index, top, bottom, cells: [] };
       this.rows.set(key, row);
+      this.isMerged ||= row.cells.length > 0;
       if (row.cells.length === 0) row.cells = cells;
       else for (const cell of cells) merge(row, cell, cell.box.left > frame.left + frame.width / 2);
     }
     return this;
   }
 
-  finish(): GridRow[] {
-    const rows = Array.from(this.rows.values());
+  /** `isInView` is asked about a row's top and bottom. */
+  finish(isInView: (top: number, bottom: number) => boolean = () => true): GridRow[] {
+    let rows = Array.from(this.rows.values());
     rows.sort(
       (a, b) =>
         ZONES.indexOf(a.zone) - ZONES.indexOf(b.zone) || a.top - b.top || (a.index ?? 0) - (b.index ?? 0),
     );
     if (this.views > 1) for (const row of rows) row.cells = row.cells.filter((cell) => !isSpacer(cell, row));
-    const columnOf = columnsOf(rows, this.views > 1);
+    if (this.views > 1) rows = keptInStep(rows, isInView);
+    const columnOf = columnsOf(rows, this.isMerged || rows.some(({ open }) => open[0] === 0));
     const above: (Cell | undefined)[] = [];
     return rows.map((row) => {
       const placed = row.cells.map((cell, at) => ({ cell, column: columnOf(cell, at) }));
@@ -112,7 +121,6 @@ export class GridRows {
         bottom: row.bottom,
         zone: row.zone,
         index: row.index,
-        cells: placed.length,
       };
     });
   }
@@ -153,6 +161,23 @@ function merge(row: Row, cell: Cell, isOnTheRight: boolean): void {
   else if (isPinned(known) ? isOnTheRight : !known.text) Object.assign(known, cell);
 }
 
+/** Out of view, a row may not have followed the others sideways. It is left for a later view, with all beyond it. */
+function keptInStep(rows: Row[], isInView: (top: number, bottom: number) => boolean): Row[] {
+  const body = rows.filter(({ zone }) => zone === "body");
+  const shown = body.filter(({ top, bottom }) => bottom === top || isInView(top, bottom));
+  const columnsIn = ({ cells }: Row) =>
+    cells
+      .map(({ index, x }) => index ?? Math.round(x))
+      .sort()
+      .join();
+  const usual = new Set(shown.map(columnsIn));
+  const isAstray = (row: Row) => !usual.has(columnsIn(row));
+  const first = shown[0]?.top ?? 0;
+  const above = body.findLast((row) => row.top < first && isAstray(row))?.top ?? -Infinity;
+  const below = body.find((row) => row.top > first && isAstray(row))?.top ?? Infinity;
+  return rows.filter(({ zone, top }) => zone !== "body" || (top > above && top < below));
+}
+
 /** It kept the room of columns that were not drawn, and that have been seen since. */
 function isSpacer(cell: Cell, row: Row): boolean {
   if (cell.text || cell.items.length > 2 || cell.index !== null) return false;
@@ -161,13 +186,13 @@ function isSpacer(cell: Cell, row: Row): boolean {
 }
 
 /** Columns go by their numbers, or by their order if all rows are alike, or else by where they stand. */
-function columnsOf(rows: Row[], isSwept: boolean): (cell: Cell, at: number) => number {
+function columnsOf(rows: Row[], isMerged: boolean): (cell: Cell, at: number) => number {
   const cells = rows.flatMap((row) => row.cells);
   const isNumbered = rows.every(
     (row) => new Set(row.cells.flatMap(({ index }) => index ?? [])).size === row.cells.length,
   );
   const isEven = rows.every((row) => row.cells.length === rows[0]?.cells.length);
-  if (!isNumbered && isEven && !isSwept) return (_, at) => at;
+  if (!isNumbered && isEven && !isMerged) return (_, at) => at;
   const keyOf = (cell: Cell) => (isNumbered ? (cell.index ?? 0) : cell.x);
   const columns = new Map<number, number>();
   let [count, last] = [-1, -Infinity];

@@ -9,6 +9,7 @@ import { download } from "./download";
 import { noteEditors } from "./editors";
 import { frameElement, frameShownBy, placeInParent } from "./frames";
 import { Gathering } from "./gather";
+import { noteSplitGrids } from "./grid-cells";
 import { Watch } from "./load-state";
 import type { Request, Snapshot } from "./messages";
 import { navigationTiming } from "./navigation";
@@ -48,9 +49,14 @@ async function finish(): Promise<null> {
   return null;
 }
 
+function noteComponents(watch: Watch): void {
+  watch.catchUp();
+  noteEditors(watch.roots);
+  noteSplitGrids(watch.roots);
+}
+
 function snapshot(current: Reading): Snapshot {
-  current.watch.catchUp();
-  noteEditors(current.watch.roots);
+  noteComponents(current.watch);
   current.walker = current.gathering.newWalker();
   const { walker } = current;
   const sight = walker.sightWithin(null);
@@ -87,8 +93,7 @@ function answer(request: Request): unknown {
     case "snapshot":
       return snapshot(reading);
     case "scope": {
-      watch.catchUp();
-      noteEditors(watch.roots);
+      noteComponents(watch);
       const scope = Scope.of(
         request.elements.flatMap((id) => elementOf(id) ?? []),
         request.queries,

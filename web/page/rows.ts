@@ -54,9 +54,11 @@ export function rowsOf(list: Element, track: Track, walker: Walker, swept?: Grid
 const NO_FRAME = { head: [], foot: [], total: null };
 
 function gridRows(grid: Element, track: Track, walker: Walker, swept?: GridRows): Rows {
-  const all = (swept ?? new GridRows(grid).add(piecesOf(grid), walker.copy, walker.open)).finish();
-  const [head = [], body = [], foot = []] = ZONES.map((zone) => all.filter((row) => row.zone === zone));
   const { offset, view, extent } = track.position();
+  const isInView = (top: number, bottom: number) =>
+    track.offsetOf(bottom) > offset && track.offsetOf(top) < offset + view;
+  const all = (swept ?? new GridRows(grid).add(piecesOf(grid), walker.copy, walker.open)).finish(isInView);
+  const [head = [], body = [], foot = []] = ZONES.map((zone) => all.filter((row) => row.zone === zone));
   // The fallback of a canvas has no boxes, so its rows are taken to share the length evenly.
   const height = extent / Number(grid.ariaRowCount);
   const boxed = (row: GridRow): GridRow => {
@@ -67,12 +69,7 @@ function gridRows(grid: Element, track: Track, walker: Walker, swept?: GridRows)
   const rows = body.map((row) =>
     placed(boxed(row), track, row.items.some(isPicture) ? "drawn" : stateOf(row.text)),
   );
-  // Out of view, a row may not have been given the columns that were scrolled to.
-  const most = body.reduce((most, { cells }) => Math.max(most, cells), 0);
-  const isPartial = (at: number) => swept && (body[at]?.cells ?? 0) < most;
-  const from = rows.findLastIndex(({ span }, at) => span[1] <= offset && isPartial(at)) + 1;
-  const to = rows.findIndex(({ span }, at) => span[0] >= offset + view && isPartial(at));
-  const seen = report(rows.slice(from, to < 0 ? undefined : to), track, walker);
+  const seen = report(rows, track, walker);
   const covered = head.reduce(
     (most, row) => Math.max(most, track.offsetOf(boxed(row).bottom) - offset),
     height || 0,

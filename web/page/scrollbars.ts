@@ -1,35 +1,44 @@
 // Scrollbars that a script draws, for a box that the browser does not scroll.
 
-import { elementsOf, parentOf, textOf } from "./dom";
+import { ancestorsOf, elementsOf, parentOf, textOf } from "./dom";
 
 const THICKEST = 24;
 
-/** A thin upright bar with a shorter thumb in it, which calls itself a scrollbar. */
-export function isDrawnScrollbar(bar: Element): boolean {
-  const { clientWidth, clientHeight } = bar;
-  if (clientWidth > THICKEST || clientHeight < 40) return false;
-  const thumb = thumbOf(bar);
-  if (!thumb || thumb.getBoundingClientRect().height > clientHeight - 4 || textOf(bar)) return false;
+/** A thin bar with a shorter thumb in it, which calls itself a scrollbar. */
+export function isDrawnScrollbar(bar: Element, sideways: boolean): boolean {
+  const length = lengthOf(bar, sideways);
+  if (length < 40 || lengthOf(bar, !sideways) > THICKEST) return false;
+  const thumb = thumbOf(bar, sideways);
+  if (!thumb || lengthOf(thumb, sideways) > length - 4 || textOf(bar)) return false;
   return /scroll|rail|thumb/i.test([bar.role, bar.getAttribute("class"), thumb.getAttribute("class")].join());
 }
 
-export function thumbOf(bar: Element): Element | undefined {
-  const [thumb] = elementsOf(bar).sort((a, b) => b.clientHeight - a.clientHeight);
-  return thumb?.clientHeight ? thumb : undefined;
+export function thumbOf(bar: Element, sideways: boolean): Element | undefined {
+  const [thumb] = elementsOf(bar).sort((a, b) => lengthOf(b, sideways) - lengthOf(a, sideways));
+  return thumb && lengthOf(thumb, sideways) > 0 ? thumb : undefined;
 }
 
-/** The box whose content a scrollbar moves: its parent, or a sibling that fills the parent and cuts content off. */
+export function lengthOf(element: Element, sideways: boolean): number {
+  return sideways ? element.clientWidth : element.clientHeight;
+}
+
+/** The box whose content a scrollbar moves: what holds it, or a part of that which cuts content off. */
 export function boxOf(bar: Element): Element | null {
-  let parent = parentOf(bar);
-  if (parent && parent.clientWidth <= THICKEST) parent = parentOf(parent);
-  const fills = (child: Element) =>
-    child.clientWidth > THICKEST &&
+  const isBox = (element: Element) => Math.min(element.clientWidth, element.clientHeight) > THICKEST;
+  const cuts = (child: Element) =>
+    isBox(child) &&
     child.scrollHeight > child.clientHeight + 20 &&
     getComputedStyle(child).overflowY !== "visible";
-  return parent && (elementsOf(parent).find(fills) ?? parent);
+  const holder = ancestorsOf(bar).take(3).find(isBox);
+  return holder ? (elementsOf(holder).find(cuts) ?? holder) : null;
 }
 
-export function hasDrawnScrollbar(box: Element): boolean {
+export function scrollbarOf(box: Element, sideways: boolean): Element | undefined {
   const near = [box, parentOf(box)].flatMap((holder) => (holder ? elementsOf(holder) : []));
-  return near.some((bar) => isDrawnScrollbar(bar) && boxOf(bar) === box);
+  const thin = near.filter((element) => lengthOf(element, !sideways) <= THICKEST).slice(-6);
+  const bars = thin.flatMap((element) => [
+    element,
+    ...Array.from(element.querySelectorAll("div")).slice(0, 3),
+  ]);
+  return bars.find((bar) => isDrawnScrollbar(bar, sideways) && [box, parentOf(box)].includes(boxOf(bar)));
 }

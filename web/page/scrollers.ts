@@ -3,7 +3,7 @@
 import { ancestorsOf, elementsOf, queryAll, textOf } from "./dom";
 import { BOUNDLESS, DrawnTrack } from "./drawn-track";
 import { gridAround, piecesOf } from "./grid-cells";
-import { boxOf, isDrawnScrollbar } from "./scrollbars";
+import { boxOf, isDrawnScrollbar, scrollbarOf } from "./scrollbars";
 import { Track, windowScroller } from "./track";
 
 /** Every element that a person could scroll through a fair amount of content, the largest first. */
@@ -32,29 +32,34 @@ export function findScrollers(): Track[] {
 
 /** What scrolls the rows of `list` sideways, if anything does. */
 export function trackAcross(list: Element, down: Track): Track | null {
-  const cells = piecesOf(list)
-    .slice(-8)
-    .flatMap(({ cells }) => cells.slice(-2));
-  const holders = [...cells, list].flatMap((cell) => Array.from(ancestorsOf(cell)));
-  const element = [...holders, down.element].find(scrollsSideways);
-  return element ? new Track(element, true) : null;
+  const rows = piecesOf(list).flatMap(({ cells }) => cells.slice(-1));
+  const holders = new Set([...rows.reverse(), list].flatMap((cell) => Array.from(ancestorsOf(cell))));
+  const element = holders.values().find(scrollsSideways);
+  return element ? new Track(element, true) : sidewaysTrackOf(down.element);
 }
 
-export function scrollsSideways(element: Element): boolean {
+export function sidewaysTrackOf(box: Element): Track | null {
+  if (scrollsSideways(box)) return new Track(box, true);
+  const bar = scrollbarOf(box, true);
+  return bar ? new DrawnTrack(box, true, bar) : null;
+}
+
+function scrollsSideways(element: Element): boolean {
   if (element.scrollWidth <= element.clientWidth + 20 || element.clientWidth < 80) return false;
   return element === windowScroller() || /auto|scroll/.test(getComputedStyle(element).overflowX);
 }
 
 function drawnTrackBy(bar: Element): Track | null {
-  const box = isDrawnScrollbar(bar) ? boxOf(bar) : null;
+  const isUpright = isDrawnScrollbar(bar, false);
+  const box = isUpright || isDrawnScrollbar(bar, true) ? boxOf(bar) : null;
   if (!box || box.clientWidth < 80 || box.clientHeight < 40 || box === windowScroller()) return null;
   // Many such bars only dress up a box that the browser scrolls.
   const isNative = (element: Element) =>
     element.scrollHeight > element.clientHeight + 20 &&
     /auto|scroll/.test(getComputedStyle(element).overflowY);
-  return [box, ...queryAll("div", [box]).slice(0, 20), ...elementsOf(box)].some(isNative)
-    ? null
-    : new DrawnTrack(box, bar);
+  if ([box, ...queryAll("div", [box]).slice(0, 20), ...elementsOf(box)].some(isNative)) return null;
+  if (isUpright) return new DrawnTrack(box, false, bar);
+  return box.scrollHeight <= box.clientHeight + 20 && gridAround(box) ? new Track(box, false) : null;
 }
 
 function nativeTrackOf(element: Element): Track | null {

@@ -4,7 +4,7 @@ import { type Clip, clipOf, isOutside, isStranded, pageClip } from "./clipping";
 import { backdropOf, blendsIn, type Colour, coloursIn, hasUnderlay, parseColour } from "./colour";
 import type { Disclosures } from "./disclosure";
 import { styleOfPage } from "./dom";
-import { hasDrawnScrollbar } from "./scrollbars";
+import { scrollbarOf } from "./scrollbars";
 
 /** What an element hands down to its children. */
 export interface Sight {
@@ -33,6 +33,7 @@ interface Reach {
 
 type Verdict = Sight | "hidden" | "faded";
 
+export const EVERYWHERE: Reach = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const FAINT = 0.05;
 const CAROUSEL = /carousel|slid|swiper|flickity|marquee/i;
 /** A box no larger than this shows nothing that can be read. */
@@ -223,7 +224,7 @@ function isOutOfReach(box: DOMRect, { scrollX, scrollY, reach }: Sight): boolean
 
 /** Only content that runs on further than clamped text does needs the search for a scrollbar. */
 function isScrolledByScript(element: Element): boolean {
-  return element.scrollHeight > element.clientHeight + CLAMPED && hasDrawnScrollbar(element);
+  return element.scrollHeight > element.clientHeight + CLAMPED && scrollbarOf(element, false) !== undefined;
 }
 
 function enterClip(element: Element, style: CSSStyleDeclaration, box: DOMRect, sight: Sight): void {
@@ -235,7 +236,7 @@ function enterClip(element: Element, style: CSSStyleDeclaration, box: DOMRect, s
   const slides = CAROUSEL.test(element.getAttribute("class") ?? "");
   sight.clip = scrolls || slides ? null : clipOf(element, box);
   if (slides || (scrolls && reversed)) {
-    sight.reach = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+    sight.reach = { ...EVERYWHERE };
   } else if (scrolls) {
     sight.reach = { left, top, right: Infinity, bottom: Infinity };
   } else {

@@ -12,7 +12,7 @@ import type { FrameBox, Query } from "./messages";
 import { formulaSources } from "./probe-link";
 import { matchesOf } from "./queries";
 import { isSecret } from "./secrets";
-import { judge, pageSight, type Sight, showsText } from "./visibility";
+import { EVERYWHERE, judge, pageSight, type Sight, showsText } from "./visibility";
 
 export interface Tree {
   items: Item[];
@@ -64,8 +64,12 @@ export class Walker {
     let sight = sights.get(known) ?? null;
     for (const step of steps.reverse()) {
       const box = step.getBoundingClientRect();
-      const verdict = sight && judge(step, getComputedStyle(step), box, sight, this.disclosures);
+      // A grid may shift its rows by moving an empty wrapper far away, so that says nothing about where they are.
+      const outer: Sight | null = sight && box.height === 0 ? { ...sight, reach: EVERYWHERE } : sight;
+      const verdict = outer && judge(step, getComputedStyle(step), box, outer, this.disclosures);
+      const reach = sight?.reach ?? EVERYWHERE;
       sight = verdict === null || typeof verdict === "string" ? null : within(step, verdict);
+      if (sight?.reach === EVERYWHERE) sight = { ...sight, reach };
       sights.set(step, sight);
     }
     return sight;
