@@ -91,6 +91,8 @@ export class GridRows {
         ZONES.indexOf(a.zone) - ZONES.indexOf(b.zone) || a.top - b.top || (a.index ?? 0) - (b.index ?? 0),
     );
     if (this.views > 1) for (const row of rows) row.cells = row.cells.filter((cell) => !isSpacer(cell, row));
+    // Nothing tells where the cells of a blank row belong.
+    for (const row of rows) if (row.cells.every(({ items }) => !items.some(isContent))) row.cells = [];
     if (this.views > 1) rows = keptInStep(rows, isInView);
     const columnOf = columnsOf(rows, this.isMerged || rows.some(({ open }) => open[0] === 0));
     const above: (Cell | undefined)[] = [];
@@ -171,7 +173,7 @@ function keptInStep(rows: Row[], isInView: (top: number, bottom: number) => bool
       .sort()
       .join();
   const usual = new Set(shown.map(columnsIn));
-  const isAstray = (row: Row) => !usual.has(columnsIn(row));
+  const isAstray = (row: Row) => row.cells.length > 0 && !usual.has(columnsIn(row));
   const first = shown[0]?.top ?? 0;
   const above = body.findLast((row) => row.top < first && isAstray(row))?.top ?? -Infinity;
   const below = body.find((row) => row.top > first && isAstray(row))?.top ?? Infinity;
@@ -186,7 +188,8 @@ function isSpacer(cell: Cell, row: Row): boolean {
 }
 
 /** Columns go by their numbers, or by their order if all rows are alike, or else by where they stand. */
-function columnsOf(rows: Row[], isMerged: boolean): (cell: Cell, at: number) => number {
+function columnsOf(all: Row[], isMerged: boolean): (cell: Cell, at: number) => number {
+  const rows = all.filter(({ cells }) => cells.length > 0);
   const cells = rows.flatMap((row) => row.cells);
   const isNumbered = rows.every(
     (row) => new Set(row.cells.flatMap(({ index }) => index ?? [])).size === row.cells.length,
@@ -206,6 +209,12 @@ function columnsOf(rows: Row[], isMerged: boolean): (cell: Cell, at: number) => 
     return (_, at) => at;
   }
   return count > MOST_COLUMNS ? (_, at) => at : (cell) => columns.get(keyOf(cell)) ?? 0;
+}
+
+function isContent(item: Item): boolean {
+  return typeof item === "string"
+    ? /\S/.test(item)
+    : item !== 0 && /^(img|svg|input|select|textarea)$/.test(item[1]);
 }
 
 function lowest(one: Cell, other: Cell): Cell {

@@ -11,7 +11,7 @@ use super::reader::{LONGEST_SETTLE, Reader};
 use super::{MOST_NAVIGATIONS, Warning};
 use crate::Error;
 use crate::messages::{FrameBox, Snapshot};
-use crate::tree::{self, Tree};
+use crate::tree::{self, Element, Item, Tree};
 use crate::wait::{PROMPTLY, Poll};
 
 /// A small frame is mostly an advertisement, which may never come to rest.
@@ -65,7 +65,13 @@ impl<'a> Reader<'a> {
                 }
                 Err(Error::Network { .. } | Error::Restricted(_) | Error::Navigated)
                     if place.share < LARGE => {}
-                Err(_) => self.warn(Warning::UnreadFrame),
+                Err(_) => {
+                    self.warn(Warning::UnreadFrame);
+                    let gaps = HashMap::from([(0, "the content of a frame".to_owned())]);
+                    let mark = Element { tag: "div".to_owned(), ..Element::default() };
+                    let items = vec![Item::Open(mark), Item::Close];
+                    trees.insert(place.element, Tree { items, gaps, ..Tree::default() });
+                }
             }
         }
         Ok(trees)

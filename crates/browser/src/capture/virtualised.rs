@@ -57,14 +57,16 @@ impl Reader<'_> {
         let (mut has_gap, mut in_doubt) = (false, true);
         let (mut reached, mut idle_steps) = (0.0, 0);
         let first_extent = track.position.extent;
-        let (mut first_head, mut last_foot, mut said) = (None, Vec::new(), None);
+        let (mut first_head, mut last_foot, mut said) = (None::<Vec<Item>>, Vec::new(), None);
         let mut is_cut_short = false;
         while let Some(seen) = self.filled_rows(track.number, offset).await? {
             let Rows { items, frames, position, next, waiting, short, changes, .. } = seen;
             if seen.wide || !seen.head.is_empty() {
                 earliest.clear();
             }
-            first_head.get_or_insert(seen.head);
+            // If the header has other columns than before, so have these rows.
+            let columns = width_of(&seen.head);
+            has_gap |= width_of(first_head.get_or_insert(seen.head)) != columns && seen.wide;
             (last_foot, said) = (seen.foot, seen.total);
             let shown = frames.iter().filter(|place| place.share > 0.0);
             self.frames_in_rows.extend(shown.map(|place| place.element));
@@ -199,4 +201,13 @@ impl Reader<'_> {
         rows.sort_by(Row::order);
         rows
     }
+}
+
+/// The number of cells in the first of `rows`.
+fn width_of(rows: &[Item]) -> usize {
+    let (first, _) = tree::split_content(rows.get(1..).unwrap_or_default());
+    first
+        .iter()
+        .filter(|item| matches!(item, Item::Open(cell) if matches!(&*cell.tag, "th" | "td")))
+        .count()
 }
