@@ -40,12 +40,15 @@ impl From<ErrorKind> for WarningKind {
 }
 
 warning_kinds! {
-    NotSettled = "not_settled": "The page was still loading, or its main area stayed empty.";
+    NotSettled = "not_settled": "The page or a part of it was still loading, or its main area stayed empty.";
     NotGathered = "not_gathered": "Only one snapshot was taken of a page that seems to hold more.";
     EndlessFeed = "endless_feed": "The page was still loading more when gathering stopped.";
     Timeout = "timeout": "Time ran out before the whole page was gathered.";
     FeedStalled = "feed_stalled": "The page asked for more, and nothing came.";
-    MissingRows = "missing_rows": "A virtualised list had gaps, or fewer rows than it claims.";
+    MissingRows = "missing_rows": "A list or a grid had gaps, or fewer rows or columns than it claims.";
+    MorePages = "more_pages": "A pager or a total shows that this is one page of several.";
+    CanvasUnread = "canvas_unread": "A large canvas has no text in its place, so what it draws was not read.";
+    ContentDropped = "content_dropped": "Much text that is not navigation was left out of the main content.";
     MoreNotLoaded = "more_not_loaded": "A button that might have shown more was not pressed, or did not work.";
     HiddenTab = "hidden_tab": "A hidden tab could not be woken.";
     FrameBlocked = "frame_blocked": "A frame from a site that is off limits was left out.";

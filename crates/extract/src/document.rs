@@ -28,10 +28,25 @@ pub enum Format {
     Text,
 }
 
+/// The options that bear on how a subtree is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Writing {
+    pub format: Format,
+    pub without_links: bool,
+}
+
+impl From<Format> for Writing {
+    fn from(format: Format) -> Self {
+        Self { format, without_links: false }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
     pub mode: Mode,
     pub format: Format,
+    /// Leave out the addresses of links and pictures, and keep their text.
+    pub without_links: bool,
     /// Keep what follows this text. Case and line breaks do not matter.
     pub start: Option<String>,
     /// Keep what precedes this text, which is sought after `start`.
@@ -101,5 +116,7 @@ pub struct Document {
     pub image: Option<String>,
     pub page_type: PageType,
     pub content: String,
+    /// The address of the next page, when this is one of several.
+    pub next_page: Option<String>,
     pub warnings: Vec<Warning>,
 }

@@ -33,8 +33,23 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub fn of(page: &Page, node: NodeId) -> Self {
+        match Self::of_tag(page, node) {
+            kind @ (Self::Block | Self::Inline | Self::List | Self::Item) => {
+                match page.attr(node, "role") {
+                    Some("grid" | "table" | "treegrid") => Self::Table,
+                    Some("row") => Self::Row,
+                    Some("cell" | "gridcell" | "columnheader" | "rowheader") => Self::Cell,
+                    _ => kind,
+                }
+            }
+            kind => kind,
+        }
+    }
+
+    fn of_tag(page: &Page, node: NodeId) -> Self {
         match page.tag(node).as_bytes() {
             b"" if page.as_text(node).is_some() => Self::Text,
+            b"canvas" if has_fallback(page, node) => Self::Block,
             b"div" | b"p" | b"section" | b"article" | b"main" | b"header" | b"footer" | b"nav"
             | b"aside" | b"form" | b"figure" | b"figcaption" | b"dl" | b"dt" | b"dd" | b"body"
             | b"html" | b"details" | b"summary" | b"address" | b"center" | b"fieldset"
@@ -86,4 +101,19 @@ impl Kind {
                 | Self::Rule
         )
     }
+}
+
+/// Whether a canvas holds what it draws as text too, and not just a word on old browsers.
+fn has_fallback(page: &Page, canvas: NodeId) -> bool {
+    const REACH: usize = 400;
+    const MAX_NOTICE_BYTES: usize = 200;
+    let texts = page.descendants(canvas).take(REACH).filter_map(|node| page.as_text(node));
+    let mut texts = texts.map(str::trim).filter(|text| !text.is_empty());
+    texts.next().is_some_and(|first| {
+        let is_notice = first.len() <= MAX_NOTICE_BYTES && {
+            let first = first.to_lowercase();
+            ["canvas", "browser", "html5", "webgl"].iter().any(|word| first.contains(word))
+        };
+        !is_notice || texts.nth(2).is_some()
+    })
 }

@@ -1,7 +1,8 @@
 //! Main content, metadata and Markdown from a page tree.
 //!
 //! [`extract`] cuts a page into *blocks* of text, gives each a *score*, makes a *selection* from
-//! the scores, and writes what was selected as Markdown or plain text. [`load`] turns the bytes of
+//! the scores, and writes what was selected as Markdown or plain text. It then holds that
+//! against what the page says that it has, and tells of each *gap*. [`load`] turns the bytes of
 //! a file into something to extract from. [`narrow`] and [`split_point`] work on finished content.
 //!
 //! Nothing here does I/O. Of where a tree came from, it knows only whether it was rendered.
@@ -12,6 +13,9 @@ mod document;
 mod embedded;
 mod error;
 mod fences;
+mod fields;
+mod gaps;
+mod grid;
 mod input;
 mod kind;
 mod markdown;
@@ -23,9 +27,10 @@ mod query;
 mod read;
 pub mod scoring;
 mod selection;
+mod visible;
 mod walls;
 
-pub use document::{Document, Format, Mode, Options, PageType, Warning};
+pub use document::{Document, Format, Mode, Options, PageType, Warning, Writing};
 pub use error::Error;
 pub use input::{Input, Other, extract_input, load};
 pub use markdown::code::is_language;

@@ -67,11 +67,13 @@ const RESERVED: [&str; 7] = [
     "jetzt weiterlesen mit",
 ];
 
+/// With `has_record`, a form of values is the page's content, and a password may be one of them.
 pub(crate) fn check(
     page: &Page,
     declared: &Declared<'_>,
     survey: &Survey,
     kept: &[bool],
+    has_record: bool,
 ) -> Option<Warning> {
     let blocks = &survey.cut.blocks;
     let is_thin =
@@ -116,7 +118,7 @@ pub(crate) fn check(
         page.attr(node, "type").is_some_and(|kind| kind.eq_ignore_ascii_case("password"))
             && is_seen(node)
     });
-    if (has_password && survey.prose.total() <= MAX_GATE_PROSE / 2.0)
+    if (has_password && !has_record && survey.prose.total() <= MAX_GATE_PROSE / 2.0)
         || texts.iter().any(|text| asks(text))
     {
         return Some(login_wall());

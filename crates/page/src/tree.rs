@@ -49,6 +49,7 @@ pub(crate) struct Node {
     pub end: u32,
     pub is_text: bool,
     pub hidden: bool,
+    pub struck: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -149,6 +150,19 @@ impl Page {
         self.node(id).hidden
     }
 
+    /// Whether an element's style draws a line through its text.
+    #[inline]
+    pub fn is_struck(&self, id: NodeId) -> bool {
+        self.node(id).struck || self.mark(id, ":struck").is_some()
+    }
+
+    /// What the source of a rendered page noted of an element, under a name that starts with `:`.
+    /// A saved page has no marks, whatever its attributes are called.
+    #[inline]
+    pub fn mark(&self, id: NodeId, name: &str) -> Option<&str> {
+        if self.rendered { self.attr(id, name) } else { None }
+    }
+
     #[inline]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         (id.0 != 0).then(|| NodeId(self.node(id).parent))
@@ -183,6 +197,22 @@ impl Page {
     /// A node and everything below it, in document order.
     pub fn subtree(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         (id.0..self.node(id).end).map(NodeId)
+    }
+
+    /// The last node of a subtree.
+    #[inline]
+    pub fn last(&self, id: NodeId) -> NodeId {
+        self.subtree(id).next_back().unwrap_or(id)
+    }
+
+    /// All that comes after a subtree, in document order.
+    pub fn following(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        (self.node(id).end..self.nodes.len() as u32).map(NodeId)
+    }
+
+    /// All that begins before a node, its ancestors too, from the nearest back.
+    pub fn preceding(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        (0..id.0).rev().map(NodeId)
     }
 
     /// The nodes from `first` to `last`, both included, in document order.

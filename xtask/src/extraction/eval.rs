@@ -12,7 +12,7 @@ use tabreel_page::Page;
 use super::data::{self, BENCHMARKS, FOLDS, Sample};
 use super::peers::{self, Peer};
 use super::reading::{Reading, Run};
-use super::{report, train};
+use super::{gaps, report, train};
 use crate::workspace::in_workspace;
 
 const OURS: &str = "tabreel";
@@ -72,6 +72,7 @@ impl Eval {
             )?;
         }
         report::print(&runs);
+        gaps::print(&runs[0]);
         println!("\nEach reading is in target/extraction/EXTRACTOR.SET.jsonl.");
         Ok(())
     }
@@ -92,6 +93,9 @@ fn read(sample: &Sample, model: &Model) -> Result<Reading> {
         author: document.author,
         date: document.published,
         page_type: Some(document.page_type.as_str().into()),
+        warnings: (document.warnings.into_iter().filter(|warning| warning.incomplete))
+            .map(|warning| (warning.kind.as_str().into(), warning.message))
+            .collect(),
         cpu_ms,
     })
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod eval;
+mod gaps;
 mod growth;
 mod live;
 mod metric;

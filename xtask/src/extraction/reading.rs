@@ -14,6 +14,8 @@ pub struct Reading {
     pub author: Option<String>,
     pub date: Option<String>,
     pub page_type: Option<String>,
+    /// The warnings that call the reading incomplete, each as its kind and its message.
+    pub warnings: Vec<(String, String)>,
     pub cpu_ms: f64,
 }
 

@@ -20,6 +20,8 @@ pub struct ReadPage {
     /// article (default): the main content. full: all visible text. outline: headings.
     pub mode: Option<Mode>,
     pub format: Option<Format>,
+    /// false leaves out addresses.
+    pub links: Option<bool>,
     /// three-phase (default) waits and scrolls; simple takes one snapshot.
     pub strategy: Option<Strategy>,
     /// Keep only the sections that best match these words, or a /regex/.
@@ -111,6 +113,7 @@ impl ReadPage {
         let options = Options {
             mode: self.mode.unwrap_or_default(),
             format: self.format.unwrap_or_default(),
+            without_links: self.links == Some(false),
             start: text(&self.start),
             end: text(&self.end),
             query: text(&self.query),

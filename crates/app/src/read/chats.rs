@@ -1,7 +1,7 @@
 //! Reading a page that may be a conversation.
 
 use tabreel_chat::{Chat, Markers, Role, transcript};
-use tabreel_extract::{Document, Error, Format, Mode, Options, PageType, estimate_tokens};
+use tabreel_extract::{Document, Error, Format, Mode, Options, PageType, Writing, estimate_tokens};
 use tabreel_library::Anchors;
 use tabreel_page::Page;
 
@@ -20,7 +20,8 @@ pub struct Extracted {
 /// A conversation's main content is its transcript. Any other page goes to the extractor as it is.
 pub fn extract(page: &Page, options: &Options, markers: &Markers) -> Result<Extracted, Error> {
     let format = if options.mode == Mode::Outline { Format::Text } else { options.format };
-    let Some(chat) = tabreel_chat::read_site(page, markers, format) else {
+    let writing = Writing { format, without_links: options.without_links };
+    let Some(chat) = tabreel_chat::read_site(page, markers, writing) else {
         let document = tabreel_extract::extract(page, options)?;
         return Ok(Extracted { anchors: super::anchors::of(page), ..document.into() });
     };
@@ -36,6 +37,7 @@ pub fn extract(page: &Page, options: &Options, markers: &Markers) -> Result<Extr
         }
     };
     (document.page_type, document.warnings) = (PageType::Chat, chat.warnings.clone());
+    document.next_page = None;
     Ok(Extracted { chat: Some(chat).filter(|_| is_whole(options)), ..document.into() })
 }
 

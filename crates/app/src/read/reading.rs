@@ -35,6 +35,9 @@ pub struct Reading {
     pub warnings: Vec<Warning>,
     /// Continues the same snapshot, when `max_tokens` left some of it over.
     pub next_cursor: Option<String>,
+    /// The address of the next page, when this is one of several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_page: Option<String>,
     pub via: Via,
     pub strategy_used: Strategy,
     pub extraction_time_ms: u64,
@@ -78,6 +81,7 @@ impl Reading {
             complete: warnings.iter().all(|warning| !warning.incomplete),
             warnings,
             next_cursor: None,
+            next_page: document.next_page,
             via,
             strategy_used,
             extraction_time_ms: elapsed.as_millis() as u64,
@@ -125,6 +129,7 @@ impl Reading {
             line("warning", Some(&format!("{}: {}", warning.kind, warning.message)));
         }
         line("gem", self.saved.as_ref().map(|saved| saved.id.0.as_str()));
+        line("next_page", self.next_page.as_deref());
         line("next_cursor", self.next_cursor.as_deref());
         line(
             "note",

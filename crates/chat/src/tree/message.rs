@@ -1,6 +1,6 @@
 //! The nodes of one message as Markdown, without the controls around its text.
 
-use tabreel_extract::{Format, is_language};
+use tabreel_extract::{Format, Writing, is_language};
 use tabreel_page::{Builder, NodeId, Page};
 
 /// Stand-ins for the brackets of `[link: text]`, which the Markdown writer would escape.
@@ -11,7 +11,7 @@ const LABELS: &str = "c# c++ dockerfile ini latex markdown plaintext text zsh";
 pub(super) fn write(
     page: &Page,
     roots: &[NodeId],
-    format: Format,
+    writing: Writing,
     skip: &dyn Fn(NodeId) -> bool,
 ) -> String {
     // A page of its own keeps the cost of writing a message from growing with the conversation.
@@ -20,10 +20,10 @@ pub(super) fn write(
         copy(page, root, skip, &mut builder);
     }
     let message = builder.finish();
-    let text = tabreel_extract::render(&message, message.root(), format, |_| false);
+    let text = tabreel_extract::render(&message, message.root(), writing, |_| false);
     let text =
         text.replace(BRACKETS[0], "[link: ").replace(BRACKETS[1], "]").replace('\u{200b}', "");
-    if format == Format::Markdown { fold_code_labels(&text) } else { text }
+    if writing.format == Format::Markdown { fold_code_labels(&text) } else { text }
 }
 
 pub(super) fn is_button(page: &Page, node: NodeId) -> bool {
@@ -66,7 +66,12 @@ fn copy(page: &Page, node: NodeId, skip: &dyn Fn(NodeId) -> bool, builder: &mut 
         }
         None => {}
     }
-    page.attrs(node).for_each(|(name, value)| builder.attr(name, value));
+    // The copy counts as rendered, so a saved page must not pass its attributes off as marks.
+    let attrs = page.attrs(node).filter(|(name, _)| page.is_rendered() || !name.starts_with(':'));
+    attrs.filter(|(name, _)| *name != ":gap").for_each(|(name, value)| builder.attr(name, value));
+    if page.is_struck(node) {
+        builder.attr(":struck", "");
+    }
     let is_bare_link = page.tag(node) == "a"
         && page.attr(node, "href").is_none()
         && page.is_rendered()

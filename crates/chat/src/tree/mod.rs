@@ -9,7 +9,7 @@ mod splitter;
 mod structure;
 
 use tabreel_error::WarningKind;
-use tabreel_extract::{Format, Warning};
+use tabreel_extract::{Format, Warning, Writing};
 use tabreel_page::{NodeId, Page};
 
 use crate::conversation::push;
@@ -40,7 +40,8 @@ struct Message {
 }
 
 /// The conversation on a chat site's page, live or saved. `None` for any other page.
-pub fn read_site(page: &Page, markers: &Markers, format: Format) -> Option<Chat> {
+pub fn read_site(page: &Page, markers: &Markers, writing: impl Into<Writing>) -> Option<Chat> {
+    let writing = writing.into();
     let at_home = page.url().and_then(|url| markers.sites.iter().find(|site| site.is_at(url)));
     let marked = markers.sites.iter().filter(|site| site.name != "claude-panel");
     if let Some((site, messages)) = at_home
@@ -48,7 +49,7 @@ pub fn read_site(page: &Page, markers: &Markers, format: Format) -> Option<Chat>
         .chain(marked)
         .find_map(|site| Some((site, site::messages(page, site, markers)?)))
     {
-        let mut chat = write(page, &messages, site, markers, format);
+        let mut chat = write(page, &messages, site, markers, writing);
         chat.warnings.extend(gaps::in_rows(page, site).or_else(|| gaps::at_start(&chat.turns)));
         chat.warnings.extend(gaps::while_streaming(page, site));
         return Some(chat).filter(|chat| !chat.turns.is_empty());
@@ -58,7 +59,7 @@ pub fn read_site(page: &Page, markers: &Markers, format: Format) -> Option<Chat>
     let root = page.find(page.root(), "main").unwrap_or(page.body());
     let reading = structure::read(page, root, &[site], markers);
     let mut chat =
-        Chat { read_by: "structure", ..write(page, &reading.messages, site, markers, format) };
+        Chat { read_by: "structure", ..write(page, &reading.messages, site, markers, writing) };
     chat.warnings.push(Warning {
         kind: WarningKind::UnknownMarkup,
         message: format!("{}'s markup has changed, so turns were told apart by layout. Some may be missing or misattributed.", site.assistant),
@@ -78,7 +79,7 @@ pub fn read_panel(page: &Page, markers: &Markers) -> Chat {
         .copied()
         .find(|site| site::messages(page, site, markers).is_some())
         .unwrap_or(&claude);
-    let mut chat = write(page, &reading.messages, site, markers, Format::Markdown);
+    let mut chat = write(page, &reading.messages, site, markers, Format::Markdown.into());
     chat.read_by = if reading.is_marked { "markers" } else { "structure" };
     chat.warnings
         .extend(gaps::in_rows(page, site).or(reading.gap).or_else(|| gaps::at_start(&chat.turns)));
@@ -97,10 +98,10 @@ fn write(
     messages: &[Message],
     site: &Site,
     markers: &Markers,
-    format: Format,
+    writing: Writing,
 ) -> Chat {
     let skip = |node| markers.skip.matches(page, node) || site.skip.matches(page, node);
-    let text = |message: &Message, format| {
+    let text = |message: &Message, writing| {
         let bodies = message.roots.iter().flat_map(|&root| {
             let found = site::outermost(page, root, |node| site.body.matches(page, node), skip);
             if found.is_empty() { vec![root] } else { found }
@@ -108,7 +109,7 @@ fn write(
         let bodies: Vec<NodeId> = bodies.collect();
         let is_label =
             |node| bodies == message.roots && blocks::speaker(page, node, markers).is_some();
-        message::write(page, &bodies, format, &|node| skip(node) || is_label(node))
+        message::write(page, &bodies, writing, &|node| skip(node) || is_label(node))
     };
     let mut turns = Vec::new();
     for message in messages {
@@ -116,7 +117,7 @@ fn write(
             &mut turns,
             Turn {
                 role: message.role,
-                content: text(message, format),
+                content: text(message, writing),
                 activity: message.activity.clone(),
             },
         );
@@ -128,7 +129,7 @@ fn write(
         first_prompt: messages
             .iter()
             .find(|message| message.role == Role::User)
-            .map(|message| text(message, Format::Text)),
+            .map(|message| text(message, Format::Text.into())),
         read_by: "markers",
         warnings: Vec::new(),
     }

@@ -166,6 +166,19 @@ impl Blocks {
         self.elements[block.element].zones
     }
 
+    /// The zones of any node, also of one that holds no text.
+    pub fn zones_at(&self, page: &Page, node: NodeId) -> Zones {
+        let mut holders = std::iter::once(node).chain(page.ancestors(node));
+        let at = holders.find_map(|up| self.elements.binary_search_by_key(&up, |it| it.node).ok());
+        at.map_or(0, |at| self.elements[at].zones)
+    }
+
+    /// The blocks that a subtree has a part in. If there are none, the range is where they would be.
+    pub fn within(&self, page: &Page, node: NodeId) -> Range<usize> {
+        let start = self.blocks.partition_point(|block| block.last < node);
+        start..self.blocks.partition_point(|block| block.first <= page.last(node)).max(start)
+    }
+
     pub fn shape(&self, element: &Element) -> u32 {
         self.names.names[element.name].shape
     }

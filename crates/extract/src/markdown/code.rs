@@ -3,6 +3,7 @@
 use tabreel_page::{NodeId, Page};
 
 use super::line::is_invisible;
+use super::listing;
 use crate::kind::Kind;
 
 /// Whether an element is a block of code, whatever its tag.
@@ -15,6 +16,7 @@ pub(crate) fn is_code(page: &Page, node: NodeId, kind: Kind) -> bool {
             cells
                 .next()
                 .is_some_and(|cell| is_gutter(page, cell) && !page.has_class(cell, "number"))
+                || listing::read(page, node).is_some()
         }
         Kind::Code if page.tag(node) == "code" => {
             let has_lines = || {
@@ -105,6 +107,7 @@ fn gather(
             end_line(out);
         }
         let before = out.len();
+        out.extend(page.mark(node, ":before").and_then(|text| listing::sign_of(text.trim())));
         gather(page, node, skip, outside_code && kind != Kind::Code, out);
         after_line = is_line && (out.len() == before || !out.ends_with('\n'));
         out.extend(after_line.then_some('\n'));

@@ -4,8 +4,10 @@ use tabreel_page::NodeId;
 
 use super::inline::{self, Place, longest_ticks};
 use super::line::{self, Gap, Line, Style};
+use super::listing::{self, Listing, Part};
 use super::{Walker, address, code, maths};
-use crate::Format;
+use crate::kind::Kind;
+use crate::{Format, visible};
 
 impl Walker<'_> {
     pub(super) fn link(&mut self, node: NodeId) {
@@ -24,7 +26,7 @@ impl Walker<'_> {
         {
             return;
         }
-        if self.format == Format::Markdown
+        if self.has_addresses
             && !is_own_anchor
             && self.style.marks & line::CODE == 0
             && self.style.link.is_none()
@@ -33,7 +35,9 @@ impl Walker<'_> {
             self.style.link = Some(self.links.len() as u32);
             self.links.push(target);
         }
-        self.children(node);
+        if !self.icon(node) {
+            self.children(node);
+        }
     }
 
     pub(super) fn image(&mut self, node: NodeId) {
@@ -48,18 +52,22 @@ impl Walker<'_> {
         }
         let source =
             || address::target(address::image_source(self.page, node)?, self.base.as_ref());
-        if let Some(source) = (self.format == Format::Markdown).then(source).flatten() {
+        if let Some(source) = self.has_addresses.then(source).flatten() {
             let mut label = Line::default();
             label.text(alt, Style::default());
             let label =
                 inline::write(&label, &[], Place::Heading).replace("\\$", "$").replace('$', "\\$");
             self.line.markup(&format!("![{label}]({source})"), self.style);
+        } else if self.cell.is_some() {
+            self.icon(node);
+        } else if self.format == Format::Markdown && !self.has_addresses && !alt.trim().is_empty() {
+            self.word(alt);
         }
     }
 
     pub(super) fn media(&mut self, node: NodeId, source: &str) {
         if let Some(target) =
-            address::target(source, self.base.as_ref()).filter(|_| self.format == Format::Markdown)
+            address::target(source, self.base.as_ref()).filter(|_| self.has_addresses)
         {
             let title = self.page.attr(node, "title").filter(|title| !title.trim().is_empty());
             let kind = if self.page.tag(node) == "audio" { "Audio" } else { "Video" };
@@ -71,23 +79,68 @@ impl Walker<'_> {
         }
     }
 
-    pub(super) fn checkbox(&mut self, node: NodeId) {
-        let page = self.page;
-        let opens_item = self.line.runs.is_empty()
-            && page.ancestors(node).take(2).any(|up| page.tag(up) == "li");
-        if opens_item
-            && self.format == Format::Markdown
-            && page.attr(node, "type") == Some("checkbox")
-        {
-            self.line.markup(
-                if page.attr(node, "checked").is_some() { "[x]" } else { "[ ]" },
-                Style::default(),
-            );
-            self.line.separate(Gap::Space);
+    /// In a cell, writes the name of an element that shows no text. Says whether it did.
+    pub(super) fn icon(&mut self, node: NodeId) -> bool {
+        let Some(name) = self.cell.as_ref().and_then(|cell| cell.icon_name(self.page, node)) else {
+            return false;
+        };
+        self.word(name);
+        true
+    }
+
+    fn word(&mut self, text: &str) {
+        self.line.separate(Gap::Space);
+        self.line.text(text, self.style);
+        self.line.separate(Gap::Space);
+    }
+
+    /// Plain text has no raised letters, and `105` is not `10^5`.
+    pub(super) fn exponent(&mut self, node: NodeId) {
+        const MAX_CHARS: usize = 8;
+        let is_small =
+            self.page.descendants(node).nth(4).is_none() && self.page.find(node, "a").is_none();
+        let text = if is_small { visible::text(self.page, node) } else { String::new() };
+        let is_sign = |c: char| "+-−–./".contains(c);
+        let is_power = text.chars().count() <= MAX_CHARS
+            && text.chars().all(|c| c.is_alphanumeric() || is_sign(c) || c == ' ')
+            && match text.matches(char::is_alphabetic).count() {
+                0 => text.contains(char::is_numeric),
+                // The endings of ordinals are longer, or else one of these.
+                1 => !matches!(text.as_str(), "e" | "o" | "a" | "º" | "ª"),
+                _ => text.contains(is_sign),
+            };
+        let has_base = self.line.gap == Gap::None
+            && self.line.text.ends_with(|c: char| c.is_alphanumeric() || c == ')');
+        let has_terms = text.chars().skip(1).any(|c| is_sign(c) && c != '.');
+        let (open, close) = match is_power && has_base {
+            true if has_terms => ("^(", ")"),
+            true => ("^", ""),
+            false => ("", ""),
+        };
+        self.line.text(open, self.style);
+        self.children(node);
+        self.line.text(close, self.style);
+    }
+
+    fn listing(&mut self, table: NodeId, listing: Listing) {
+        let language =
+            if listing.is_diff { "diff".into() } else { code::language(self.page, table) };
+        for part in listing.parts {
+            self.end_block();
+            match part {
+                Part::Code(text) => self.fenced(text.trim_matches('\n'), &language),
+                Part::Row(row) => self.node(row),
+            }
         }
     }
 
     pub(super) fn code(&mut self, node: NodeId) {
+        if self.place == Place::Paragraph
+            && Kind::of(self.page, node) == Kind::Table
+            && let Some(listing) = listing::read(self.page, node)
+        {
+            return self.listing(node, listing);
+        }
         let text = code::text(self.page, node, self.skip);
         self.end_block();
         if self.place != Place::Paragraph {

@@ -5,18 +5,22 @@
 
 pub(crate) mod address;
 pub(crate) mod callout;
+mod cell;
 mod chtml;
 pub(crate) mod code;
 pub(crate) mod data_table;
+mod edit_link;
 mod footnotes;
 mod inline;
 mod layout;
 mod leaves;
 mod line;
+mod listing;
 mod mathml;
 pub(crate) mod maths;
 mod spacing;
 mod table;
+mod values;
 mod walker;
 
 use tabreel_page::{NodeId, Page};
@@ -24,18 +28,28 @@ use tabreel_page::{NodeId, Page};
 pub(crate) use footnotes::Footnotes;
 pub(crate) use line::is_invisible;
 
-use crate::Format;
+use crate::fields::Field;
+use crate::{Format, Writing};
 use line::{Gap, Line, Style};
 use walker::Walker;
+
+/// What is written besides the text of the nodes.
+pub(crate) struct Additions<'a> {
+    pub notes: &'a Footnotes,
+    /// In document order.
+    pub fields: &'a [Field],
+    /// What is missing after each of these nodes.
+    pub missing: &'a [(NodeId, String)],
+}
 
 pub(crate) fn write(
     page: &Page,
     root: NodeId,
-    format: Format,
-    notes: &Footnotes,
+    writing: Writing,
+    additions: &Additions<'_>,
     skip: &dyn Fn(NodeId) -> bool,
 ) -> String {
-    let mut walker = Walker::new(page, format, notes, skip);
+    let mut walker = Walker::new(page, writing, additions, skip);
     walker.node(root);
     walker.finish()
 }

@@ -5,6 +5,9 @@ use tabreel_page::{NodeId, Page};
 /// Whether two siblings with no space between them are still separate words.
 pub(super) fn stand_apart(page: &Page, one: NodeId, other: NodeId) -> bool {
     const REACH: usize = 8;
+    if are_prices(page, one, other) {
+        return true;
+    }
     let is_box = |node| matches!(page.tag(node), "a" | "span" | "time" | "small");
     if !is_box(one) || !is_box(other) {
         return false;
@@ -35,6 +38,16 @@ pub(super) fn stand_apart(page: &Page, one: NodeId, other: NodeId) -> bool {
             && first.starts_with(|c: char| c.is_uppercase() || matches!(c, '$' | '€' | '£')))
         || ((ends_word || (ends_number && !is_in_paragraph(page, one)))
             && first.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// An old price that is struck out, and the new one.
+fn are_prices(page: &Page, one: NodeId, other: NodeId) -> bool {
+    let is_struck = |node| page.is_struck(node) || matches!(page.tag(node), "s" | "del" | "strike");
+    let has_number = |node| {
+        let mut texts = page.subtree(node).take(8).filter_map(|part| page.as_text(part));
+        texts.any(|text| text.contains(|c: char| c.is_ascii_digit()))
+    };
+    is_struck(one) != is_struck(other) && has_number(one) && has_number(other)
 }
 
 /// Word processors cut a paragraph into spans anywhere, even inside a number.

@@ -1,68 +1,195 @@
 //! Data tables as grids. Tables that only lay a page out are read as the blocks they hold.
 
-use tabreel_page::NodeId;
+use tabreel_page::{NodeId, Page};
 
 use super::inline::Place;
 use super::{Format, Walker};
-use crate::kind::Kind;
+use crate::{grid, visible};
 
-/// Spans are followed this far across, which keeps the padding linear in the page's size.
-const MAX_SPANNED_COLUMNS: usize = 64;
+/// The bytes that each cell earns for padding and repeats, which keeps them linear in the page's size.
+const SPARE_BYTES: usize = 128;
+/// Shorter rows are padded this far across. Markdown does not need it.
+const MAX_PADDED_COLUMNS: usize = 64;
+const MAX_LEVEL: usize = 16;
+
+/// One row as it is seen. With pinned columns, several elements make it up.
+struct Row {
+    node: NodeId,
+    cells: Vec<NodeId>,
+    is_header: bool,
+}
 
 impl Walker<'_> {
     pub(super) fn table(&mut self, table: NodeId) {
         let page = self.page;
-        let mut rows = Vec::new();
-        for part in
-            page.child_elements(table).filter(|&part| !self.is_left_out(part)).collect::<Vec<_>>()
-        {
-            match page.tag(part) {
-                "tr" => rows.push(part),
-                "thead" | "tbody" | "tfoot" => rows.extend(page.child_elements(part)),
-                _ => self.node(part),
-            }
+        if grid::body_table(page, table).is_some_and(|body| !self.is_left_out(body)) {
+            return;
         }
+        let grid::Parts { rows: mut own, others } = grid::parts(page, table);
+        let is_shown = |node: &NodeId| !grid::is_hidden_in(page, table, *node);
+        others.into_iter().filter(is_shown).for_each(|other| self.node(other));
         self.end_block();
-        rows.retain(|&row| !self.is_left_out(row));
-        // For each column, the row at which a cell from above stops covering it.
-        let mut covered = [0; MAX_SPANNED_COLUMNS];
-        let mut grid: Vec<Vec<String>> = Vec::new();
-        for (at, &row) in rows.iter().enumerate() {
-            let mut cells = Vec::new();
-            for cell in page
-                .child_elements(row)
-                .filter(|&cell| Kind::of(page, cell) == Kind::Cell && !page.is_hidden(cell))
-            {
-                while covered.get(cells.len()).is_some_and(|&until| until > at) {
-                    cells.push(String::new());
+        own.retain(|row| is_shown(row) && !self.is_left_out(*row));
+
+        let has_own_header = own.iter().find(|&&row| visible::has_text(page, row));
+        let has_own_header = has_own_header.is_some_and(|&row| grid::is_header_row(page, row));
+        let header = grid::header_table(page, table).filter(|_| !has_own_header);
+        let above = header.map(|header| grid::parts(page, header).rows).unwrap_or_default();
+        let mut rows = rows(page, above.into_iter().chain(own));
+        if page.tag(table) != "table" {
+            rows = join_by_index(page, rows);
+        }
+
+        let grid = self.grid(&rows, header);
+        let first_cells = rows.first().map_or(&[][..], |row| &row.cells);
+        let labels_rows = first_cells.first().is_some_and(|&cell| grid::is_header(page, cell))
+            && first_cells.last().is_some_and(|&cell| !grid::is_header(page, cell))
+            && rows.first().is_some_and(|row| !row.is_header);
+        let lacks_header =
+            page.tag(table) != "table" && rows.first().is_some_and(|row| !row.is_header);
+        let text = match self.format {
+            Format::Text => grid.iter().map(|row| row.join("\t")).collect::<Vec<_>>().join("\n"),
+            Format::Markdown => pipes(&grid, !labels_rows && !lacks_header),
+        };
+        self.layout.block(&text);
+    }
+
+    /// The text of each cell in its column. A cell that spans rows is in each of them.
+    fn grid(&mut self, rows: &[Row], header: Option<NodeId>) -> Vec<Vec<String>> {
+        let page = self.page;
+        let (columns, selects) = (numbered_columns(page, rows), selects_rows(page, rows));
+        let mut spare = rows.iter().map(|row| row.cells.len()).sum::<usize>() * SPARE_BYTES;
+        let mut spend = |bytes: usize| spare.checked_sub(bytes).map(|rest| spare = rest).is_some();
+        // For each column, a cell from above: the row at which it ends, and its text.
+        let mut above: Vec<(usize, String)> = Vec::new();
+        let mut grid = Vec::new();
+        for (at, row) in rows.iter().enumerate() {
+            let mut cells: Vec<String> = Vec::new();
+            for (position, &cell) in row.cells.iter().enumerate() {
+                while let Some((_, text)) = above.get(cells.len()).filter(|(end, _)| *end > at)
+                    && spend(1)
+                {
+                    cells.push(if spend(text.len()) { text.clone() } else { String::new() });
                 }
-                let span = |name| {
-                    page.attr(cell, name)
-                        .and_then(|span| span.trim().parse::<u16>().ok())
-                        .map_or(1, usize::from)
-                };
-                let (start, down) = (cells.len(), span("rowspan"));
-                cells.push(self.flat(cell, Place::Cell));
-                cells.resize(
-                    cells.len().max((start + span("colspan")).min(MAX_SPANNED_COLUMNS)),
-                    String::new(),
-                );
-                for until in covered.iter_mut().take(cells.len()).skip(start) {
-                    *until = if down == 0 { usize::MAX } else { at + down };
+                let index = grid::number(page, cell, "aria-colindex");
+                if let Some(column) = index.and_then(|index| columns.binary_search(&index).ok())
+                    && spend(column.saturating_sub(cells.len()))
+                {
+                    cells.resize(column.max(cells.len()), String::new());
                 }
+                // The selection may have taken the rows without the table of their headers.
+                let skip = self.skip;
+                if header.is_some_and(|header| page.contains(header, cell)) {
+                    self.skip = &|_| false;
+                }
+                let text = self.cell(cell, row.is_header, selects && position == 0);
+                self.skip = skip;
+
+                let (start, down) = (cells.len(), grid::number(page, cell, "rowspan").unwrap_or(1));
+                let across = grid::number(page, cell, "colspan").unwrap_or(1);
+                let across =
+                    if columns.is_empty() && across > 1 && spend(across) { across } else { 1 };
+                cells.push(text);
+                cells.resize(start + across, String::new());
+                if down != 1 {
+                    above.resize(above.len().max(cells.len()), (0, String::new()));
+                    for (slot, text) in above.iter_mut().zip(&cells).skip(start) {
+                        *slot = (if down == 0 { usize::MAX } else { at + down }, text.clone());
+                    }
+                }
+            }
+            let has_text = cells.iter().any(|cell| !cell.is_empty());
+            while let Some((end, text)) = above.get(cells.len()).filter(|_| has_text && spend(1)) {
+                cells.push(if *end > at && spend(text.len()) {
+                    text.clone()
+                } else {
+                    String::new()
+                });
+            }
+            let level = grid::number(page, row.node, "aria-level").unwrap_or(1);
+            if let Some(first) = cells.iter_mut().find(|cell| !cell.is_empty()) {
+                first.insert_str(0, &"— ".repeat(level.clamp(1, MAX_LEVEL) - 1));
             }
             while cells.pop_if(|cell| cell.is_empty()).is_some() {}
             grid.extend(Some(cells).filter(|cells| !cells.is_empty()));
         }
-        let first_cells = || rows.first().into_iter().flat_map(|&row| page.child_elements(row));
-        let labels_rows = first_cells().next().is_some_and(|cell| page.tag(cell) == "th")
-            && first_cells().last().is_some_and(|cell| page.tag(cell) == "td");
-        let text = match self.format {
-            Format::Text => grid.iter().map(|row| row.join("\t")).collect::<Vec<_>>().join("\n"),
-            Format::Markdown => pipes(&grid, !labels_rows),
-        };
-        self.layout.block(&text);
+        if selects && grid.iter().all(|cells| cells.first().is_some_and(String::is_empty)) {
+            grid.iter_mut().for_each(|cells| drop(cells.remove(0)));
+        }
+        grid
     }
+
+    fn cell(&mut self, cell: NodeId, is_header: bool, selects: bool) -> String {
+        if self.page.as_text(cell).is_some() {
+            self.place = Place::Cell;
+            self.node(cell);
+            return self.flat(cell, Place::Cell);
+        }
+        // The arrows and funnels beside a column's name are controls.
+        let has_icons = !(selects || (is_header && visible::has_text(self.page, cell)));
+        self.cell = Some(super::cell::Cell::new(cell, has_icons, !selects));
+        self.place = Place::Cell;
+        self.icon(cell);
+        let text = self.flat(cell, Place::Cell);
+        self.cell = None;
+        text
+    }
+}
+
+fn rows(page: &Page, nodes: impl Iterator<Item = NodeId>) -> Vec<Row> {
+    let mut may_be_header = true;
+    let row = |node| {
+        let is_header =
+            (may_be_header || page.tag(node) != "tr") && grid::is_header_row(page, node);
+        may_be_header &= is_header || !visible::has_text(page, node);
+        Row { node, cells: grid::shown_cells(page, node), is_header }
+    };
+    nodes.map(row).filter(|row| !row.cells.is_empty()).collect()
+}
+
+/// A grid may draw its rows in any order, and the pinned part of each in a container of its own.
+fn join_by_index(page: &Page, mut rows: Vec<Row>) -> Vec<Row> {
+    let index = |row: &Row| grid::number(page, row.node, "aria-rowindex");
+    if rows.iter().any(|row| !row.is_header && index(row).is_none()) {
+        return rows;
+    }
+    rows.sort_by_key(|row| (!row.is_header, index(row)));
+    rows.dedup_by(|later, row| {
+        let is_same = (later.is_header, index(later)) == (row.is_header, index(row))
+            && page.parent(later.node) != page.parent(row.node);
+        if is_same {
+            row.cells.append(&mut later.cells);
+        }
+        is_same
+    });
+    let column = |cell: &NodeId| grid::number(page, *cell, "aria-colindex");
+    for row in rows.iter_mut().filter(|row| row.cells.iter().all(|cell| column(cell).is_some())) {
+        row.cells.sort_by_key(column);
+        row.cells.dedup_by_key(|cell| column(cell));
+    }
+    rows
+}
+
+/// The indexes of the columns in order, if every cell has one.
+fn numbered_columns(page: &Page, rows: &[Row]) -> Vec<usize> {
+    let cells = rows.iter().flat_map(|row| &row.cells);
+    let columns: Option<Vec<_>> =
+        cells.map(|&cell| grid::number(page, cell, "aria-colindex")).collect();
+    let mut columns = columns.unwrap_or_default();
+    columns.sort_unstable();
+    columns.dedup();
+    columns
+}
+
+/// Whether the ticks in the first column only choose rows to act on: no word heads them, or a tick does.
+fn selects_rows(page: &Page, rows: &[Row]) -> bool {
+    let has_tick = |row: &Row| {
+        let mut first = row.cells.iter().take(1).flat_map(|&cell| page.subtree(cell).take(24));
+        first.any(|node| crate::fields::is_tick(page, node))
+    };
+    let Some(header) = rows.first().filter(|row| row.is_header) else { return false };
+    let is_bare = header.cells.first().is_some_and(|&cell| !visible::has_text(page, cell));
+    has_tick(header) || (is_bare && rows.iter().take(4).any(has_tick))
 }
 
 /// Markdown demands a header, so a table whose first row is not one gets an empty one.
@@ -78,6 +205,6 @@ fn pipes(grid: &[Vec<String>], has_header: bool) -> String {
     let mut rows = grid.iter();
     row(if has_header { rows.next().map_or(&[], Vec::as_slice) } else { &[] }, width);
     row(&vec!["---".to_owned(); width], width);
-    rows.for_each(|cells| row(cells, width.min(MAX_SPANNED_COLUMNS)));
+    rows.for_each(|cells| row(cells, width.min(cells.len() + MAX_PADDED_COLUMNS)));
     out
 }

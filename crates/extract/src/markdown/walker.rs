@@ -2,21 +2,33 @@
 
 use std::collections::VecDeque;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use tabreel_page::{NodeId, Page};
 use url::Url;
 
+use super::cell::Cell;
 use super::inline::{self, Place};
 use super::layout::{Container, Layout};
 use super::line::{self, Gap, Line, Style, is_invisible};
-use super::{Footnotes, address, callout, code, data_table, maths, spacing};
-use crate::Format;
+use super::{
+    Additions, Footnotes, address, callout, code, data_table, edit_link, listing, maths, spacing,
+};
+use crate::fields::{Field, Value};
 use crate::kind::Kind;
+use crate::{Format, Writing};
 
 pub(super) struct Walker<'a> {
     pub page: &'a Page,
     pub format: Format,
+    pub has_addresses: bool,
     pub layout: Layout,
+    /// By their anchors, and by their own nodes.
+    fields: HashMap<NodeId, &'a Field>,
+    /// The marks that are still to be written, the next one last.
+    missing: Vec<&'a (NodeId, String)>,
+    pub cell: Option<Cell>,
+    /// The length of the line after the latest bullet in a cell.
+    bullet_end: Option<usize>,
     pub notes: &'a Footnotes,
     pub skip: &'a dyn Fn(NodeId) -> bool,
     pub base: Option<Url>,
@@ -35,13 +47,25 @@ pub(super) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(
         page: &'a Page,
-        format: Format,
-        notes: &'a Footnotes,
+        Writing { format, without_links }: Writing,
+        additions: &Additions<'a>,
         skip: &'a dyn Fn(NodeId) -> bool,
     ) -> Self {
+        let &Additions { notes, fields, missing } = additions;
+        let mut missing: Vec<_> = missing.iter().collect();
+        missing.sort_by_key(|(node, _)| (page.last(*node), std::cmp::Reverse(*node)));
+        missing.reverse();
         Self {
             page,
             format,
+            has_addresses: format == Format::Markdown && !without_links,
+            fields: fields
+                .iter()
+                .flat_map(|field| [(field.node, field), (field.anchor, field)])
+                .collect(),
+            missing,
+            cell: None,
+            bullet_end: None,
             layout: Layout::new(format),
             notes,
             skip,
@@ -83,6 +107,21 @@ impl<'a> Walker<'a> {
     }
 
     pub fn node(&mut self, node: NodeId) {
+        self.content(node);
+        let page = self.page;
+        while self.place == Place::Paragraph
+            && let Some((_, what)) = self.missing.pop_if(|(gap, _)| page.contains(node, *gap))
+        {
+            self.end_block();
+            self.line.markup("[Missing:", Style::default());
+            self.line.separate(Gap::Space);
+            self.line.text(what, Style::default());
+            self.line.markup("]", Style::default());
+            self.end_block();
+        }
+    }
+
+    fn content(&mut self, node: NodeId) {
         let page = self.page;
         if self.is_left_out(node)
             || (!self.cited.is_empty()
@@ -93,8 +132,12 @@ impl<'a> Walker<'a> {
             }
             return;
         }
-        if let Some(text) = page.as_text(node) {
-            return self.text(text);
+        match (page.as_text(node), self.fields.get(&node).copied()) {
+            (Some(text), Some(field)) => return self.labelled(node, text, field),
+            (Some(text), None) => return self.text(node, text),
+            (None, Some(field)) if field.anchor == node => return self.unlabelled(field),
+            (None, Some(field)) if !matches!(field.value, Value::Tick(_)) => return,
+            (None, _) => {}
         }
         let class = page.attr(node, "class").unwrap_or_default();
         if self.footnote_mark(node)
@@ -105,6 +148,14 @@ impl<'a> Walker<'a> {
         let kind = Kind::of(page, node);
         if code::is_code(page, node, kind) {
             return self.code(node);
+        }
+        if matches!(kind, Kind::Inline | Kind::Link)
+            && edit_link::is_edit_link(page, node, self.place == Place::Heading)
+        {
+            return;
+        }
+        if !matches!(kind, Kind::Link | Kind::Image) && self.icon(node) {
+            return;
         }
         let breaks = kind.is_block()
             || (kind != Kind::Image && page.layout(node).is_some_and(|layout| layout.block));
@@ -120,6 +171,12 @@ impl<'a> Walker<'a> {
         };
         if breaks {
             self.end_block();
+        }
+        if self.keeps_breaks
+            && let Some(sign) =
+                page.mark(node, ":before").and_then(|text| listing::sign_of(text.trim()))
+        {
+            self.line.text(&format!("{sign} "), self.style);
         }
         self.element(node, kind);
         if breaks {
@@ -139,11 +196,13 @@ impl<'a> Walker<'a> {
             Kind::Subscript => line::SUBSCRIPT,
             _ => 0,
         };
+        self.style.marks |= if page.is_struck(node) { line::STRUCK } else { 0 };
         match kind {
             Kind::Mute | Kind::Block if let Some(source) = address::media_source(page, node) => {
                 self.media(node, source)
             }
-            Kind::Mute => self.checkbox(node),
+            Kind::Mute => {}
+            Kind::Superscript if self.format == Format::Text => self.exponent(node),
             Kind::Image => self.image(node),
             Kind::Break => self.line_break(),
             Kind::Link => self.link(node),
@@ -209,7 +268,8 @@ impl<'a> Walker<'a> {
 
     pub fn end_block(&mut self) {
         if self.place != Place::Paragraph {
-            self.line.separate(Gap::Break);
+            let follows_bullet = self.bullet_end == Some(self.line.text.len());
+            self.line.separate(if follows_bullet { Gap::Space } else { Gap::Break });
         } else if !self.line.runs.is_empty() {
             let text = self.take_line();
             self.layout.block(&text);
@@ -223,10 +283,16 @@ impl<'a> Walker<'a> {
             (Format::Text, _) => self.line.text.replace('\n', " "),
         };
         self.line.clear();
+        self.bullet_end = None;
         text
     }
 
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, node: NodeId, text: &str) {
+        if let Some(cell) = self.cell.as_mut().filter(|_| !text.trim().is_empty())
+            && cell.continues_line(self.page, node)
+        {
+            self.line.gap = self.line.gap.min(Gap::Space);
+        }
         if !self.keeps_breaks {
             return self.line.text(text, self.style);
         }
@@ -264,7 +330,9 @@ impl<'a> Walker<'a> {
                 && self.format == Format::Markdown
                 && self.page.children(node).next().is_some()
             {
-                self.line.markup(&marker.replace('-', "•"), Style::default());
+                self.line.markup(marker.replace('-', "•").trim_end(), Style::default());
+                self.line.separate(Gap::Space);
+                self.bullet_end = Some(self.line.text.len());
             }
             self.children(node);
         }

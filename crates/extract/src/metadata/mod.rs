@@ -1,7 +1,7 @@
 //! Title, author, date and the rest, from what a page declares and what it shows.
 
 mod author;
-mod calendar;
+pub(crate) mod calendar;
 mod date;
 mod title;
 

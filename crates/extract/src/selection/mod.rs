@@ -1,7 +1,10 @@
 //! From scores to a selection: a threshold, then the rules that word overlap cannot teach.
 
 mod body;
+mod bylines;
 mod catalogues;
+mod data;
+mod forms;
 mod nodes;
 mod page_type;
 mod plain;
@@ -11,8 +14,10 @@ mod wholes;
 
 use tabreel_page::Page;
 
-pub(crate) use nodes::nodes;
+pub(crate) use forms::keep_forms;
+pub(crate) use nodes::{is_written, nodes};
 pub(crate) use page_type::settle_type;
+pub(crate) use plain::is_furniture;
 
 use crate::PageType;
 use crate::blocks::Block;
@@ -47,6 +52,9 @@ pub(crate) fn choose(page: &Page, survey: &Survey, scores: &Scores) -> Vec<bool>
         threads::drop_comments(survey, &mut kept);
     }
     wholes::apply(page, survey, &scores.blocks, &mut kept);
+    bylines::keep_bylines(page, survey, scores.page_type, &mut kept);
+    data::keep_tables_and_code(page, survey, &mut kept);
+    data::keep_whole_rows(page, survey, &mut kept);
     kept
 }
 
@@ -79,7 +87,7 @@ pub(crate) fn kept_words(survey: &Survey, kept: &[bool]) -> f32 {
 }
 
 /// The kept words, for any range of blocks.
-fn kept_sums(survey: &Survey, kept: &[bool]) -> Sums {
+pub(crate) fn kept_sums(survey: &Survey, kept: &[bool]) -> Sums {
     let blocks = survey.cut.blocks.iter().zip(kept);
     Sums::of(blocks.map(|(block, &kept)| f32::from(kept) * block.words()))
 }

@@ -4,13 +4,14 @@ use tabreel_page::{NodeId, Page};
 
 use super::wholes::is_credit;
 use crate::blocks::Picture;
+use crate::fields::Field;
 use crate::scoring::Survey;
 
 /// An image that stands alone and is no larger than this is an icon or an avatar.
 const MAX_ICON_PIXELS: f32 = 64.0;
 
 /// For each node, whether it is or holds something that was chosen.
-pub(crate) fn nodes(page: &Page, survey: &Survey, kept: &[bool]) -> Vec<bool> {
+pub(crate) fn nodes(page: &Page, survey: &Survey, kept: &[bool], fields: &[Field]) -> Vec<bool> {
     let mut marks = vec![false; page.node_count()];
     let mut mark = |first: NodeId, last: NodeId| {
         page.range(first, last).for_each(|node| marks[node.index()] = true);
@@ -25,7 +26,20 @@ pub(crate) fn nodes(page: &Page, survey: &Survey, kept: &[bool]) -> Vec<bool> {
     let pictures =
         survey.cut.pictures.iter().filter(|picture| follows_text(page, survey, kept, picture));
     pictures.for_each(|picture| mark(picture.node, picture.node));
+    fields.iter().for_each(|field| mark(field.anchor, field.anchor));
     marks
+}
+
+/// Whether a field's label was chosen, or the text that the field stands in.
+pub(crate) fn is_written(page: &Page, survey: &Survey, kept: &[bool], field: &Field) -> bool {
+    let cut = &survey.cut;
+    let own = cut.within(page, field.anchor);
+    let stands_in = |at: usize| {
+        let element = cut.elements[cut.blocks[at].element].node;
+        kept[at] && page.contains(element, field.node)
+    };
+    own.clone().any(|at| kept[at])
+        || (own.is_empty() && own.start.checked_sub(1).is_some_and(stands_in))
 }
 
 /// A picture goes with the block that is nearest in the tree, which is its caption if it has one.

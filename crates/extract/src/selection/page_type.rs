@@ -23,6 +23,7 @@ pub(crate) fn settle_type(
     let count = |name| types.iter().filter(|own| **own == name).count();
     match guess {
         _ if count("DiscussionForumPosting") + count("QAPage") > 0 => PageType::Forum,
+        _ if is_ticket(page) => PageType::Forum,
         PageType::Forum if count("NewsArticle") > 0 => PageType::Article,
         PageType::Listing | PageType::Collection
             if count("Product") == 1
@@ -33,6 +34,16 @@ pub(crate) fn settle_type(
         }
         _ => guess,
     }
+}
+
+/// Whether the address is that of one issue or review in a tracker.
+pub(super) fn is_ticket(page: &Page) -> bool {
+    const KINDS: [&str; 8] =
+        ["issues", "issue", "pull", "pulls", "merge_requests", "discussions", "ticket", "tickets"];
+    let path = page.url().map_or("", |url| url.path());
+    let mut segments = path.trim_end_matches('/').rsplit('/');
+    segments.next().is_some_and(|last| last.parse::<u32>().is_ok())
+        && segments.next().is_some_and(|kind| KINDS.contains(&kind))
 }
 
 /// A product that is declared in JSON-LD must be the one of the title, with a price of its own.

@@ -23,7 +23,7 @@ pub(super) fn has_simple_markup(survey: &Survey) -> bool {
 }
 
 /// What the markup itself says is not content.
-pub(super) fn is_furniture(survey: &Survey, block: &Block) -> bool {
+pub(crate) fn is_furniture(survey: &Survey, block: &Block) -> bool {
     let zones = survey.cut.zones(block);
     let is_button =
         block.control_words == block.counts.words && block.counts.words > 0 && zones & FORM == 0;

@@ -97,3 +97,43 @@ fn indented_text_that_keeps_its_spaces_is_fenced() {
     );
     check("<div style='white-space: pre-line'>\n  One\n  Two\n</div>", "One  \nTwo");
 }
+
+#[test]
+fn text_that_a_style_strikes_out_is_struck() {
+    check(
+        "<style>.old{text-decoration:line-through}</style><span class=old>£12</span><b>£9</b>",
+        "~~£12~~ **£9**",
+    );
+    check("<p style='text-decoration-line: line-through'>sold", "~~sold~~");
+    check(
+        "<style>i{text-decoration:line-through}i{text-decoration:none}</style><i>a</i> <u :struck>b</u>",
+        "*a* b",
+    );
+    assert_eq!(crate::read_live("<span :struck>sold</span>").content, "~~sold~~");
+}
+
+#[test]
+fn plain_text_marks_powers() {
+    let html =
+        "3 m<sup>2</sup>, 2<sup>n+1</sup>, 10<sup>-3</sup>, the 4<sup>th</sup> Buoy<sup>®</sup>";
+    assert_eq!(full(html, Format::Text), "3 m^2, 2^(n+1), 10^-3, the 4th Buoy®");
+}
+
+#[test]
+fn edit_links_stay_out_of_headings() {
+    let link = "<span><span>[</span><a href='/w?action=edit&section=1'>Bearbeiten</a><span>]</span></span>";
+    check(&format!("<h2>Ebbe{link}</h2><div><h2>Flut</h2>{link}</div>"), "## Ebbe\n\n## Flut");
+    check("<h2>How to <a href=/edit>edit</a></h2>", "## How to [edit](https://example.org/edit)");
+}
+
+#[test]
+fn addresses_can_be_left_out() {
+    let page = parse(
+        "<h1><a href=/a>Tides</a></h1><p><b>See</b> <a href=/b>this</a><img src=c.png alt=chart>",
+    );
+    let options = tabreel_extract::Options { without_links: true, ..Default::default() };
+    assert_eq!(
+        tabreel_extract::extract(&page, &options).unwrap().content,
+        "# Tides\n\n**See** this chart"
+    );
+}

@@ -121,6 +121,20 @@ const RICH: &[&str] = &[
     "<svg>",
     "<template>",
     "<img srcset=', 1x,'>",
+    "<div role=grid aria-rowcount=4294967295 aria-colcount=9>",
+    "<div role=row aria-rowindex=0 aria-level=0>",
+    "<div role=row aria-rowindex=7>",
+    "<span role=columnheader aria-colindex=3>",
+    "<span role=gridcell colspan=0 rowspan=0>",
+    "<li aria-posinset=5 aria-setsize=2>",
+    "<td data-sign=+>",
+    "<label>",
+    "<input value=a>",
+    "<input type=checkbox>",
+    "<canvas width=900 height=900>",
+    "<div class='pager skeleton' aria-busy=true>",
+    "<a href=?page=2>2</a>",
+    "1-5 of 99999999999999999999999",
 ];
 
 fn soup(kinds: &[&[&'static str]]) -> impl Strategy<Value = String> + use<> {
@@ -168,8 +182,8 @@ proptest! {
 
     #[test]
     fn markdown_parses_back_to_the_same_text(html in soup(&[TEXTS, TAGS]), mode in select(&[Mode::Article, Mode::Full])) {
-        // In a cell, the marker of a list item can only be text.
-let page = parse(&if html.contains("<table") { html.replace("<ol start=7>", "<ul>") } else { html });
+        // In a cell, the marker of a list item can only be text, and a picture's name is.
+        let page = parse(&if html.contains("<table") { html.replace("<ol start=7>", "<ul>").replace(" alt='*]'", "") } else { html });
         let [markdown, text] = [Format::Markdown, Format::Text].map(|format| extract(&page, &Options { mode, format, ..Options::default() }).unwrap().content);
         let letters = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '•', "");
         prop_assert_eq!(letters(&parsed_text(&markdown)), letters(&text), "{:?}", markdown);

@@ -1,11 +1,7 @@
 use tabreel_extract::scoring::Model;
 use tabreel_extract::{Format, Mode, Options, PageType, extract};
 
-use crate::{full, in_site, paragraphs, parse, read};
-
-fn repeat(count: usize, item: impl Fn(usize) -> String) -> String {
-    (1..=count).map(item).collect()
-}
+use crate::{full, in_site, paragraphs, parse, read, repeat};
 
 /// Reads `content` in a cluttered site, and checks that none of the clutter comes along.
 #[track_caller]
@@ -289,4 +285,63 @@ fn a_manual_has_no_holes() {
     let document = extract(&page, &Options::default()).unwrap();
     assert_eq!(document.page_type, PageType::Documentation);
     assert_eq!(document.content.matches("Related articles").count(), 12);
+}
+
+#[test]
+fn a_ticket_keeps_each_comment_with_its_author_and_time() {
+    let comment = |number| {
+        let text =
+            if number == 1 { paragraphs(3) } else { format!("<p>Same on boat {number}</p>") };
+        format!(
+            "<div class='timeline-item comment'><div class=head><span><a href=/crew{number}>crew{number}x</a> wrote <relative-time datetime=2026-03-0{number}>March {number}</relative-time></span><div><button>React</button></div></div><div class=markup>{text}</div></div>"
+        )
+    };
+    let html = in_site(&format!(
+        "<h1>The pump leaks</h1><div class=timeline>{}</div>",
+        repeat(4, comment)
+    ));
+    for address in ["https://example.org/boat/issues/7", "https://example.org/t/7"] {
+        let page = tabreel_page::Page::parse(&html, address.parse().ok());
+        let content = extract(&page, &Options { format: Format::Text, ..Options::default() })
+            .unwrap()
+            .content;
+        for number in 2..=4 {
+            let post = format!("crew{number}x wrote March {number}\n\nSame on boat {number}");
+            assert!(content.contains(&post), "{content}");
+        }
+    }
+}
+
+#[test]
+fn a_thread_keeps_the_date_of_a_post_and_not_that_of_its_author() {
+    let post = |number| {
+        format!(
+            "<div class='post message'><div class=user-info><a class=username href=/members/1>ann</a><div class=since>Joined 2 May 2019</div></div><div class=when>{number} June 2026</div><div class=message-body>{}</div></div>",
+            paragraphs(1)
+        )
+    };
+    let content = read_declared(
+        r#"{"@type":"DiscussionForumPosting"}"#,
+        &format!("<h1>Which anchor?</h1>{}", repeat(5, post)),
+    )
+    .content;
+    assert_eq!(content.matches("June 2026").count(), 5, "{content}");
+}
+
+#[test]
+fn an_application_keeps_its_table_of_links_and_its_code() {
+    let rows = repeat(6, |number| {
+        format!("<tr><td><a href=/b/{number}>Boat {number}</a><td><a href=/o/{number}>Owner</a>")
+    });
+    let menu = repeat(40, |number| {
+        format!(
+            "<div class=m{}><a href=/{number}>Section of the admin</a></div>",
+            "x".repeat(number)
+        )
+    });
+    let content = read_in_site(&format!(
+        "<nav>{menu}</nav><h1>Fleet</h1>{}<div class=card-menu><table><tr><th>Boat<th>Owner{rows}</table></div><div class=share-editor><pre><code class=language-sql>select 1</code></pre></div>",
+        paragraphs(2)
+    ));
+    assert!(content.contains("Boat 6") && content.contains("```sql\nselect 1"), "{content}");
 }

@@ -32,6 +32,6 @@ impl Page {
 
 pub(crate) fn parse(html: &str, url: Option<Url>, archive: &Archive) -> Page {
     let (mut page, scopes) = compose::compose(feed::feed(html, url, archive));
-    style::mark_hidden(&mut page, &scopes);
+    style::apply(&mut page, &scopes);
     page
 }

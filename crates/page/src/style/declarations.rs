@@ -1,4 +1,4 @@
-//! What a block of CSS declarations says about being seen.
+//! What a block of CSS declarations says about being seen, and about being struck out.
 
 /// A set of ways in which declarations hide an element, or undo its hiding.
 pub(super) type Ways = u8;
@@ -23,6 +23,7 @@ pub(super) struct Declarations {
     pub hides: Ways,
     pub shows: Ways,
     pub important: bool,
+    pub strikes: Option<bool>,
     pub colour: Option<Colour>,
     pub background: Option<Colour>,
 }
@@ -65,6 +66,9 @@ impl Declarations {
                         b"padding-bottom" | b"padding-top" => padded |= !below(1.0),
                         b"transition" | b"transform" | b"animation" | b"animation-name"
                         | b"will-change" => animated = true,
+                        b"text-decoration" | b"text-decoration-line" => {
+                            found.strikes = Some(value.contains("line-through"))
+                        }
                         b"color" => found.colour = Some(colour(value)),
                         b"background" | b"background-color" => {
                             found.background = Some(colour(value))

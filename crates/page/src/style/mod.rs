@@ -1,4 +1,4 @@
-//! What a saved page hides, as far as its attributes, inline styles and own style sheets tell.
+//! What a saved page hides or strikes out, as far as its attributes and its own styles tell.
 //!
 //! This is no cascade. An element is hidden when something plainly hides it and nothing suggests
 //! that a person could reveal it; in doubt it stays, since lost content is the worse fault.
@@ -16,14 +16,24 @@ use sheet::{Rule, Rules};
 /// Colours are compared across elements only when all of a page's CSS is at hand and this small.
 const MAX_CSS_FOR_COLOURS: usize = 16 * 1024;
 
-pub(crate) fn mark_hidden(page: &mut Page, scopes: &[u32]) {
-    let mut hidden = Styles::of(page, scopes).hidden_elements();
+pub(crate) fn apply(page: &mut Page, scopes: &[u32]) {
+    let Styled { mut hidden, struck } = Styles::of(page, scopes).styled_elements();
     cloak::spare_cloaked_content(page, &mut hidden);
     for (id, _) in hidden {
         if let Some(node) = page.nodes.get_mut(id.index()) {
             node.hidden = true;
         }
     }
+    for id in struck {
+        if let Some(node) = page.nodes.get_mut(id.index()) {
+            node.struck = true;
+        }
+    }
+}
+
+struct Styled {
+    hidden: Vec<(NodeId, Ways)>,
+    struck: Vec<NodeId>,
 }
 
 struct Styles<'a> {
@@ -73,9 +83,9 @@ impl<'a> Styles<'a> {
         Self { page, scopes, rules, controlled, lacks_sheets, knows_colours }
     }
 
-    fn hidden_elements(&self) -> Vec<(NodeId, Ways)> {
+    fn styled_elements(&self) -> Styled {
         let page = self.page;
-        let mut hidden = Vec::new();
+        let (mut hidden, mut struck) = (Vec::new(), Vec::new());
         let mut backgrounds = vec![(page.root(), Colour::Rgb([255; 3]))];
         let mut rules = Vec::new();
         for id in page.descendants(page.root()).filter(|&id| page.as_text(id).is_none()) {
@@ -94,8 +104,22 @@ impl<'a> Styles<'a> {
             if ways != 0 && !self.can_be_seen(id, ways) {
                 hidden.push((id, ways));
             }
+            if inline.strikes.unwrap_or_else(|| self.is_struck_by(id, &rules)) {
+                struck.push(id);
+            }
         }
-        hidden
+        Styled { hidden, struck }
+    }
+
+    fn is_struck_by(&self, id: NodeId, rules: &[&Rule<'_>]) -> bool {
+        let strikes = |rule: &&Rule<'_>| rule.declarations.strikes == Some(true);
+        if !rules.iter().any(strikes) {
+            return self.lacks_sheets && self.page.has_class(id, "line-through");
+        }
+        let deciding = rules
+            .iter()
+            .filter(|rule| rule.declarations.strikes.is_some() && rule.matches(self.page, id));
+        deciding.max_by_key(|rule| (!rule.is_plain(), rule.order)).is_some_and(strikes)
     }
 
     fn rules_for<'s>(&'s self, id: NodeId, rules: &mut Vec<&'s Rule<'a>>) {
@@ -176,12 +200,33 @@ impl<'a> Styles<'a> {
             || page.attr(id, "role") == Some("tabpanel")
             || (!name.is_empty() && self.controlled.contains(name))
             || PANELS.iter().any(|panel| class.contains(panel))
+            || is_folded_row(page, id)
             // Content that React streamed, and whose placeholder was not saved.
             || name.starts_with("S:")
             || (ways & !(OPACITY | VISIBILITY) == 0 && is_animated(page, id))
             || (ways == TEXT && below().any(|node| page.attr(node, "class").or(page.attr(node, "style")).is_some()))
             || (ways == VISIBILITY && below().any(|node| page.attr(node, "style").is_some_and(|style| style.contains("visible"))))
     }
+}
+
+/// Whether rows are hidden until their table is unfolded, and not by a filter.
+fn is_folded_row(page: &Page, id: NodeId) -> bool {
+    const REACH: usize = 32;
+    let folds = |table: NodeId| {
+        let is_named = page.classes(table).any(|class| {
+            ["collapsible", "collapsed", "foldable", "folded"]
+                .iter()
+                .any(|word| class.contains(word))
+        });
+        is_named
+            || page.descendants(table).take(REACH).any(|node| {
+                page.attr(node, "aria-expanded") == Some("false")
+                    && page.attr(node, "aria-haspopup").is_none()
+                    && page.ancestors(node).take(4).any(|up| page.tag(up) == "caption")
+            })
+    };
+    matches!(page.tag(id), "tr" | "thead" | "tbody" | "tfoot")
+        && page.ancestors(id).take(2).find(|&up| page.tag(up) == "table").is_some_and(folds)
 }
 
 fn is_animated(page: &Page, id: NodeId) -> bool {

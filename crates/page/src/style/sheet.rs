@@ -1,4 +1,4 @@
-//! The rules of a page's style sheets that bear on visibility.
+//! The rules of a page's style sheets that bear on visibility, or strike text out.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -27,6 +27,7 @@ pub(super) struct Rule<'a> {
 pub(super) struct Rules<'a> {
     by_key: HashMap<(u32, Cow<'a, str>), Vec<Rule<'a>>>,
     count: usize,
+    has_strikes: bool,
 }
 
 impl<'a> Rules<'a> {
@@ -78,9 +79,13 @@ impl<'a> Rules<'a> {
     fn add_rule(&mut self, selectors: &'a str, block: &str, scope: u32, with_colours: bool) {
         let declarations = Declarations::parse(block);
         let paints = declarations.colour.is_some() || declarations.background.is_some();
-        if declarations.hides | declarations.shows == 0 && !(with_colours && paints) {
+        let matters = declarations.hides | declarations.shows != 0
+            || (with_colours && paints)
+            || declarations.strikes == Some(true);
+        if !matters && (declarations.strikes.is_none() || !self.has_strikes) {
             return;
         }
+        self.has_strikes |= declarations.strikes == Some(true);
         self.count += 1;
         for selector in selectors.split(',').map(str::trim_ascii) {
             let subject = selector.rsplit([' ', '>', '+', '~']).next().unwrap_or_default();
@@ -100,7 +105,9 @@ impl<'a> Rules<'a> {
                 let key =
                     if name.contains('\\') { name.replace('\\', "").into() } else { name.into() };
                 let rules = self.by_key.entry((scope, key)).or_default();
-                if rules.len() < MAX_RULES_PER_KEY {
+                // Most rules that take a line away are about the underlining of links.
+                let undoes = || rules.iter().any(|rule| rule.declarations.strikes == Some(true));
+                if rules.len() < MAX_RULES_PER_KEY && (matters || undoes()) {
                     let parsed = OnceCell::new();
                     rules.push(Rule { selector, declarations, order: self.count, parsed });
                 }

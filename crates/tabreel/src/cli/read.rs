@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Markdown (the default), or text with no markup
     #[arg(long, value_parser = word::<Format>(&["markdown", "text"]))]
     format: Option<Format>,
+    /// Leave out the addresses of links and pictures, and keep their text
+    #[arg(long)]
+    no_links: bool,
     /// Settle, gather and extract (the default), or take one snapshot
     #[arg(long, value_parser = word::<Strategy>(&["three-phase", "simple"]))]
     strategy: Option<Strategy>,
@@ -71,6 +74,7 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
         via: arguments.via,
         mode: arguments.mode,
         format: arguments.format,
+        links: arguments.no_links.then_some(false),
         strategy: arguments.strategy,
         start: arguments.start,
         end: arguments.end,
@@ -129,6 +133,9 @@ fn print(reading: &Reading, page: &ReadPage, terminal: &Terminal) -> Result<Exit
     })?;
     terminal.warn(&reading.warnings);
     library::note_saved(reading.saved.as_ref(), terminal);
+    if let Some(address) = reading.next_page.as_ref().filter(|_| !terminal.json) {
+        terminal.note(&format!("The next page is {address}"));
+    }
     if let Some(cursor) = reading.next_cursor.as_ref().filter(|_| !terminal.json) {
         terminal.note(&format!("There is more: tabreel read --cursor {cursor}"));
     }

@@ -89,7 +89,7 @@ fn a_wall_a_check_and_an_error_page_are_incomplete() {
         ("/challenge", "bot_check"),
         ("/missing", "http_error"),
         ("/empty?status=500", "http_error"),
-        ("/drawn", "no_content"),
+        ("/drawn", "canvas_unread"),
     ] {
         let reading = user.json(&["read", &site.url(path)]);
         assert!(warnings(&reading).contains(&kind) && reading["complete"] == false, "{reading}");

@@ -1,0 +1,119 @@
+//! Holding what a read returns against what the page says that it has.
+//!
+//! A *gap* is something that the page tells of and the read lacks: rows by their count, other pages,
+//! a canvas, a region that is loading, or text that the selection dropped. Each gives a warning, and
+//! a mark at its place in the content. Nothing here knows a component.
+
+mod counts;
+mod dropped;
+mod pagers;
+mod regions;
+mod scope;
+
+use tabreel_error::WarningKind;
+use tabreel_page::{NodeId, Page};
+
+use crate::scoring::{Scores, Survey};
+use crate::{Warning, visible};
+use scope::Scope;
+
+/// Further gaps of one kind get their marks, but no warnings of their own.
+const MAX_WARNINGS_OF_A_KIND: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct Found {
+    pub warnings: Vec<Warning>,
+    /// What is missing after each of these nodes.
+    pub marks: Vec<(NodeId, String)>,
+    pub next_page: Option<String>,
+    /// The blocks that say how many items there are on all pages.
+    pub totals: Vec<usize>,
+}
+
+struct Gap {
+    node: NodeId,
+    kind: WarningKind,
+    /// What is missing, in a few words.
+    what: String,
+    message: String,
+}
+
+/// The elements that some part of the check has to look at, from one pass over the page.
+#[derive(Default)]
+struct Candidates {
+    /// Those whose content the page's source could not gather. It has warned of them already.
+    noted: Vec<NodeId>,
+    grids: Vec<NodeId>,
+    items: Vec<NodeId>,
+    canvases: Vec<NodeId>,
+    busy: Vec<NodeId>,
+    skeletons: Vec<NodeId>,
+    /// Links and buttons.
+    controls: Vec<NodeId>,
+    /// Runs of text that are not blank.
+    texts: Vec<NodeId>,
+}
+
+/// `kept` is `None` when all of the page is returned.
+pub(crate) fn check(page: &Page, survey: &Survey, scores: &Scores, kept: Option<&[bool]>) -> Found {
+    let candidates = Candidates::of(page, survey.cut.has_noscript);
+    let scope = Scope::new(page, survey, scores.page_type, kept, &candidates.noted);
+    let pages = pagers::check(&scope, &candidates);
+    let mut gaps = counts::check(&scope, &candidates);
+    // A grid with a pager counts the rows of all its pages.
+    gaps.retain(|gap| {
+        !pages.gaps.iter().take(16).any(|pager| scope.are_close(gap.node, pager.node))
+    });
+    gaps.extend(pages.gaps);
+    gaps.extend(regions::check(&scope, &candidates));
+    gaps.extend(dropped::check(&scope, &scores.blocks));
+
+    let mut found = Found { next_page: pages.next, totals: pages.totals, ..Found::default() };
+    found.marks.extend(candidates.noted.iter().filter_map(|&node| noted(page, node)));
+    for Gap { node, kind, what, message } in gaps {
+        let alike = || found.warnings.iter().filter(|warning| warning.kind == kind);
+        if alike().count() < MAX_WARNINGS_OF_A_KIND && alike().all(|it| it.message != message) {
+            found.warnings.push(Warning::missing(kind, message));
+        }
+        found.marks.push((node, what));
+    }
+    found
+}
+
+/// The mark for an element whose content the page's source could not gather.
+pub(crate) fn noted(page: &Page, node: NodeId) -> Option<(NodeId, String)> {
+    Some((node, page.mark(node, ":gap")?.to_owned()))
+}
+
+impl Candidates {
+    fn of(page: &Page, has_noscript: bool) -> Self {
+        let mut found = Self::default();
+        for node in visible::nodes_with(page, page.root(), has_noscript) {
+            let tag = page.tag(node);
+            match tag {
+                "" => found.texts.extend(visible::text_of(page, node).map(|_| node)),
+                "canvas" => found.canvases.push(node),
+                "a" | "button" => found.controls.push(node),
+                _ => {}
+            }
+            for (name, value) in page.attrs(node) {
+                let list = match name {
+                    ":gap" if page.is_rendered() => &mut found.noted,
+                    "aria-rowcount" | "aria-colcount" => &mut found.grids,
+                    "role" if matches!(value, "grid" | "table" | "treegrid") => &mut found.grids,
+                    "role" if matches!(value, "button" | "link") => &mut found.controls,
+                    "aria-setsize" | "aria-posinset" => &mut found.items,
+                    "aria-busy" if value == "true" => &mut found.busy,
+                    "class" if page.last(node) == node && regions::is_skeleton(value) => {
+                        &mut found.skeletons
+                    }
+                    _ => continue,
+                };
+                if list.last() != Some(&node) {
+                    list.push(node);
+                }
+            }
+        }
+        found
+    }
+}

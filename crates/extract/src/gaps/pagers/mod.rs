@@ -1,0 +1,140 @@
+//! Signs that the content is one page of several: a total, a row of numbers, or a step to the next.
+
+mod addresses;
+mod controls;
+mod numbers;
+mod steps;
+mod totals;
+
+use std::collections::BTreeMap;
+
+use tabreel_error::WarningKind;
+use tabreel_page::NodeId;
+use url::Url;
+
+use super::{Candidates, Gap, Scope};
+use addresses::Addresses;
+
+/// No more signs than this are weighed.
+const MAX_SIGNS: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Pages {
+    pub gaps: Vec<Gap>,
+    pub next: Option<String>,
+    pub totals: Vec<usize>,
+}
+
+struct Sign {
+    node: NodeId,
+    says: Says,
+    next: Option<Url>,
+}
+
+/// In the order of how much each tells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Says {
+    /// "1 of 5", with nothing to say that it is about pages. It counts only beside another sign.
+    Perhaps {
+        page: usize,
+        pages: usize,
+    },
+    Earlier,
+    Later,
+    /// A total shows that all is here, whatever the buttons beside it look like.
+    Whole,
+    /// The highest number in a row of them need not be the last.
+    Numbers {
+        page: Option<usize>,
+        highest: usize,
+    },
+    Page {
+        page: usize,
+        pages: usize,
+    },
+    Items {
+        shown: usize,
+        total: usize,
+    },
+}
+
+pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Pages {
+    let page = scope.page;
+    let addresses = Addresses::of(page);
+    let mut signs = steps::find(scope, &addresses, &candidates.controls);
+    signs.extend(numbers::find(page, &addresses, &candidates.texts));
+    signs.extend(totals::find(scope));
+    signs.truncate(MAX_SIGNS);
+
+    // Each table may have its own pager. Any other signs are about the page as a whole.
+    let mut lists: BTreeMap<Option<usize>, Vec<Sign>> = BTreeMap::new();
+    for mut sign in signs {
+        sign.node = controls::pager_around(page, sign.node).unwrap_or(sign.node);
+        let is_of_content = scope.is_paged_by(sign.node)
+            || (sign.next.is_some() && scope.is_continued_by(sign.node));
+        if is_of_content && !controls::is_in_widget(page, sign.node) && !scope.is_noted(sign.node) {
+            lists.entry(scope.table_before(sign.node)).or_default().push(sign);
+        }
+    }
+    if lists.len() > 1
+        && let Some(above) = lists.remove(&None)
+        && let Some(first) = lists.values_mut().next()
+    {
+        first.extend(above);
+    }
+
+    let mut pages = Pages::default();
+    for signs in lists.into_values() {
+        let next = signs.iter().find_map(|sign| sign.next.clone());
+        let Some((what, state)) = describe(&signs, next.is_some()) else { continue };
+        let next = next.or_else(|| addresses.declared_next()).map(String::from);
+        let advice = match &next {
+            Some(_) if pages.next.is_none() => "Read the address in `next_page` to go on.",
+            _ => "Use the page's own pager to see the rest.",
+        };
+        pages.next = pages.next.take().or(next);
+        pages.totals.extend(signs.iter().flat_map(|sign| totals::blocks(scope, sign)));
+        let node = signs
+            .iter()
+            .map(|sign| sign.node)
+            .max_by_key(|&node| page.last(node))
+            .unwrap_or_default();
+        pages.gaps.push(Gap {
+            node,
+            kind: WarningKind::MorePages,
+            what,
+            message: format!("{state} {advice}"),
+        });
+    }
+    pages
+}
+
+/// What is missing, and a sentence on what is here.
+fn describe(signs: &[Sign], has_next: bool) -> Option<(String, String)> {
+    let all = || signs.iter().map(|sign| sign.says);
+    let said = match (all().max()?, all().min()?) {
+        (Says::Whole, _) if has_next => Says::Later,
+        (Says::Earlier | Says::Later, Says::Perhaps { page, pages }) => Says::Page { page, pages },
+        (most, _) => most,
+    };
+    Some(match said {
+        Says::Perhaps { .. } | Says::Whole => return None,
+        Says::Earlier => ("earlier pages".into(), "This is the last page of 2 or more.".into()),
+        Says::Later => ("further pages".into(), "This is 1 page of 2 or more.".into()),
+        Says::Numbers { page, highest } => (
+            format!("{} or more other pages", highest.saturating_sub(1)),
+            match page {
+                Some(page) => format!("This is page {page} of {highest} or more."),
+                None => format!("This is 1 page of {highest} or more."),
+            },
+        ),
+        Says::Page { page, pages } => (
+            format!("{} of {pages} pages", pages.saturating_sub(1)),
+            format!("This is page {page} of {pages}."),
+        ),
+        Says::Items { shown, total } => (
+            format!("{} of {total} items", total.saturating_sub(shown)),
+            format!("This page has {shown} of {total} items."),
+        ),
+    })
+}

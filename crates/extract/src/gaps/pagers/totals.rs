@@ -1,0 +1,213 @@
+//! Totals such as "1–25 of 140" and "Page 1 of 6". Their numbers are what tells, so any language will do.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use tabreel_page::{NodeId, Page};
+
+use super::{Says, Scope, Sign, controls};
+use crate::blocks::{Block, Form};
+use crate::metadata::calendar;
+use crate::{grid, visible};
+
+const MAX_WORDS: u32 = 20;
+const MAX_BYTES: usize = 160;
+
+/// Two numbers with nothing else to go by are a total only with one of these between them.
+const OF: [&str; 12] =
+    ["/", "of", "out of", "von", "sur", "de", "di", "van", "av", "af", "z", "из"];
+
+/// A number, and the text between it and the one before.
+struct Number<'a> {
+    value: usize,
+    gap: &'a str,
+}
+
+pub(super) fn find(scope: &Scope<'_>) -> Vec<Sign> {
+    let (page, sizes) = (scope.page, OnceCell::new());
+    let mut signs = Vec::new();
+    let mut read = |node: NodeId, text: &str| {
+        let says = says(page, node, text, &|| sizes.get_or_init(|| list_sizes(scope)));
+        signs.extend(says.map(|says| Sign { node, says, next: None }));
+    };
+    for block in scope.cut.blocks.iter().filter(|block| block.counts.digits > 1) {
+        if block.form == Form::Table {
+            // A grid may hold its own pager, in its last row or beside its rows.
+            let grid::Parts { rows, others } = grid::parts(page, block.first);
+            let footer =
+                rows.last().filter(|&&row| rows.len() > 2 && grid::cells(page, row).len() == 1);
+            let parts = others.iter().chain(footer).flat_map(|&part| visible::texts(page, part));
+            let holders: BTreeSet<_> =
+                parts.take(64).filter_map(|(text, _)| page.parent(text)).collect();
+            let small =
+                holders.into_iter().filter(|&node| page.descendants(node).nth(64).is_none());
+            small.for_each(|node| read(node, &visible::text(page, node)));
+        } else if is_short(block) {
+            let texts = page
+                .range(block.first, block.last)
+                .filter(|&node| page.parent(node).is_some_and(|up| page.tag(up) != "option"));
+            let texts: Vec<_> = texts.filter_map(|node| visible::text_of(page, node)).collect();
+            read(visible::common_ancestor(page, block.first, block.last), &texts.join(" "));
+        }
+    }
+    signs
+}
+
+fn is_short(block: &Block) -> bool {
+    block.form != Form::Code
+        && (2..=MAX_WORDS).contains(&block.counts.words)
+        && block.counts.currencies == 0
+}
+
+/// The blocks of a pager that give a number in words.
+pub(super) fn blocks(scope: &Scope<'_>, sign: &Sign) -> Vec<usize> {
+    let has_total = |&at: &usize| {
+        let block = &scope.cut.blocks[at];
+        let mut texts = scope
+            .page
+            .range(block.first, block.last)
+            .filter(|&node| controls::control_around(scope.page, node).is_none());
+        is_short(block)
+            && texts.any(|node| {
+                scope.page.as_text(node).is_some_and(|text| {
+                    text.contains(char::is_numeric) && text.contains(char::is_alphabetic)
+                })
+            })
+    };
+    let own = scope.cut.within(scope.page, sign.node);
+    let is_total = own.len() == 1 && matches!(sign.says, Says::Items { .. } | Says::Page { .. });
+    own.filter(|at| is_total || has_total(at)).collect()
+}
+
+fn says<'a>(
+    page: &Page,
+    node: NodeId,
+    text: &str,
+    sizes: &dyn Fn() -> &'a BTreeSet<usize>,
+) -> Option<Says> {
+    let numbers = if text.len() <= MAX_BYTES { numbers(text) } else { Vec::new() };
+    let is_in_pager = || controls::pager_around(page, node).is_some();
+    let is_date = || calendar::parse(text, true).is_some();
+    let has_all = |total: usize| sizes().contains(&total);
+
+    if let Some((first, last, total)) = numbers.array_windows().find_map(range) {
+        let shown = last - first + 1;
+        let is_regular = (first - 1) % shown == 0 || last == total;
+        let is_total = is_in_pager()
+            || (is_regular
+                && !is_date()
+                && (shown >= 10 || (shown >= 3 || first > 10) && sizes().contains(&shown)));
+        // A list that has grown by scrolling may not have changed its total.
+        return is_total.then(|| {
+            if shown == total || has_all(total) {
+                Says::Whole
+            } else {
+                Says::Items { shown, total }
+            }
+        });
+    }
+    let [Number { value: part, .. }, Number { value: all, gap }] = numbers[..] else { return None };
+    if part == 0 || part > all || !is_of(gap) || is_date() {
+        return None;
+    }
+    let is_in_pager = is_in_pager();
+    let is_count = || {
+        if is_in_pager {
+            part >= 5 && sizes().contains(&part)
+        } else {
+            part >= 10 && OF.contains(&gap) && sizes().last() == Some(&part)
+        }
+    };
+    if is_count() {
+        return Some(if part == all {
+            Says::Whole
+        } else {
+            Says::Items { shown: part, total: all }
+        });
+    }
+    match is_in_pager {
+        true if all == 1 => Some(Says::Whole),
+        true if part < all => Some(Says::Page { page: part, pages: all }),
+        _ if all == 1 => None,
+        _ => Some(Says::Perhaps { page: part, pages: all }),
+    }
+}
+
+/// The first, the last and the total of a range. Some languages give the total first.
+fn range([one, two, three]: &[Number<'_>; 3]) -> Option<(usize, usize, usize)> {
+    let is_dash =
+        |gap: &str| gap.chars().count() <= 3 && gap.contains(['-', '–', '—', '−', '~', '～', '〜']);
+    let is_word = |gap: &str| {
+        !gap.is_empty() && gap.chars().count() <= 7 && gap.chars().all(char::is_alphabetic)
+    };
+    let in_order = ((is_dash(two.gap) || is_word(two.gap)) && is_of(three.gap)).then_some((
+        one.value,
+        two.value,
+        three.value,
+    ));
+    let total_first = (is_dash(three.gap) && two.gap.contains(char::is_alphabetic)).then_some((
+        two.value,
+        three.value,
+        one.value,
+    ));
+    let is_sound =
+        |&(first, last, total): &(usize, usize, usize)| 0 < first && first <= last && last <= total;
+    in_order.filter(is_sound).or(total_first.filter(is_sound))
+}
+
+/// Whether the text between two numbers may mean "of".
+fn is_of(gap: &str) -> bool {
+    gap == "/"
+        || (gap.contains(char::is_alphabetic)
+            && gap.split_whitespace().count() <= 3
+            && !gap.contains(['.', ':', '|', '%', '·']))
+}
+
+fn numbers(mut text: &str) -> Vec<Number<'_>> {
+    let mut found: Vec<Number<'_>> = Vec::new();
+    while let Some((gap, rest)) =
+        text.find(|c: char| c.is_ascii_digit()).and_then(|at| text.split_at_checked(at))
+    {
+        text = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = rest.get(..rest.len() - text.len()).unwrap_or_default();
+        let value = digits.parse::<usize>().unwrap_or(usize::MAX);
+        let is_thousands =
+            digits.len() == 3 && matches!(gap, "," | "." | "'" | "\u{a0}" | "\u{202f}");
+        // Digits among letters are a name, such as that of a commit.
+        if !found.is_empty() && gap.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            return Vec::new();
+        }
+        match found.last_mut().filter(|_| is_thousands) {
+            Some(last) => last.value = last.value.saturating_mul(1000).saturating_add(value),
+            None => found.push(Number { value, gap: gap.trim() }),
+        }
+    }
+    found
+}
+
+/// How many items each returned list has, and how many rows each table.
+fn list_sizes(scope: &Scope<'_>) -> BTreeSet<usize> {
+    let (page, cut) = (scope.page, scope.cut);
+    let mut lists: HashMap<(usize, &str), usize> = HashMap::default();
+    let mut sizes = BTreeSet::new();
+    let kept =
+        crate::scoring::Sums::of((0..cut.blocks.len()).map(|at| f32::from(scope.is_kept(at))));
+    for element in cut.elements.iter().skip(1).filter(|element| kept.over(&element.blocks) > 0.0) {
+        *lists.entry((element.parent, page.tag(element.node))).or_default() += 1;
+    }
+    sizes.extend(lists.into_values());
+    for (_, table) in cut
+        .blocks
+        .iter()
+        .enumerate()
+        .filter(|&(at, block)| block.form == Form::Table && scope.is_kept(at))
+    {
+        let rows = grid::parts(page, table.first).rows.into_iter();
+        let records = rows.filter(|&row| {
+            !page.is_hidden(row) && visible::has_text(page, row) && !grid::is_header_row(page, row)
+        });
+        sizes.insert(records.count());
+    }
+    sizes
+}

@@ -1,0 +1,69 @@
+//! What is special inside a table's cell: icons stand for words, and boxes lie side by side.
+
+use std::cell::OnceCell;
+
+use tabreel_page::{NodeId, Page, Rect, tags};
+
+use crate::visible;
+
+const MAX_ICON_NODES: usize = 24;
+const MAX_NAME_BYTES: usize = 120;
+
+/// The cell that is being written.
+pub(super) struct Cell {
+    node: NodeId,
+    has_icons: bool,
+    pub has_ticks: bool,
+    /// In lower case.
+    text: OnceCell<String>,
+    /// The box of the latest text.
+    latest: Option<Rect>,
+}
+
+impl Cell {
+    pub fn new(node: NodeId, has_icons: bool, has_ticks: bool) -> Self {
+        Self { node, has_icons, has_ticks, text: OnceCell::new(), latest: None }
+    }
+
+    /// The name of an element that shows no text, unless the cell says the same in words.
+    pub fn icon_name<'a>(&self, page: &'a Page, node: NodeId) -> Option<&'a str> {
+        let drawn_title = || {
+            let title = page.child_elements(node).take(2).find(|&part| page.tag(part) == "title");
+            page.as_text(page.children(title?).next()?)
+        };
+        let names =
+            ["aria-label", "alt", "title"].into_iter().filter_map(|name| page.attr(node, name));
+        let name = names.chain(drawn_title()).map(str::trim).find(|name| !name.is_empty())?;
+        let is_wordless = |part: NodeId| {
+            // The glyphs of icon fonts are no text.
+            let is_glyph = |text: &str| text.chars().all(super::line::is_invisible);
+            visible::text_of(page, part).is_none_or(is_glyph)
+                && !tags::is_field(page.tag(part))
+                && page.attr(part, "aria-checked").is_none()
+                && (part == node || page.attr(part, "alt").is_none_or(str::is_empty))
+        };
+        let is_icon = self.has_icons
+            && name.len() <= MAX_NAME_BYTES
+            && page.descendants(node).nth(MAX_ICON_NODES).is_none()
+            && visible::nodes(page, node).all(is_wordless);
+        let is_said = || {
+            let text = self.text.get_or_init(|| {
+                let text = visible::text(page, self.node).to_lowercase();
+                text.chars().take(MAX_NAME_BYTES * 4).collect()
+            });
+            tabreel_locate::has_phrase(text, name)
+        };
+        (is_icon && !is_said()).then_some(name)
+    }
+
+    /// Notes a text, and says whether the browser set it to the right of the one before.
+    pub fn continues_line(&mut self, page: &Page, text: NodeId) -> bool {
+        let rect = page.ancestors(text).take(3).find_map(|up| page.layout(up)).map(|it| it.rect);
+        std::mem::replace(&mut self.latest, rect).zip(rect).is_some_and(|(left, right)| {
+            left.width > 0.0
+                && right.x >= left.x + left.width - 1.0
+                && right.y < left.y + left.height
+                && left.y < right.y + right.height
+        })
+    }
+}

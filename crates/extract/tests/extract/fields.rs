@@ -1,0 +1,121 @@
+use tabreel_extract::Format;
+
+use crate::{full, in_site, kinds, paragraphs, read, read_live};
+
+#[track_caller]
+fn check(html: &str, markdown: &str) {
+    assert_eq!(full(html, Format::Markdown), markdown);
+}
+
+#[test]
+fn a_value_stands_beside_its_label() {
+    check("<label>Draught <input value=2> m</label>", "Draught: 2 m");
+    check(
+        "<div><label for=a>Boat:</label></div><div><input id=a value=*Tern*></div>",
+        "Boat: \\*Tern\\*",
+    );
+    check("<div><label>Boat</label></div><div><input value=Tern></div>", "Boat: Tern");
+    check("<input aria-label=Boat value=Tern>", "Boat: Tern");
+    check(
+        "<label>Rig <select multiple><option selected>Jib<option>Main<option selected>Kite</select></label>",
+        "Rig: Jib, Kite",
+    );
+    check("<label>Rig <select><option value=''>Choose<option>Main</select></label>", "Rig");
+    check(
+        "<table><tr><th><label for=a>Boat</label><td><input id=a value=Tern></table>",
+        "|  |  |\n| --- | --- |\n| Boat | Tern |",
+    );
+}
+
+#[test]
+fn a_text_area_keeps_its_lines() {
+    let area = "<textarea>Left at six.\n\n  Wind *rising*.</textarea>";
+    let expected = "Log:\n\n```\nLeft at six.\n\n  Wind *rising*.\n```";
+    check(&format!("<label>Log {area}</label>"), expected);
+    check(&format!("<table><tr><th>Log:<td>{area}<tr><th><td></table>"), expected);
+}
+
+#[test]
+fn ticks_and_scales_show_their_state() {
+    check(
+        "<p><input type=radio id=a checked><label for=a>Sail</label> <label><input type=radio>Oar</label>",
+        "[x] Sail [ ] Oar",
+    );
+    check(
+        "<label><input type=checkbox checked style=opacity:0><span>Insured</span></label>",
+        "[x] Insured",
+    );
+    check(
+        "<div role=checkbox aria-checked=mixed>Crew</div><button role=switch aria-checked=false aria-label=Lights></button>",
+        "[-] Crew\n\n[ ] Lights",
+    );
+    check(
+        "<p id=a>Reef</p><div role=slider aria-labelledby=a aria-valuenow=2 aria-valuetext=second>2</div>",
+        "Reef: second",
+    );
+    check("<p id=a>Port</p><div role=combobox aria-labelledby=a>Kiel</div>", "Port: Kiel");
+}
+
+#[test]
+fn ticks_that_choose_rows_are_left_out() {
+    let tick = "<input type=checkbox aria-label=Choose>";
+    check(
+        &format!(
+            "<table><tr><th>{tick}<th>Boat<th>Paid<tr><td>{tick}<td>Tern<td><input type=checkbox checked></table><div>{tick}</div>"
+        ),
+        "| Boat | Paid |\n| --- | --- |\n| Tern | [x] |",
+    );
+}
+
+#[test]
+fn secrets_stay_out() {
+    for field in [
+        "type=PASSWORD value=73519",
+        "name=user_pin value=73519",
+        "name=apiKey value=73519",
+        "autocomplete=one-time-code value=73519",
+        "autocomplete=cc-csc value=7351",
+        "name=otp value=735190",
+        "value='4000 0000 0000 7351' autocomplete=cc-number",
+        "type=hidden value=73519",
+    ] {
+        assert!(
+            !full(&format!("<label>Entry <input {field}></label>"), Format::Text).contains("7351"),
+            "{field}"
+        );
+    }
+    check("<label>Entry <input value='4242 4242 4242 4242'></label>", "Entry: [secret]");
+    assert_eq!(
+        read_live("<label>Entry <textarea :secret>73519</textarea></label>").content.find("7351"),
+        None
+    );
+}
+
+#[test]
+fn a_record_is_the_content_of_its_page() {
+    let form = "<h1>Change boat</h1><form><div><label for=a>Name</label><input id=a value=Tern></div>
+        <div class=related-widget><label for=b>Owner</label><select id=b><option selected>Ann</select></div>
+        <div><label for=c>Berth</label><input id=c value=B4></div><div><label for=d>Sold on</label><input id=d></div>
+        <div><label for=e>Gate word</label><input id=e type=password></div><div><button>Save</button></div></form>";
+    let document = read(&in_site(form));
+    assert!(
+        document.content.contains("Name: Tern\n\nOwner: Ann\n\nBerth: B4\n\nSold on"),
+        "{}",
+        document.content
+    );
+    assert!(!document.content.contains("CLUTTER") && kinds(&document).is_empty(), "{document:?}");
+    let editor = read(&in_site(&format!(
+        "<h1>Edit</h1><textarea>{}</textarea>",
+        "A line of text.\n".repeat(30)
+    )));
+    assert_eq!(editor.content.matches("A line of text.").count(), 30);
+}
+
+#[test]
+fn a_search_box_and_a_login_are_not_content() {
+    let forms = "<form><label>Find <input type=search value=CLUTTER></label></form>
+        <form><label>User <input value=CLUTTER></label><input type=password></form>";
+    for text in [paragraphs(1), paragraphs(8)] {
+        assert!(!read(&in_site(&format!("{text}{forms}"))).content.contains("CLUTTER"));
+    }
+}
