@@ -15,10 +15,10 @@ pub(crate) fn nodes_with(
     root: NodeId,
     noscript: bool,
 ) -> impl Iterator<Item = NodeId> {
-    let mut next = Some(root);
+    let (mut next, last) = (Some(root), page.last(root));
     std::iter::from_fn(move || {
         loop {
-            let node = next.filter(|&node| page.contains(root, node))?;
+            let node = next?;
             let is_hidden = page.is_hidden(node);
             let is_closed = is_hidden
                 || match page.tag(node) {
@@ -28,8 +28,8 @@ pub(crate) fn nodes_with(
                     "canvas" => Kind::of(page, node) == Kind::Mute,
                     _ => false,
                 };
-            let first = page.children(node).next().filter(|_| !is_closed);
-            next = first.or_else(|| page.following(node).next());
+            let passed = if is_closed { page.last(node) } else { node };
+            next = page.range(passed, last).nth(1);
             if !is_hidden {
                 return Some(node);
             }
@@ -45,7 +45,13 @@ pub(crate) fn texts(page: &Page, root: NodeId) -> impl Iterator<Item = (NodeId, 
 /// A text node's trimmed text, unless it is blank.
 pub(crate) fn text_of(page: &Page, node: NodeId) -> Option<&str> {
     let is_blank = |c: char| c.is_whitespace() || c == '\u{200b}';
-    Some(page.as_text(node)?.trim_matches(is_blank)).filter(|text| !text.is_empty())
+    let text = page.as_text(node)?.trim_ascii();
+    let text = if text.as_bytes().first()?.is_ascii() && text.as_bytes().last()?.is_ascii() {
+        text
+    } else {
+        text.trim_matches(is_blank)
+    };
+    Some(text).filter(|text| !text.is_empty())
 }
 
 pub(crate) fn has_text(page: &Page, root: NodeId) -> bool {

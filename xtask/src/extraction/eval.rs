@@ -86,9 +86,12 @@ fn read(sample: &Sample, model: &Model) -> Result<Reading> {
     let cpu_ms = start.elapsed().as_secs_f64() * 1e3;
     let document =
         extract_with(&page, &Options { format: Format::Text, ..Options::default() }, model)?;
+    let (marks, lines): (Vec<_>, Vec<_>) =
+        document.content.lines().partition(|line| line.starts_with("[Missing: "));
     Ok(Reading {
         id: sample.id.clone(),
-        text: document.content,
+        text: lines.join("\n"),
+        marks: marks.into_iter().map(String::from).collect(),
         title: document.title,
         author: document.author,
         date: document.published,

@@ -43,6 +43,12 @@ pub fn print(run: &Run<'_>) {
     let header =
         ["Flagged", "Articles read whole", "Pages that lose over half", "The same, by any warning"];
     table(header, rows.into_iter());
+
+    let marked = run.of("wcxb").map(|(sample, reading)| {
+        metric::tally(sample, &format!("{} {}", reading.text, reading.marks.join(" ")))
+    });
+    let f1 = metric::combine("wcxb", &marked.collect::<Vec<_>>()).f1;
+    println!("\nWith the marks of gaps counted as text, the F1 on wcxb is {f1:.4}.");
 }
 
 fn has_gap(reading: &Reading) -> bool {

@@ -16,6 +16,8 @@ pub struct Reading {
     pub page_type: Option<String>,
     /// The warnings that call the reading incomplete, each as its kind and its message.
     pub warnings: Vec<(String, String)>,
+    /// The lines that say what is missing. They are not the page's text, so `text` is without them.
+    pub marks: Vec<String>,
     pub cpu_ms: f64,
 }
 

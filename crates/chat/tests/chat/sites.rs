@@ -1,5 +1,5 @@
 use tabreel_chat::{Chat, Markers, Role, read_site};
-use tabreel_extract::Format;
+use tabreel_extract::{Format, Writing};
 use tabreel_page::Page;
 
 const ANSWER: &str = "Use [this identity](https://example.org/euler): $e^{i\\pi}=-1$\n\n\
@@ -109,4 +109,12 @@ fn a_user_can_override_markers_and_is_told_of_mistakes() {
     ] {
         assert!(Markers::load(Some(json)).unwrap_err().to_string().contains(named));
     }
+}
+
+#[test]
+fn a_conversation_can_be_read_without_addresses() {
+    let page = Page::parse(&fixture("gemini"), None);
+    let writing = Writing { format: Format::Markdown, without_links: true };
+    let chat = read_site(&page, &Markers::load(None).unwrap(), writing).unwrap();
+    assert!(chat.turns[1].content.starts_with("Use this identity: $"), "{:?}", chat.turns);
 }

@@ -33,6 +33,7 @@ pub(crate) fn find(page: &Page, root: NodeId) -> Vec<Field> {
     let (mut found, mut labels) = (Vec::new(), Labels::new(page, root));
     // For each form, how many fields it has, and whether one takes a password.
     let mut forms: HashMap<Option<NodeId>, (usize, bool)> = HashMap::default();
+    let mut unseen = Vec::new();
     let mut latest: Option<NodeId> = None;
     let form_of = |node| page.ancestors(node).find(|&up| page.tag(up) == "form");
     let mut note = |node: NodeId| {
@@ -52,11 +53,12 @@ pub(crate) fn find(page: &Page, root: NodeId) -> Vec<Field> {
             "" => {}
             "label" => labels.add(node),
             _ if values::is_field(page, node) => note(node),
-            _ => {}
+            _ => unseen
+                .extend(page.children(node).next().filter(|&first| is_unseen_slider(page, first))),
         }
     }
     // A styled tick is a box that is drawn in the label, over an input that is not.
-    let unseen = labels.unseen_ticks();
+    let unseen = unseen.into_iter().chain(labels.unseen_ticks());
     found.extend(unseen.filter_map(|node| Some((node, values::of(page, node)?, form_of(node)))));
     found.sort_by_key(|(node, ..)| *node);
 
@@ -76,13 +78,22 @@ pub(crate) fn find(page: &Page, root: NodeId) -> Vec<Field> {
         Some(Field {
             node,
             value,
-            anchor: anchor.unwrap_or(node),
+            anchor: anchor
+                .or(page.parent(node).filter(|_| is_unseen_slider(page, node)))
+                .unwrap_or(node),
             name: label.name,
             form,
             is_of_site: is_login || is_search(page, node),
         })
     });
     fields.collect()
+}
+
+/// A styled slider keeps its input out of sight, inside the thumb that is drawn for it.
+fn is_unseen_slider(page: &Page, node: NodeId) -> bool {
+    page.is_hidden(node)
+        && page.attr(node, "type") == Some("range")
+        && page.attr(node, "aria-valuenow").is_some()
 }
 
 fn is_search(page: &Page, field: NodeId) -> bool {

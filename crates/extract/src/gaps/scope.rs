@@ -5,7 +5,7 @@ use tabreel_page::{NodeId, Page};
 use crate::PageType;
 use crate::blocks::zone::{self, Zones};
 use crate::blocks::{Blocks, Form};
-use crate::scoring::Survey;
+use crate::scoring::{Sums, Survey};
 
 /// How many dropped blocks may stand between a place and the content.
 const REACH: usize = 12;
@@ -28,6 +28,8 @@ pub(super) struct Scope<'a> {
     pub page_type: PageType,
     /// `None` when all of the page is returned.
     pub kept: Option<&'a [bool]>,
+    /// How many blocks are returned.
+    pub returned: Sums,
     noted: &'a [NodeId],
 }
 
@@ -39,11 +41,13 @@ impl<'a> Scope<'a> {
         kept: Option<&'a [bool]>,
         noted: &'a [NodeId],
     ) -> Self {
-        Self { page, survey, cut: &survey.cut, page_type, kept, noted }
+        let is_kept = |at: usize| kept.is_none_or(|kept| kept.get(at) == Some(&true));
+        let returned = Sums::of((0..survey.cut.blocks.len()).map(|at| f32::from(is_kept(at))));
+        Self { page, survey, cut: &survey.cut, page_type, kept, returned, noted }
     }
 
     pub fn is_kept(&self, block: usize) -> bool {
-        self.kept.is_none_or(|kept| kept.get(block) == Some(&true))
+        self.returned.over(&(block..block + 1)) > 0.0
     }
 
     /// Whether an element has, holds or lies in a gap that the page's source has told of.
@@ -56,13 +60,12 @@ impl<'a> Scope<'a> {
 
     /// Whether some of an element's text is returned.
     pub fn returns(&self, node: NodeId) -> bool {
-        self.kept.is_none() || self.cut.within(self.page, node).any(|at| self.is_kept(at))
+        self.kept.is_none() || self.returned.over(&self.cut.within(self.page, node)) > 0.0
     }
 
     /// Whether an element is a part of the content, or would be if it had text.
     pub fn has(&self, node: NodeId) -> bool {
-        let is_alone = || self.kept.is_some_and(|kept| !kept.contains(&true));
-        self.returns(node) || self.is_near(node, ELSEWHERE | FRAME) || is_alone()
+        self.returns(node) || self.is_near(node, ELSEWHERE | FRAME) || self.returned.total() == 0.0
     }
 
     /// Whether a pager belongs to the content. It is navigation itself, and may be in a footer.

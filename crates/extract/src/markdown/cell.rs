@@ -7,6 +7,7 @@ use tabreel_page::{NodeId, Page, Rect, tags};
 use crate::visible;
 
 const MAX_ICON_NODES: usize = 24;
+const MAX_ICON_PIXELS: f32 = 64.0;
 const MAX_NAME_BYTES: usize = 120;
 
 /// The cell that is being written.
@@ -42,7 +43,12 @@ impl Cell {
                 && page.attr(part, "aria-checked").is_none()
                 && (part == node || page.attr(part, "alt").is_none_or(str::is_empty))
         };
+        let width = page.layout(node).map(|layout| layout.rect.width);
+        let width = width.or_else(|| page.attr(node, "width")?.parse().ok());
+        let is_picture =
+            page.tag(node) == "img" && width.is_some_and(|width| width > MAX_ICON_PIXELS);
         let is_icon = self.has_icons
+            && !is_picture
             && name.len() <= MAX_NAME_BYTES
             && page.descendants(node).nth(MAX_ICON_NODES).is_none()
             && visible::nodes(page, node).all(is_wordless);

@@ -41,6 +41,7 @@ pub(crate) fn is_code(page: &Page, node: NodeId, kind: Kind) -> bool {
         Kind::Block => page.attr(node, "class").is_some_and(|class| {
             let is_editor = class.starts_with("cm-content") || class.starts_with("CodeMirror-code");
             is_editor
+                || listing::read(page, node).is_some()
                 || (class.starts_with("code")
                     && page.attr(node, "data-lang").is_some()
                     && page.child_elements(node).next().is_none())

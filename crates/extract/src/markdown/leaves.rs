@@ -58,9 +58,7 @@ impl Walker<'_> {
             let label =
                 inline::write(&label, &[], Place::Heading).replace("\\$", "$").replace('$', "\\$");
             self.line.markup(&format!("![{label}]({source})"), self.style);
-        } else if self.cell.is_some() {
-            self.icon(node);
-        } else if self.format == Format::Markdown && !self.has_addresses && !alt.trim().is_empty() {
+        } else if !self.icon(node) && self.format == Format::Markdown && !self.has_addresses {
             self.word(alt);
         }
     }
@@ -89,6 +87,9 @@ impl Walker<'_> {
     }
 
     fn word(&mut self, text: &str) {
+        if text.trim().is_empty() {
+            return;
+        }
         self.line.separate(Gap::Space);
         self.line.text(text, self.style);
         self.line.separate(Gap::Space);
@@ -136,7 +137,7 @@ impl Walker<'_> {
 
     pub(super) fn code(&mut self, node: NodeId) {
         if self.place == Place::Paragraph
-            && Kind::of(self.page, node) == Kind::Table
+            && matches!(Kind::of(self.page, node), Kind::Table | Kind::Block)
             && let Some(listing) = listing::read(self.page, node)
         {
             return self.listing(node, listing);

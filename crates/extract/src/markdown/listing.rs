@@ -1,4 +1,6 @@
 //! Tables with a row for each line of code: a file with its line numbers, or a diff.
+//!
+//! A diff may also be made of `div`s that are laid out as a grid.
 
 use tabreel_page::{NodeId, Page};
 
@@ -39,17 +41,24 @@ struct Evidence {
 
 pub(super) fn read(page: &Page, table: NodeId) -> Option<Listing> {
     const MAX_OPENING_ROWS: usize = 3;
-    let mut opening =
-        page.descendants(table).filter(|&node| Kind::of(page, node) == Kind::Cell).take(24);
-    if !opening.any(|cell| is_code_cell(page, cell)) {
-        return None;
-    }
+    let is_table = Kind::of(page, table) == Kind::Table;
+    let all = if is_table {
+        let cells = page.descendants(table).filter(|&node| Kind::of(page, node) == Kind::Cell);
+        cells
+            .take(24)
+            .any(|cell| is_code_cell(page, cell))
+            .then(|| grid::parts(page, table).rows)?
+    } else {
+        let is_named = page.attr(table, "class")?.contains("diff");
+        is_named.then(|| page.child_elements(table).collect())?
+    };
     let (mut rows, mut evidence) = (Vec::new(), Evidence::default());
-    for row in grid::parts(page, table).rows {
+    for row in all {
         if grid::is_hidden_in(page, table, row) {
             continue;
         }
-        let lines = lines_of(page, row, &mut evidence);
+        let cells = if is_table { grid::shown_cells(page, row) } else { boxes(page, row) };
+        let lines = lines_of(page, row, &cells, &mut evidence);
         evidence.has_header |=
             lines.is_empty() && visible::has_text(page, row) && grid::is_header_row(page, row);
         evidence.lines += usize::from(!lines.is_empty());
@@ -64,6 +73,9 @@ pub(super) fn read(page: &Page, table: NodeId) -> Option<Listing> {
     let is_indented =
         lines().any(|line| line.text.starts_with("  ") || line.text.starts_with('\t'));
     let has_signs = lines().any(|line| line.sign.is_some());
+    if !is_table && evidence.lines < 2 {
+        return None;
+    }
     let is_diff = evidence.has_drawn_sign
         || !evidence.has_header
             && if has_signs {
@@ -71,7 +83,8 @@ pub(super) fn read(page: &Page, table: NodeId) -> Option<Listing> {
             } else {
                 is_numbered && lines().any(|line| line.named_sign.is_some())
             };
-    let is_file = evidence.lines > 1
+    let is_file = is_table
+        && evidence.lines > 1
         && !evidence.has_header
         && rows.iter().all(|(_, lines)| lines.len() < 2)
         && (is_indented || (is_numbered && evidence.has_gutter));
@@ -120,9 +133,33 @@ fn parts(rows: Vec<(NodeId, Vec<Line>)>, is_diff: bool, has_signs: bool) -> Vec<
     parts
 }
 
+/// The cells of a row that is made of `div`s: the outermost that are not just wrappers of others.
+fn boxes(page: &Page, row: NodeId) -> Vec<NodeId> {
+    const MAX_CELLS: usize = 16;
+    let is_wrapper = |node: NodeId| {
+        page.child_elements(node).next().is_some()
+            && !is_gutter(page, node)
+            && page.children(node).all(|child| {
+                page.tag(child) == "div"
+                    || (page.tag(child).is_empty() && visible::text_of(page, child).is_none())
+            })
+    };
+    let (mut cells, mut waiting) = (Vec::new(), vec![row]);
+    while let Some(node) = waiting.pop() {
+        let parts: Vec<_> = page.child_elements(node).take(MAX_CELLS + 1).collect();
+        if cells.len() + waiting.len() > MAX_CELLS {
+            return Vec::new();
+        } else if is_wrapper(node) {
+            waiting.extend(parts.into_iter().rev().filter(|&part| !page.is_hidden(part)));
+        } else {
+            cells.push(node);
+        }
+    }
+    if cells.len() > 1 { cells } else { Vec::new() }
+}
+
 /// One line, or two in a split diff. None if the row has a cell that is neither margin nor code.
-fn lines_of(page: &Page, row: NodeId, evidence: &mut Evidence) -> Vec<Line> {
-    let cells = grid::shown_cells(page, row);
+fn lines_of(page: &Page, row: NodeId, cells: &[NodeId], evidence: &mut Evidence) -> Vec<Line> {
     let (mut lines, mut sign) = (Vec::new(), None);
     let (mut is_numbered, mut has_gutter, mut is_drawn) = (false, false, false);
     for (at, &cell) in cells.iter().enumerate() {
@@ -131,7 +168,13 @@ fn lines_of(page: &Page, row: NodeId, evidence: &mut Evidence) -> Vec<Line> {
         let is_gutter = is_gutter(page, cell);
         let is_code = !is_gutter && is_code_cell(page, cell);
         let drawn = drawn_sign(page, cell);
-        if is_code && (!is_margin || at + 1 == cells.len() || is_named_code(page, cell)) {
+        // A blank line looks like a margin, but it ends its side of the row or follows a sign.
+        let is_blank_line = || {
+            let ends_side = (at + 1) * 2 == cells.len() && cells.len() > 2;
+            at + 1 == cells.len() || (is_named_code(page, cell) && (ends_side || sign.is_some()))
+        };
+        let is_sign = is_margin && drawn.is_some() && at + 1 < cells.len();
+        if is_code && !is_sign && (!is_margin || is_blank_line()) {
             let marker = marker(page, cell);
             let own = drawn.or_else(|| sign_of(page.text(marker?).trim()));
             let Some(text) = text(page, cell, marker) else { return Vec::new() };

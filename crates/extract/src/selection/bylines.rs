@@ -1,5 +1,7 @@
 //! The line above each post of a thread that says who wrote it, and when.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 use tabreel_page::{NodeId, Page};
 
@@ -11,6 +13,7 @@ use crate::scoring::{Sums, Survey};
 
 const MAX_BYLINE_WORDS: u32 = 24;
 const MAX_NAME_WORDS: u32 = 4;
+const MAX_BARE_BLOCKS: usize = 40;
 
 /// A post is the smallest element that holds a date and some text. Its first date is its own.
 pub(super) fn keep_bylines(page: &Page, survey: &Survey, page_type: PageType, kept: &mut [bool]) {
@@ -32,7 +35,7 @@ pub(super) fn keep_bylines(page: &Page, survey: &Survey, page_type: PageType, ke
     let is_text = |at: usize| {
         let block = &cut.blocks[at];
         let is_set_as_text = cut.zones(block) & zone::PARAGRAPH != 0
-            || block.form == Form::Code
+            || matches!(block.form, Form::Code | Form::Table)
             || block.prose() > 0.0;
         let is_body = match kept[at] {
             true => is_set_as_text || block.unlinked_words() > 3.0,
@@ -45,6 +48,23 @@ pub(super) fn keep_bylines(page: &Page, survey: &Survey, page_type: PageType, ke
     let texts: Vec<bool> = (0..kept.len()).map(is_text).collect();
     let sums = Sums::of(texts.iter().map(|&is_text| f32::from(is_text)));
     for (index, &date) in dates.iter().enumerate() {
+        let previous = index.checked_sub(1).map(|before| dates[before]);
+        let others = [previous, dates.get(index + 1).copied()];
+        let is_own =
+            |blocks: &&Range<usize>| !others.iter().flatten().any(|other| blocks.contains(other));
+        let own = cut
+            .lineage(cut.blocks[date].element)
+            .map(|at| &cut.elements[at].blocks)
+            .take_while(is_own)
+            .last();
+        // A reply of a few words, or an event such as the closing of a ticket, has no text to go by.
+        if let Some(own) = own.filter(|&own| sums.over(own) == 0.0 && own.len() <= MAX_BARE_BLOCKS)
+            && (is_ticket || (is_all_posts && is_comment(&cut.blocks[date]) && own.end > date + 1))
+        {
+            own.clone().for_each(|at| kept[at] |= cut.blocks[at].control_words == 0);
+            kept[date] = true;
+            continue;
+        }
         let mut holders = cut.lineage(cut.blocks[date].element).map(|at| &cut.elements[at].blocks);
         let Some(post) = holders.find(|&blocks| sums.over(blocks) > 0.0) else { continue };
         // The heading of a thread has a date too, and no text but that of all the posts.
@@ -54,7 +74,7 @@ pub(super) fn keep_bylines(page: &Page, survey: &Survey, page_type: PageType, ke
                 && dates.last().is_some_and(|last| post.contains(last))
                 && dates.len() > 2
         });
-        if is_thread || index.checked_sub(1).is_some_and(|before| post.contains(&dates[before])) {
+        if is_thread || previous.is_some_and(|before| post.contains(&before)) {
             continue;
         }
         kept[date] = true;

@@ -59,8 +59,10 @@ pub(crate) fn keep_forms(
         // Each item of a list may have the same field, such as a quantity or a link to share.
         let mut names = HashSet::default();
         let own = fields.iter().filter(|field| {
-            let name = page
-                .as_text(field.anchor)
+            let group =
+                page.attr(field.node, "name").filter(|_| matches!(field.value, Value::Tick(_)));
+            let name = group
+                .or(page.as_text(field.anchor))
                 .or(field.name.as_deref())
                 .or(page.attr(field.node, "name"));
             page.attr(field.node, "readonly").is_none()

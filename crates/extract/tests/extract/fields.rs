@@ -38,6 +38,10 @@ fn a_text_area_keeps_its_lines() {
 #[test]
 fn ticks_and_scales_show_their_state() {
     check(
+        "<span><input type=range aria-label=Trim aria-valuenow=3 value=3 style=opacity:0></span>",
+        "Trim: 3",
+    );
+    check(
         "<p><input type=radio id=a checked><label for=a>Sail</label> <label><input type=radio>Oar</label>",
         "[x] Sail [ ] Oar",
     );

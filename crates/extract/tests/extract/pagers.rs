@@ -23,6 +23,12 @@ fn a_row_of_numbers_gives_the_next_page_and_keeps_its_total() {
     check("?p=2", pager, "8 or more other pages", Some("/fleet?p=3"));
     assert!(list("?p=2", pager).content.contains("88 boats"));
     check("", "<p><b>1</b> <a href=/fleet/2>2</a>", "1 or more other pages", Some("/fleet/2"));
+    check(
+        "",
+        "<p>1 <a href=?page=1>2</a> <a href=?page=2>3</a>",
+        "2 or more other pages",
+        Some("/fleet?page=1"),
+    );
     check("?page=2", "<p><a href=?page=1>1</a> <b>2</b>", "1 or more other pages", None);
 }
 

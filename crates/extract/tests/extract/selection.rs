@@ -290,8 +290,11 @@ fn a_manual_has_no_holes() {
 #[test]
 fn a_ticket_keeps_each_comment_with_its_author_and_time() {
     let comment = |number| {
-        let text =
-            if number == 1 { paragraphs(3) } else { format!("<p>Same on boat {number}</p>") };
+        let text = match number {
+            1 => paragraphs(3),
+            3 => "<ul><li>Same on boat 3</ul>".into(),
+            _ => format!("<p>Same on boat {number}</p>"),
+        };
         format!(
             "<div class='timeline-item comment'><div class=head><span><a href=/crew{number}>crew{number}x</a> wrote <relative-time datetime=2026-03-0{number}>March {number}</relative-time></span><div><button>React</button></div></div><div class=markup>{text}</div></div>"
         )

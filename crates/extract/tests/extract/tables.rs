@@ -142,6 +142,10 @@ fn a_unified_diff_keeps_its_signs_and_indentation() {
         &table(&|sign, code| format!("<tr class='{}'><td>7<td><code>{code}</code>", class(sign))),
         DIFF,
     );
+    let boxes = lines.map(|(sign, code)| {
+        format!("<div><div><div class=line-num><a>7</a></div><div></div><div class='code {}'><span>{code}</span></div></div></div>", class(sign))
+    });
+    check(&format!("<div class=diff><div class=diff-grid>{}</div></div>", boxes.concat()), DIFF);
     let drawn =
         table(&|sign, code| format!("<tr><td>7<td pre box='0 0 9 9' :before='{sign}'>{code}"));
     assert_eq!(read_live(&drawn).content, DIFF);
@@ -162,6 +166,17 @@ fn a_split_diff_becomes_one_and_a_comment_stands_between_its_parts() {
         &format!("<table><tr>{}</table>", rows.join("<tr>")),
         &format!("{DIFF}\n\nWhy?\n\n```diff\n done()\n```"),
     );
+}
+
+#[test]
+fn the_margins_of_a_split_diff_may_be_called_code() {
+    let side = |name, sign, code| {
+        format!(
+            "<td class='lines-num {name}'><td class='{name}'><td class='{name}' data-marker='{sign}'><td class=lines-code><code>{code}</code>"
+        )
+    };
+    let row = side("del-code", "-", "  a") + &side("add-code", "+", "  b");
+    check(&format!("<table><tr>{row}</table>"), "```diff\n-  a\n+  b\n```");
 }
 
 #[test]

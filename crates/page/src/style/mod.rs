@@ -246,6 +246,7 @@ fn has_hiding_class(page: &Page, id: NodeId) -> bool {
                 | "visuallyhidden"
                 | "screen-reader-text"
                 | "hidden"
+                | "tw-hidden"
                 | "d-none"
         )
     };

@@ -113,3 +113,16 @@ fn a_closed_pipe_is_success() {
     std::io::Write::write_all(&mut child.stdin.take().unwrap(), b"<p>Some words.</p>").unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn a_list_gives_its_next_page_and_can_leave_its_addresses_out() {
+    let (user, folder) = (user(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("boats.html");
+    let html = "<h1>Boats</h1><p><a href=/tern>Tern</a><nav><a href=?page=2>Next</a></nav>";
+    std::fs::write(&path, html).unwrap();
+    let (path, url) = (path.to_str().unwrap(), "https://example.org/boats");
+    let reading = user.json(&["read", path, "--base-url", url, "--no-links"]);
+    assert_eq!(reading["content"], "# Boats\n\nTern\n\n[Missing: further pages]");
+    assert_eq!(reading["next_page"], "https://example.org/boats?page=2");
+    assert_eq!(reading["complete"], false);
+}

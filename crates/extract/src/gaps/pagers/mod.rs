@@ -61,8 +61,9 @@ enum Says {
 pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Pages {
     let page = scope.page;
     let addresses = Addresses::of(page);
-    let mut signs = steps::find(scope, &addresses, &candidates.controls);
-    signs.extend(numbers::find(page, &addresses, &candidates.texts));
+    // Numbers go first, as they know the next page best: its address may count from 0.
+    let mut signs = numbers::find(page, &addresses, &candidates.texts);
+    signs.extend(steps::find(scope, &addresses, &candidates.controls));
     signs.extend(totals::find(scope));
     signs.truncate(MAX_SIGNS);
 

@@ -191,8 +191,7 @@ fn list_sizes(scope: &Scope<'_>) -> BTreeSet<usize> {
     let (page, cut) = (scope.page, scope.cut);
     let mut lists: HashMap<(usize, &str), usize> = HashMap::default();
     let mut sizes = BTreeSet::new();
-    let kept =
-        crate::scoring::Sums::of((0..cut.blocks.len()).map(|at| f32::from(scope.is_kept(at))));
+    let kept = &scope.returned;
     for element in cut.elements.iter().skip(1).filter(|element| kept.over(&element.blocks) > 0.0) {
         *lists.entry((element.parent, page.tag(element.node))).or_default() += 1;
     }
