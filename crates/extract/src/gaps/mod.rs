@@ -91,7 +91,10 @@ impl Candidates {
         for node in visible::nodes_with(page, page.root(), has_noscript) {
             let tag = page.tag(node);
             match tag {
-                "" => found.texts.extend(visible::text_of(page, node).map(|_| node)),
+                "" => {
+                    found.texts.extend(visible::text_of(page, node).map(|_| node));
+                    continue;
+                }
                 "canvas" => found.canvases.push(node),
                 "a" | "button" => found.controls.push(node),
                 _ => {}

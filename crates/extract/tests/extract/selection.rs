@@ -319,16 +319,22 @@ fn a_ticket_keeps_each_comment_with_its_author_and_time() {
 fn a_thread_keeps_the_date_of_a_post_and_not_that_of_its_author() {
     let post = |number| {
         format!(
-            "<div class='post message'><div class=user-info><a class=username href=/members/1>ann</a><div class=since>Joined 2 May 2019</div></div><div class=when>{number} June 2026</div><div class=message-body>{}</div></div>",
+            "<div class='post message'><div class=user-info><a class=username href=/members/1>ann</a><div class=since>Joined 2 May 2019</div></div><ul class=permalink><li><a href=/posts/{number}>{number} June 2026</a></ul><div class=message-body>{}</div></div>",
             paragraphs(1)
         )
     };
+    let menu =
+        repeat(40, |number| format!("<a class=m{} href=/{number}>Board</a>", "x".repeat(number)));
     let content = read_declared(
         r#"{"@type":"DiscussionForumPosting"}"#,
-        &format!("<h1>Which anchor?</h1>{}", repeat(5, post)),
+        &format!("<nav>{menu}</nav><h1>Which anchor?</h1>{}", repeat(5, post)),
     )
     .content;
-    assert_eq!(content.matches("June 2026").count(), 5, "{content}");
+    assert_eq!(
+        ["June 2026", "Joined"].map(|text| content.matches(text).count()),
+        [5, 0],
+        "{content}"
+    );
 }
 
 #[test]

@@ -6,9 +6,29 @@ use url::Url;
 use crate::markdown::address;
 
 /// The query's keys that can only be about pages, and those that may be.
-const PAGE_KEYS: &str = "page paged pg pagina seite strona pagenum pageno page_no page_num page_number pagenumber \
-    pageindex currentpage offset pagefrom pageuntil page_token pagetoken";
-const LOOSE_KEYS: &str = "p start startat skip from after before cursor next marker";
+const PAGE_KEYS: [&str; 19] = [
+    "page",
+    "paged",
+    "pg",
+    "pagina",
+    "seite",
+    "strona",
+    "pagenum",
+    "pageno",
+    "page_no",
+    "page_num",
+    "page_number",
+    "pagenumber",
+    "pageindex",
+    "currentpage",
+    "offset",
+    "pagefrom",
+    "pageuntil",
+    "page_token",
+    "pagetoken",
+];
+const LOOSE_KEYS: [&str; 10] =
+    ["p", "start", "startat", "skip", "from", "after", "before", "cursor", "next", "marker"];
 const PAGE_SEGMENTS: [&str; 4] = ["page", "pagina", "seite", "strona"];
 
 pub(super) struct Addresses<'a> {
@@ -64,12 +84,15 @@ impl<'a> Addresses<'a> {
 
     /// A cheap test, which spares parsing most addresses.
     pub fn may_turn(address: &str) -> bool {
-        let (path, query) = address.split_once('?').unwrap_or((address, ""));
-        query.split('&').any(|pair| key_of(pair.split('=').next().unwrap_or_default()).is_some())
-            || path
-                .rsplit('/')
-                .take(3)
-                .any(|segment| PAGE_SEGMENTS.iter().any(|word| segment.starts_with(word)))
+        let at = memchr::memchr(b'?', address.as_bytes());
+        let (path, query) = at.and_then(|at| address.split_at_checked(at)).unwrap_or((address, ""));
+        let mut pairs = query.get(1..).into_iter().flat_map(|query| query.split('&'));
+        let path = path
+            .rsplit_once('#')
+            .filter(|(_, part)| !part.contains('/'))
+            .map_or(path, |(path, _)| path);
+        split_page(path.trim_end_matches('/')).is_some()
+            || pairs.any(|pair| pair.split_once('=').is_some_and(|(key, _)| key_of(key).is_some()))
     }
 
     pub fn turn(&self, address: &str) -> Option<Turn> {
@@ -131,11 +154,11 @@ fn is_tracking(key: &str) -> bool {
 
 /// For a key that is about pages, whether it is a loose one.
 fn key_of(key: &str) -> Option<bool> {
-    let is_in = |keys: &str| keys.split(' ').any(|known| known.eq_ignore_ascii_case(key));
+    let is_in = |keys: &[&str]| keys.iter().any(|known| known.eq_ignore_ascii_case(key));
     let is_prefixed = (key.ends_with("_page") || key.ends_with("-page"))
         && !key.contains("per")
         && !key.contains("comment");
-    if is_in(PAGE_KEYS) || is_prefixed { Some(false) } else { is_in(LOOSE_KEYS).then_some(true) }
+    if is_in(&PAGE_KEYS) || is_prefixed { Some(false) } else { is_in(&LOOSE_KEYS).then_some(true) }
 }
 
 impl Place {
@@ -196,6 +219,7 @@ fn split_page(path: &str) -> Option<(&str, u64)> {
     let path = path.trim_end_matches(".html");
     let head = path.trim_end_matches(|c: char| c.is_ascii_digit());
     let number = path.get(head.len()..)?.parse().ok()?;
-    let (list, word) = head.trim_end_matches(['/', '-', '_']).rsplit_once('/')?;
+    let head = head.trim_end_matches(['/', '-', '_']);
+    let (list, word) = head.rsplit_once('/').unwrap_or(("", head));
     PAGE_SEGMENTS.contains(&word).then_some((list, number))
 }

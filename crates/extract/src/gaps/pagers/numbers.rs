@@ -18,7 +18,10 @@ struct Number {
 pub(super) fn find(page: &Page, addresses: &Addresses<'_>, texts: &[NodeId]) -> Vec<Sign> {
     let (mut signs, mut row) = (Vec::new(), Vec::<Number>::new());
     for &text in texts {
-        let words = visible::text_of(page, text).unwrap_or_default();
+        let words = page.as_text(text).unwrap_or_default().trim_ascii();
+        if row.is_empty() && !words.bytes().take(4).any(|byte| byte.is_ascii_digit()) {
+            continue;
+        }
         let value = (words.len() <= 16).then(|| words.trim_matches(|c: char| !c.is_alphanumeric()));
         if value == Some("") || (words.starts_with('(') && value.is_some()) {
             continue;

@@ -108,7 +108,7 @@ fn says<'a>(
         });
     }
     let [Number { value: part, .. }, Number { value: all, gap }] = numbers[..] else { return None };
-    if part == 0 || part > all || !is_of(gap) || is_date() {
+    if part == 0 || part > all || !is_of(gap) || (all >= 1900 && is_date()) {
         return None;
     }
     let is_in_pager = is_in_pager();
