@@ -14,6 +14,10 @@ pub struct Reading {
     pub author: Option<String>,
     pub date: Option<String>,
     pub page_type: Option<String>,
+    /// The warnings that call the reading incomplete, each as its kind and its message.
+    pub warnings: Vec<(String, String)>,
+    /// The lines that say what is missing. They are not the page's text, so `text` is without them.
+    pub marks: Vec<String>,
     pub cpu_ms: f64,
 }
 
