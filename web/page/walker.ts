@@ -21,6 +21,7 @@ export interface Tree {
 
 const UNSEEN = /^(style|template|noscript|datalist|defs|symbol|path|desc|param|track|area)$/;
 const FALLBACK_ONLY = /^(video|audio|iframe|frame|embed|progress|meter)$/;
+const STATE = /^(type|id|name|role|checked|value|min|max|aria-(checked|labelledby|valuenow))$/;
 const METADATA = /^(head|title|meta|link|base|source)$/;
 const FORMULA =
   "math,mjx-container,.katex,.katex-display,.MathJax,.MathJax_Display,.MathJax_SVG,.MathJax_CHTML,.mwe-math-element";
@@ -147,6 +148,7 @@ export class Walker {
     if ((sight === "faded" || style.visibility === "hidden") && /\S/.test(element.textContent)) {
       if (box.height > 0 && this.faded.at(-1)?.contains(element) !== true) this.faded.push(element);
     }
+    if (typeof sight === "string" && isDrawnOver(element)) this.writeState(element, parent);
     if (typeof sight === "string" || isSpeck(element, style, box, sight)) return null;
 
     const block = !/^(inline|contents|ruby|math$)/.test(style.display);
@@ -186,6 +188,15 @@ export class Walker {
       verbatim: tag === "math",
       inFormula: inFormula || element.matches(FORMULA),
     };
+  }
+
+  /** Only what its drawing shows is written: none of its own words, which nobody sees. */
+  private writeState(field: Element, parent: Sight): void {
+    const all = attributesOf(field);
+    const isShown = (name = "") => STATE.test(name) && (name !== "value" || field.matches("[type=range]"));
+    const attributes = all.filter((_, at) => isShown(all[at - (at % 2)]));
+    const place = placeOf((parentOf(field) ?? field).getBoundingClientRect(), parent);
+    this.tree.items.push([idOf(field), "input", 0, place, attributes], 0);
   }
 
   private marks(element: Element): string[] {
@@ -254,6 +265,14 @@ function within(element: Element, sight: Sight): Sight {
 /** A box as a place that scrolling does not change. */
 function placeOf({ left, top, width, height }: DOMRect, parent: Sight | null): number[] {
   return [left + (parent?.scrollX ?? 0), top + (parent?.scrollY ?? 0), width, height].map(Math.round);
+}
+
+/** Pages hide the browser's ticks and sliders behind drawings of their own. */
+function isDrawnOver(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|range)$/.test(element.type)) return false;
+  return (
+    element.checkVisibility() || Array.from(element.labels ?? []).some((label) => label.checkVisibility())
+  );
 }
 
 /** A tracking pixel or a hidden frame, whose alternative text or content nobody sees. */

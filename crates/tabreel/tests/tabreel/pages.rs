@@ -144,3 +144,29 @@ fn a_read_is_not_troubled_by_the_one_before_it() {
         assert!(next.contains("and read 1.") && !next.contains("warning"), "{by}: {next}");
     }
 }
+
+#[test]
+fn a_record_is_read_as_it_stands_with_what_its_style_says() {
+    let reading = read("/record", &["--mode", "full"]);
+    for part in [
+        "Boat: Tern",
+        "Side: South",
+        "[x] Paid",
+        "[ ] Power",
+        "Long keel.\n  Needs depth.",
+        "~~£30~~ £24 a night",
+        "```diff\n for boat in harbour:\n-    charge(boat, 30)\n+    charge(boat, 24)\n```",
+        "| Stay 1 | Three |\n| Stay 2 | 5 |",
+    ] {
+        assert!(content(&reading).contains(part), "{part}: {}", content(&reading));
+    }
+    assert!(["heron", "Unseen", "Missing"].iter().all(|part| !content(&reading).contains(part)));
+    assert_eq!(reading["complete"], true);
+}
+
+#[test]
+fn a_page_that_is_only_a_picture_is_incomplete() {
+    let site = Site::start();
+    let url = site.publish("/picture", b"<img width=400 height=300>".into());
+    assert_eq!(warnings(&user().json(&["read", &url])), ["no_content"]);
+}
