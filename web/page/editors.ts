@@ -185,12 +185,15 @@ function isNumber(part: Element): boolean {
 /** The numbers to the left of the lines, if they count them. */
 function numbersOf({ lines, frame }: Editor): { element: Element; number: number; top: number }[] {
   const edge = frame.getBoundingClientRect().left + frame.clientWidth / 3;
-  const numbers = Array.from(frame.querySelectorAll("div,span")).flatMap((element) => {
+  const all = Array.from(frame.querySelectorAll("div,span")).flatMap((element) => {
     const own = element.firstChild;
     if (!(own instanceof Text) || !/^\d+$/.test(own.data) || lines.contains(element)) return [];
     const { top, left, height } = element.getBoundingClientRect();
     return height > 0 && left < edge && isShown(element) ? { element, number: Number(own.data), top } : [];
   });
+  // Lines that stick to the top bring numbers of their own.
+  const columns = Map.groupBy(all, ({ element }) => element.parentElement?.parentElement);
+  const [numbers = []] = Array.from(columns.values()).sort((a, b) => b.length - a.length);
   numbers.sort((a, b) => a.top - b.top);
   const steps = numbers.slice(1).map(({ number }, at) => number - (numbers[at]?.number ?? 0));
   const counts =

@@ -149,6 +149,8 @@ export class Walker {
       if (box.height > 0 && this.faded.at(-1)?.contains(element) !== true) this.faded.push(element);
     }
     if (typeof sight === "string" && isDrawnOver(element)) this.writeState(element, parent);
+    if (sight === "hidden" && namesIcon(element))
+      this.tree.items.push([idOf(element), "span", 0, [], ["aria-label", textOf(element).toWellFormed()]], 0);
     if (typeof sight === "string" || isSpeck(element, style, box, sight)) return null;
 
     const block = !/^(inline|contents|ruby|math$)/.test(style.display);
@@ -272,6 +274,15 @@ function isDrawnOver(element: Element): boolean {
   if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|range)$/.test(element.type)) return false;
   return (
     element.checkVisibility() || Array.from(element.labels ?? []).some((label) => label.checkVisibility())
+  );
+}
+
+/** A word or two beside an icon in a table, which only a screen reader says. */
+function namesIcon(element: Element): boolean {
+  const isIcon = (other: Element | null) => other?.matches("svg,i") === true && other.checkVisibility();
+  if (!isIcon(element.previousElementSibling) && !isIcon(element.nextElementSibling)) return false;
+  return (
+    element.checkVisibility() && textOf(element).length <= 30 && element.closest("td,[role$=cell]") !== null
   );
 }
 

@@ -77,13 +77,21 @@ pub fn in_line_numbers<'a>(
             _ => None,
         });
     let gap = |(id, lines): (u32, &[Item])| {
-        let numbers = lines.iter().filter_map(|item| match item {
-            Item::Open(line) => line.attr(":line")?.parse::<usize>().ok(),
-            _ => None,
-        });
-        let numbers: Vec<_> = numbers.collect();
-        let total = numbers.last()?.checked_sub(*numbers.first()?)?.saturating_add(1);
-        (total > numbers.len()).then_some((id, Gap::Lines { found: numbers.len(), total }))
+        // A line without a number may be a new one, or the rest of a wrapped one.
+        let (mut last, mut unnumbered, mut found, mut missing) = (None, 0, 0, 0usize);
+        for item in lines {
+            let Item::Open(line) = item else { continue };
+            let Ok(number) = line.attr(":line")?.parse::<usize>() else {
+                unnumbered += 1;
+                continue;
+            };
+            let between =
+                last.map_or(0, |last: usize| number.saturating_sub(last).saturating_sub(1));
+            found += 1 + between.min(unnumbered);
+            missing = missing.saturating_add(between.saturating_sub(unnumbered));
+            (last, unnumbered) = (Some(number), 0);
+        }
+        (missing > 0).then_some((id, Gap::Lines { found, total: found.saturating_add(missing) }))
     };
     blocks.filter_map(gap).collect()
 }

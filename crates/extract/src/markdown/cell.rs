@@ -47,7 +47,11 @@ impl Cell {
         let width = width.or_else(|| page.attr(node, "width")?.parse().ok());
         let is_picture =
             page.tag(node) == "img" && width.is_some_and(|width| width > MAX_ICON_PIXELS);
+        // The button of a row's menu says nothing about the row.
+        let is_menu =
+            ["aria-haspopup", "aria-expanded"].iter().any(|name| page.attr(node, name).is_some());
         let is_icon = self.has_icons
+            && !is_menu
             && !is_picture
             && name.len() <= MAX_NAME_BYTES
             && page.descendants(node).nth(MAX_ICON_NODES).is_none()

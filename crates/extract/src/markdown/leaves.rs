@@ -86,6 +86,33 @@ impl Walker<'_> {
         true
     }
 
+    /// "Last year" means nothing once a page is kept, so a short line that says no year gets the day that it stands for.
+    pub(super) fn day_of(&mut self, node: NodeId) {
+        const MAX_LINE_NODES: usize = 40;
+        const MAX_LINE_BYTES: usize = 120;
+        let page = self.page;
+        let stamp = page.tag(node).ends_with("time").then(|| page.attr(node, "datetime")).flatten();
+        let Some((day, line)) = stamp.and_then(|stamp| stamp.get(..10)).zip(page.parent(node))
+        else {
+            return;
+        };
+        let is_day = day
+            .bytes()
+            .zip(b"0000-00-00")
+            .all(|(byte, shape)| if *shape == b'-' { byte == b'-' } else { byte.is_ascii_digit() });
+        if !is_day || page.descendants(line).nth(MAX_LINE_NODES).is_some() {
+            return;
+        }
+        let said = visible::text(page, node);
+        let numbers =
+            said.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty());
+        let has_year = numbers.clone().any(|number| number.len() == 4) || numbers.count() > 2;
+        if !has_year && !said.trim().is_empty() && visible::text(page, line).len() <= MAX_LINE_BYTES
+        {
+            self.word(&format!("({day})"));
+        }
+    }
+
     fn word(&mut self, text: &str) {
         if text.trim().is_empty() {
             return;

@@ -179,6 +179,7 @@ impl<'a> Walker<'a> {
             self.line.text(&format!("{sign} "), self.style);
         }
         self.element(node, kind);
+        self.day_of(node);
         if breaks {
             self.end_block();
         }
@@ -221,6 +222,12 @@ impl<'a> Walker<'a> {
             }
             Kind::Item => self.item(node),
             _ if is_flat => self.children(node),
+            // A form may set its labels as headings.
+            Kind::Heading(_)
+                if page.descendants(node).any(|part| self.fields.contains_key(&part)) =>
+            {
+                self.children(node)
+            }
             Kind::Heading(level) => {
                 let text = self.flat(node, Place::Heading);
                 match self.format {

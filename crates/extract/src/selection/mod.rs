@@ -44,6 +44,7 @@ pub(crate) fn choose(page: &Page, survey: &Survey, scores: &Scores) -> Vec<bool>
         _ => {}
     }
     records::keep_every_item(survey, &mut kept);
+    records::keep_odd_items(page, survey, &mut kept);
     if scores.page_type == PageType::Forum {
         threads::keep_every_post(survey, &mut kept);
         threads::keep_replies(survey, &scores.blocks, &mut kept);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use tabreel_page::Page;
 
 use super::kept_sums;
 use super::plain::is_furniture;
@@ -71,6 +72,36 @@ pub(super) fn keep_every_item(survey: &Survey, kept: &mut [bool]) {
             kept[at] |= votes
                 .get(&survey.templates[at])
                 .is_some_and(|&(ayes, all)| all >= 4.0 && ayes >= all * MAJORITY);
+        }
+    }
+}
+
+/// The few rows of a long list that are marked out, as the current or the unread ones are, stay with the rest.
+pub(super) fn keep_odd_items(page: &Page, survey: &Survey, kept: &mut [bool]) {
+    const MIN_LONG_LIST: usize = 12;
+    let mut runs: HashMap<(usize, &str), Vec<Range<usize>>> = HashMap::default();
+    let elements = &survey.cut.elements;
+    for element in elements.iter().skip(1).filter(|element| element.group == element.parent) {
+        if elements[element.parent].blocks.len() >= MIN_LONG_LIST
+            && element.zones & zone::PARAGRAPH == 0
+        {
+            runs.entry((element.parent, page.tag(element.node)))
+                .or_default()
+                .push(element.blocks.clone());
+        }
+    }
+    let chosen = kept_sums(survey, kept);
+    for items in runs.into_values().filter(|items| items.len() >= MIN_LONG_LIST) {
+        let (whole, lost): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| chosen.over(item) > 0.0);
+        let sizes = whole.iter().map(|item| survey.words.over(item));
+        let (least, most) =
+            sizes.fold((f32::MAX, 0.0f32), |(least, most), size| (least.min(size), most.max(size)));
+        // Only where the rows are as alike in size as records are.
+        if lost.len() * 9 <= whole.len() && most <= least * 2.0 {
+            let is_like =
+                |item: &Range<usize>| (least * 0.8..=most * 1.2).contains(&survey.words.over(item));
+            lost.into_iter().filter(is_like).for_each(|item| kept[item].fill(true));
         }
     }
 }

@@ -123,3 +123,9 @@ fn a_search_box_and_a_login_are_not_content() {
         assert!(!read(&in_site(&format!("{text}{forms}"))).content.contains("CLUTTER"));
     }
 }
+
+#[test]
+fn a_label_that_is_set_as_a_heading_keeps_its_value_s_lines() {
+    let form = "<h2><label for=log>Log</label></h2><textarea id=log>Calm.\n  Fog.</textarea>";
+    assert_eq!(full(form, Format::Markdown), "Log:\n\n```\nCalm.\n  Fog.\n```");
+}

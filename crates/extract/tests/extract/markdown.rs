@@ -137,3 +137,12 @@ fn addresses_can_be_left_out() {
         "# Tides\n\n**See** this chart"
     );
 }
+
+#[test]
+fn a_date_without_a_year_gets_its_day() {
+    let line = |said: &str| {
+        full(&format!("<p>Ann wrote <time datetime=2025-03-01T12:00Z>{said}</time>"), Format::Text)
+    };
+    assert_eq!(line("last year"), "Ann wrote last year (2025-03-01)");
+    assert_eq!(line("1 March 2025"), "Ann wrote 1 March 2025");
+}

@@ -156,7 +156,7 @@ fn a_record_is_read_as_it_stands_with_what_its_style_says() {
         "Long keel.\n  Needs depth.",
         "~~£30~~ £24 a night",
         "```diff\n for boat in harbour:\n-    charge(boat, 30)\n+    charge(boat, 24)\n```",
-        "| Stay 1 | Three |\n| Stay 2 | 5 |",
+        "| Stay 1 | Three |\n| Stay 2 | Five |",
     ] {
         assert!(content(&reading).contains(part), "{part}: {}", content(&reading));
     }
