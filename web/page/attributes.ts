@@ -1,12 +1,14 @@
 // An element's attributes as they stand now, and our marks, whose names begin with a colon.
 
+import { isMonospaced } from "./dom";
 import { isSecret } from "./secrets";
 
 const SIGN = /^[-+\u2212]$/;
 
 /** A page cannot set our marks. */
-export function attributesOf(element: Element): string[] {
+export function attributesOf(element: Element, withValue = true): string[] {
   const live = liveValues(element);
+  if (live && !withValue) live.value = null;
   const attributes: string[] = [];
   for (const name of element.getAttributeNames()) {
     if (name === "style" || name === "srcdoc" || name.startsWith("on") || name.startsWith(":")) continue;
@@ -28,7 +30,7 @@ export function marksOfStyle(element: Element, style: CSSStyleDeclaration, attri
   const isEmptyPart = !element.firstChild && /^t[dr]$/.test(element.parentElement?.localName ?? "");
   const mayHaveSign =
     attributes.some((value) => value.length === 1 && SIGN.test(value)) ||
-    ((isEmptyPart || element.localName === "td") && /mono|courier|consol|menlo/i.test(style.fontFamily));
+    ((isEmptyPart || element.localName === "td") && isMonospaced(style));
   const before = mayHaveSign ? getComputedStyle(element, "::before").content.slice(1, -1).trim() : "";
   return SIGN.test(before) ? [...marks, ":before", before] : marks;
 }

@@ -123,6 +123,10 @@ export function isShown(element: Element): boolean {
   return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
+export function isMonospaced({ fontFamily }: CSSStyleDeclaration): boolean {
+  return /mono|courier|consol|menlo|monaco/i.test(fontFamily);
+}
+
 /** Elements made from one template share this. */
 export function kindOf(element: Element): string {
   return `${element.localName}.${element.classList[0]?.replace(/\d+/g, "") ?? ""}`;

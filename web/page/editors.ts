@@ -1,7 +1,17 @@
 // Code editors, terminals and logs: boxes of monospaced lines, often beside a column of their numbers.
 
-import { ancestorsOf, elementsOf, isShown, isWithin, parentOf, queryAll, textOf } from "./dom";
-import { type Assembled, type Copy, PREFORMATTED, textIn } from "./items";
+import {
+  ancestorsOf,
+  elementsOf,
+  isMonospaced,
+  isShown,
+  isWithin,
+  parentOf,
+  queryAll,
+  textOf,
+  textsIn,
+} from "./dom";
+import { type Assembled, BLOCK, type Copy, type Item, type Open, PREFORMATTED, textIn } from "./items";
 import { editorText } from "./probe-link";
 import { isSecret } from "./secrets";
 
@@ -13,24 +23,29 @@ export interface Editor {
 }
 
 const FIELDS = "textarea,[role=textbox],[contenteditable]:not([contenteditable=false])";
-const MONOSPACED = /mono|courier|consol|menlo|monaco/i;
 const LANGUAGE = ["data-language", "data-mode-id", "data-mode", "data-lang"];
 const MOST_FIELDS = 200;
 const editors = new WeakMap<Element, Editor>();
 /** Line numbers, and the hidden fields that hold a copy of the text near the caret. */
-const furniture = new WeakSet<Element>();
+const margins = new WeakSet<Element>();
 
 /** Looks for the lines that go with each field. */
 export function noteEditors(roots: ParentNode[]): void {
+  const searched = new Set<Element>();
+  const isFresh = (frame: Element) => !searched.has(frame) && searched.add(frame);
   for (const field of queryAll(FIELDS, roots).slice(0, MOST_FIELDS)) {
-    if (isSecret(field) || furniture.has(field)) continue;
+    if (isSecret(field) || margins.has(field)) continue;
     const around = Array.from(ancestorsOf(field)).slice(0, 3);
     if (field.childElementCount > 0) {
-      if (around[0] && holdsLines(field)) note({ lines: field, frame: around[0] });
+      const keepsSpaces = getComputedStyle(field).whiteSpaceCollapse !== "collapse";
+      if (around[0] && keepsSpaces && holdsLines(field)) note({ lines: field, frame: around[0] });
     } else if (isProxy(field)) {
-      const editor = around.values().map(editorIn).find(Boolean);
+      const editor = around
+        .values()
+        .map((frame) => (isFresh(frame) ? editorIn(frame) : editors.get(frame)))
+        .find(Boolean);
       if (editor) note(editor);
-      if (editor) furniture.add(field);
+      if (editor) margins.add(field);
     }
   }
 }
@@ -62,11 +77,25 @@ export function hasEditor(holder: Element): boolean {
   return [holder, ...holder.querySelectorAll("div,pre")].some((element) => editors.has(element));
 }
 
-export function isFurniture(element: Element): boolean {
-  return furniture.has(element);
+export function isEditorMargin(element: Element): boolean {
+  return margins.has(element);
 }
 
-export function languageOf({ lines, frame }: Editor): string {
+/** `open` is the opening of its lines' holder. */
+export function asCode(editor: Editor, [id, , , place, attributes]: Open, copy: Copy): Item[] {
+  const [model, language] = [modelOf(editor, copy), languageOf(editor)];
+  const lines = model === null ? linesOf(editor, copy).flatMap(({ items }) => items) : [model];
+  const marks = ["class", language && `language-${language}`, ":editor", ""];
+  return [
+    [0, "pre", BLOCK | PREFORMATTED, place, []],
+    [id, "code", PREFORMATTED, place, [...marks, ...attributes]],
+    ...lines,
+    0,
+    0,
+  ];
+}
+
+function languageOf({ lines, frame }: Editor): string {
   const holders = [lines, ...ancestorsOf(lines)];
   const near = holders.slice(0, holders.indexOf(frame) + 3);
   const said = near.flatMap((holder) => LANGUAGE.flatMap((name) => holder.getAttribute(name) ?? []))[0] ?? "";
@@ -84,11 +113,11 @@ export function linesOf(editor: Editor, copy: Copy): Assembled[] {
     !line.textContent && (box.height > height * 1.9 || line.getAttribute("contenteditable") === "false");
   const numbers = numbersOf(editor);
   const [first, last] = [numbers[0]?.top ?? 0, numbers.at(-1)?.top ?? 0];
-  return drawn.flatMap(({ line, box }) => {
+  return drawn.flatMap(({ line, box }, at) => {
     if (isGap(line, box)) return [];
     const [own, ...rest] = elementsOf(line);
     const inside = own && rest.length > 0 && isNumber(own) ? own : null;
-    if (inside) furniture.add(inside);
+    if (inside) margins.add(inside);
     const number = inside
       ? textOf(inside)
       : numbers.find(({ top }) => Math.abs(top - box.top) < height / 2)?.number;
@@ -97,7 +126,9 @@ export function linesOf(editor: Editor, copy: Copy): Assembled[] {
       .replace(/\n$|\u200b/g, "");
     const continues = number === undefined && last > first && text.trim() !== "";
     const written = continues ? text.trimStart() : `\n${text}`;
-    const mark = [":line", String(number ?? "")];
+    const above = drawn[at - 1]?.box.bottom ?? box.top;
+    const between = box.top - above > height / 2 ? linesBetween(editor, above, box.top) : 0;
+    const mark = [":line", String(number ?? ""), ...(between > 0 ? [":skips", String(between)] : [])];
     return {
       items: [[0, "span", PREFORMATTED, [], mark], written, 0],
       text,
@@ -118,7 +149,12 @@ export function modelOf(editor: Editor, copy: Copy): string | null {
     clientWidth < 1e6 ? clientHeight : 0,
   );
   const room = heights.reduce((a, b) => Math.max(a, b), 0) / lineHeight(editor);
-  const length = text.split("\n").length;
+  const all = text.split("\n");
+  const { length } = all;
+  // Where every line is drawn, only a very long one may be drawn in part.
+  const isAllDrawn =
+    all.filter((line) => /\S/.test(line)).length <= drawn.length && all.every((line) => line.length <= 200);
+  if (isAllDrawn && squeezed.length > drawn.join("").length) return null;
   return agrees && length <= Math.max(room * 1.2 + 2, numbersOf(editor).at(-1)?.number ?? 0) ? text : null;
 }
 
@@ -129,7 +165,7 @@ function note(editor: Editor): void {
       const parent = parentOf(one);
       return parent && isWithin(editor.lines, parent);
     });
-    if (column) furniture.add(column);
+    if (column) margins.add(column);
   }
 }
 
@@ -158,11 +194,23 @@ function holdsLines(holder: Element): boolean {
   const written = children.filter(textOf);
   const [first] = written;
   if (!first || !children.every(({ localName }) => /^(div|pre|li)$/.test(localName))) return false;
-  if (!MONOSPACED.test(getComputedStyle(first).fontFamily) || !isShown(first)) return false;
+  if (!isMonospaced(getComputedStyle(first)) || !isShown(first)) return false;
+  // As code, a text would lose its links and pictures.
+  if (holder.querySelector('a[href]:not([href^="#"],:empty),img[src]:not([src^="data:"])')) return false;
   const lefts = new Set(written.map((line) => Math.round(line.getBoundingClientRect().left)));
   const isLine = (line: Element) =>
     line.querySelectorAll("div,pre").length <= 4 && !line.querySelector(FIELDS);
   return lefts.size === 1 && written.filter(isLine).length > written.length * 0.8;
+}
+
+/** Code that is set between two lines, as the deleted lines of a diff are. */
+function linesBetween({ lines, frame }: Editor, top: number, bottom: number): number {
+  const others = textsIn(frame).flatMap(({ parentElement: holder }) => {
+    if (!holder || lines.contains(holder) || !isMonospaced(getComputedStyle(holder))) return [];
+    const box = holder.getBoundingClientRect();
+    return box.height > 0 && box.top >= top - 1 && box.bottom <= bottom + 1 ? [Math.round(box.top / 4)] : [];
+  });
+  return Math.min(new Set(others).size, Math.round((bottom - top) / lineHeight({ lines, frame })));
 }
 
 function lineHeight({ lines }: Editor): number {

@@ -5,7 +5,7 @@ import { idOf, nextFrame } from "./dom";
 import { editorAround, editorOf, modelOf } from "./editors";
 import { frameElement } from "./frames";
 import { gridAround, isGrid, noteGrid } from "./grid-cells";
-import { type List, Losses } from "./lists";
+import { type List, ListFinder } from "./lists";
 import type { Watch } from "./load-state";
 import type { Rows, Sample, Track as TrackState } from "./messages";
 import { MoreButtons } from "./more";
@@ -25,7 +25,7 @@ export class Gathering {
   private readonly tracks: Track[] = [];
   /** The sideways tracks of scrollers that are gathered downwards. */
   private readonly across: Track[] = [];
-  private readonly losses = new Map<Track, Losses>();
+  private readonly finders = new Map<Track, ListFinder>();
   /** Tracks that have nothing to give. */
   private readonly idle = new Set<Track>();
   private readonly visited = new WeakSet<Element>();
@@ -52,7 +52,7 @@ export class Gathering {
       const isNew = !this.tracks.some((track) => track.element === found.element);
       if (!isNew) continue;
       this.tracks.push(found);
-      if (this.scope?.needs(found, all) === false || (!found.isWindow && isKnown(found.region)))
+      if (this.scope?.needs(found, all) === false || (!found.isWindow && hasModel(found.region)))
         this.idle.add(found);
     }
     return this.tracks.flatMap((track, index) => (this.idle.has(track) ? [] : this.state(index)));
@@ -61,27 +61,29 @@ export class Gathering {
   state(index: number): TrackState {
     const track = this.track(index);
     this.watch.flush();
-    const losses = this.losses.get(track);
-    const current = losses?.current();
+    const finder = this.finders.get(track);
+    const current = finder?.current();
     // Pinned columns have a scroller of their own, which only follows the grid's.
-    const isPart = !current && !track.isWindow && this.isTaken(gridAround(track.element), track);
+    const isPinned =
+      !current && !track.isWindow && this.isGatheredElsewhere(gridAround(track.element), track);
     return {
       ...track.position(),
       track: index,
       sideways: track.sideways,
       element: idOf(track.element),
       feed: track.feed() !== null,
-      hollow: !isPart && track.isHollow(),
-      wide: !isPart && this.sidewaysOf(track) !== null,
-      loses: !isPart && losses?.hasAny === true,
+      hollow: !isPinned && track.isHollow(),
+      wide: !isPinned && this.sidewaysOf(track) !== null,
+      loses: !isPinned && finder?.hasAny === true,
+      redraws: finder?.redraws ?? false,
       list: current?.find() ? current.ids() : null,
-      lists: losses?.lists.map((list) => list.ids()) ?? [],
+      lists: finder?.lists.map((list) => list.ids()) ?? [],
     };
   }
 
   /** Leaves the track's current list, for any other that has shown itself meanwhile. */
   nextList(index: number): TrackState {
-    this.losses.get(this.track(index))?.setAside();
+    this.finders.get(this.track(index))?.setAside();
     return this.state(index);
   }
 
@@ -124,7 +126,7 @@ export class Gathering {
       await track.scrollTo(offset);
     }
     await nextFrame();
-    const list = this.losses.get(track)?.current();
+    const list = this.finders.get(track)?.current();
     if (list && list.across === undefined) await this.tryAcross(list, track);
     const element = list?.find();
     this.watch.flush();
@@ -136,7 +138,7 @@ export class Gathering {
   /** The same rows, with all their columns. */
   async wholeRows(index: number): Promise<Rows | null> {
     const track = this.track(index);
-    const list = this.losses.get(track)?.current();
+    const list = this.finders.get(track)?.current();
     const grid = list?.find();
     if (!grid || !list?.across) return null;
     const walker = this.newWalker();
@@ -201,8 +203,8 @@ export class Gathering {
   }
 
   /** Whether another track has been through this list, and not only along its width. */
-  private isTaken(list: Element | null, by: Track): boolean {
-    return Array.from(this.losses).some(([track, { lists }]) => {
+  private isGatheredElsewhere(list: Element | null, by: Track): boolean {
+    return Array.from(this.finders).some(([track, { lists }]) => {
       const { extent, view } = track.position();
       return track !== by && extent > view + 20 && lists.some((other) => list && other.find() === list);
     });
@@ -231,10 +233,11 @@ export class Gathering {
     this.watch.onChange = () => {};
     if (outer) await this.bringIntoView(track.element, outer);
     this.watch.flush();
-    const losses =
-      this.losses.get(track) ?? new Losses(track, (list) => isKnown(list) || this.isTaken(list, track));
-    this.losses.set(track, losses);
-    this.watch.onChange = (records) => losses.note(records);
+    const finder =
+      this.finders.get(track) ??
+      new ListFinder(track, (list) => hasModel(list) || this.isGatheredElsewhere(list, track));
+    this.finders.set(track, finder);
+    this.watch.onChange = (records) => finder.note(records);
     tell("mark");
     return track;
   }
@@ -261,7 +264,7 @@ export class Gathering {
 }
 
 /** An editor that gives its text need not be scrolled. */
-function isKnown(element: Element): boolean {
+function hasModel(element: Element): boolean {
   const editor = editorAround(element);
   return editor !== undefined && modelOf(editor, new Walker().copy) !== null;
 }

@@ -16,7 +16,7 @@ const noted = new WeakSet<Element>();
 /** Grids that are only the pinned columns of a larger one, or the rest of it. */
 const parts = new WeakSet<Element>();
 
-/** Grids of one height that lie over or against each other are one. */
+/** Grids of one height that lie over each other are one. */
 export function noteSplitGrids(roots: ParentNode[]): void {
   for (const grid of queryAll(GRIDS, roots)) {
     const [next, box] = [grid.nextElementSibling, grid.getBoundingClientRect()];
@@ -25,8 +25,8 @@ export function noteSplitGrids(roots: ParentNode[]): void {
     if (
       Math.abs(top - box.top) > 1 ||
       Math.abs(bottom - box.bottom) > 20 ||
-      left > box.right + 1 ||
-      right < box.left - 1
+      left > box.right - 2 ||
+      right < box.left + 2
     )
       continue;
     parts.add(grid).add(next);
@@ -49,9 +49,16 @@ export function gridAround(element: Element): Element | null {
   return root && hasColumns(piecesOf(root)) ? root : null;
 }
 
+/** Cards have cells too, but one above the other. */
 export function hasColumns(pieces: Piece[]): boolean {
-  const loose = pieces.filter(({ row }) => row === null);
-  return loose.length > 1 || pieces.some(({ cells }) => cells.length > 1);
+  const isRow = ({ cells }: Piece) => {
+    const boxes = cells.slice(0, 4).map((cell) => cell.getBoundingClientRect());
+    return (
+      boxes.length > 1 &&
+      boxes.some(({ left, height }) => height === 0 || Math.abs(left - (boxes[0]?.left ?? 0)) > 3)
+    );
+  };
+  return pieces.filter(({ row }) => row === null).length > 1 || pieces.some(isRow);
 }
 
 export function piecesOf(root: Element): Piece[] {

@@ -14,6 +14,8 @@ interface Cell {
   x: number;
   index: number | null;
   isHeader: boolean;
+  /** Which of the views along the grid's width it was seen in. */
+  view: number;
 }
 
 interface Row {
@@ -33,6 +35,7 @@ export interface GridRow extends Assembled {
 }
 
 const ZONES: Zone[] = ["head", "body", "foot"];
+/** Added to a cell's place, puts it after all that are really in the row. */
 const BEYOND = 1e7;
 /** Edges this near to each other belong to one column. */
 const NEAR = 3;
@@ -58,10 +61,13 @@ export class GridRows {
       // Columns that are pinned on the right lie over others, and come after them all.
       const isLast = own && own.left > frame.left + frame.width / 2 && Math.abs(frame.right - own.right) < 20;
       const cells = piece.cells.flatMap((element) =>
-        cellOf(element, copy(element), isLast ? BEYOND : scrolled),
+        cellOf(element, copy(element), isLast ? BEYOND : scrolled, this.views),
       );
       const [first] = cells;
       if (!first) continue;
+      // Cells that wrap onto a further line of their row come after those of the first.
+      for (const cell of cells)
+        if (first.box.height > 0 && cell.box.top >= first.box.bottom - 1) cell.x += BEYOND * 2;
       const { top, bottom } = own?.height ? own : cells.reduce(lowest, first).box;
       const isHeader = cells.filter((cell) => cell.isHeader).length * 2 > cells.length;
       const stays = holders.sticks(first.element) || (anyScrolls && !holders.scrolls(first.element));
@@ -93,7 +99,14 @@ export class GridRows {
     if (this.views > 1) for (const row of rows) row.cells = row.cells.filter((cell) => !isSpacer(cell, row));
     // Nothing tells where the cells of a blank row belong.
     for (const row of rows) if (row.cells.every(({ items }) => !items.some(isContent))) row.cells = [];
+    // A row that is pinned to the top may be drawn among the others too.
+    const numbered = new Map(
+      rows.flatMap((row) => (row.zone === "body" && row.index !== null ? [[row.index, row]] : [])),
+    );
+    rows = rows.filter((row) => row.zone === "body" || !isCopy(row, numbered.get(row.index ?? -1)));
     if (this.views > 1) rows = keptInStep(rows, isInView);
+    if (getComputedStyle(this.root).direction === "rtl")
+      for (const row of rows) for (const cell of row.cells) cell.x = -cell.x - cell.box.width;
     const columnOf = columnsOf(rows, this.isMerged || rows.some(({ open }) => open[0] === 0));
     const above: (Cell | undefined)[] = [];
     return rows.map((row) => {
@@ -128,9 +141,13 @@ export class GridRows {
   }
 }
 
+export function asTable([id, , , place, attributes]: Open, rows: GridRow[]): Item[] {
+  return [[id, "table", BLOCK, place, attributes], ...rows.flatMap(({ items }) => items), 0];
+}
+
 const EMPTY: Item[] = [[0, "td", BLOCK, [], []], 0];
 
-function cellOf(element: Element, items: Item[], scrolled: number): Cell[] {
+function cellOf(element: Element, items: Item[], scrolled: number, view: number): Cell[] {
   const [open] = items;
   if (typeof open !== "object") return [];
   const isHeader =
@@ -142,7 +159,7 @@ function cellOf(element: Element, items: Item[], scrolled: number): Cell[] {
   items[0] = [open[0], isHeader ? "th" : "td", BLOCK, open[3], attributes];
   const box = element.getBoundingClientRect();
   const index = numberIn(element, "aria-colindex");
-  return [{ element, items, text: textIn(items).trim(), box, x: box.left + scrolled, index, isHeader }];
+  return [{ element, items, text: textIn(items).trim(), box, x: box.left + scrolled, index, isHeader, view }];
 }
 
 /** A cell that is seen again replaces an empty one, and is otherwise known already. */
@@ -152,10 +169,12 @@ function merge(row: Row, cell: Cell, isOnTheRight: boolean): void {
     old.index === cell.index &&
     old.text === cell.text &&
     Math.abs(old.box.left - cell.box.left) < 1;
+  // Between two views a value may have changed, but within one, another text is another cell.
   const isInPlace = (old: Cell) =>
     Math.abs(old.x - cell.x) < NEAR &&
     Math.abs(old.box.width - cell.box.width) < NEAR &&
-    old.index === cell.index;
+    (old.text === cell.text ||
+      (old.index === cell.index && (old.view !== cell.view || !old.text || !cell.text)));
   const isNumbered = (old: Cell) =>
     old.index !== null && old.index === cell.index && (old.text === cell.text || !old.text || !cell.text);
   const known = row.cells.find(isPinned) ?? row.cells.find((old) => isInPlace(old) || isNumbered(old));
@@ -209,6 +228,12 @@ function columnsOf(all: Row[], isMerged: boolean): (cell: Cell, at: number) => n
     return (_, at) => at;
   }
   return count > MOST_COLUMNS ? (_, at) => at : (cell) => columns.get(keyOf(cell)) ?? 0;
+}
+
+function isCopy({ cells }: Row, original: Row | undefined): boolean {
+  return (
+    original !== undefined && cells.every(({ text }) => original.cells.some((cell) => cell.text === text))
+  );
 }
 
 function isContent(item: Item): boolean {

@@ -1,13 +1,15 @@
 // Noticing virtualised lists: those whose rows leave the page as it scrolls.
 
-import { ancestorsOf, elementsOf, idOf, isWithin, kindOf, parentOf, textOf } from "./dom";
-import { editorAround, noteIfCode } from "./editors";
-import { gridAround, noteGrid } from "./grid-cells";
+import { ancestorsOf, elementsOf, idOf, isWithin, kindOf, parentOf, textOf, textsIn } from "./dom";
+import { editorAround, editorOf, noteIfCode } from "./editors";
+import { gridAround, isGrid, noteGrid, piecesOf } from "./grid-cells";
 import { saysLoading } from "./load-state";
 import { isMoreLabel } from "./more-labels";
+import { trackAcross } from "./scrollers";
 import type { Track } from "./track";
 
 const MOST_RECORDS = 400;
+const MOST_TEXTS = 5000;
 /** How many levels of a row may be taken apart one after the other. */
 const DEEPEST = 8;
 
@@ -45,17 +47,24 @@ export class List {
 }
 
 /** Collects what one track's content loses while we scroll it, and finds its lists one after the other. */
-export class Losses {
+export class ListFinder {
   readonly lists: List[] = [];
   hasAny = false;
+  /** A list in it is drawn afresh now and then, with the same rows, as a table of live figures is. */
+  redraws = false;
+  /** How often each text occurred before the track was scrolled. */
+  private readonly before = new Map<string, number>();
   private readonly losses: { from: Node; removed: Element | null }[] = [];
   private isCurrent = false;
 
-  /** `isKnown` says of a list that its text is to be had without this track. */
+  /** `isHadElsewhere` says of a list that its text is to be had without this track. */
   constructor(
     private readonly track: Track,
-    private readonly isKnown: (list: Element) => boolean,
-  ) {}
+    private readonly isHadElsewhere: (list: Element) => boolean,
+  ) {
+    for (const { data } of textsIn(track.region).take(MOST_TEXTS))
+      this.before.set(data, (this.before.get(data) ?? 0) + 1);
+  }
 
   note(records: MutationRecord[]): void {
     const lists = this.lists.map((list) => list.find());
@@ -83,7 +92,8 @@ export class Losses {
 
   /** The list that is being gathered, once one has shown itself. */
   current(): List | null {
-    const found = this.isCurrent ? null : this.search();
+    let found = this.isCurrent ? null : this.search();
+    if (found && this.hasSameRows(found)) [found, this.redraws] = [null, true];
     if (found) this.lists.push(new List(found));
     this.isCurrent ||= found !== null;
     return this.isCurrent ? (this.lists.at(-1) ?? null) : null;
@@ -101,7 +111,7 @@ export class Losses {
     const refused = new Set<Element>();
     const isNew = (list: Element) => {
       const isOld = refused.has(list) || done.some((other) => isWithin(list, other) || isWithin(other, list));
-      if (isOld || this.isKnown(list)) refused.add(list);
+      if (isOld || this.isHadElsewhere(list)) refused.add(list);
       return !refused.has(list);
     };
     const evidence = new Map<Element, Map<string, Map<Element, number>>>();
@@ -145,6 +155,24 @@ export class Losses {
       if (isProven && isNew(this.whole(list))) return this.whole(list);
     }
     return null;
+  }
+
+  /** Whether scrolling has left the list with the rows that it had, each known by a text of its own. */
+  private hasSameRows(list: Element): boolean {
+    const { track, before } = this;
+    const { extent, view } = track.position();
+    if (extent <= view + 20 || editorOf(list) || track.isHollow()) return false;
+    // Its columns may still come and go.
+    if (isGrid(list) && trackAcross(list, track)) return false;
+    const rows = isGrid(list)
+      ? piecesOf(list).map(({ row, cells }) => row ?? cells[0] ?? list)
+      : elementsOf(list);
+    const isOld = (row: Element) => !textOf(row) || textsIn(row).some(({ data }) => before.get(data) === 1);
+    const [then, now] = [
+      before.values().reduce((a, b) => a + b, 0),
+      textsIn(track.region).take(MOST_TEXTS).toArray().length,
+    ];
+    return Math.abs(now - then) <= then / 50 && rows.every(isOld);
   }
 
   private whole(list: Element): Element {

@@ -20,7 +20,7 @@ export type FrameBox = { element: number; backdrop?: Array<number> | null; share
 
 export type Survey = { tracks: Array<Track>; more: boolean };
 
-export type Track = { track: number; offset: number; extent: number; view: number; sideways: boolean; element: number; feed: boolean; hollow: boolean; wide: boolean; loses: boolean; list?: Array<number> | null; lists: Array<Array<number>> };
+export type Track = { track: number; offset: number; extent: number; view: number; sideways: boolean; element: number; feed: boolean; hollow: boolean; wide: boolean; loses: boolean; redraws: boolean; list?: Array<number> | null; lists: Array<Array<number>> };
 
 export type Rows = { items: Array<unknown>; head: Array<unknown>; foot: Array<unknown>; total?: number | null; wide: boolean; frames: Array<FrameBox>; position: Position; next: number; filled: boolean; waiting: boolean; short: boolean; changes: number };
 

@@ -32,10 +32,10 @@ export function findMoreButtons(): MoreButton[] {
   });
   const isWrapper = (outer: Element) =>
     labelled.some(({ button }) => button !== outer && outer.contains(button) && button.matches(CONTROLS));
-  const isPart = (inner: Element) =>
+  const isPinned = (inner: Element) =>
     labelled.some(({ button }) => button !== inner && button.contains(inner) && button.matches(CONTROLS));
   const buttons = labelled.filter(
-    ({ button }) => !isWrapper(button) && (button.matches(CONTROLS) || !isPart(button)),
+    ({ button }) => !isWrapper(button) && (button.matches(CONTROLS) || !isPinned(button)),
   );
   return [
     ...buttons.flatMap(({ button, label, meaning }) => candidateOf(button, label, meaning) ?? []),

@@ -1,7 +1,7 @@
 // What a person sees at some place in a scroller, to hold a read against. It knows nothing of lists.
 
 import { ancestorsOf, isShown, parentOf, textsIn } from "./dom";
-import { isFurniture } from "./editors";
+import { isEditorMargin } from "./editors";
 import { saysLoading } from "./load-state";
 import { isMoreLabel } from "./more-labels";
 import { isSecret } from "./secrets";
@@ -15,7 +15,7 @@ const LONGEST = 80;
 export function textsInView(track: Track, walker: Walker): string[] {
   const view = track.isWindow
     ? new DOMRect(0, 0, innerWidth, innerHeight)
-    : track.element.getBoundingClientRect();
+    : (track.element.clientWidth < 80 ? track.region : track.element).getBoundingClientRect();
   const isSeen = (text: Text) => {
     const holder = text.parentElement ?? parentOf(text);
     if (!holder) return false;
@@ -25,7 +25,7 @@ export function textsInView(track: Track, walker: Walker): string[] {
       Math.min(bottom, view.bottom) - Math.max(top, view.top) > 4;
     const sight = inView && isShown(holder) && walker.sightWithin(holder);
     if (!sight || !showsText(holder, getComputedStyle(holder), sight)) return false;
-    return ![holder, ...ancestorsOf(holder)].some((one) => isFurniture(one) || isSecret(one));
+    return ![holder, ...ancestorsOf(holder)].some((one) => isEditorMargin(one) || isSecret(one));
   };
   const texts = textsIn(track.region)
     .filter(isSeen)

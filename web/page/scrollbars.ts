@@ -2,7 +2,7 @@
 
 import { ancestorsOf, elementsOf, parentOf, textOf } from "./dom";
 
-const THICKEST = 24;
+export const THICKEST = 24;
 
 /** A thin bar with a shorter thumb in it, which calls itself a scrollbar. */
 export function isDrawnScrollbar(bar: Element, sideways: boolean): boolean {
@@ -10,7 +10,9 @@ export function isDrawnScrollbar(bar: Element, sideways: boolean): boolean {
   if (length < 40 || lengthOf(bar, !sideways) > THICKEST) return false;
   const thumb = thumbOf(bar, sideways);
   if (!thumb || lengthOf(thumb, sideways) > length - 4 || textOf(bar)) return false;
-  return /scroll|rail|thumb/i.test([bar.role, bar.getAttribute("class"), thumb.getAttribute("class")].join());
+  // Turning the wheel over a slider would change a value.
+  if (bar.closest("[role=slider]") || bar.querySelector("[role=slider],input")) return false;
+  return /scroll/i.test([bar.role, bar.getAttribute("class"), thumb.getAttribute("class")].join());
 }
 
 export function thumbOf(bar: Element, sideways: boolean): Element | undefined {

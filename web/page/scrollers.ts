@@ -1,22 +1,23 @@
 // Finding what scrolls.
 
-import { ancestorsOf, elementsOf, queryAll, textOf } from "./dom";
+import { ancestorsOf, elementsOf, queryAll, textOf, textsIn } from "./dom";
 import { BOUNDLESS, DrawnTrack } from "./drawn-track";
 import { gridAround, piecesOf } from "./grid-cells";
-import { boxOf, isDrawnScrollbar, scrollbarOf } from "./scrollbars";
+import { boxOf, isDrawnScrollbar, scrollbarOf, THICKEST } from "./scrollbars";
 import { Track, windowScroller } from "./track";
+
+/** With less in it, a box is no list, and the wheel may mean something else there. */
+const FEWEST_TEXTS = 4;
 
 /** Every element that a person could scroll through a fair amount of content, the largest first. */
 export function findScrollers(): Track[] {
   const found = new Map<Element, Track>();
   for (const element of queryAll("*")) {
-    const track = drawnTrackBy(element) ?? nativeTrackOf(element);
+    const track = drawnTrackBy(element) ?? nativeTrackOf(element) ?? bareScrollbarTrack(element);
     if (!track || (found.has(track.element) && !(track instanceof DrawnTrack))) continue;
-    if (
-      track.element.matches("pre,code,textarea,select,html") ||
-      track.element.closest("nav,[role=navigation]")
-    )
+    if (track.element.matches("textarea,select,html") || track.element.closest("nav,[role=navigation]"))
       continue;
+    if (track.element.matches("pre,code") && (track.sideways || !track.isHollow())) continue;
     if (track.element.checkVisibility({ visibilityProperty: true })) found.set(track.element, track);
   }
   const area = ({ element }: Track) => element.clientWidth * element.clientHeight;
@@ -25,8 +26,11 @@ export function findScrollers(): Track[] {
   const isFrame = ({ element }: Track) =>
     drawn.some((track) => track.element !== element && element.contains(track.element)) &&
     getComputedStyle(element).overflowY === "hidden";
+  const isBare = ({ element }: Track) => element.clientWidth <= THICKEST;
+  const boxes = Array.from(found.values()).filter((track) => !isBare(track));
+  const isSpare = (bar: Track) => isBare(bar) && boxes.some(({ element }) => bar.region.contains(element));
   return Array.from(found.values())
-    .filter((track) => track instanceof DrawnTrack || !isFrame(track))
+    .filter((track) => track instanceof DrawnTrack || !(isFrame(track) || isSpare(track)))
     .sort((a, b) => area(b) - area(a));
 }
 
@@ -58,8 +62,17 @@ function drawnTrackBy(bar: Element): Track | null {
     element.scrollHeight > element.clientHeight + 20 &&
     /auto|scroll/.test(getComputedStyle(element).overflowY);
   if ([box, ...queryAll("div", [box]).slice(0, 20), ...elementsOf(box)].some(isNative)) return null;
+  if (textsIn(box).take(FEWEST_TEXTS).toArray().length < FEWEST_TEXTS) return null;
   if (isUpright) return new DrawnTrack(box, false, bar);
   return box.scrollHeight <= box.clientHeight + 20 && gridAround(box) ? new Track(box, false) : null;
+}
+
+/** An empty box that is there only for its scrollbar, by which a script moves the rows beside it. */
+function bareScrollbarTrack(element: Element): Track | null {
+  const { clientWidth, clientHeight } = element;
+  if (clientWidth > THICKEST || clientHeight < 80 || element.scrollHeight < clientHeight + 20) return null;
+  const isBar = /auto|scroll/.test(getComputedStyle(element).overflowY) && !textOf(element);
+  return isBar ? new Track(element, false) : null;
 }
 
 function nativeTrackOf(element: Element): Track | null {

@@ -4,14 +4,15 @@ import { attributesOf, marksOfStyle } from "./attributes";
 import { type Colour, canvasColour } from "./colour";
 import { Disclosures } from "./disclosure";
 import { childrenOf, idOf, parentOf, textOf } from "./dom";
-import { type Editor, editorOf, isFurniture, languageOf, linesOf, modelOf } from "./editors";
-import { GridRows } from "./grid";
+import { asCode, editorOf, isEditorMargin } from "./editors";
+import { asTable, GridRows } from "./grid";
 import { hasColumns, isGrid, noteBodyBelow, piecesOf } from "./grid-cells";
 import { BLOCK, type Copy, type Item, type Open, PREFORMATTED } from "./items";
 import type { FrameBox, Query } from "./messages";
 import { formulaSources } from "./probe-link";
 import { matchesOf } from "./queries";
-import { isSecret } from "./secrets";
+import { isSecret, markSecret } from "./secrets";
+import { standInsFor } from "./stand-ins";
 import { EVERYWHERE, judge, pageSight, type Sight, showsText } from "./visibility";
 
 export interface Tree {
@@ -21,7 +22,7 @@ export interface Tree {
 
 const UNSEEN = /^(style|template|noscript|datalist|defs|symbol|path|desc|param|track|area)$/;
 const FALLBACK_ONLY = /^(video|audio|iframe|frame|embed|progress|meter)$/;
-const STATE = /^(type|id|name|role|checked|value|min|max|aria-(checked|labelledby|valuenow))$/;
+const TYPED_INTO = "textarea,input:not([type=checkbox],[type=radio],[type=range],[type=color])";
 const METADATA = /^(head|title|meta|link|base|source)$/;
 const FORMULA =
   "math,mjx-container,.katex,.katex-display,.MathJax,.MathJax_Display,.MathJax_SVG,.MathJax_CHTML,.mwe-math-element";
@@ -29,6 +30,8 @@ const FORMULA_SOURCE = "math,mjx-assistive-mml,.katex-mathml,.MJX_Assistive_Math
 
 /** A grid in the cell of a grid in a cell is left as it is, which keeps the cost in step with the page. */
 const DEEPEST_GRID = 2;
+/** A smaller one cannot be showing what its fallback says. */
+const SMALLEST_CANVAS = 80;
 
 let pageBackdrop: Colour | null | undefined;
 
@@ -128,7 +131,7 @@ export class Walker {
     const tag = element.localName;
     if (UNSEEN.test(tag) || (element instanceof HTMLInputElement && element.type === "hidden")) return null;
     if (tag === "script" && !/ld\+json|^math\//.test(element.getAttribute("type") ?? "")) return null;
-    if (isFurniture(element) || this.written.has(element)) return null;
+    if (isEditorMargin(element) || this.written.has(element)) return null;
     const level = { element, children: childrenOf(element), next: 0, sight: parent, inFormula };
     // Inside a formula the source is hidden on purpose, and counts as seen.
     if (
@@ -148,18 +151,24 @@ export class Walker {
     if ((sight === "faded" || style.visibility === "hidden") && /\S/.test(element.textContent)) {
       if (box.height > 0 && this.faded.at(-1)?.contains(element) !== true) this.faded.push(element);
     }
-    if (typeof sight === "string" && isDrawnOver(element)) this.writeState(element, parent);
-    if (sight === "hidden" && namesIcon(element))
-      this.tree.items.push([idOf(element), "span", 0, [], ["aria-label", textOf(element).toWellFormed()]], 0);
+    if (typeof sight === "string") {
+      const place = () => placeOf((parentOf(element) ?? element).getBoundingClientRect(), parent);
+      this.tree.items.push(...standInsFor(element, place));
+    }
     if (typeof sight === "string" || isSpeck(element, style, box, sight)) return null;
 
     const block = !/^(inline|contents|ruby|math$)/.test(style.display);
     const flags =
       (block ? BLOCK : 0) | (/^(preserve|break)/.test(style.whiteSpaceCollapse) ? PREFORMATTED : 0);
     const place = style.display === "none" ? [] : placeOf(box, parent);
-    const attributes = attributesOf(element);
+    const isField = tag === "input" || tag === "textarea";
+    if (isField && style.getPropertyValue("-webkit-text-security").match(/disc|circle|square/))
+      markSecret(element);
+    const isUnread = isField && isIllegible(element, style, box, sight);
+    const attributes = attributesOf(element, !isUnread);
     attributes.push(...marksOfStyle(element, style, attributes), ...this.marks(element));
-    if (isSecret(element)) attributes.push(":secret", "");
+    if (isSecret(element))
+      attributes.push(":secret", "", ...((element as HTMLInputElement).value ? [":filled", ""] : []));
     if (tag === "svg" && !element.hasAttribute("aria-label")) {
       const title = element.querySelector(":scope > title");
       if (title) attributes.push("aria-label", textOf(title).toWellFormed());
@@ -172,7 +181,7 @@ export class Walker {
     // An element that is not displayed until it is opened has no telling display; its tag decides.
     const open: Open = [idOf(element), tag, flags, place, attributes];
     const editor = editorOf(element);
-    if (editor?.lines === element) return this.writeCode(editor, open);
+    if (editor?.lines === element) return this.write(asCode(editor, open, this.copy));
     if (tag === "table") noteBodyBelow(element);
     const isTable = isGrid(element) && this.depth < DEEPEST_GRID && this.writeGrid(element, open);
     // What a grid holds besides its cells follows the table.
@@ -182,7 +191,8 @@ export class Walker {
     else if (block && isVacant(element, level.children)) this.vacant.push(element);
     if (FALLBACK_ONLY.test(tag)) level.children = Array.from(element.querySelectorAll("source"));
     if (element instanceof HTMLTextAreaElement) level.children = [new Text(element.value)];
-    if (element.matches("textarea,[contenteditable]") && isSecret(element)) level.children = [];
+    if (isUnread || (element.matches("textarea,[contenteditable]") && isSecret(element))) level.children = [];
+    if (tag === "canvas" && Math.min(box.width, box.height) < SMALLEST_CANVAS) level.children = [];
     return {
       ...level,
       sight: within(element, sight),
@@ -192,15 +202,6 @@ export class Walker {
     };
   }
 
-  /** Only what its drawing shows is written: none of its own words, which nobody sees. */
-  private writeState(field: Element, parent: Sight): void {
-    const all = attributesOf(field);
-    const isShown = (name = "") => STATE.test(name) && (name !== "value" || field.matches("[type=range]"));
-    const attributes = all.filter((_, at) => isShown(all[at - (at % 2)]));
-    const place = placeOf((parentOf(field) ?? field).getBoundingClientRect(), parent);
-    this.tree.items.push([idOf(field), "input", 0, place, attributes], 0);
-  }
-
   private marks(element: Element): string[] {
     if (this.queries.length === 0) return [];
     this.matches ??= this.queries.map((query) => new Set(matchesOf(query)));
@@ -208,33 +209,16 @@ export class Walker {
     return numbers.length > 0 ? [":match", numbers.join(" ")] : [];
   }
 
-  private writeGrid(root: Element, [id, , , place, attributes]: Open): boolean {
+  private writeGrid(root: Element, open: Open): boolean {
     const pieces = piecesOf(root);
     if (!hasColumns(pieces)) return false;
-    const rows = new GridRows(root).add(pieces, this.copy, this.open).finish();
+    this.write(asTable(open, new GridRows(root).add(pieces, this.copy, this.open).finish()));
     for (const { cells } of pieces) for (const cell of cells) this.written.add(cell);
-    const { items } = this.tree;
-    items.push([id, "table", BLOCK, place, attributes]);
-    for (const row of rows) for (const item of row.items) items.push(item);
-    items.push(0);
     return true;
   }
 
-  private writeCode(editor: Editor, [id, , , place, attributes]: Open): null {
-    const model = modelOf(editor, this.copy);
-    const lines = model === null ? linesOf(editor, this.copy).flatMap(({ items }) => items) : [model];
-    const language = languageOf(editor);
-    const { items } = this.tree;
-    items.push([0, "pre", BLOCK | PREFORMATTED, place, []]);
-    items.push([
-      id,
-      "code",
-      PREFORMATTED,
-      place,
-      ["class", language && `language-${language}`, ":editor", "", ...attributes],
-    ]);
-    for (const item of lines) items.push(item);
-    items.push(0, 0);
+  private write(items: Item[]): null {
+    for (const item of items) this.tree.items.push(item);
     return null;
   }
 
@@ -269,21 +253,10 @@ function placeOf({ left, top, width, height }: DOMRect, parent: Sight | null): n
   return [left + (parent?.scrollX ?? 0), top + (parent?.scrollY ?? 0), width, height].map(Math.round);
 }
 
-/** Pages hide the browser's ticks and sliders behind drawings of their own. */
-function isDrawnOver(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|range)$/.test(element.type)) return false;
-  return (
-    element.checkVisibility() || Array.from(element.labels ?? []).some((label) => label.checkVisibility())
-  );
-}
-
-/** A word or two beside an icon in a table, which only a screen reader says. */
-function namesIcon(element: Element): boolean {
-  const isIcon = (other: Element | null) => other?.matches("svg,i") === true && other.checkVisibility();
-  if (!isIcon(element.previousElementSibling) && !isIcon(element.nextElementSibling)) return false;
-  return (
-    element.checkVisibility() && textOf(element).length <= 30 && element.closest("td,[role$=cell]") !== null
-  );
+/** A value that is typed, and that nobody can read. */
+function isIllegible(element: Element, style: CSSStyleDeclaration, box: DOMRect, sight: Sight): boolean {
+  if (!element.matches(TYPED_INTO) || sight.collapsed) return false;
+  return Math.min(box.width, box.height) < 8 || !showsText(element, style, sight);
 }
 
 /** A tracking pixel or a hidden frame, whose alternative text or content nobody sees. */

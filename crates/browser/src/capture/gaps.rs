@@ -81,6 +81,8 @@ pub fn in_line_numbers<'a>(
         let (mut last, mut unnumbered, mut found, mut missing) = (None, 0, 0, 0usize);
         for item in lines {
             let Item::Open(line) = item else { continue };
+            let skipped = line.attr(":skips").and_then(|count| count.parse().ok());
+            missing = missing.saturating_add(skipped.unwrap_or(0));
             let Ok(number) = line.attr(":line")?.parse::<usize>() else {
                 unnumbered += 1;
                 continue;

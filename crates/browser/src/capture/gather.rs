@@ -153,7 +153,9 @@ impl Reader<'_> {
             track = self.script.track(track.number).await?;
         }
         let Track { number, element, hollow, .. } = track;
-        let is_suspect = track.list.is_some() || hollow || track.wide || track.loses && number > 0;
+        let is_suspect = track.list.is_some()
+            || hollow
+            || !track.redraws && (track.wide || track.loses && number > 0);
         let from_start = began_at_start.then_some(first);
         self.walk_lists(track, from_start).await?;
         if is_suspect && Instant::now() < self.until {
@@ -199,7 +201,7 @@ impl Reader<'_> {
                 return Ok(());
             }
             if added > 4.0
-                || grew && !was_virtual
+                || grew && !was_virtual && !track.redraws
                 || !end && track.position.offset > 1.0 && added != 0.0
             {
                 self.warnings.retain(|warning| *warning != Warning::StalledFeed);

@@ -170,6 +170,8 @@ pub struct Track {
     pub wide: bool,
     /// Text has left it while we scrolled.
     pub loses: bool,
+    /// A list in it is drawn afresh now and then, with the same rows.
+    pub redraws: bool,
     /// The virtualised list that is to be gathered, and its ancestors, once one has shown itself.
     pub list: Option<Vec<u32>>,
     /// The same for each list so far.

@@ -7,7 +7,7 @@ use tabreel_browser::Warning;
 use tabreel_browser::act::{FrameSnapshot, look};
 use tabreel_browser::wait::Poll;
 use tabreel_error::ErrorKind;
-use tabreel_script::Step;
+use tabreel_script::{Step, StepKind};
 
 use super::Run;
 use crate::Error;
@@ -41,7 +41,12 @@ impl Run<'_> {
         else {
             return Ok((snapshots, found));
         };
+        let is_endless = warnings.contains(&Warning::EndlessFeed);
         self.heed(warnings)?;
+        // How much of such a feed has come is chance, and no ground for acting on it.
+        if is_endless && matches!(step.kind, StepKind::ForEach { .. }) {
+            return Ok((snapshots, found));
+        }
         let drawn = std::mem::replace(snapshot, whole);
         let frames = finder.indexed_frames(&snapshots);
         let again: Vec<_> = if all {
