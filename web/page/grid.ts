@@ -179,7 +179,8 @@ function merge(row: Row, cell: Cell, isOnTheRight: boolean): void {
     old.index !== null && old.index === cell.index && (old.text === cell.text || !old.text || !cell.text);
   const known = row.cells.find(isPinned) ?? row.cells.find((old) => isInPlace(old) || isNumbered(old));
   if (!known) row.cells.push(cell);
-  else if (isPinned(known) ? isOnTheRight : !known.text) Object.assign(known, cell);
+  else if (isPinned(known) ? isOnTheRight : !known.items.some(isContent) && cell.items.some(isContent))
+    Object.assign(known, cell);
 }
 
 /** Out of view, a row may not have followed the others sideways. It is left for a later view, with all beyond it. */
@@ -201,9 +202,9 @@ function keptInStep(rows: Row[], isInView: (top: number, bottom: number) => bool
 
 /** It kept the room of columns that were not drawn, and that have been seen since. */
 function isSpacer(cell: Cell, row: Row): boolean {
-  if (cell.text || cell.items.length > 2 || cell.index !== null) return false;
+  if (cell.items.some(isContent)) return false;
   const isOver = ({ x, text }: Cell) => text && x > cell.x - NEAR && x < cell.x + cell.box.width - NEAR;
-  return cell.box.width === 0 || row.cells.some(isOver);
+  return (cell.box.width === 0 && cell.box.height > 0) || row.cells.some(isOver);
 }
 
 /** Columns go by their numbers, or by their order if all rows are alike, or else by where they stand. */

@@ -185,7 +185,10 @@ export class ListFinder {
   /** The list in the only element of `removed`'s kind, if `removed` was the whole list rather than a row. */
   private rowsBelow(holder: Element, removed: Element): Element | null {
     const like = elementsOf(holder).filter((child) => kindOf(child) === kindOf(removed) && textOf(child));
-    return like.length === 1 && like[0] && this.holdsRows(like[0]) ? like[0] : null;
+    let inner = like.length === 1 ? like[0] : undefined;
+    for (let depth = 0; inner && depth < 3 && !this.holdsRows(inner); depth++)
+      inner = elementsOf(inner).sort((a, b) => b.childElementCount - a.childElementCount)[0];
+    return inner && this.holdsRows(inner) ? inner : null;
   }
 
   private holdsRows(element: Element): boolean {

@@ -135,3 +135,25 @@ fn what_could_not_be_gathered_is_counted_and_marked() {
         assert!(content(&reading).contains("[Missing: "), "{reading}");
     }
 }
+
+#[test]
+fn a_table_that_is_drawn_afresh_gives_each_row_once() {
+    assert_has_all(&read("/scrollers?by=live", PATIENT), "High ", 200);
+}
+
+#[test]
+fn rows_that_a_bare_scrollbar_moves_are_gathered() {
+    assert_has_all(&read("/scrollers?by=bar", PATIENT), "High ", 200);
+}
+
+#[test]
+fn what_only_looks_like_a_grid_an_editor_or_a_scrollbar_is_read_as_it_is() {
+    let reading = read("/lookalikes", &["--mode", "full"]);
+    assert_has_all(&reading, "Part ", 4);
+    for part in
+        ["| Tar | 3 | Keep dry |", "[the tides](", "Cleats: 5", "[x] Gift wrap", "hoist()\nbelay()"]
+    {
+        assert!(content(&reading).contains(part), "{part}: {}", content(&reading));
+    }
+    assert!(!content(&reading).contains("Unseen"), "{}", content(&reading));
+}

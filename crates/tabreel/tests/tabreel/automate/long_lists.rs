@@ -62,3 +62,11 @@ fn a_loop_stops_at_a_row_that_reads_like_another() {
     assert_eq!(run["failure"]["error_type"], "element_not_found", "{run}");
     assert_eq!(run["steps"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn a_loop_over_an_endless_feed_takes_the_rows_that_were_there_and_warns() {
+    let steps = "steps: [{for_each: Posts, locators: [{selector: article}], steps: [{wait: 1}]}]";
+    let run = run("/feed?total=1000000", steps);
+    assert_eq!(run["steps"].as_array().map(Vec::len), Some(1 + 10), "{run}");
+    assert_eq!(crate::warnings(&run), ["endless_feed"]);
+}
