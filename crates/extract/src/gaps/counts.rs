@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use tabreel_error::WarningKind;
 use tabreel_page::{NodeId, Page};
 
-use super::{Candidates, Gap, Scope};
+use super::{Candidates, Coverage, Gap};
 use crate::grid::{self, number};
 
 /// So many of so many.
@@ -15,8 +15,8 @@ struct Count {
     claimed: usize,
 }
 
-pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
-    let page = scope.page;
+pub(super) fn check(coverage: &Coverage<'_>, candidates: &Candidates) -> Vec<Gap> {
+    let page = coverage.page;
     let (mut gaps, mut done) = (Vec::new(), None);
     for &table in &candidates.grids {
         if done.is_some_and(|outer| page.contains(outer, table))
@@ -25,7 +25,7 @@ pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
             continue;
         }
         done = Some(table);
-        if scope.is_noted(table) || !scope.has(table) {
+        if coverage.is_noted(table) || !coverage.has(table) {
             continue;
         }
         let rows = grid::parts(page, table).rows;
@@ -39,7 +39,11 @@ pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
     for (last, count) in count_sets(page, &candidates.items) {
         let list = page.parent(last).unwrap_or(last);
         let is_told = gaps.iter().take(grids.min(16)).any(|gap| page.contains(gap.node, last));
-        if count.found < count.claimed && !is_told && !scope.is_noted(list) && scope.returns(list) {
+        if count.found < count.claimed
+            && !is_told
+            && !coverage.is_noted(list)
+            && coverage.returns(list)
+        {
             let place = if page.tag(last) == "li" { list } else { last };
             gaps.extend(gap(page, place, count, "items"));
         }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use tabreel_error::WarningKind;
 
-use super::{Gap, Scope};
+use super::{Coverage, Gap};
 use crate::PageType;
 use crate::blocks::zone::{self, Zones};
 use crate::selection::{is_furniture, kept_words};
@@ -23,8 +23,8 @@ const NEVER_CONTENT: Zones = zone::NAVIGATION
     | zone::COMMENTS
     | zone::REVIEWS;
 
-pub(super) fn check(scope: &Scope<'_>, chances: &[f32]) -> Option<Gap> {
-    let (kept, blocks) = (scope.kept?, &scope.cut.blocks);
+pub(super) fn check(coverage: &Coverage<'_>, chances: &[f32]) -> Option<Gap> {
+    let (kept, blocks) = (coverage.kept?, &coverage.cut.blocks);
     let rows = || {
         blocks.iter().zip(kept).zip(chances).map(|((block, &kept), &chance)| (block, kept, chance))
     };
@@ -35,10 +35,11 @@ pub(super) fn check(scope: &Scope<'_>, chances: &[f32]) -> Option<Gap> {
     for (block, is_kept, chance) in rows() {
         if is_kept {
             run = 0;
-        } else if scope.cut.zones(block) & NEVER_CONTENT == 0 && seen.insert(block.counts.digest) {
+        } else if coverage.cut.zones(block) & NEVER_CONTENT == 0 && seen.insert(block.counts.digest)
+        {
             let words = match chance > DOUBT {
                 true => block.counts.words,
-                false if is_furniture(scope.survey, block) => 0,
+                false if is_furniture(coverage.survey, block) => 0,
                 false => block.counts.words - block.link_words,
             };
             (dropped, run) = (dropped + words, run + words);
@@ -48,12 +49,12 @@ pub(super) fn check(scope: &Scope<'_>, chances: &[f32]) -> Option<Gap> {
         }
     }
     // The model knows best where a text ends. On other pages it is less often right.
-    let limit = match scope.page_type {
+    let limit = match coverage.page_type {
         PageType::Article | PageType::Documentation => 1.25,
         PageType::Forum => 1.0,
         _ => 0.5,
     };
-    let returned = kept_words(scope.survey, kept);
+    let returned = kept_words(coverage.survey, kept);
     let all = dropped + returned as u32;
     (dropped >= MIN_WORDS && dropped as f32 >= returned * limit).then_some(Gap {
         node: longest?.1,

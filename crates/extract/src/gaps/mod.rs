@@ -5,17 +5,17 @@
 //! a mark at its place in the content. Nothing here knows a component.
 
 mod counts;
+mod coverage;
 mod dropped;
 mod pagers;
 mod regions;
-mod scope;
 
 use tabreel_error::WarningKind;
 use tabreel_page::{NodeId, Page};
 
 use crate::scoring::{Scores, Survey};
 use crate::{Warning, visible};
-use scope::Scope;
+use coverage::Coverage;
 
 /// Further gaps of one kind get their marks, but no warnings of their own.
 const MAX_WARNINGS_OF_A_KIND: usize = 3;
@@ -57,16 +57,16 @@ struct Candidates {
 /// `kept` is `None` when all of the page is returned.
 pub(crate) fn check(page: &Page, survey: &Survey, scores: &Scores, kept: Option<&[bool]>) -> Found {
     let candidates = Candidates::of(page, survey.cut.has_noscript);
-    let scope = Scope::new(page, survey, scores.page_type, kept, &candidates.noted);
-    let pages = pagers::check(&scope, &candidates);
-    let mut gaps = counts::check(&scope, &candidates);
+    let coverage = Coverage::new(page, survey, scores.page_type, kept, &candidates.noted);
+    let pages = pagers::check(&coverage, &candidates);
+    let mut gaps = counts::check(&coverage, &candidates);
     // A grid with a pager counts the rows of all its pages.
     gaps.retain(|gap| {
-        !pages.gaps.iter().take(16).any(|pager| scope.are_close(gap.node, pager.node))
+        !pages.gaps.iter().take(16).any(|pager| coverage.are_close(gap.node, pager.node))
     });
     gaps.extend(pages.gaps);
-    gaps.extend(regions::check(&scope, &candidates));
-    gaps.extend(dropped::check(&scope, &scores.blocks));
+    gaps.extend(regions::check(&coverage, &candidates));
+    gaps.extend(dropped::check(&coverage, &scores.blocks));
 
     let mut found = Found { next_page: pages.next, totals: pages.totals, ..Found::default() };
     found.marks.extend(candidates.noted.iter().filter_map(|&node| noted(page, node)));

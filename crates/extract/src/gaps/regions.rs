@@ -3,7 +3,7 @@
 use tabreel_error::WarningKind;
 use tabreel_page::{NodeId, Page, Rect};
 
-use super::{Candidates, Gap, Scope};
+use super::{Candidates, Coverage, Gap};
 use crate::kind::Kind;
 use crate::visible;
 
@@ -15,9 +15,9 @@ const MAX_REGIONS: usize = 64;
 /// A region with more words than this has loaded, whatever it says of itself.
 const MAX_LOADING_WORDS: f32 = 12.0;
 
-pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
-    let mut gaps = canvases(scope, &candidates.canvases);
-    gaps.extend(loading(scope, candidates));
+pub(super) fn check(coverage: &Coverage<'_>, candidates: &Candidates) -> Vec<Gap> {
+    let mut gaps = canvases(coverage, &candidates.canvases);
+    gaps.extend(loading(coverage, candidates));
     gaps
 }
 
@@ -29,8 +29,8 @@ fn is_large(rect: Rect) -> bool {
     rect.width.min(rect.height) >= MIN_SIDE && rect.width * rect.height >= MIN_AREA
 }
 
-fn canvases(scope: &Scope<'_>, canvases: &[NodeId]) -> Vec<Gap> {
-    let page = scope.page;
+fn canvases(coverage: &Coverage<'_>, canvases: &[NodeId]) -> Vec<Gap> {
+    let page = coverage.page;
     let large = canvases
         .iter()
         .filter_map(|&canvas| Some((canvas, size(page, canvas).filter(|&rect| is_large(rect))?)));
@@ -46,9 +46,9 @@ fn canvases(scope: &Scope<'_>, canvases: &[NodeId]) -> Vec<Gap> {
         let has_text = |node| Kind::of(page, node) != Kind::Mute;
         if has_text(canvas)
             || layers.any(|&(other, _)| other < canvas || has_text(other))
-            || scope.is_noted(canvas)
-            || !scope.has(canvas)
-            || is_backdrop(scope, canvas, rect)
+            || coverage.is_noted(canvas)
+            || !coverage.has(canvas)
+            || is_backdrop(coverage, canvas, rect)
         {
             continue;
         }
@@ -72,10 +72,10 @@ fn size(page: &Page, canvas: NodeId) -> Option<Rect> {
 }
 
 /// Whether a canvas is decoration: it says so, or the page's text lies over it.
-fn is_backdrop(scope: &Scope<'_>, canvas: NodeId, rect: Rect) -> bool {
+fn is_backdrop(coverage: &Coverage<'_>, canvas: NodeId, rect: Rect) -> bool {
     const NAMES: [&str; 5] = ["background", "backdrop", "particle", "confetti", "decor"];
     const MIN_WORDS_OVER: u32 = 12;
-    let page = scope.page;
+    let page = coverage.page;
     if matches!(page.attr(canvas, "role"), Some("presentation" | "none")) {
         return true;
     }
@@ -96,7 +96,7 @@ fn is_backdrop(scope: &Scope<'_>, canvas: NodeId, rect: Rect) -> bool {
             && (rect.x..rect.x + rect.width).contains(&x)
             && (rect.y..rect.y + rect.height).contains(&y)
     };
-    let mut over = scope.cut.blocks.iter().filter(|block| {
+    let mut over = coverage.cut.blocks.iter().filter(|block| {
         let holder = page.parent(block.last).and_then(|up| page.layout(up));
         holder.is_some_and(|layout| layout.rect.width > 0.0 && is_over(layout.rect))
     });
@@ -105,10 +105,10 @@ fn is_backdrop(scope: &Scope<'_>, canvas: NodeId, rect: Rect) -> bool {
     })
 }
 
-fn loading(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
+fn loading(coverage: &Coverage<'_>, candidates: &Candidates) -> Vec<Gap> {
     const MIN_BONES: usize = 3;
-    let page = scope.page;
-    let words = |node| scope.survey.words.over(&scope.cut.within(page, node));
+    let page = coverage.page;
+    let words = |node| coverage.survey.words.over(&coverage.cut.within(page, node));
     let is_sized = |node| page.layout(node).map(|layout| is_large(layout.rect));
     let busy = candidates.busy.iter().copied().filter(|&node| {
         Kind::of(page, node).is_block()
@@ -139,7 +139,7 @@ fn loading(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
     regions.sort_unstable();
     regions.dedup_by(|inner, outer| page.contains(*outer, *inner));
     regions.retain(|&region| {
-        !scope.is_noted(region) && scope.has(region) && !follows_text(scope, region)
+        !coverage.is_noted(region) && coverage.has(region) && !follows_text(coverage, region)
     });
 
     let advice = if page.is_rendered() {
@@ -161,8 +161,8 @@ fn loading(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
 }
 
 /// What loads late in or under a long text is an advert, or more to read.
-fn follows_text(scope: &Scope<'_>, region: NodeId) -> bool {
+fn follows_text(coverage: &Coverage<'_>, region: NodeId) -> bool {
     const MIN_PROSE: f32 = 250.0;
-    let is_small = scope.page.layout(region).is_none_or(|layout| layout.rect.height < 400.0);
-    is_small && scope.survey.prose.total() > MIN_PROSE
+    let is_small = coverage.page.layout(region).is_none_or(|layout| layout.rect.height < 400.0);
+    is_small && coverage.survey.prose.total() > MIN_PROSE
 }

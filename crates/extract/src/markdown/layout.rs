@@ -1,4 +1,4 @@
-//! Finished blocks to lines: quotes, list items and footnotes as prefixes, and the gaps between.
+//! Finished blocks to lines: quotes, list items and footnotes as prefixes, and the blank lines between.
 
 use crate::Format;
 

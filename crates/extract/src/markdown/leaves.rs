@@ -3,7 +3,7 @@
 use tabreel_page::NodeId;
 
 use super::inline::{self, Place, longest_ticks};
-use super::line::{self, Gap, Line, Style};
+use super::line::{self, Line, Separator, Style};
 use super::listing::{self, Listing, Part};
 use super::{Walker, address, code, maths};
 use crate::kind::Kind;
@@ -117,9 +117,9 @@ impl Walker<'_> {
         if text.trim().is_empty() {
             return;
         }
-        self.line.separate(Gap::Space);
+        self.line.separate(Separator::Space);
         self.line.text(text, self.style);
-        self.line.separate(Gap::Space);
+        self.line.separate(Separator::Space);
     }
 
     /// Plain text has no raised letters, and `105` is not `10^5`.
@@ -137,7 +137,7 @@ impl Walker<'_> {
                 1 => !matches!(text.as_str(), "e" | "o" | "a" | "º" | "ª"),
                 _ => text.contains(is_sign),
             };
-        let has_base = self.line.gap == Gap::None
+        let has_base = self.line.separator == Separator::None
             && self.line.text.ends_with(|c: char| c.is_alphanumeric() || c == ')');
         let has_terms = text.chars().skip(1).any(|c| is_sign(c) && c != '.');
         let (open, close) = match is_power && has_base {
@@ -174,7 +174,7 @@ impl Walker<'_> {
         if self.place != Place::Paragraph {
             for text in text.lines() {
                 self.line.text(text, Style { marks: line::CODE, ..self.style });
-                self.line.separate(Gap::Break);
+                self.line.separate(Separator::Break);
             }
         } else {
             self.fenced(&text, &code::language(self.page, node));

@@ -25,20 +25,20 @@ pub(super) struct Run {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub(super) enum Gap {
+pub(super) enum Separator {
     #[default]
     None,
     Space,
     Break,
 }
 
-/// A gap is written only between two runs, in the style that they share, so no line and no span
+/// A separator is written only between two runs, in the style that they share, so no line and no span
 /// of emphasis begins or ends with one.
 #[derive(Debug, Default)]
 pub(super) struct Line {
     pub text: String,
     pub runs: Vec<Run>,
-    pub gap: Gap,
+    pub separator: Separator,
 }
 
 impl Line {
@@ -55,7 +55,7 @@ impl Line {
             self.push(text.get(start..at).unwrap_or_default(), style, false);
             start = at + c.len_utf8();
             if c.is_whitespace() {
-                self.separate(Gap::Space);
+                self.separate(Separator::Space);
             }
         }
         self.push(text.get(start..).unwrap_or_default(), style, false);
@@ -65,26 +65,26 @@ impl Line {
         self.push(markup, Style { marks: style.marks & !CODE, ..style }, true);
     }
 
-    pub fn separate(&mut self, gap: Gap) {
-        self.gap = self.gap.max(gap);
+    pub fn separate(&mut self, separator: Separator) {
+        self.separator = self.separator.max(separator);
     }
 
     pub fn clear(&mut self) {
         self.text.clear();
         self.runs.clear();
-        self.gap = Gap::None;
+        self.separator = Separator::None;
     }
 
     fn push(&mut self, text: &str, style: Style, is_markup: bool) {
         if text.is_empty() {
             return;
         }
-        let gap = std::mem::take(&mut self.gap);
-        if let Some(last) = self.runs.last().filter(|_| gap != Gap::None) {
+        let separator = std::mem::take(&mut self.separator);
+        if let Some(last) = self.runs.last().filter(|_| separator != Separator::None) {
             let marks = last.style.marks & style.marks;
             let link = style.link.filter(|_| style.link == last.style.link);
-            match gap {
-                Gap::Break => self.append("\n", Style { marks: marks & !CODE, link }, false),
+            match separator {
+                Separator::Break => self.append("\n", Style { marks: marks & !CODE, link }, false),
                 _ => self.append(" ", Style { marks, link }, false),
             }
         }

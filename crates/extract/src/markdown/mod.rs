@@ -30,7 +30,7 @@ pub(crate) use line::is_invisible;
 
 use crate::fields::Field;
 use crate::{Format, Writing};
-use line::{Gap, Line, Style};
+use line::{Line, Separator, Style};
 use walker::Walker;
 
 /// What is written besides the text of the nodes.
@@ -60,7 +60,7 @@ pub(crate) fn from_plain(text: &str) -> String {
         let mut line = Line::default();
         for text in paragraph.lines() {
             line.text(text, Style::default());
-            line.separate(Gap::Break);
+            line.separate(Separator::Break);
         }
         inline::write(&line, &[], inline::Place::Paragraph)
     });

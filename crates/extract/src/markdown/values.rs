@@ -4,7 +4,7 @@ use tabreel_page::NodeId;
 
 use super::Walker;
 use super::inline::Place;
-use super::line::{Gap, Style, is_invisible};
+use super::line::{Separator, Style, is_invisible};
 use crate::fields::{Field, Value};
 
 impl Walker<'_> {
@@ -21,7 +21,7 @@ impl Walker<'_> {
 
     /// Writes a field that has no label beside it.
     pub(super) fn unlabelled(&mut self, field: &Field) {
-        self.line.separate(Gap::Space);
+        self.line.separate(Separator::Space);
         let name = field.name.as_deref().unwrap_or_default();
         if let Value::Tick(state) = field.value {
             self.tick(state);
@@ -33,7 +33,7 @@ impl Walker<'_> {
             }
             self.value(&field.value);
         }
-        self.line.separate(Gap::Space);
+        self.line.separate(Separator::Space);
     }
 
     fn colon(&mut self) {
@@ -45,9 +45,9 @@ impl Walker<'_> {
     fn tick(&mut self, state: Option<bool>) {
         if self.cell.as_ref().is_none_or(|cell| cell.has_ticks) {
             let tick = state.map_or("[-]", |is_ticked| if is_ticked { "[x]" } else { "[ ]" });
-            self.line.separate(Gap::Space);
+            self.line.separate(Separator::Space);
             self.line.markup(tick, Style::default());
-            self.line.separate(Gap::Space);
+            self.line.separate(Separator::Space);
         }
     }
 
@@ -60,11 +60,15 @@ impl Walker<'_> {
             self.end_block();
             return self.fenced(shown.trim_end_matches('\n'), "");
         }
-        self.line.separate(Gap::Space);
+        self.line.separate(Separator::Space);
         for (at, line) in text.lines().enumerate() {
-            self.line.separate(if has_lines && at > 0 { Gap::Break } else { Gap::Space });
+            self.line.separate(if has_lines && at > 0 {
+                Separator::Break
+            } else {
+                Separator::Space
+            });
             self.line.text(line, Style::default());
         }
-        self.line.separate(Gap::Space);
+        self.line.separate(Separator::Space);
     }
 }

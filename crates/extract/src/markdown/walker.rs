@@ -9,7 +9,7 @@ use url::Url;
 use super::cell::Cell;
 use super::inline::{self, Place};
 use super::layout::{Container, Layout};
-use super::line::{self, Gap, Line, Style, is_invisible};
+use super::line::{self, Line, Separator, Style, is_invisible};
 use super::{
     Additions, Footnotes, address, callout, code, data_table, edit_link, listing, maths, spacing,
 };
@@ -114,7 +114,7 @@ impl<'a> Walker<'a> {
         {
             self.end_block();
             self.line.markup("[Missing:", Style::default());
-            self.line.separate(Gap::Space);
+            self.line.separate(Separator::Space);
             self.line.text(what, Style::default());
             self.line.markup("]", Style::default());
             self.end_block();
@@ -208,9 +208,9 @@ impl<'a> Walker<'a> {
             Kind::Break => self.line_break(),
             Kind::Link => self.link(node),
             Kind::Control if page.children(node).next().is_some() => {
-                self.line.separate(Gap::Space);
+                self.line.separate(Separator::Space);
                 self.children(node);
-                self.line.separate(Gap::Space);
+                self.line.separate(Separator::Space);
             }
             Kind::List => {
                 let start =
@@ -254,7 +254,7 @@ impl<'a> Walker<'a> {
             if previous.is_some_and(|previous| spacing::stand_apart(self.page, previous, child))
                 && self.style.marks & line::CODE == 0
             {
-                self.line.separate(Gap::Space);
+                self.line.separate(Separator::Space);
             }
             self.node(child);
             // An icon between two links is not written, and does not join them.
@@ -276,7 +276,7 @@ impl<'a> Walker<'a> {
     pub fn end_block(&mut self) {
         if self.place != Place::Paragraph {
             let follows_bullet = self.bullet_end == Some(self.line.text.len());
-            self.line.separate(if follows_bullet { Gap::Space } else { Gap::Break });
+            self.line.separate(if follows_bullet { Separator::Space } else { Separator::Break });
         } else if !self.line.runs.is_empty() {
             let text = self.take_line();
             self.layout.block(&text);
@@ -298,7 +298,7 @@ impl<'a> Walker<'a> {
         if let Some(cell) = self.cell.as_mut().filter(|_| !text.trim().is_empty())
             && cell.continues_line(self.page, node)
         {
-            self.line.gap = self.line.gap.min(Gap::Space);
+            self.line.separator = self.line.separator.min(Separator::Space);
         }
         if !self.keeps_breaks {
             return self.line.text(text, self.style);
@@ -318,7 +318,11 @@ impl<'a> Walker<'a> {
     }
 
     fn line_break(&mut self) {
-        if self.line.gap == Gap::Break { self.end_block() } else { self.line.separate(Gap::Break) }
+        if self.line.separator == Separator::Break {
+            self.end_block()
+        } else {
+            self.line.separate(Separator::Break)
+        }
     }
 
     fn item(&mut self, node: NodeId) {
@@ -338,7 +342,7 @@ impl<'a> Walker<'a> {
                 && self.page.children(node).next().is_some()
             {
                 self.line.markup(marker.replace('-', "•").trim_end(), Style::default());
-                self.line.separate(Gap::Space);
+                self.line.separate(Separator::Space);
                 self.bullet_end = Some(self.line.text.len());
             }
             self.children(node);

@@ -309,7 +309,9 @@ fn a_ticket_keeps_each_comment_with_its_author_and_time() {
             .unwrap()
             .content;
         for number in 2..=4 {
-            let post = format!("crew{number}x wrote March {number} (2026-03-0{number})\n\nSame on boat {number}");
+            let post = format!(
+                "crew{number}x wrote March {number} (2026-03-0{number})\n\nSame on boat {number}"
+            );
             assert!(content.contains(&post), "{content}");
         }
     }

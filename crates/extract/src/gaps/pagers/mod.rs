@@ -12,7 +12,7 @@ use tabreel_error::WarningKind;
 use tabreel_page::NodeId;
 use url::Url;
 
-use super::{Candidates, Gap, Scope};
+use super::{Candidates, Coverage, Gap};
 use addresses::Addresses;
 
 /// No more signs than this are weighed.
@@ -58,23 +58,26 @@ enum Says {
     },
 }
 
-pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Pages {
-    let page = scope.page;
+pub(super) fn check(coverage: &Coverage<'_>, candidates: &Candidates) -> Pages {
+    let page = coverage.page;
     let addresses = Addresses::of(page);
     // Numbers go first, as they know the next page best: its address may count from 0.
     let mut signs = numbers::find(page, &addresses, &candidates.texts);
-    signs.extend(steps::find(scope, &addresses, &candidates.controls));
-    signs.extend(totals::find(scope));
+    signs.extend(steps::find(coverage, &addresses, &candidates.controls));
+    signs.extend(totals::find(coverage));
     signs.truncate(MAX_SIGNS);
 
     // Each table may have its own pager. Any other signs are about the page as a whole.
     let mut lists: BTreeMap<Option<usize>, Vec<Sign>> = BTreeMap::new();
     for mut sign in signs {
         sign.node = controls::pager_around(page, sign.node).unwrap_or(sign.node);
-        let is_of_content = scope.is_paged_by(sign.node)
-            || (sign.next.is_some() && scope.is_continued_by(sign.node));
-        if is_of_content && !controls::is_in_widget(page, sign.node) && !scope.is_noted(sign.node) {
-            lists.entry(scope.table_before(sign.node)).or_default().push(sign);
+        let is_of_content = coverage.is_paged_by(sign.node)
+            || (sign.next.is_some() && coverage.is_continued_by(sign.node));
+        if is_of_content
+            && !controls::is_in_widget(page, sign.node)
+            && !coverage.is_noted(sign.node)
+        {
+            lists.entry(coverage.table_before(sign.node)).or_default().push(sign);
         }
     }
     if lists.len() > 1
@@ -94,7 +97,7 @@ pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Pages {
             _ => "Use the page's own pager to see the rest.",
         };
         pages.next = pages.next.take().or(next);
-        pages.totals.extend(signs.iter().flat_map(|sign| totals::blocks(scope, sign)));
+        pages.totals.extend(signs.iter().flat_map(|sign| totals::blocks(coverage, sign)));
         let node = signs
             .iter()
             .map(|sign| sign.node)

@@ -4,21 +4,25 @@ use tabreel_page::{NodeId, Page};
 
 use super::addresses::Addresses;
 use super::controls::{self, Direction};
-use super::{Says, Scope, Sign};
+use super::{Coverage, Says, Sign};
 use crate::visible;
 
 /// Of this many controls on either side, one may be the other half of a pair.
 const REACH: usize = 2;
 
-pub(super) fn find(scope: &Scope<'_>, addresses: &Addresses<'_>, all: &[NodeId]) -> Vec<Sign> {
-    let page = scope.page;
+pub(super) fn find(
+    coverage: &Coverage<'_>,
+    addresses: &Addresses<'_>,
+    all: &[NodeId],
+) -> Vec<Sign> {
+    let page = coverage.page;
     let mut signs = Vec::new();
     for (at, &control) in all.iter().enumerate() {
         let near =
             all.get(at.saturating_sub(REACH)..all.len().min(at + REACH + 1)).unwrap_or_default();
         let found = match controls::address(page, control) {
             Some(address) => link(page, addresses, control, address),
-            None => button(scope, control, near)
+            None => button(coverage, control, near)
                 .map(|says| (u64::MAX, Sign { node: control, says, next: None })),
         };
         signs.extend(found.filter(|_| !controls::is_disabled(page, control)));
@@ -66,8 +70,8 @@ fn link(
     Some((rank, Sign { node, says: Says::Later, next: turn.url }))
 }
 
-fn button(scope: &Scope<'_>, node: NodeId, near: &[NodeId]) -> Option<Says> {
-    let page = scope.page;
+fn button(coverage: &Coverage<'_>, node: NodeId, near: &[NodeId]) -> Option<Says> {
+    let page = coverage.page;
     let is_partner = |&other: &NodeId| {
         other != node
             && controls::address(page, other).is_none()
@@ -93,8 +97,8 @@ fn button(scope: &Scope<'_>, node: NodeId, near: &[NodeId]) -> Option<Says> {
             .map(says)
             .or_else(|| follows_disabled().then_some(Says::Later));
     }
-    let table = scope.table_before(node)?;
-    let after_table = scope.cut.within(page, node).start.checked_sub(table + 1)?;
+    let table = coverage.table_before(node)?;
+    let after_table = coverage.cut.within(page, node).start.checked_sub(table + 1)?;
     let direction = (after_table <= 6).then(|| controls::direction(page, node)).flatten()?;
     let is_opposite = |other| controls::direction(page, other).is_some_and(|it| it != direction);
     partners().any(is_opposite).then(|| says(direction))

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use tabreel_page::{NodeId, Page};
 
-use super::{Says, Scope, Sign, controls};
+use super::{Coverage, Says, Sign, controls};
 use crate::blocks::{Block, Form};
 use crate::metadata::calendar;
 use crate::{grid, visible};
@@ -21,17 +21,17 @@ const OF: [&str; 12] =
 /// A number, and the text between it and the one before.
 struct Number<'a> {
     value: usize,
-    gap: &'a str,
+    before: &'a str,
 }
 
-pub(super) fn find(scope: &Scope<'_>) -> Vec<Sign> {
-    let (page, sizes) = (scope.page, OnceCell::new());
+pub(super) fn find(coverage: &Coverage<'_>) -> Vec<Sign> {
+    let (page, sizes) = (coverage.page, OnceCell::new());
     let mut signs = Vec::new();
     let mut read = |node: NodeId, text: &str| {
-        let says = says(page, node, text, &|| sizes.get_or_init(|| list_sizes(scope)));
+        let says = says(page, node, text, &|| sizes.get_or_init(|| list_sizes(coverage)));
         signs.extend(says.map(|says| Sign { node, says, next: None }));
     };
-    for block in scope.cut.blocks.iter().filter(|block| block.counts.digits > 1) {
+    for block in coverage.cut.blocks.iter().filter(|block| block.counts.digits > 1) {
         if block.form == Form::Table {
             // A grid may hold its own pager, in its last row or beside its rows.
             let grid::Parts { rows, others } = grid::parts(page, block.first);
@@ -61,21 +61,21 @@ fn is_short(block: &Block) -> bool {
 }
 
 /// The blocks of a pager that give a number in words.
-pub(super) fn blocks(scope: &Scope<'_>, sign: &Sign) -> Vec<usize> {
+pub(super) fn blocks(coverage: &Coverage<'_>, sign: &Sign) -> Vec<usize> {
     let has_total = |&at: &usize| {
-        let block = &scope.cut.blocks[at];
-        let mut texts = scope
+        let block = &coverage.cut.blocks[at];
+        let mut texts = coverage
             .page
             .range(block.first, block.last)
-            .filter(|&node| controls::control_around(scope.page, node).is_none());
+            .filter(|&node| controls::control_around(coverage.page, node).is_none());
         is_short(block)
             && texts.any(|node| {
-                scope.page.as_text(node).is_some_and(|text| {
+                coverage.page.as_text(node).is_some_and(|text| {
                     text.contains(char::is_numeric) && text.contains(char::is_alphabetic)
                 })
             })
     };
-    let own = scope.cut.within(scope.page, sign.node);
+    let own = coverage.cut.within(coverage.page, sign.node);
     let is_total = own.len() == 1 && matches!(sign.says, Says::Items { .. } | Says::Page { .. });
     own.filter(|at| is_total || has_total(at)).collect()
 }
@@ -107,8 +107,10 @@ fn says<'a>(
             }
         });
     }
-    let [Number { value: part, .. }, Number { value: all, gap }] = numbers[..] else { return None };
-    if part == 0 || part > all || !is_of(gap) || (all >= 1900 && is_date()) {
+    let [Number { value: part, .. }, Number { value: all, before }] = numbers[..] else {
+        return None;
+    };
+    if part == 0 || part > all || !is_of(before) || (all >= 1900 && is_date()) {
         return None;
     }
     let is_in_pager = is_in_pager();
@@ -116,7 +118,7 @@ fn says<'a>(
         if is_in_pager {
             part >= 5 && sizes().contains(&part)
         } else {
-            part >= 10 && OF.contains(&gap) && sizes().last() == Some(&part)
+            part >= 10 && OF.contains(&before) && sizes().last() == Some(&part)
         }
     };
     if is_count() {
@@ -136,62 +138,57 @@ fn says<'a>(
 
 /// The first, the last and the total of a range. Some languages give the total first.
 fn range([one, two, three]: &[Number<'_>; 3]) -> Option<(usize, usize, usize)> {
-    let is_dash =
-        |gap: &str| gap.chars().count() <= 3 && gap.contains(['-', '–', '—', '−', '~', '～', '〜']);
-    let is_word = |gap: &str| {
-        !gap.is_empty() && gap.chars().count() <= 7 && gap.chars().all(char::is_alphabetic)
+    let is_dash = |before: &str| {
+        before.chars().count() <= 3 && before.contains(['-', '–', '—', '−', '~', '～', '〜'])
     };
-    let in_order = ((is_dash(two.gap) || is_word(two.gap)) && is_of(three.gap)).then_some((
-        one.value,
-        two.value,
-        three.value,
-    ));
-    let total_first = (is_dash(three.gap) && two.gap.contains(char::is_alphabetic)).then_some((
-        two.value,
-        three.value,
-        one.value,
-    ));
+    let is_word = |before: &str| {
+        !before.is_empty() && before.chars().count() <= 7 && before.chars().all(char::is_alphabetic)
+    };
+    let in_order = ((is_dash(two.before) || is_word(two.before)) && is_of(three.before))
+        .then_some((one.value, two.value, three.value));
+    let total_first = (is_dash(three.before) && two.before.contains(char::is_alphabetic))
+        .then_some((two.value, three.value, one.value));
     let is_sound =
         |&(first, last, total): &(usize, usize, usize)| 0 < first && first <= last && last <= total;
     in_order.filter(is_sound).or(total_first.filter(is_sound))
 }
 
 /// Whether the text between two numbers may mean "of".
-fn is_of(gap: &str) -> bool {
-    gap == "/"
-        || (gap.contains(char::is_alphabetic)
-            && gap.split_whitespace().count() <= 3
-            && !gap.contains(['.', ':', '|', '%', '·']))
+fn is_of(before: &str) -> bool {
+    before == "/"
+        || (before.contains(char::is_alphabetic)
+            && before.split_whitespace().count() <= 3
+            && !before.contains(['.', ':', '|', '%', '·']))
 }
 
 fn numbers(mut text: &str) -> Vec<Number<'_>> {
     let mut found: Vec<Number<'_>> = Vec::new();
-    while let Some((gap, rest)) =
+    while let Some((before, rest)) =
         text.find(|c: char| c.is_ascii_digit()).and_then(|at| text.split_at_checked(at))
     {
         text = rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let digits = rest.get(..rest.len() - text.len()).unwrap_or_default();
         let value = digits.parse::<usize>().unwrap_or(usize::MAX);
         let is_thousands =
-            digits.len() == 3 && matches!(gap, "," | "." | "'" | "\u{a0}" | "\u{202f}");
+            digits.len() == 3 && matches!(before, "," | "." | "'" | "\u{a0}" | "\u{202f}");
         // Digits among letters are a name, such as that of a commit.
-        if !found.is_empty() && gap.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        if !found.is_empty() && before.bytes().all(|byte| byte.is_ascii_alphabetic()) {
             return Vec::new();
         }
         match found.last_mut().filter(|_| is_thousands) {
             Some(last) => last.value = last.value.saturating_mul(1000).saturating_add(value),
-            None => found.push(Number { value, gap: gap.trim() }),
+            None => found.push(Number { value, before: before.trim() }),
         }
     }
     found
 }
 
 /// How many items each returned list has, and how many rows each table.
-fn list_sizes(scope: &Scope<'_>) -> BTreeSet<usize> {
-    let (page, cut) = (scope.page, scope.cut);
+fn list_sizes(coverage: &Coverage<'_>) -> BTreeSet<usize> {
+    let (page, cut) = (coverage.page, coverage.cut);
     let mut lists: HashMap<(usize, &str), usize> = HashMap::default();
     let mut sizes = BTreeSet::new();
-    let kept = &scope.returned;
+    let kept = &coverage.returned;
     for element in cut.elements.iter().skip(1).filter(|element| kept.over(&element.blocks) > 0.0) {
         *lists.entry((element.parent, page.tag(element.node))).or_default() += 1;
     }
@@ -200,7 +197,7 @@ fn list_sizes(scope: &Scope<'_>) -> BTreeSet<usize> {
         .blocks
         .iter()
         .enumerate()
-        .filter(|&(at, block)| block.form == Form::Table && scope.is_kept(at))
+        .filter(|&(at, block)| block.form == Form::Table && coverage.is_kept(at))
     {
         let rows = grid::parts(page, table.first).rows.into_iter();
         let records = rows.filter(|&row| {

@@ -21,7 +21,7 @@ const ELSEWHERE: Zones = zone::ASIDE
     | zone::COMMENTS;
 const FRAME: Zones = zone::NAVIGATION | zone::HEADER | zone::FOOTER;
 
-pub(super) struct Scope<'a> {
+pub(super) struct Coverage<'a> {
     pub page: &'a Page,
     pub survey: &'a Survey,
     pub cut: &'a Blocks,
@@ -33,7 +33,7 @@ pub(super) struct Scope<'a> {
     noted: &'a [NodeId],
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Coverage<'a> {
     pub fn new(
         page: &'a Page,
         survey: &'a Survey,
