@@ -103,10 +103,14 @@ impl Kind {
     }
 }
 
-/// Whether a canvas holds what it draws as text too, and not just a word on old browsers.
+/// Whether a large canvas holds what it draws as text too, and not just a word on old browsers.
 fn has_fallback(page: &Page, canvas: NodeId) -> bool {
     const REACH: usize = 400;
     const MAX_NOTICE_BYTES: usize = 200;
+    // One that states no size has 300 by 150 pixels.
+    if !crate::visible::canvas_size(page, canvas).is_none_or(crate::visible::is_large) {
+        return false;
+    }
     let texts = page.descendants(canvas).take(REACH).filter_map(|node| page.as_text(node));
     let mut texts = texts.map(str::trim).filter(|text| !text.is_empty());
     texts.next().is_some_and(|first| {

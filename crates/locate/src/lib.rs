@@ -52,7 +52,7 @@ pub use locator::{Kind, Locator, Stability};
 pub use matching::{Purpose, TEST_IDS};
 pub use names::is_same_name;
 pub use noise::is_generated;
-pub use secret::{answers_as_secret, has_secret_form};
+pub use secret::{answers_as_secret, has_secret_form, without_secrets};
 pub use setting::Setting;
 pub use stakes::is_grave;
 pub use tabreel_page::excerpt;

@@ -91,7 +91,9 @@ impl<'a> Labels<'a> {
         Label {
             anchor: anchor.map(|&(text, _)| text).filter(|&text| cell(text) == cell(field)),
             text: texts.iter().map(|(_, text)| *text).collect::<Vec<_>>().join(" "),
-            name: name.filter(|_| texts.is_empty() && !is_in_cell).map(String::from),
+            name: name
+                .filter(|name| texts.is_empty() && !is_in_cell && visible::is_name(name))
+                .map(String::from),
             is_explained: is_in_cell
                 || page.attr(field, "role") == Some("switch")
                 || follows_words(),

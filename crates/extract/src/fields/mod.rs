@@ -1,5 +1,6 @@
 //! What the fields of a page hold, and where in its text each value belongs.
 
+mod code_boxes;
 mod labels;
 mod values;
 

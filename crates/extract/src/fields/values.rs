@@ -2,21 +2,8 @@
 
 use tabreel_page::{NodeId, Page, REDACTED, tags};
 
+use super::code_boxes;
 use crate::visible;
-
-/// What fields call a secret and a question in words does not. Only the letters of a name count.
-const SECRET_NAMES: [&str; 10] = [
-    "passw",
-    "passphrase",
-    "pwd",
-    "onetimecode",
-    "ccnum",
-    "cccsc",
-    "cardnum",
-    "securitycode",
-    "apikey",
-    "clientsecret",
-];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Value {
@@ -36,7 +23,7 @@ pub(super) fn is_field(page: &Page, node: NodeId) -> bool {
     matches!(
         page.attr(node, "role"),
         Some("checkbox" | "switch" | "radio" | "slider" | "spinbutton" | "combobox")
-    )
+    ) || is_withheld(page, node)
 }
 
 pub(crate) fn is_tick(page: &Page, node: NodeId) -> bool {
@@ -50,11 +37,16 @@ pub(super) fn is_password(page: &Page, node: NodeId) -> bool {
     has_type(page, node, "password")
 }
 
+/// Whether a live field has a value that the page's source did not give out.
+pub(super) fn is_withheld(page: &Page, node: NodeId) -> bool {
+    page.mark(node, ":filled").is_some() && page.mark(node, ":secret").is_some()
+}
+
 fn has_type(page: &Page, node: NodeId, kind: &str) -> bool {
     page.attr(node, "type").is_some_and(|own| own.eq_ignore_ascii_case(kind))
 }
 
-/// `None` for a field that is empty, or whose value is never read.
+/// `None` for a field that is empty, or whose value another one gives.
 pub(super) fn of(page: &Page, node: NodeId) -> Option<Value> {
     let attr = |name| page.attr(node, name);
     if is_tick(page, node) {
@@ -65,18 +57,24 @@ pub(super) fn of(page: &Page, node: NodeId) -> Option<Value> {
         };
     }
     // A component's own box shows the value of the field that it keeps out of sight.
-    let is_double = attr("aria-hidden") == Some("true");
-    // One of the boxes of a one-time code.
-    let is_digit = attr("maxlength") == Some("1");
-    if is_double || is_digit || is_password(page, node) || page.mark(node, ":secret").is_some() {
+    if attr("aria-hidden") == Some("true") {
         return None;
     }
-    let scale = || attr("aria-valuetext").or(attr("aria-valuenow"));
+    let secret = || Value::Text(REDACTED.into());
+    if let Some(first) = code_boxes::first_filled(page, node) {
+        return (first == node).then(secret);
+    }
+    if is_password(page, node) || page.mark(node, ":secret").is_some() {
+        let has_value = attr("value").is_some_and(|value| !value.is_empty());
+        return (has_value || is_withheld(page, node)).then(secret);
+    }
+    let said = |name| attr(name).filter(|text| visible::is_name(text));
+    let scale = || said("aria-valuetext").or(said("aria-valuenow"));
     let value = match page.tag(node) {
         "select" => Value::Choice(chosen(page, node)),
         "textarea" if page.children(node).next().is_some() => Value::Text(page.text(node)),
         "input" if has_type(page, node, "range") => {
-            Value::Choice(attr("aria-valuetext").or(attr("value"))?.into())
+            Value::Choice(said("aria-valuetext").or(said("value"))?.into())
         }
         "input" | "textarea" => Value::Text(attr("value")?.into()),
         _ if page.descendants(node).nth(24).is_some() => return None,
@@ -108,19 +106,9 @@ fn chosen(page: &Page, select: NodeId) -> String {
 /// A saved page has no marks, so what a field asks for and what it holds have to tell.
 pub(super) fn without_secret(page: &Page, field: NodeId, value: Value, label: &str) -> Value {
     let Value::Text(text) = &value else { return value };
-    let names = ["name", "id", "autocomplete", "placeholder", "aria-label"];
-    let names: Vec<_> =
-        names.iter().filter_map(|name| page.attr(field, name)).chain([label]).collect();
-    let question = names.join(" ");
-    let letters: String = question.to_lowercase().matches(char::is_alphabetic).collect();
-    let is_asked = SECRET_NAMES.iter().any(|name| letters.contains(name))
-        || (text.len() <= 4 && ["cvv", "cvc"].iter().any(|name| letters.contains(name)));
-    let is_line = !text.trim().contains('\n');
-    if is_line
-        && (is_asked || tabreel_locate::answers_as_secret(&question.replace(['_', '-'], " "), text))
-    {
-        Value::Text(REDACTED.into())
-    } else {
-        value
-    }
+    // A text area's placeholder is advice, such as "Do not paste passwords here".
+    let placeholder = (page.tag(field) != "textarea").then_some("placeholder");
+    let names = ["name", "id", "autocomplete", "aria-label"].into_iter().chain(placeholder);
+    let names: Vec<_> = names.filter_map(|name| page.attr(field, name)).chain([label]).collect();
+    Value::Text(tabreel_locate::without_secrets(&names.join(" "), text))
 }

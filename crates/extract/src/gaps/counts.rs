@@ -96,8 +96,10 @@ fn count_rows(page: &Page, table: NodeId, rows: &[NodeId]) -> Option<Count> {
     Some(Count { found, claimed: stated.max(reached)? })
 }
 
-/// A live page's tree lacks the columns that are hidden, so a few that are absent prove nothing.
+/// A live page's tree lacks the columns that are hidden, so a few that are absent prove nothing, unless
+/// they are at the ends of a grid that is wide enough to scroll.
 fn count_columns(page: &Page, table: NodeId, rows: &[NodeId]) -> Option<Count> {
+    const MIN_SCROLLED: usize = 6;
     let claimed = number(page, table, "aria-colcount")?;
     let (mut indexes, mut widest) = (BTreeSet::new(), 0);
     let mut widths: HashMap<usize, usize> = HashMap::default();
@@ -118,8 +120,9 @@ fn count_columns(page: &Page, table: NodeId, rows: &[NodeId]) -> Option<Count> {
     // What scrolling leaves out lies to the left and the right of one run of columns.
     let holes =
         indexes.iter().zip(indexes.iter().skip(1)).filter(|&(one, next)| next - one > 1).count();
-    (found > 0 && missing >= 2 && missing * 4 >= claimed && (holes <= 1 || missing > found))
-        .then_some(Count { found, claimed })
+    let lacks_ends = holes == 0 && indexes.len() >= MIN_SCROLLED;
+    let lacks_many = missing >= 2 && missing * 4 >= claimed && (holes <= 1 || missing > found);
+    (found > 0 && (lacks_ends || lacks_many)).then_some(Count { found, claimed })
 }
 
 #[derive(Default)]

@@ -50,6 +50,7 @@ struct Candidates {
     skeletons: Vec<NodeId>,
     /// Links and buttons.
     controls: Vec<NodeId>,
+    inputs: Vec<NodeId>,
     /// Runs of text that are not blank.
     texts: Vec<NodeId>,
 }
@@ -96,6 +97,7 @@ impl Candidates {
                     continue;
                 }
                 "canvas" => found.canvases.push(node),
+                "input" => found.inputs.push(node),
                 "a" | "button" => found.controls.push(node),
                 _ => {}
             }

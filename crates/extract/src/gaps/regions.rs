@@ -1,15 +1,12 @@
 //! Large regions that show something and hold no text: canvases, and what is still loading.
 
 use tabreel_error::WarningKind;
-use tabreel_page::{NodeId, Page, Rect};
+use tabreel_page::{NodeId, Rect};
 
 use super::{Candidates, Coverage, Gap};
 use crate::kind::Kind;
-use crate::visible;
+use crate::visible::{self, canvas_size, is_large};
 
-/// In CSS pixels. A sparkline or a spinner is smaller.
-const MIN_SIDE: f32 = 100.0;
-const MIN_AREA: f32 = 40_000.0;
 /// No more regions of one kind than this are looked at.
 const MAX_REGIONS: usize = 64;
 /// A region with more words than this has loaded, whatever it says of itself.
@@ -25,15 +22,11 @@ pub(super) fn is_skeleton(class: &str) -> bool {
     class.contains("keleton") || class.contains("shimmer")
 }
 
-fn is_large(rect: Rect) -> bool {
-    rect.width.min(rect.height) >= MIN_SIDE && rect.width * rect.height >= MIN_AREA
-}
-
 fn canvases(coverage: &Coverage<'_>, canvases: &[NodeId]) -> Vec<Gap> {
     let page = coverage.page;
-    let large = canvases
-        .iter()
-        .filter_map(|&canvas| Some((canvas, size(page, canvas).filter(|&rect| is_large(rect))?)));
+    let large = canvases.iter().filter_map(|&canvas| {
+        Some((canvas, canvas_size(page, canvas).filter(|&rect| is_large(rect))?))
+    });
     let large: Vec<_> = large.take(MAX_REGIONS).collect();
     let mut gaps = Vec::new();
     for &(canvas, rect) in &large {
@@ -61,14 +54,6 @@ fn canvases(coverage: &Coverage<'_>, canvases: &[NodeId]) -> Vec<Gap> {
         });
     }
     gaps
-}
-
-fn size(page: &Page, canvas: NodeId) -> Option<Rect> {
-    let side =
-        |name| page.attr(canvas, name)?.trim_end_matches("px").parse::<u16>().ok().map(f32::from);
-    let stated =
-        || Some(Rect { width: side("width")?, height: side("height")?, ..Rect::default() });
-    page.layout(canvas).map(|layout| layout.rect).or_else(stated)
 }
 
 /// Whether a canvas is decoration: it says so, or the page's text lies over it.

@@ -7,6 +7,7 @@ use tabreel_page::{NodeId, Page, Rect, tags};
 use crate::visible;
 
 const MAX_ICON_NODES: usize = 24;
+const MIN_ICON_PIXELS: f32 = 4.0;
 const MAX_ICON_PIXELS: f32 = 64.0;
 const MAX_NAME_BYTES: usize = 120;
 
@@ -32,8 +33,10 @@ impl Cell {
             let title = page.child_elements(node).take(2).find(|&part| page.tag(part) == "title");
             page.as_text(page.children(title?).next()?)
         };
-        let names =
-            ["aria-label", "alt", "title"].into_iter().filter_map(|name| page.attr(node, name));
+        // A tooltip can be seen, so it may be longer.
+        let spoken = page.attr(node, "aria-label").filter(|name| visible::is_name(name));
+        let names = ["alt", "title"].into_iter().filter_map(|name| page.attr(node, name));
+        let names = spoken.into_iter().chain(names);
         let name = names.chain(drawn_title()).map(str::trim).find(|name| !name.is_empty())?;
         let is_wordless = |part: NodeId| {
             // The glyphs of icon fonts are no text.
@@ -55,6 +58,7 @@ impl Cell {
             && !is_picture
             && name.len() <= MAX_NAME_BYTES
             && page.descendants(node).nth(MAX_ICON_NODES).is_none()
+            && is_drawn(page, node)
             && visible::nodes(page, node).all(is_wordless);
         let is_said = || {
             let text = self.text.get_or_init(|| {
@@ -76,4 +80,12 @@ impl Cell {
                 && left.y < right.y + right.height
         })
     }
+}
+
+/// A live page's source gives a screen reader's word for an icon as a `span` with no layout.
+fn is_drawn(page: &Page, icon: NodeId) -> bool {
+    let mut boxes = page.subtree(icon).filter_map(|part| page.layout(part));
+    !page.is_rendered()
+        || (page.tag(icon) == "span" && page.layout(icon).is_none())
+        || boxes.any(|it| it.rect.width.min(it.rect.height) >= MIN_ICON_PIXELS)
 }

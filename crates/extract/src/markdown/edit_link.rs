@@ -5,6 +5,7 @@ use tabreel_page::{NodeId, Page, tags};
 use crate::visible;
 
 const MAX_NODES: usize = 24;
+const EDIT: &str = "edit bearbeiten ändern modifier éditer editar modifica bewerken edytuj redigera править редактировать 编辑 編輯 編集 편집 ✎ ✏";
 
 /// Whether an inline element is such a link, or holds only those. It is in a heading or just after one.
 pub(super) fn is_edit_link(page: &Page, node: NodeId, is_in_heading: bool) -> bool {
@@ -25,11 +26,19 @@ pub(super) fn is_edit_link(page: &Page, node: NodeId, is_in_heading: bool) -> bo
     let is_bracketed = words().next().is_some_and(|(_, first)| first.starts_with('['));
     let is_named =
         visible::class_words(page, node).any(|word| matches!(word, "edit" | "editsection"));
+    let says_edit = words().all(|(_, text)| EDIT.split(' ').any(|it| it == text.to_lowercase()));
+    let is_all = || {
+        let heading = page.ancestors(node).find(|&up| tags::HEADINGS.contains(&page.tag(up)));
+        heading.is_some_and(|up| visible::texts(page, up).all(|(it, _)| page.contains(node, it)))
+    };
     is_named
         || links().any(|(_, address)| {
             let has =
                 |word| address.split(|c: char| !c.is_ascii_alphabetic()).any(|part| part == word);
-            has("edit") && (is_bracketed || has("section"))
+            // A page about editing needs no query or number to say what is edited.
+            let has_target = address.contains(|c: char| c == '?' || c.is_ascii_digit());
+            has("edit")
+                && (is_bracketed || has("section") || (says_edit && has_target && !is_all()))
         })
 }
 

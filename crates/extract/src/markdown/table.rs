@@ -1,6 +1,6 @@
 //! Data tables as grids. Tables that only lay a page out are read as the blocks they hold.
 
-use tabreel_page::{NodeId, Page};
+use tabreel_page::{NodeId, Page, tags};
 
 use super::inline::Place;
 use super::{Format, Walker};
@@ -65,6 +65,8 @@ impl Walker<'_> {
         let mut grid = Vec::new();
         for (at, row) in rows.iter().enumerate() {
             let mut cells: Vec<String> = Vec::new();
+            let is_wordless =
+                at > 0 && !row.cells.iter().any(|&cell| visible::has_text(page, cell));
             for (position, &cell) in row.cells.iter().enumerate() {
                 while let Some((_, text)) = above.get(cells.len()).filter(|(end, _)| *end > at)
                     && spend(1)
@@ -82,7 +84,10 @@ impl Walker<'_> {
                 if header.is_some_and(|header| page.contains(header, cell)) {
                     self.skip = &|_| false;
                 }
-                let text = self.cell(cell, row.is_header, selects && position == 0);
+                // The arrows and funnels beside a column's name are controls, and so is a row of filters.
+                let has_controls = (row.is_header && visible::has_text(page, cell))
+                    || (is_wordless && has_control(page, cell));
+                let text = self.cell(cell, has_controls, selects && position == 0);
                 self.skip = skip;
 
                 let (start, down) = (cells.len(), grid::number(page, cell, "rowspan").unwrap_or(1));
@@ -119,14 +124,13 @@ impl Walker<'_> {
         grid
     }
 
-    fn cell(&mut self, cell: NodeId, is_header: bool, selects: bool) -> String {
+    fn cell(&mut self, cell: NodeId, has_controls: bool, selects: bool) -> String {
         if self.page.as_text(cell).is_some() {
             self.place = Place::Cell;
             self.node(cell);
             return self.flat(cell, Place::Cell);
         }
-        // The arrows and funnels beside a column's name are controls.
-        let has_icons = !(selects || (is_header && visible::has_text(self.page, cell)));
+        let has_icons = !(selects || has_controls);
         self.cell = Some(super::cell::Cell::new(cell, has_icons, !selects));
         self.place = Place::Cell;
         self.icon(cell);
@@ -134,6 +138,14 @@ impl Walker<'_> {
         self.cell = None;
         text
     }
+}
+
+fn has_control(page: &Page, cell: NodeId) -> bool {
+    page.subtree(cell).any(|node| {
+        page.tag(node) == "button"
+            || page.attr(node, "role") == Some("button")
+            || tags::is_field(page.tag(node))
+    })
 }
 
 fn rows(page: &Page, nodes: impl Iterator<Item = NodeId>) -> Vec<Row> {

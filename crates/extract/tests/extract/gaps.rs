@@ -123,3 +123,26 @@ fn much_dropped_text_is_a_gap() {
         extract(&parse(&html), &Options { mode: Mode::Full, ..Options::default() }).unwrap();
     assert!(kinds(&everything).is_empty());
 }
+
+#[test]
+fn a_small_canvas_s_fallback_is_not_read() {
+    let saved = "<p>Landings</p><canvas width=1 height=1><p>Unseen</p></canvas>";
+    assert_eq!(full(saved, Format::Text), "Landings");
+    let drawn = "<p>Landings</p><canvas width=640 height=300 box='0 0 9 9'><p>Unseen</p></canvas>";
+    assert_eq!(read_live(drawn).content, "Landings");
+}
+
+#[test]
+fn one_column_that_is_absent_from_the_end_of_a_wide_grid_is_a_gap() {
+    let without = |absent: usize| {
+        let row = |tag: &str| {
+            let columns = (1..=14).filter(|&at| at != absent);
+            columns.map(|at| format!("<{tag} aria-colindex={at}>Tide {at}")).collect::<String>()
+        };
+        format!("<table role=grid aria-colcount=14><tr>{}<tr>{}</table>", row("th"), row("td"))
+    };
+    check(&without(14), &["1 of 14 columns"]);
+    check(&without(1), &["1 of 14 columns"]);
+    check(&without(5), &[]);
+    check(&without(0).replace("colindex=14", "colindex=14 hidden"), &[]);
+}

@@ -123,6 +123,9 @@ fn plain_text_marks_powers() {
 fn edit_links_stay_out_of_headings() {
     let link = "<span><span>[</span><a href='/w?action=edit&section=1'>Bearbeiten</a><span>]</span></span>";
     check(&format!("<h2>Ebbe{link}</h2><div><h2>Flut</h2>{link}</div>"), "## Ebbe\n\n## Flut");
+    check("<h2>Ebb <a href='/edit?s=1'>edit</a></h2>", "## Ebb");
+    check("<h2>Ebbe <a href=/teile/7/edit>Ändern</a></h2>", "## Ebbe");
+    check("<h2>Boat <a href=/7/edit>Tern</a></h2>", "## Boat [Tern](https://example.org/7/edit)");
     check("<h2>How to <a href=/edit>edit</a></h2>", "## How to [edit](https://example.org/edit)");
 }
 

@@ -115,3 +115,35 @@ fn another_article_and_the_pages_of_dropped_comments_are_no_gap() {
         assert_eq!((kinds(&document), &document.next_page), (vec![], &None), "{end}");
     }
 }
+
+#[test]
+fn a_page_s_number_beside_two_buttons_is_read_in_any_language() {
+    for pager in [
+        "<span>Seite 1 von 6</span><button disabled>Zurück</button><button>Weiter</button>",
+        "<button>Edellinen</button><p>Sivu 2 / 6</p><button>Seuraava</button>",
+        "<p>Strona 6 z 6</p><div><button><svg/></button><button disabled><svg/></button></div>",
+        "<button>Previous</button> Page <input value=2> of 6 <button>Next</button>",
+        "<button>Geri</button><div>Sayfa</div><div><input value=2></div><div>/ 6</div><button>İleri</button>",
+    ] {
+        check("", &format!("<div>{pager}</div>"), "5 of 6 pages", None);
+    }
+    let items = repeat(8, |at| format!("<li>Das Boot {at} liegt am Nordkai und wartet auf Wind"));
+    let pager = "<div><button disabled>Zurück</button> 1 von 6 <button>Vor</button></div>";
+    assert_eq!(missing(&read(&format!("<ul>{items}</ul>{pager}"))), ["5 of 6 pages"]);
+}
+
+#[test]
+fn wizards_galleries_and_chosen_rows_are_no_pagers() {
+    let bar = |text| format!("<div><p>{text}</p><button>Zurück</button><button>Vor</button></div>");
+    for text in ["Schritt 2 von 3", "2 von 10 gewählt", "3 of 5 people found this helpful"] {
+        assert_eq!(kinds(&list("", &bar(text))), [""; 0], "{text}");
+    }
+    for part in [
+        "<div><label>Boat <input></label></div>",
+        "<div><img src=a.png></div>",
+        "<div>A fine harbour, say our guests</div>",
+    ] {
+        let html = format!("{}<div>{}</div>{}", paragraphs(2), part.repeat(5), bar("2 / 5"));
+        assert_eq!(kinds(&read(&html)), [""; 0], "{part}");
+    }
+}

@@ -192,3 +192,31 @@ fn a_file_loses_its_line_numbers_and_a_table_with_code_stays_a_table() {
         assert!(full(&format!("<table>{rows}</table>"), Format::Markdown).starts_with('|'));
     }
 }
+
+#[test]
+fn an_icon_has_a_size_and_a_short_name() {
+    let content = read_live(
+        "<table><tr><th>Boat<th>State
+        <tr><td>Tern<td><i title=Afloat box='0 0 16 16'></i>
+        <tr><td>Skua<td><i box='0 0 16 16'></i><span aria-label=Sunk></span>
+        <tr><td>Auk<td><span aria-label=UNSEEN box='0 0 0 16'></span><i title=UNSEEN></i>
+        <tr><td>Gull<td><i aria-label='UNSEEN words that go on to make a sentence' box='0 0 16 16'></i></table>",
+    )
+    .content;
+    assert!(content.contains("| Tern | Afloat |\n| Skua | Sunk |"), "{content}");
+    assert!(!content.contains("UNSEEN"), "{content}");
+}
+
+#[test]
+fn a_row_of_empty_filters_is_no_row() {
+    let table = |value: &str| {
+        let button = "<button aria-label='Open Filter Menu'></button>";
+        let filters = format!("<th><input value='{value}'>{button}<th><input>{button}");
+        full(
+            &format!("<table><tr><th>Boat<th>Berth<tr>{filters}<tr><td>Tern<td>B4</table>"),
+            Format::Text,
+        )
+    };
+    assert_eq!(table(""), "Boat\tBerth\nTern\tB4");
+    assert_eq!(table("Te"), "Boat\tBerth\nTe\nTern\tB4");
+}

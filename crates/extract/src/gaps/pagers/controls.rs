@@ -67,11 +67,13 @@ pub(super) fn is_in_widget(page: &Page, node: NodeId) -> bool {
 
 /// The link or button that a run of text is in.
 pub(super) fn control_around(page: &Page, text: NodeId) -> Option<NodeId> {
-    page.ancestors(text).take(3).find(|&up| {
-        matches!(page.tag(up), "a" | "button")
-            || matches!(page.attr(up, "role"), Some("button" | "link"))
-            || (page.tag(up) == "li" && page.attr(up, "tabindex").is_some())
-    })
+    page.ancestors(text).take(3).find(|&up| is_control(page, up))
+}
+
+pub(super) fn is_control(page: &Page, node: NodeId) -> bool {
+    matches!(page.tag(node), "a" | "button")
+        || matches!(page.attr(node, "role"), Some("button" | "link"))
+        || (page.tag(node) == "li" && page.attr(node, "tabindex").is_some())
 }
 
 /// Where a link leads, unless it only runs a script.

@@ -1,6 +1,7 @@
 //! Signs that the content is one page of several: a total, a row of numbers, or a step to the next.
 
 mod addresses;
+mod bars;
 mod controls;
 mod numbers;
 mod steps;
@@ -34,7 +35,8 @@ struct Sign {
 /// In the order of how much each tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Says {
-    /// "1 of 5", with nothing to say that it is about pages. It counts only beside another sign.
+    /// "1 of 5", with nothing to say that it is about pages. It counts only beside another sign,
+    /// or in a bar of buttons.
     Perhaps {
         page: usize,
         pages: usize,
@@ -64,7 +66,7 @@ pub(super) fn check(coverage: &Coverage<'_>, candidates: &Candidates) -> Pages {
     // Numbers go first, as they know the next page best: its address may count from 0.
     let mut signs = numbers::find(page, &addresses, &candidates.texts);
     signs.extend(steps::find(coverage, &addresses, &candidates.controls));
-    signs.extend(totals::find(coverage));
+    signs.extend(totals::find(coverage, &candidates.inputs));
     signs.truncate(MAX_SIGNS);
 
     // Each table may have its own pager. Any other signs are about the page as a whole.

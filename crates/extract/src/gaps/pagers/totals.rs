@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use tabreel_page::{NodeId, Page};
 
-use super::{Coverage, Says, Sign, controls};
+use super::{Coverage, Says, Sign, bars, controls};
 use crate::blocks::{Block, Form};
 use crate::metadata::calendar;
 use crate::{grid, visible};
@@ -24,13 +24,24 @@ struct Number<'a> {
     before: &'a str,
 }
 
-pub(super) fn find(coverage: &Coverage<'_>) -> Vec<Sign> {
+pub(super) fn find(coverage: &Coverage<'_>, inputs: &[NodeId]) -> Vec<Sign> {
     let (page, sizes) = (coverage.page, OnceCell::new());
     let mut signs = Vec::new();
     let mut read = |node: NodeId, text: &str| {
         let says = says(page, node, text, &|| sizes.get_or_init(|| list_sizes(coverage)));
+        let says = says.map(|says| match says {
+            Says::Perhaps { page, pages }
+                if bars::turns_pages(coverage, node, text, page, pages) =>
+            {
+                Says::Page { page, pages }
+            }
+            _ => says,
+        });
         signs.extend(says.map(|says| Sign { node, says, next: None }));
     };
+    for (node, text) in inputs.iter().filter_map(|&input| around_input(page, input)) {
+        read(node, &text);
+    }
     for block in coverage.cut.blocks.iter().filter(|block| block.counts.digits > 1) {
         if block.form == Form::Table {
             // A grid may hold its own pager, in its last row or beside its rows.
@@ -52,6 +63,26 @@ pub(super) fn find(coverage: &Coverage<'_>) -> Vec<Sign> {
         }
     }
     signs
+}
+
+/// "Page [2] of 5": the smallest element with a field's number and another, and its text with both.
+fn around_input(page: &Page, input: NodeId) -> Option<(NodeId, String)> {
+    const MAX_NODES: usize = 48;
+    let value = page.attr(input, "value").filter(|value| value.parse::<u32>().is_ok())?;
+    if !matches!(page.attr(input, "type"), None | Some("text" | "number" | "tel")) {
+        return None;
+    }
+    let holders = page.ancestors(input).take(4);
+    let mut holders = holders.take_while(|&up| page.descendants(up).nth(MAX_NODES).is_none());
+    let holder = holders
+        .find(|&up| visible::texts(page, up).any(|(_, text)| text.contains(char::is_numeric)))?;
+    let texts = visible::nodes(page, holder).filter_map(|node| match node == input {
+        true => Some(value),
+        false => {
+            visible::text_of(page, node).filter(|_| controls::control_around(page, node).is_none())
+        }
+    });
+    Some((holder, texts.collect::<Vec<_>>().join(" ")))
 }
 
 fn is_short(block: &Block) -> bool {

@@ -1,15 +1,15 @@
 //! Whether typed text is a secret: by its field, or by its own form, which is the same in any language.
 
-use tabreel_page::NodeId;
+mod asking;
+
+use tabreel_page::{NodeId, REDACTED};
 
 use crate::{Dom, has_phrase};
+use asking::{asks_for_code, asks_for_secret};
 
 /// How the tokens of well-known services begin.
 const TOKEN_STARTS: &str =
     "ghp_ gho_ ghs_ github_pat_ glpat- sk- sk_ rk_ xox AKIA ASIA AIza eyJ hf_ npm_ pypi-";
-/// Parts of the names that markup gives to a field for a one-time code.
-const CODE_MARKS: &str =
-    "otp 2fa mfa verif token sms onetime one-time one_time twofactor two_factor";
 
 impl Dom<'_> {
     pub fn takes_as_secret(&self, field: NodeId, text: &str) -> bool {
@@ -20,29 +20,43 @@ impl Dom<'_> {
             && text.bytes().all(|byte| byte.is_ascii_digit());
         self.is_secret(field)
             || is_bare_code
-            || is_code_for(&marks.join(" "), text)
+            || asks_for_code(&marks.join(" "), text)
             || has_secret_form(text)
     }
 }
 
-/// The same for the answer to a prompt.
+/// The same for the answer to a prompt, which may be anything that is called a PIN.
 pub fn answers_as_secret(question: &str, text: &str) -> bool {
-    ["password", "passcode", "pin", "secret"].iter().any(|word| has_phrase(question, word))
-        || is_code_for(question, text)
-        || has_secret_form(text)
+    has_phrase(question, "pin") || asks_for_secret(question, text) || has_secret_form(text)
+}
+
+/// A field's value as it may be shown. `names` is all that the field is called.
+pub fn without_secrets(names: &str, text: &str) -> String {
+    if asks_for_secret(names, text) || has_secret_form(text) {
+        return REDACTED.into();
+    }
+    // In a longer text, what only looks random is more often a commit or a checksum.
+    let mut is_in_key = false;
+    let lines = text.split('\n').filter_map(|line| {
+        let was_in_key = is_in_key;
+        let is_key = was_in_key || (line.contains("-----BEGIN") && line.contains("PRIVATE KEY"));
+        is_in_key = is_key && !line.contains("-----END");
+        if is_key || is_card(line.trim()) {
+            return (!was_in_key).then(|| REDACTED.to_owned());
+        }
+        let is_end = |c: char| !(c.is_ascii_alphanumeric() || "-_.".contains(c));
+        let words = line.split_inclusive(is_end).map(|piece| {
+            let word = piece.trim_end_matches(is_end);
+            if is_known_token(word) { piece.replace(word, REDACTED) } else { piece.to_owned() }
+        });
+        Some(words.collect())
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// A payment card's number, or a token.
 pub fn has_secret_form(text: &str) -> bool {
     is_card(text.trim()) || is_token(text.trim())
-}
-
-/// A few digits alone may as well be a postcode.
-fn is_code_for(marks: &str, text: &str) -> bool {
-    let (digits, marks) = (text.replace([' ', '-'], ""), marks.to_lowercase());
-    (4..=10).contains(&digits.len())
-        && digits.bytes().all(|byte| byte.is_ascii_digit())
-        && CODE_MARKS.split(' ').any(|mark| marks.contains(mark))
 }
 
 /// By its length, its issuer's first digit and Luhn's check digit.
@@ -73,11 +87,14 @@ fn is_token(text: &str) -> bool {
             && part.bytes().filter(u8::is_ascii_digit).count() > 1;
         part.len() >= 20 && is_mixed && changes * 3 >= part.len()
     };
-    let is_known = TOKEN_STARTS.split(' ').any(|start| text.starts_with(start))
-        && text.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+    text.bytes().all(is_plain)
+        && (is_known_token(text) || text.split(['-', '_', '.']).any(is_random))
+}
+
+fn is_known_token(text: &str) -> bool {
     text.len() >= 20
-        && text.bytes().all(is_plain)
-        && (is_known || text.split(['-', '_', '.']).any(is_random))
+        && TOKEN_STARTS.split(' ').any(|start| text.starts_with(start))
+        && text.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
 }
 
 #[cfg(test)]
