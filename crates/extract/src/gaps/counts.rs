@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use tabreel_error::WarningKind;
 use tabreel_page::{NodeId, Page};
 
-use super::{Candidates, Gap, Scope};
+use super::{Candidates, Coverage, Gap};
 use crate::grid::{self, number};
 
 /// So many of so many.
@@ -15,8 +15,8 @@ struct Count {
     claimed: usize,
 }
 
-pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
-    let page = scope.page;
+pub(super) fn check(coverage: &Coverage<'_>, candidates: &Candidates) -> Vec<Gap> {
+    let page = coverage.page;
     let (mut gaps, mut done) = (Vec::new(), None);
     for &table in &candidates.grids {
         if done.is_some_and(|outer| page.contains(outer, table))
@@ -25,7 +25,7 @@ pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
             continue;
         }
         done = Some(table);
-        if scope.is_noted(table) || !scope.has(table) {
+        if coverage.is_noted(table) || !coverage.has(table) {
             continue;
         }
         let rows = grid::parts(page, table).rows;
@@ -39,7 +39,11 @@ pub(super) fn check(scope: &Scope<'_>, candidates: &Candidates) -> Vec<Gap> {
     for (last, count) in count_sets(page, &candidates.items) {
         let list = page.parent(last).unwrap_or(last);
         let is_told = gaps.iter().take(grids.min(16)).any(|gap| page.contains(gap.node, last));
-        if count.found < count.claimed && !is_told && !scope.is_noted(list) && scope.returns(list) {
+        if count.found < count.claimed
+            && !is_told
+            && !coverage.is_noted(list)
+            && coverage.returns(list)
+        {
             let place = if page.tag(last) == "li" { list } else { last };
             gaps.extend(gap(page, place, count, "items"));
         }
@@ -92,8 +96,10 @@ fn count_rows(page: &Page, table: NodeId, rows: &[NodeId]) -> Option<Count> {
     Some(Count { found, claimed: stated.max(reached)? })
 }
 
-/// A live page's tree lacks the columns that are hidden, so a few that are absent prove nothing.
+/// A live page's tree lacks the columns that are hidden, so a few that are absent prove nothing, unless
+/// they are at the ends of a grid that is wide enough to scroll.
 fn count_columns(page: &Page, table: NodeId, rows: &[NodeId]) -> Option<Count> {
+    const MIN_SCROLLED: usize = 6;
     let claimed = number(page, table, "aria-colcount")?;
     let (mut indexes, mut widest) = (BTreeSet::new(), 0);
     let mut widths: HashMap<usize, usize> = HashMap::default();
@@ -114,8 +120,9 @@ fn count_columns(page: &Page, table: NodeId, rows: &[NodeId]) -> Option<Count> {
     // What scrolling leaves out lies to the left and the right of one run of columns.
     let holes =
         indexes.iter().zip(indexes.iter().skip(1)).filter(|&(one, next)| next - one > 1).count();
-    (found > 0 && missing >= 2 && missing * 4 >= claimed && (holes <= 1 || missing > found))
-        .then_some(Count { found, claimed })
+    let lacks_ends = holes == 0 && indexes.len() >= MIN_SCROLLED;
+    let lacks_many = missing >= 2 && missing * 4 >= claimed && (holes <= 1 || missing > found);
+    (found > 0 && (lacks_ends || lacks_many)).then_some(Count { found, claimed })
 }
 
 #[derive(Default)]
