@@ -13,7 +13,7 @@ import {
 } from "./dom";
 import { type Assembled, BLOCK, type Copy, type Item, type Open, PREFORMATTED, textIn } from "./items";
 import { editorText } from "./probe-link";
-import { isSecret } from "./secrets";
+import { holdsSecret } from "./secrets";
 
 export interface Editor {
   /** Its children are the lines. */
@@ -34,7 +34,7 @@ export function noteEditors(roots: ParentNode[]): void {
   const searched = new Set<Element>();
   const isFresh = (frame: Element) => !searched.has(frame) && searched.add(frame);
   for (const field of queryAll(FIELDS, roots).slice(0, MOST_FIELDS)) {
-    if (isSecret(field) || margins.has(field)) continue;
+    if (holdsSecret(field) || margins.has(field)) continue;
     const around = Array.from(ancestorsOf(field)).slice(0, 3);
     if (field.childElementCount > 0) {
       const keepsSpaces = getComputedStyle(field).whiteSpaceCollapse !== "collapse";

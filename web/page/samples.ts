@@ -4,7 +4,7 @@ import { ancestorsOf, isShown, parentOf, textsIn } from "./dom";
 import { isEditorMargin } from "./editors";
 import { saysLoading } from "./load-state";
 import { isMoreLabel } from "./more-labels";
-import { isSecret } from "./secrets";
+import { holdsSecret } from "./secrets";
 import type { Track } from "./track";
 import { showsText } from "./visibility";
 import type { Walker } from "./walker";
@@ -25,7 +25,7 @@ export function textsInView(track: Track, walker: Walker): string[] {
       Math.min(bottom, view.bottom) - Math.max(top, view.top) > 4;
     const sight = inView && isShown(holder) && walker.sightWithin(holder);
     if (!sight || !showsText(holder, getComputedStyle(holder), sight)) return false;
-    return ![holder, ...ancestorsOf(holder)].some((one) => isEditorMargin(one) || isSecret(one));
+    return ![holder, ...ancestorsOf(holder)].some((one) => isEditorMargin(one) || holdsSecret(one));
   };
   const texts = textsIn(track.region)
     .filter(isSeen)

@@ -16,10 +16,9 @@ const ASKS =
 /** Once a field has held a secret it stays one, also after "Show password" has changed its type. */
 export function markSecret(field: Element): void {
   holders.add(field);
-  withheld.add(field);
 }
 
-/** Whether a field's value must stay in the page. */
+/** Whether a read must leave a field's value out. */
 export function holdsSecret(field: Element): boolean {
   const isLine = field instanceof HTMLInputElement && /^(text|password|tel|number)$/.test(field.type);
   if ((isLine || field instanceof HTMLTextAreaElement) && !withheld.has(field)) {
@@ -33,7 +32,7 @@ export function holdsSecret(field: Element): boolean {
     const isPin = said.includes(" pin ") && /^\d{4}$/.test(value);
     if (isCard || isPin || NAMES_SECRET.test(said.replace(ORDINARY, ""))) withheld.add(field);
   }
-  return withheld.has(field);
+  return withheld.has(field) || isSecret(field);
 }
 
 /** Whether a field counts as a password when it is located and fingerprinted. */

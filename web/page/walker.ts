@@ -11,7 +11,7 @@ import { BLOCK, type Copy, type Item, type Open, PREFORMATTED } from "./items";
 import type { FrameBox, Query } from "./messages";
 import { formulaSources } from "./probe-link";
 import { matchesOf } from "./queries";
-import { isSecret, markSecret } from "./secrets";
+import { holdsSecret, markSecret } from "./secrets";
 import { standInsFor } from "./stand-ins";
 import { EVERYWHERE, judge, pageSight, type Sight, showsText } from "./visibility";
 
@@ -165,9 +165,10 @@ export class Walker {
     if (isField && style.getPropertyValue("-webkit-text-security").match(/disc|circle|square/))
       markSecret(element);
     const isUnread = isField && isIllegible(element, style, box, sight);
-    const attributes = attributesOf(element, !isUnread);
+    const isWithheld = holdsSecret(element);
+    const attributes = attributesOf(element, !isUnread && !isWithheld);
     attributes.push(...marksOfStyle(element, style, attributes), ...this.marks(element));
-    if (isSecret(element))
+    if (isWithheld)
       attributes.push(":secret", "", ...((element as HTMLInputElement).value ? [":filled", ""] : []));
     if (tag === "svg" && !element.hasAttribute("aria-label")) {
       const title = element.querySelector(":scope > title");
@@ -191,7 +192,7 @@ export class Walker {
     else if (block && isVacant(element, level.children)) this.vacant.push(element);
     if (FALLBACK_ONLY.test(tag)) level.children = Array.from(element.querySelectorAll("source"));
     if (element instanceof HTMLTextAreaElement) level.children = [new Text(element.value)];
-    if (isUnread || (element.matches("textarea,[contenteditable]") && isSecret(element))) level.children = [];
+    if (isUnread || isWithheld) level.children = [];
     if (tag === "canvas" && Math.min(box.width, box.height) < SMALLEST_CANVAS) level.children = [];
     return {
       ...level,

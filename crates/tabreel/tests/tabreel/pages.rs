@@ -151,6 +151,7 @@ fn a_record_is_read_as_it_stands_with_what_its_style_says() {
     for part in [
         "Boat: Tern",
         "Side: South",
+        "Gate code: [secret]",
         "[x] Paid",
         "[ ] Power",
         "Long keel.\n  Needs depth.",
