@@ -55,12 +55,21 @@ pub async fn execute(
         (_, None) => return Err(Error::invalid("the step has no element", "Name one.")),
         (Action::Scroll(None), Some(attempt)) => attempt.give(Input::Reveal).await?,
         (Action::Hover, Some(attempt)) => attempt.give(Input::Hover).await?,
-        (Action::Click { double }, Some(attempt)) => {
-            attempt.give(Input::Click { count: 1 + u8::from(*double) }).await?
+        (
+            Action::Back
+            | Action::Forward
+            | Action::Reload
+            | Action::Drag(_)
+            | Action::Amend { .. }
+            | Action::Type(_),
+            _,
+        ) => return Err(Error::invalid("", "")),
+        (Action::Click(click), Some(attempt)) => {
+            attempt.give(Input::Click { count: 1 + u8::from(click.double) }).await?
         }
         (Action::Fill(text), Some(attempt)) => fill(attempt, text, secrets).await?,
-        (Action::Select { option, renamed }, Some(attempt)) => {
-            dropdown::select(attempt, renamed.option_for(option)).await?
+        (Action::Select { options, renamed, .. }, Some(attempt)) => {
+            dropdown::select(attempt, renamed.option_for(&options.concat())).await?
         }
         (Action::Check(wanted), Some(attempt)) => check(attempt, wanted).await?,
         (Action::Upload(_), Some(attempt)) => upload(attempt, files).await?,

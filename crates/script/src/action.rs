@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use tabreel_locate::Purpose;
 
 use crate::form::Shape::*;
-use crate::form::{Form, TEXTS, aimed, form, may, must};
+use crate::form::{Field, Form, TEXTS, aimed, form, may, must};
+use crate::gesture::{Click, Drag, MODIFIERS};
 use crate::value::{given, switch, text, texts};
 
 /// In a script, any text in it may hold `{{variables}}`.
@@ -16,9 +17,18 @@ use crate::value::{given, switch, text, texts};
 #[rustfmt::skip]
 pub enum Action {
     Navigate(String),
-    Click { double: bool },
+    Back,
+    Forward,
+    Reload,
+    Click(Click),
+    Drag(Drag),
     Fill(String),
-    Select { option: String, renamed: Renamed },
+    /// Puts the text in place of a phrase of what a field holds, or else after all of it.
+    Amend { text: String, phrase: Option<String> },
+    /// Key by key, at the caret.
+    Type(String),
+    /// `is_list`: these are to be all that is chosen. A single option is added to those of a list that takes several.
+    Select { options: Vec<String>, is_list: bool, renamed: Renamed },
     /// The text reads as true or false.
     Check(String),
     Hover,
@@ -40,12 +50,30 @@ impl Renamed {
     }
 }
 
+const AT: Field = may("at", Pair, "`[x, y]` in pixels, from the element's top left corner.");
+const HELD: Field =
+    may("modifiers", Either(&[Words(MODIFIERS), List(&Words(MODIFIERS))]), "Keys to hold down.");
+const APPEND: Field = may("append", Switch, "Keep the field's text, and add to its end.");
+const REPLACE: Field = may("replace", Text, "Keep the field's text, except for this phrase.");
+
 #[rustfmt::skip]
 pub const ACTIONS: &[Form] = &[
     form("navigate", Text, "Opens this address, which may be relative.", &[]),
-    aimed("click", Text, "Clicks an element.", &[may("double", Switch, "Click twice.")]),
-    aimed("fill", Text, "Replaces a field's text.", &[must("value", Text, "The text.")]),
-    aimed("select", Text, "Chooses from a list, native or not, waiting for the option.", &[must("value", Text, "The option's visible text."), may("renamed", Named(&Text), "For a value whose option the site has renamed, the new text.")]),
+    form("back", Anything, "Goes back one page.", &[]),
+    form("forward", Anything, "Goes forward one page.", &[]),
+    form("reload", Anything, "Loads the page again, unless that would send a form again.", &[]),
+    aimed("click", Text, "Clicks an element.", &[may("double", Switch, "Click twice."), AT, HELD]),
+    aimed("right_click", Text, "Clicks an element with the other button.", &[AT, HELD]),
+    aimed("drag", Text, "Drags an element to another, or by a distance.", &[
+        may("to", Either(&[Text, Locator, List(&Locator)]), "Where to drop it: a description, or locators."),
+        may("to_within", Text, "Some text of the row or section that `to` is in."),
+        may("to_at", Pair, "`[x, y]` in `to`. Default: its middle."),
+        may("by", Pair, "`[dx, dy]` in pixels, in place of `to`."),
+        AT,
+    ]),
+    aimed("fill", Text, "Replaces what a field, an editor, a slider or a date picker holds.", &[must("value", Text, "The text, number or date."), APPEND, REPLACE]),
+    aimed("type", Text, "Types key by key at the caret.", &[may("value", Text, "The text. Without this, the step's own text is typed wherever the focus is."), APPEND, REPLACE]),
+    aimed("select", Text, "Chooses from a list, native or not, waiting for the option.", &[must("value", TEXTS, "The option's visible text, or a list of all that are to be chosen."), may("renamed", Named(&Text), "For a value whose option the site has renamed, the new text.")]),
     aimed("check", Text, "Ticks a box or a radio button, unless it is ticked.", &[may("value", Text, "False unticks it.")]),
     aimed("uncheck", Text, "Unticks a box.", &[]),
     aimed("hover", Text, "Moves the pointer onto an element.", &[]),
@@ -61,12 +89,26 @@ impl Action {
         let (said, value) = (text(&step[verb]), text(&step["value"]));
         Some(match verb {
             "navigate" => Self::Navigate(said),
-            "click" => Self::Click { double: switch(&step["double"]) == Some(true) },
-            "fill" => Self::Fill(value),
+            "back" => Self::Back,
+            "forward" => Self::Forward,
+            "reload" => Self::Reload,
+            "click" | "right_click" => Self::Click(Click::read(verb, step)),
+            "drag" => Self::Drag(Drag::read(step)),
+            "fill" | "type" => {
+                let text = if verb == "type" && step["value"].is_null() { said } else { value };
+                match given(&step["replace"]).filter(|phrase| !phrase.is_empty()) {
+                    phrase @ Some(_) => Self::Amend { text, phrase },
+                    None if switch(&step["append"]) == Some(true) => Self::append(text),
+                    None if verb == "type" => Self::Type(text),
+                    None => Self::Fill(text),
+                }
+            }
             "select" => {
                 let renamed = step["renamed"].as_object().into_iter().flatten();
                 let renamed = Renamed(renamed.map(|(old, new)| (old.clone(), text(new))).collect());
-                Self::Select { option: value, renamed }
+                let is_list = step["value"].is_array();
+                let options = if is_list { texts(&step["value"]) } else { vec![value] };
+                Self::Select { options, is_list, renamed }
             }
             "check" => Self::Check(given(&step["value"]).unwrap_or("true".into())),
             "uncheck" => Self::check(false),
@@ -86,10 +128,24 @@ impl Action {
     pub fn written(&self, element: &str) -> Value {
         match self {
             Self::Navigate(address) => json!({ "navigate": address }),
-            Self::Click { double: false } => json!({ "click": element }),
-            Self::Click { double: true } => json!({ "click": element, "double": true }),
+            Self::Back => json!({ "back": true }),
+            Self::Forward => json!({ "forward": true }),
+            Self::Reload => json!({ "reload": true }),
+            Self::Click(click) => click.written(element),
+            Self::Drag(drag) => drag.written(element),
             Self::Fill(text) => json!({ "fill": element, "value": text }),
-            Self::Select { option, .. } => json!({ "select": element, "value": option }),
+            Self::Amend { text, phrase: None } => {
+                json!({ "fill": element, "value": text, "append": true })
+            }
+            Self::Amend { text, phrase } => {
+                json!({ "fill": element, "value": text, "replace": phrase })
+            }
+            Self::Type(text) if element.is_empty() => json!({ "type": text }),
+            Self::Type(text) => json!({ "type": element, "value": text }),
+            Self::Select { options, is_list: true, .. } => {
+                json!({ "select": element, "value": options })
+            }
+            Self::Select { options, .. } => json!({ "select": element, "value": options.concat() }),
             Self::Check(wanted) => match switch(&json!(wanted)) {
                 Some(true) => json!({ "check": element }),
                 Some(false) => json!({ "uncheck": element }),
@@ -109,9 +165,11 @@ impl Action {
     /// What its element is looked for as. None if it never has one.
     pub fn purpose(&self) -> Option<Purpose> {
         Some(match self {
-            Self::Navigate(_) | Self::Dialog { .. } => return None,
-            Self::Click { .. } | Self::Hover | Self::Press(_) => Purpose::Click,
-            Self::Fill(_) => Purpose::Fill,
+            Self::Navigate(_) | Self::Back | Self::Forward | Self::Reload | Self::Dialog { .. } => {
+                return None;
+            }
+            Self::Click(_) | Self::Drag(_) | Self::Hover | Self::Press(_) => Purpose::Click,
+            Self::Fill(_) | Self::Amend { .. } | Self::Type(_) => Purpose::Fill,
             Self::Select { .. } => Purpose::Select,
             Self::Check(_) => Purpose::Check,
             Self::Scroll(_) => Purpose::Read,
@@ -120,25 +178,38 @@ impl Action {
     }
 
     pub fn needs_element(&self) -> bool {
-        self.purpose().is_some() && !matches!(self, Self::Press(_) | Self::Scroll(Some(_)))
+        self.purpose().is_some()
+            && !matches!(self, Self::Press(_) | Self::Type(_) | Self::Scroll(Some(_)))
     }
 
-    /// Each text in it that may hold a variable.
+    /// It takes the tab to another page, whatever is on this one.
+    pub fn leaves_page(&self) -> bool {
+        matches!(self, Self::Navigate(_) | Self::Back | Self::Forward | Self::Reload)
+    }
+
+    /// The texts that it enters or opens. Each may hold a variable.
     pub fn texts_mut(&mut self) -> &mut [String] {
         match self {
-            Self::Navigate(text) | Self::Fill(text) | Self::Check(text) => {
-                std::slice::from_mut(text)
-            }
-            Self::Select { option, .. } => std::slice::from_mut(option),
-            Self::Press(texts) | Self::Upload(texts) => texts,
+            Self::Navigate(text)
+            | Self::Fill(text)
+            | Self::Amend { text, .. }
+            | Self::Type(text)
+            | Self::Check(text) => std::slice::from_mut(text),
+            Self::Select { options: texts, .. } | Self::Press(texts) | Self::Upload(texts) => texts,
             Self::Dialog { answer, .. } => answer.as_mut_slice(),
-            Self::Click { .. } | Self::Hover | Self::Scroll(_) => &mut [],
+            _ => &mut [],
         }
     }
 
     /// Its text is typed, and so may be a secret.
     pub fn is_typed(&self) -> bool {
-        matches!(self, Self::Fill(_) | Self::Dialog { answer: Some(_), .. })
+        matches!(
+            self,
+            Self::Fill(_)
+                | Self::Amend { .. }
+                | Self::Type(_)
+                | Self::Dialog { answer: Some(_), .. }
+        )
     }
 
     /// Its texts are what a person has entered, and so become a recorded script's inputs.
@@ -161,6 +232,22 @@ impl Action {
     }
 
     pub fn select(option: String) -> Self {
-        Self::Select { option, renamed: Renamed::default() }
+        Self::Select { options: vec![option], is_list: false, renamed: Renamed::default() }
+    }
+
+    pub fn select_only(options: Vec<String>) -> Self {
+        Self::Select { options, is_list: true, renamed: Renamed::default() }
+    }
+
+    pub fn append(text: String) -> Self {
+        Self::Amend { text, phrase: None }
+    }
+
+    pub fn click() -> Self {
+        Self::Click(Click::default())
+    }
+
+    pub fn double_click() -> Self {
+        Self::Click(Click { double: true, ..Click::default() })
     }
 }

@@ -199,7 +199,7 @@ impl Inputs<'_> {
                 action.texts_mut().fill(self.declare(name, None, declaration("secret", &on.name)));
                 action.written(&on.name)
             }
-            Recorded::Pick => Action::Click { double: false }.written(&on.name),
+            Recorded::Pick => Action::click().written(&on.name),
             Recorded::Other(mut step) => {
                 let fields = step.as_object_mut().into_iter().flat_map(Map::values_mut);
                 fields.filter(|value| value.is_null()).for_each(|value| *value = json!(on.name));

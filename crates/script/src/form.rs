@@ -6,6 +6,8 @@ pub enum Shape {
     Text,
     Number,
     Switch,
+    /// Two numbers, of any sign.
+    Pair,
     Anything,
     Words(&'static [&'static str]),
     List(&'static Shape),

@@ -135,6 +135,9 @@ fn review_steps(script: &Script, data: &Value, problems: &mut Vec<Problem>) {
             StepKind::Act { action: Action::Upload(files), .. } if files.is_empty() => {
                 error("has no file".into(), "Add `path`.")
             }
+            StepKind::Act { action: Action::Drag(drag), .. } if !drag.has_one_end() => {
+                error("does not have one end".into(), "Give either `to` or `by`.")
+            }
             StepKind::Extract { method: Method::Attribute(name), .. } if name.is_empty() => {
                 error("does not say which attribute".into(), "Add, say, `attribute: href`.")
             }

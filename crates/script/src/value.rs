@@ -39,3 +39,15 @@ pub fn texts(value: &Value) -> Vec<String> {
 pub fn given(value: &Value) -> Option<String> {
     (!value.is_null()).then(|| text(value))
 }
+
+pub fn pair(value: &Value) -> Option<[f64; 2]> {
+    let [x, y] = value.as_array()?.as_slice() else { return None };
+    Some([number(x)?, number(y)?])
+}
+
+/// An input is text, so a list in one is JSON, or lines, or words between commas.
+pub fn list_in(words: &str) -> Vec<Value> {
+    let parts = words.split(if words.contains('\n') { '\n' } else { ',' }).map(str::trim);
+    serde_json::from_str(words)
+        .unwrap_or_else(|_| parts.filter(|part| !part.is_empty()).map(Value::from).collect())
+}

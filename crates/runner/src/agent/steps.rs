@@ -151,7 +151,7 @@ async fn perform(
             is_secret = true;
             memory.add_secret(tab, worth_hiding(&value))?;
         }
-        is_pick = action == Action::Click { double: false } && dom.role(node) == "option";
+        is_pick = action == Action::click() && dom.role(node) == "option";
         on = pointer_to(&done.snapshots, done.found, purpose);
     }
     let what = match action {

@@ -96,8 +96,10 @@ fn present(dom: &Dom, node: NodeId, builder: &FixBuilder, case: &Case) -> Option
     let (what, kind) = (dom.describe(node), case.error.as_ref().map(Error::kind));
     let options: Vec<_> = dom.options(node).map(|(text, _)| text).collect();
     let asked = match case.step.map(|step| &step.kind) {
-        Some(StepKind::Act { action: Action::Select { option: value, renamed }, .. }) => {
-            let value = case.variables.fill(value, Quoting::Text).ok();
+        Some(StepKind::Act {
+            action: Action::Select { options, is_list: false, renamed }, ..
+        }) => {
+            let value = case.variables.fill(&options.concat(), Quoting::Text).ok();
             value.map(|value| (renamed.option_for(&value).to_owned(), value))
         }
         _ => None,

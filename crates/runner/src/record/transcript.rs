@@ -223,7 +223,7 @@ impl Transcript {
             .draft
             .steps
             .pop_if(|first| first.what == click() && locators(first) == locators(&second));
-        second.what = Recorded::Action(Action::Click { double: true });
+        second.what = Recorded::Action(Action::double_click());
         if is_doubtful && first.is_none() {
             self.doubtful = Some(second)
         } else {
@@ -320,7 +320,7 @@ impl Transcript {
 }
 
 fn click() -> Recorded {
-    Recorded::Action(Action::Click { double: false })
+    Recorded::Action(Action::click())
 }
 
 fn tick(checked: bool) -> Recorded {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use tabreel_browser::act::look;
 use tabreel_error::ErrorKind;
 use tabreel_locate::Purpose;
-use tabreel_script::{Over, Path, Quoting, Step, StepKind, text};
+use tabreel_script::{Over, Path, Quoting, Step, StepKind, list_in, text};
 use tokio::time::Instant;
 
 use super::gathering::tell_apart;
@@ -203,7 +203,6 @@ impl Run<'_> {
         Ok(flow)
     }
 
-    /// An input is text, so a list in one is JSON, or lines, or words between commas.
     fn values(&self, list: &Value) -> Result<Vec<Value>, Error> {
         let filled = |item: &Value| {
             item.as_str()
@@ -212,14 +211,7 @@ impl Run<'_> {
         match (list, self.job.variables.sole(&text(list))) {
             (Value::Array(items), _) => items.iter().map(filled).collect(),
             (_, Some(Value::Array(items))) => Ok(items.clone()),
-            _ => {
-                let words = text(&filled(list)?);
-                let parts =
-                    words.split(if words.contains('\n') { '\n' } else { ',' }).map(str::trim);
-                Ok(serde_json::from_str(&words).unwrap_or_else(|_| {
-                    parts.filter(|part| !part.is_empty()).map(Value::from).collect()
-                }))
-            }
+            _ => Ok(list_in(&text(&filled(list)?))),
         }
     }
 

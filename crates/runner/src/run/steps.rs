@@ -154,7 +154,7 @@ impl Run<'_> {
         let path = path.map(|path| self.fill_path(path)).transpose()?;
         self.await_downloads().await?;
         self.job.environment.keep_downloads()?;
-        self.reach(step, Some(&Action::Click { double: false }.into())).await?;
+        self.reach(step, Some(&Action::click().into())).await?;
         let mut poll = Poll::within(step.escalation.timeout);
         loop {
             // One that begins in a popup is not heard of here, and shows only as a file.

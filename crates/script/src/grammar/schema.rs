@@ -40,6 +40,9 @@ fn of(shape: Shape) -> Value {
         Text => json!({ "type": ["string", "number", "boolean"] }),
         Number => json!({ "type": "number", "minimum": 0 }),
         Switch => json!({ "type": "boolean" }),
+        Pair => {
+            json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
+        }
         Anything => json!({}),
         Words(words) => json!({ "enum": words }),
         List(item) => json!({ "type": "array", "items": of(*item) }),

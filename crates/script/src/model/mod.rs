@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde_json::Value;
 use tabreel_locate::{Locator, Purpose};
 
+use crate::value::{items, text};
 use crate::{Action, Path};
 pub use input::{Input, InputKind};
 pub use read::locator;
@@ -198,6 +199,22 @@ impl Step {
             | StepKind::Wait(Wait::Element(target))
             | StepKind::ForEach { over: Over::Elements(target), .. } => (target, Purpose::Read),
             _ => return None,
+        })
+    }
+
+    /// Where a drag ends, in the frame in which it begins.
+    pub fn destination(&self) -> Option<Target> {
+        let StepKind::Act { action: Action::Drag(drag), target } = &self.kind else { return None };
+        let locators: Vec<_> = items(&drag.to).iter().filter_map(locator).collect();
+        (!drag.to.is_null()).then(|| Target {
+            description: locators.first().map_or_else(
+                || text(&drag.to),
+                |first| first.named.clone().unwrap_or_else(|| first.value.clone()),
+            ),
+            locators,
+            within: drag.to_within.iter().cloned().map(Place::Text).collect(),
+            frame: target.iter().flat_map(|target| target.frame.clone()).collect(),
+            key: String::new(),
         })
     }
 

@@ -65,7 +65,11 @@ impl Reader {
             .fold(defaults, |so_far, overrides| escalation(overrides, so_far));
         let said = match (own, given(&step["description"])) {
             (Value::Object(_) | Value::Array(_), Some(description)) => description,
-            _ if matches!(verb, "switch" | "try") && !own.is_string() => String::new(),
+            _ if matches!(verb, "switch" | "try" | "back" | "forward" | "reload")
+                && !own.is_string() =>
+            {
+                String::new()
+            }
             (Value::Object(_) | Value::Array(_), _) => crate::document::emit::inline(own, false),
             _ => text(own),
         };
@@ -82,8 +86,10 @@ impl Reader {
             .any(|key| !items(&step[key]).is_empty());
         let mut target = || self.target(verb, step);
         if let Some(action) = Action::read(verb, step) {
+            // A `type` step that has a value is named after its element, and any other after its text.
+            let is_named = verb == "type" && !step["value"].is_null() && !said.is_empty();
             return StepKind::Act {
-                target: (is_aimed || action.needs_element()).then(target),
+                target: (is_aimed || is_named || action.needs_element()).then(target),
                 action,
             };
         }

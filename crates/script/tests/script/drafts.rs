@@ -79,7 +79,7 @@ fn typed_text_is_in_no_name_locator_or_address_that_repeats_it() {
     let on = |name: &str, locators| {
         Some(Pointer { name: name.into(), field: name.into(), locators, ..Pointer::default() })
     };
-    let click = || Recorded::Action(Action::Click { double: false });
+    let click = || Recorded::Action(Action::click());
     let (iban, grouped) = ("DE89370400440532013000", "Pay DE89 3704 0044 0532 0130 00");
     let steps = vec![
         RecordedStep {

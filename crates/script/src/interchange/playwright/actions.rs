@@ -18,17 +18,25 @@ pub fn lines(action: &Action, element: Option<String>, timeout: u128) -> Vec<Str
         Action::Navigate(url) => {
             format!("await page.goto(new URL({}, page.url()).href);", template(url, Quoting::Url))
         }
-        Action::Click { double } => return first(if *double { "dblclick" } else { "click" }),
+        Action::Click(click) => return first(if click.double { "dblclick" } else { "click" }),
+        Action::Back
+        | Action::Forward
+        | Action::Reload
+        | Action::Drag(_)
+        | Action::Amend { .. }
+        | Action::Type(_) => return Vec::new(),
         Action::Fill(value) => format!("await enter({one}, {});", text(value)),
-        Action::Select { option, renamed } if renamed.0.is_empty() => {
-            format!("await choose({one}, {});", text(option))
+        Action::Select { options, renamed, .. } if renamed.0.is_empty() => {
+            format!("await choose({one}, {});", text(&options.concat()))
         }
-        Action::Select { option, renamed } => {
+        Action::Select { options, renamed, .. } => {
             let pair = |(old, new): &(String, String)| {
                 format!("[{}, {}]", quoted(&old.trim().to_lowercase()), quoted(new))
             };
-            let (pairs, value) =
-                (renamed.0.iter().map(pair).collect::<Vec<_>>().join(", "), text(option));
+            let (pairs, value) = (
+                renamed.0.iter().map(pair).collect::<Vec<_>>().join(", "),
+                text(&options.concat()),
+            );
             let new = format!("new Map([{pairs}]).get(String({value}).trim().toLowerCase())");
             format!("await choose({one}, {new} ?? {value});")
         }
