@@ -105,6 +105,28 @@ pub fn undated(text: &str) -> String {
     DATES.as_ref().map(|dates| dates.replace_all(&text, " date ").into_owned()).unwrap_or(text)
 }
 
+/// In lower case, with `#` for each word that has a digit and for each date. Variables stay as they are.
+pub fn generalised(message: &str) -> String {
+    let mut general = String::new();
+    for part in message.split_inclusive("}}") {
+        let (own, variable) = part.split_at(part.find("{{").unwrap_or(part.len()));
+        let own = undated(own).replace(" date ", "0");
+        for piece in own.split_inclusive(|letter: char| !letter.is_alphanumeric()) {
+            let word = piece.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+            match word.contains(|letter: char| letter.is_ascii_digit()) {
+                true => general.extend(["#", piece.get(word.len()..).unwrap_or_default()]),
+                false => general += piece,
+            }
+        }
+        general += variable;
+    }
+    // Numbers differ in how many groups of digits they have.
+    while let Some(groups) = ["#,#", "#.#", "#-#", "# #"].iter().find(|it| general.contains(**it)) {
+        general = general.replace(groups, "#");
+    }
+    tidy(&general, 400)
+}
+
 /// Without a count, as in "Basket (2)". Four digits are an id.
 pub fn unnumbered(text: &str) -> String {
     let is_count = |word: &&str| {

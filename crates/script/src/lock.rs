@@ -1,21 +1,25 @@
-//! `NAME.nav.lock`: each step's fingerprint, and what healing proposes for it.
+//! `NAME.nav.lock`: each step's fingerprint, and what healing proposes for it; and the alerts that the recording had.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tabreel_locate::Fingerprint;
+use tabreel_locate::{Fingerprint, generalised};
 
 use crate::{Change, Document, Edit, Path, Pointer, Problem, Script, Step};
 
 const VERSION: u32 = 1;
+const MOST_ALERTS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lock {
     version: u32,
     /// By [`crate::Target::key`].
     steps: BTreeMap<String, Entry>,
+    /// What the page complained of while the script was recorded. None if nobody looked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    alerts: Option<BTreeSet<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +46,7 @@ pub struct Proposal {
 
 impl Default for Lock {
     fn default() -> Self {
-        Self { version: VERSION, steps: BTreeMap::new() }
+        Self { version: VERSION, steps: BTreeMap::new(), alerts: None }
     }
 }
 
@@ -75,7 +79,21 @@ impl Lock {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
+        self.steps.is_empty() && self.alerts.as_ref().is_none_or(BTreeSet::is_empty)
+    }
+
+    /// Adds to the alerts and invalid fields that the recording had, which a run does not take for a refusal.
+    /// An empty list says that it had none. What was typed has to be `{{input}}` variables by now.
+    pub fn note_alerts(&mut self, alerts: Vec<String>) {
+        let known = self.alerts.get_or_insert_default();
+        let room = MOST_ALERTS.saturating_sub(known.len());
+        let new: BTreeSet<_> = alerts.iter().map(|alert| generalised(alert)).collect();
+        known.extend(new.into_iter().take(room));
+    }
+
+    /// Generalised. None for a script that was written by hand, or recorded before alerts were kept.
+    pub fn alerts(&self) -> Option<&BTreeSet<String>> {
+        self.alerts.as_ref()
     }
 
     pub fn fingerprint(&self, step: &Step) -> Option<&Fingerprint> {
@@ -175,7 +193,8 @@ impl Lock {
             }
         }
         // Keys number the steps that are alike, so all are made afresh.
-        let (mut lock, changed) = (Self::default(), Script::read(&data));
+        let mut lock = Self { alerts: self.alerts.clone(), ..Self::default() };
+        let changed = Script::read(&data);
         for (old, new) in script.all_steps().into_iter().zip(changed.all_steps()) {
             let accepted = self.proposed(old).filter(|_| paths.contains(&old.path));
             lock.remember(
