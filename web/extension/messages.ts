@@ -17,5 +17,5 @@ export type PageNews =
 export interface Activity {
   /** A line for each client that is acting. */
   doing: string[];
-  recording: { script: string; steps: string[] } | null;
+  recording: { script: string; steps: string[]; warnings: { message: string }[] } | null;
 }

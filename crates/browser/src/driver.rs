@@ -72,8 +72,18 @@ pub trait Driver: Send + Sync {
     /// The value of some JavaScript in the page's own world, once it has resolved.
     async fn evaluate(&self, expression: &str) -> Result<Value, Error>;
 
+    /// What the site of the tab's own document keeps in the browser.
+    async fn stored_names(&self) -> Result<StoredNames, Error>;
+
     /// A PNG of the window, or of `area`: x, y, width and height, from the start of the document.
     async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error>;
+}
+
+/// With none of their values.
+pub struct StoredNames {
+    pub cookies: Vec<String>,
+    /// Of its local and session storage.
+    pub keys: Vec<String>,
 }
 
 pub enum Navigation {

@@ -77,6 +77,8 @@ warning_kinds! {
     Model = "model": "A part of the model's work went amiss, and the message says which.";
     MoreElements = "more_elements": "The page has more elements than are listed.";
     ScriptedInput = "scripted_input": "Input was made by script, which some sites ignore.";
+    NotRecorded = "not_recorded": "Something was done that is not in the script.";
+    NeedsLogin = "needs_login": "The script was made in a tab that was logged in, and does not log in itself.";
     UndeclaredVariable = "undeclared_variable": "The script uses a variable that it does not declare.";
     Rows = "rows": "Something in a batch's rows, or in how their file was read, is worth checking.";
     OneAtATime = "one_at_a_time": "Rows that share a login run one at a time, whatever number of jobs was given.";

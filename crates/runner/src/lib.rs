@@ -4,13 +4,15 @@
 //! say which element is meant, aim, and commit; and while anything is in the way, look again. An
 //! agent's finder is a ref ([`agent`]). A script's is a step's locators and fingerprint ([`run`]).
 //!
-//! [`record`] and an agent's [`agent::Memory`] both note what was done as a draft of a script.
+//! [`record`] and an agent's [`agent::Memory`] both note what was done as a draft of a script, and `drafting` has what they share.
 //! [`diagnosis`] says why a step cannot be done on the page as it now is.
 
 pub mod agent;
 mod attempt;
+mod caption;
 mod conditions;
 pub mod diagnosis;
+mod drafting;
 mod dropdown;
 mod error;
 mod execute;
@@ -23,6 +25,7 @@ pub mod run;
 mod secrets;
 
 pub use attempt::Found;
+pub use drafting::Session;
 pub use dropdown::choose_at;
 pub use error::Error;
 pub use pointer::{frame_name, pointer_to};

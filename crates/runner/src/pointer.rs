@@ -2,23 +2,49 @@
 
 use tabreel_browser::REDACTED;
 use tabreel_browser::act::FrameSnapshot;
-use tabreel_locate::{Dom, Fingerprint, Purpose, address_of, is_generated, tidy};
+use tabreel_locate::{Dom, Fingerprint, Purpose, address_of, is_generated};
 use tabreel_page::NodeId;
 use tabreel_script::{Pointer, written_locator};
 
 use crate::Found;
+use crate::caption::{asked_as, bare, caption};
 
 const MOST_LOCATORS: usize = 4;
 
 pub fn pointer_to(snapshots: &[FrameSnapshot], found: Found, purpose: Purpose) -> Option<Pointer> {
     let dom = Dom::new(&snapshots.get(found.snapshot)?.page);
-    Some(Pointer {
-        frame: frame_name(snapshots, found.snapshot),
-        ..pointer_in(&dom, found.node, purpose)
-    })
+    Some(Frame::of(snapshots, found.snapshot).around(&dom, found.node, purpose))
 }
 
-pub fn pointer_in(dom: &Dom, node: NodeId, purpose: Purpose) -> Pointer {
+/// The frame that an element is in. Both parts are None for the tab's own document.
+#[derive(Clone, Default)]
+pub struct Frame {
+    /// What a step gives as `frame`.
+    pub name: Option<String>,
+    /// What the page around it calls it.
+    pub caption: Option<String>,
+}
+
+impl Frame {
+    pub fn of(snapshots: &[FrameSnapshot], at: usize) -> Self {
+        let caption = || {
+            let (parent, handle) = snapshots.get(at)?.parent?;
+            let outer = Dom::new(&snapshots.get(parent)?.page);
+            caption(&outer, outer.by_handle(handle)?)
+        };
+        Self { name: frame_name(snapshots, at), caption: caption() }
+    }
+
+    /// The pointer to an element of its document.
+    pub fn around(&self, dom: &Dom, node: NodeId, purpose: Purpose) -> Pointer {
+        let pointer = pointer_in(dom, node, purpose);
+        // An editor that is a whole frame has its label outside.
+        let caption = self.caption.clone().filter(|_| node == dom.page.body());
+        Pointer { frame: self.name.clone(), field: caption.unwrap_or(pointer.field), ..pointer }
+    }
+}
+
+fn pointer_in(dom: &Dom, node: NodeId, purpose: Purpose) -> Pointer {
     let address = address_of(dom, node, purpose);
     let chosen = |name| {
         let is_word = |value: &&str| {
@@ -28,23 +54,31 @@ pub fn pointer_in(dom: &Dom, node: NodeId, purpose: Purpose) -> Pointer {
     };
     let class = dom.page.classes(node).find(|class| !is_generated(class)).map(str::to_owned);
     let is_read = purpose == Purpose::Read && !dom.is_control(node);
-    // A page's own braces must not become a variable.
-    let worded =
-        Some(tidy(dom.name(node).trim_end_matches([':', '*', ' ']), 80).replace("{{", "{"))
-            .filter(|name| !name.is_empty() && !is_read);
+    let worded = Some(bare(&dom.name(node))).filter(|name| !name.is_empty() && !is_read);
+    let is_entry = matches!(purpose, Purpose::Fill | Purpose::Select | Purpose::Upload);
+    let asked = is_entry.then(|| asked_as(dom, node)).flatten();
     let marked = || {
         chosen("data-testid")
             .or_else(|| chosen("id"))
             .or(class.clone())
             .map(|mark| mark.replace(['-', '_'], " "))
     };
-    let kind =
-        || if is_read || dom.role(node).is_empty() { "result" } else { dom.role(node) }.to_owned();
-    let name = worded.or_else(marked).unwrap_or_else(kind);
+    let kind = || match dom.role(node) {
+        _ if is_read => "result".to_owned(),
+        "" => dom.page.tag(node).to_owned(),
+        role => role.to_owned(),
+    };
+    let unasked = match purpose {
+        Purpose::Upload => Some("file"),
+        Purpose::Select => Some("choice"),
+        Purpose::Fill => Some(if dom.role(node) == "slider" { "value" } else { "text" }),
+        _ => None,
+    };
+    let name = worded.or(asked.clone()).or_else(marked).unwrap_or_else(kind);
     let locators = address.locators.iter().map(|ranked| written_locator(&ranked.locator));
     let is_fixed = |text: &str| !text.contains("{{") && !text.contains(REDACTED);
     Pointer {
-        field: chosen("name").unwrap_or_else(|| name.clone()),
+        field: asked.or(unasked.map(str::to_owned)).unwrap_or_else(|| name.clone()),
         name,
         locators: locators
             .filter(|locator| is_fixed(&locator.to_string()))

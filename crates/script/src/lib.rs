@@ -31,7 +31,9 @@ mod value;
 
 pub use action::{ACTIONS, Action, Renamed};
 pub use document::{Document, Syntax};
-pub use draft::{Draft, Recorded, RecordedStep, Transcribed, declare_input};
+pub use draft::{
+    Absent, Draft, Message, Outcome, Recorded, RecordedStep, Transcribed, declare_input,
+};
 pub use edit::{Change, Edit, move_step};
 pub use gesture::{Click, Drag};
 pub use lock::{Lock, Proposal};

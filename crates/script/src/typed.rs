@@ -100,6 +100,15 @@ impl Typed {
         serde_json::from_value(data).ok()
     }
 
+    /// With nothing in place of each text around its element that has one.
+    pub(crate) fn blanked_in(&self, recorded: Fingerprint) -> Option<Fingerprint> {
+        let name = recorded.element.name.clone();
+        let mut data = serde_json::to_value(recorded).ok()?;
+        self.blank(&mut data);
+        data["name"] = name.into();
+        serde_json::from_value(data).ok()
+    }
+
     /// The variable of the text that `words` repeat in another form. A step must not lose its row.
     fn named_in(&self, words: &str) -> String {
         let found = self.0.iter().find(|one| Self(vec![(*one).clone()]).is_in(words));

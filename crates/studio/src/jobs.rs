@@ -151,7 +151,12 @@ fn transcribe(
     let before = Transcribed { data: base.data.clone(), lock, typed };
     editor.attached().clear();
     let (mut version, mut count) = (version_of(&editor.file.text()?), 0);
+    let mut missed = 0;
     Ok(move |draft: &Draft| {
+        if let Some(gesture) = draft.missed.get(std::mem::replace(&mut missed, draft.missed.len())) {
+            let error = Error::usage(gesture, "Do it another way, or add a step for it by hand.");
+            context.studio.change(|state| state.error = Some(error));
+        }
         let Some(latest) = draft.steps.last() else { return Ok(()) };
         let Transcribed { data, lock, typed } =
             with_copies(draft, &editor.attached()).added_to(&before);

@@ -22,6 +22,8 @@ function show({ doing, recording }: Activity): void {
   byId<HTMLButtonElement>("record").disabled = recording !== null;
   byId("recorded").textContent = `Recording: ${counted(recording?.steps ?? [])}`;
   byId("last-step").textContent = recording?.steps.at(-1) ?? "Use the page as you always do.";
+  byId("missed").textContent = recording?.warnings.at(-1)?.message ?? "";
+  byId("missed").hidden = !recording?.warnings.length;
 }
 
 export function stopActing(): void {
@@ -34,6 +36,6 @@ export async function startRecording(tab: string, name: string): Promise<Outcome
 }
 
 export async function finishRecording(): Promise<Outcome> {
-  const { script, steps } = await request("stop_recording", {});
-  return { status: `Saved ${counted(steps)}. To run them:`, text: `tabreel run ${script}`, warnings: [] };
+  const { run, steps, warnings } = await request("stop_recording", {});
+  return { status: `Saved ${counted(steps)}. To run them:`, text: run, warnings };
 }

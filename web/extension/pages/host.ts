@@ -14,7 +14,7 @@ interface Requests extends Operations {
     output: { browser: string; version: string; granted: boolean; blocked_by: string | null };
   };
   start_recording: { request: { tab: string; name: string }; output: null };
-  stop_recording: { request: object; output: { script: string; steps: string[] } };
+  stop_recording: { request: object; output: { run: string; steps: string[]; warnings: { message: string }[] } };
 }
 
 export function request<Name extends keyof Requests>(

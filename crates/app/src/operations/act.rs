@@ -62,11 +62,12 @@ impl Operation for Act {
             let (tab, info, _) = context.take_tab(Some(&self.tab)).await?;
             context.report(Progress::Settling);
             let mut notes = TabNotes::load(home, &info.id);
+            notes.begin_steps();
             let acted = act(tab.as_ref(), &mut notes.memory, &steps, &secrets).await;
             notes.save(home, &info.id)?;
             let (changes, scripted) = acted?;
             for id in changes.new_tabs.iter().filter_map(|id| TabId::parse(id)) {
-                TabNotes { is_ours: true, ..TabNotes::default() }.save(home, &id)?;
+                TabNotes { is_ours: true, is_popup: true, ..TabNotes::default() }.save(home, &id)?;
             }
             Ok(Acted {
                 status: Success::Success,

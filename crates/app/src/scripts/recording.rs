@@ -1,31 +1,23 @@
 //! Recording into a script's file, which is whole after every step.
 
-use serde::Serialize;
 use tabreel_home::Home;
+use tabreel_runner::Session;
 use tabreel_runner::record::Recorder;
-use tabreel_script::{Draft, Transcribed};
+use tabreel_script::Draft;
 use url::Url;
 
-use super::ScriptFile;
+use super::saving::missed_in;
+use super::{Recorded, Saving, ScriptFile};
 use crate::browsers::{ChosenTab, Purpose, Wanted};
-use crate::{Context, Deadline, Error, ErrorKind, Progress, Success, Via};
+use crate::{Context, Deadline, Error, ErrorKind, Progress, Via, Warning};
 
 pub struct Recording {
     home: Home,
     file: ScriptFile,
     recorder: Recorder,
+    /// None in a tab that began with no cookies.
+    session: Option<Session>,
     pub via: Via,
-}
-
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
-pub struct Recorded {
-    pub status: Success,
-    pub script: String,
-    pub file: String,
-    /// Each step's title.
-    pub steps: Vec<String>,
-    /// A `default` that was typed is remembered on this machine, and is not in the file.
-    pub inputs: Vec<tabreel_script::Input>,
 }
 
 impl Recording {
@@ -51,22 +43,30 @@ impl Recording {
             }
             tab.keep().await?;
             let start_url = url.as_ref().map_or(here.as_str(), Url::as_str);
-            Ok((Recorder::start(browser, policy, tab, start_url, &here).await?, via))
+            let session = match via == Via::Own && url.is_some() {
+                true => None,
+                false => Some(Session::of(tab.as_ref()).await),
+            };
+            Ok((Recorder::start(browser, policy, tab, start_url, &here).await?, session, via))
         };
-        let (recorder, via) = context.within(Deadline::after(None)?, starting).await?;
-        Ok(Self { home: context.app.home.clone(), file, recorder, via })
+        let (recorder, session, via) = context.within(Deadline::after(None)?, starting).await?;
+        Ok(Self { home: context.app.home.clone(), file, recorder, session, via })
     }
 
+    /// `on_change` gets each step's title so far, and a warning for each gesture that could not be recorded.
     pub async fn finish(
         self,
         stop: impl Future<Output = ()>,
-        mut on_change: impl FnMut(&Recorded),
+        mut on_change: impl FnMut(&[String], &[Warning]),
     ) -> Result<Recorded, Error> {
-        let (Self { home, file, recorder, .. }, mut last) = (self, None);
+        let (Self { home, file, recorder, session, via }, mut last) = (self, None);
+        let session = session.map(|session| (session, via));
+        let saving = Saving { file: &file, home: &home, chosen: None, session };
         let keep = |draft: &Draft| {
             if !draft.steps.is_empty() {
-                on_change(last.insert(file.write_draft(&home, draft, None)?));
+                last = Some(saving.write(draft)?);
             }
+            on_change(last.as_ref().map_or(&[], |last: &Recorded| &last.steps), &missed_in(draft));
             Ok::<_, Error>(())
         };
         recorder.run(stop, keep).await?;
@@ -76,38 +76,6 @@ impl Recording {
                 "nothing was done, so no script was written",
                 "Use the page before you stop the recording.",
             )
-        })
-    }
-}
-
-impl ScriptFile {
-    /// `chosen` names the values that become inputs.
-    pub(crate) fn write_draft(
-        &self,
-        home: &Home,
-        draft: &Draft,
-        chosen: Option<&[(String, String)]>,
-    ) -> Result<Recorded, Error> {
-        let Transcribed { data, lock, typed } =
-            draft.finish(&self.name, chosen).map_err(|name| {
-                Error::usage(
-                    format!("the value of the input `{name}` was never entered"),
-                    "Give each input as {name: the value that was typed or chosen}.",
-                )
-            })?;
-        let document = self.document_of(&data)?;
-        self.write(&document).and_then(|()| self.write_lock(&lock))?;
-        self.remember(home, &self.name, typed)?;
-        let (steps, mut inputs) =
-            document.check().script.map(|script| (script.steps, script.inputs)).unwrap_or_default();
-        self.recall(home, &self.name, &mut inputs)?;
-        let (script, file) = (self.name.clone(), self.path.display().to_string());
-        Ok(Recorded {
-            status: Success::Success,
-            script,
-            file,
-            steps: steps.into_iter().map(|step| step.title).collect(),
-            inputs,
         })
     }
 }

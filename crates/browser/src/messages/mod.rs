@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use elements::*;
 pub use input::*;
 pub use reading::*;
-pub use recording::Report;
+pub use recording::*;
 
 use crate::keys::KeyEvent;
 

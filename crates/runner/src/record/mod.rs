@@ -1,22 +1,22 @@
 //! Recording what a person does, in a tab and in the tabs that it opens.
 
+mod queue;
 mod transcript;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::stream::{BoxStream, SelectAll, StreamExt, unfold};
-use tabreel_browser::act::{FrameSnapshot, look};
+use tabreel_browser::act::{FrameSnapshot, look, look_at_top};
 use tabreel_browser::messages::Report;
 use tabreel_browser::wait::PROMPTLY;
 use tabreel_browser::{Browser, Guard, Tab};
 use tabreel_script::Draft;
-use tokio::sync::mpsc;
 use tokio::time::{interval, timeout};
 
-use crate::pointer::frame_by_address;
+use crate::Error;
+use crate::pointer::{Frame, frame_by_address};
 use crate::secrets::worth_hiding;
-use crate::{Error, frame_name};
+use queue::Queue;
 use transcript::Transcript;
 
 /// How often the file is written and new tabs are looked for: before a person can use one.
@@ -28,11 +28,12 @@ pub struct Recorder {
     browser: Arc<dyn Browser>,
     guard: Arc<dyn Guard>,
     tabs: Vec<Box<dyn Tab>>,
-    /// Each with the number of its tab.
-    reports: SelectAll<BoxStream<'static, (usize, Report)>>,
+    reports: Queue,
     transcript: Transcript,
     /// How many clicks and keys there have been. What is typed between two of them is one entry.
     entries: usize,
+    /// A report has come since the draft was last handed on.
+    has_heard: bool,
 }
 
 impl Recorder {
@@ -49,12 +50,13 @@ impl Recorder {
             browser,
             guard,
             tabs: Vec::new(),
-            reports: SelectAll::new(),
+            reports: Queue::default(),
             transcript: Transcript::new(
                 &redactor.destination(start_url),
                 &redactor.destination(here),
             ),
             entries: 0,
+            has_heard: false,
         };
         recorder.follow(tab).await?;
         Ok(recorder)
@@ -71,11 +73,12 @@ impl Recorder {
         for count in 0u64.. {
             tokio::select! {
                 biased;
-                Some((tab, report)) = self.reports.next() => self.hear(tab, report).await,
+                (tab, report) = self.reports.next() => self.hear(tab, report).await,
                 () = &mut stop => break,
                 _ = beat.tick() => {
-                    if told.as_ref() != Some(&self.transcript.draft) {
-                        on_change(told.insert(self.transcript.draft.clone()))?;
+                    let so_far = std::mem::take(&mut self.has_heard).then(|| self.transcript.so_far());
+                    if let Some(so_far) = so_far.filter(|so_far| told.as_ref() != Some(so_far)) {
+                        on_change(told.insert(so_far))?;
                     }
                     if !self.look_around(count % 4 == 0).await {
                         break;
@@ -83,20 +86,24 @@ impl Recorder {
                 }
             }
         }
-        while let Ok(Some((tab, report))) = timeout(QUIET, self.reports.next()).await {
+        while let Ok((tab, report)) = timeout(QUIET, self.reports.next()).await {
             self.hear(tab, report).await;
         }
-        on_change(&self.transcript.draft).map(|()| self.transcript.draft)
+        let number = self.transcript.tab();
+        if let Some(tab) = self.tabs.get(number)
+            && let Ok(Ok(top)) = timeout(PROMPTLY, look_at_top(tab.as_ref())).await
+        {
+            self.transcript.watch(number, &top);
+        }
+        let draft = self.transcript.finish();
+        on_change(&draft).map(|()| draft)
     }
 
     async fn follow(&mut self, tab: Box<dyn Tab>) -> Result<(), Error> {
-        let ((sender, receiver), number) = (mpsc::unbounded_channel(), self.tabs.len());
+        let (sender, receiver) = tokio::sync::mpsc::unbounded_channel();
         tab.record(sender).await?;
         let _ = tab.expose_shadow_roots(&tab.main_frame()).await;
-        let next = move |mut receiver: mpsc::UnboundedReceiver<_>| async move {
-            Some(((number, receiver.recv().await?), receiver))
-        };
-        self.reports.push(unfold(receiver, next).boxed());
+        self.reports.add(receiver);
         self.tabs.push(tab);
         Ok(())
     }
@@ -128,20 +135,27 @@ impl Recorder {
                 url.scheme().starts_with("http") && self.guard.may_read(&url).is_err()
             })
         };
-        self.entries += usize::from(matches!(report, Report::Click { .. } | Report::Key { .. }));
+        self.entries += usize::from(matches!(report, Report::Press { .. } | Report::Key { .. }));
+        self.has_heard = true;
+        let is_unread = |seen: &FrameSnapshot| seen.owner.as_ref().is_none_or(|it| is_blocked(it.as_str()));
         match report {
-            Report::Dom { seen, top } => {
+            Report::Dom { seen, top, .. } => {
                 let snapshot = seen.into_snapshot(tab);
-                if snapshot.owner.as_ref().is_none_or(|owner| is_blocked(owner.as_str())) {
-                    return self.transcript.see(None);
+                if is_unread(&snapshot) {
+                    return self.transcript.see(number, None);
                 }
-                let frame = if top { None } else { Some(name_frame(tab, &snapshot).await) };
-                self.transcript.see(Some((snapshot, frame)));
+                let frame = if top { Frame::default() } else { frame_of(tab, &snapshot).await };
+                self.transcript.see(number, Some((snapshot, frame)));
             }
-            Report::Arrived { url } if is_blocked(&url) => self.transcript.see(None),
-            Report::Arrived { url } => self
-                .transcript
-                .hear(number, Report::Arrived { url: tab.redactor().destination(&url) }),
+            Report::Shown { seen, .. } => {
+                let top = Some(seen.into_snapshot(tab)).filter(|top| !is_unread(top));
+                top.iter().for_each(|top| self.transcript.watch(number, top));
+            }
+            Report::Arrived { url, .. } if is_blocked(&url) => self.transcript.see(number, None),
+            Report::Arrived { url, by, time } => {
+                let url = tab.redactor().destination(&url);
+                self.transcript.hear(number, Report::Arrived { url, by, time })
+            }
             report => {
                 if let Some((field, secret)) = self.transcript.secret_in(&report) {
                     let key = format!("{field} {}", self.entries);
@@ -154,13 +168,13 @@ impl Recorder {
     }
 }
 
-async fn name_frame(tab: &dyn Tab, snapshot: &FrameSnapshot) -> String {
+async fn frame_of(tab: &dyn Tab, snapshot: &FrameSnapshot) -> Frame {
     let naming = async {
         let snapshots = look(tab, &[], true).await.ok()?;
         let is_it =
             |seen: &FrameSnapshot| seen.document == snapshot.document && seen.url == snapshot.url;
-        frame_name(&snapshots, snapshots.iter().position(is_it)?)
+        Some(Frame::of(&snapshots, snapshots.iter().position(is_it)?)).filter(|it| it.name.is_some())
     };
-    let name = timeout(PROMPTLY, naming).await.ok().flatten();
-    name.unwrap_or_else(|| frame_by_address(&snapshot.url))
+    let frame = timeout(PROMPTLY, naming).await.ok().flatten();
+    frame.unwrap_or_else(|| Frame { name: Some(frame_by_address(&snapshot.url)), caption: None })
 }

@@ -4,8 +4,8 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use serde_json::json;
-use tabreel_app::scripts::{self, Recorded, Recording, ScriptFile};
-use tabreel_app::{App, Cause, Error, Exit, Via};
+use tabreel_app::scripts::{self, Recording, ScriptFile};
+use tabreel_app::{App, Cause, Error, Exit, Via, Warning};
 use tabreel_home::parse_address;
 
 use super::{BROWSERS, Terminal, interrupted, person, word};
@@ -51,20 +51,20 @@ pub async fn run(
     terminal.end_progress();
     let place = if is_behind { " in a new tab of your browser" } else { "" };
     terminal.note(&format!("Recording{place}. To make some text a result, select it and copy it. Press Enter or close the tab to finish."));
-    let mut shown = Vec::new();
-    let show = |so_far: &Recorded| {
-        let same = shown.iter().zip(&so_far.steps).take_while(|(old, new)| old == new).count();
+    let (mut shown, mut warned) = (Vec::new(), 0);
+    let show = |steps: &[String], warnings: &[Warning]| {
+        let same = shown.iter().zip(steps).take_while(|(old, new)| old == new).count();
         (1..)
-            .zip(&so_far.steps)
+            .zip(steps)
             .skip(same)
             .for_each(|(number, title)| terminal.note(&format!("{number:3}. {title}")));
-        shown.clone_from(&so_far.steps);
+        shown = steps.to_vec();
+        let told = std::mem::replace(&mut warned, warnings.len());
+        terminal.warn(warnings.get(told..).unwrap_or_default());
     };
     let recorded = recording.finish(stop, show).await?;
-    let command = shlex::try_quote(&script).unwrap_or_default();
-    terminal.result(&recorded, || {
-        format!("Wrote {}. Run it with: tabreel run {command}", recorded.file)
-    })
+    terminal.warn(recorded.warnings.get(warned..).unwrap_or_default());
+    terminal.result(&recorded, || format!("Wrote {}. Run it with: {}", recorded.file, recorded.run))
 }
 
 pub async fn login(

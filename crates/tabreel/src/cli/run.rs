@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Run in this tab of your browser
     #[arg(long, value_name = "ID")]
     tab: Option<String>,
+    /// Run in this profile, which `tabreel login` logs in. Default: the script's
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["via", "tab", "rows"])]
+    profile: Option<String>,
     /// Whether a step whose locators fail may take an element that is surely the same
     #[arg(long, default_value = "safe", value_parser = ["safe", "off"])]
     heal: String,
@@ -39,7 +42,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> Result<Exit, Error> {
-    let Arguments { script, input, via, tab, heal, frozen, timeout, report, batch } = arguments;
+    let Arguments { script, input, via, tab, profile, heal, frozen, timeout, report, batch } = arguments;
     let report = report.map(Report::at).transpose()?;
     let (file, showing) = (ScriptFile::given(&app.home, &script), terminal.clone());
     let context = Context::new(app.clone(), Caller::Terminal, move |progress| match progress {
@@ -51,6 +54,7 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
         inputs: inputs(&input)?,
         via,
         tab,
+        profile,
         heal: heal == "safe",
         frozen,
         timeout,

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabreel_app::scripts::{Recorded, Recording, ScriptFile};
-use tabreel_app::{Context, Error};
+use tabreel_app::{Context, Error, Warning};
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::JoinHandle;
 
@@ -39,20 +39,21 @@ impl Recorder {
         let file = ScriptFile::unused(&context.app.home, &name)?;
         let (script, extension) = (file.name.clone(), self.extension.clone());
         let recording = Recording::start(context, file, None, None, Some(&tab)).await?;
-        let show = move |steps: Option<&[String]>| {
-            let recording =
-                steps.map_or(Value::Null, |steps| json!({ "script": script, "steps": steps }));
+        let show = move |so_far: Option<(&[String], &[Warning])>| {
+            let recording = so_far.map_or(Value::Null, |(steps, warnings)| {
+                json!({ "script": script, "steps": steps, "warnings": warnings })
+            });
             let _ = extension.send(
                 json!({ "method": "Tabreel.activity", "params": { "recording": recording } })
                     .to_string(),
             );
         };
-        show(Some(&[]));
+        show(Some((&[], &[])));
         let (stop, stopped) = oneshot::channel();
         let task = tokio::spawn(async move {
             let recorded = recording
-                .finish(async { stopped.await.unwrap_or_default() }, |so_far| {
-                    show(Some(&so_far.steps))
+                .finish(async { stopped.await.unwrap_or_default() }, |steps, warnings| {
+                    show(Some((steps, warnings)))
                 })
                 .await;
             show(None);

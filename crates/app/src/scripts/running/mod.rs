@@ -30,6 +30,8 @@ pub struct Run {
     pub inputs: Map<String, Value>,
     pub via: Option<Via>,
     pub tab: Option<String>,
+    /// In place of the script's.
+    pub profile: Option<String>,
     pub heal: bool,
     /// Leave the lock file as it is.
     pub frozen: bool,
@@ -70,6 +72,7 @@ impl Run {
             inputs: Map::new(),
             via: None,
             tab: None,
+            profile: None,
             heal: true,
             frozen: false,
             timeout: None,
@@ -114,7 +117,7 @@ impl Run {
         );
         context.report(Progress::Connecting);
         let lent = setup.as_ref().and_then(|setup| setup.browser.clone());
-        let (profile, downloads) = (script.profile.as_deref(), &environment.incoming);
+        let (profile, downloads) = (self.profile.as_ref().or(script.profile.as_ref()).map(String::as_str), &environment.incoming);
         let opening = context.choose_tab(
             Wanted { tab: self.tab.as_deref(), via: self.via, url: start.as_ref() },
             Purpose::Run { profile, lent, downloads },

@@ -8,7 +8,7 @@ use crate::{Action, InputKind, Method, Over, Quoting, Script, Step, StepKind, Ta
 use expressions::{condition, element, quoted, template};
 
 /// The functions that a test may call, each under a comment, with an empty line between them.
-const SUPPORT: &str = include_str!("support.js");
+const SUPPORT: &str = concat!(include_str!("support.js"), "\n", include_str!("controls.js"));
 
 struct Writer<'a> {
     script: &'a Script,
@@ -30,19 +30,24 @@ pub fn to_playwright(script: &Script) -> (String, Vec<LeftOut>) {
         body += &format!("{}{line}\n", "  ".repeat(depth));
         depth += usize::from(line.ends_with('{') && !line.starts_with("//"));
     }
-    let is_used = |function: &&str| {
-        let name = function.split("function ").nth(1).and_then(|rest| rest.split('(').next());
-        name.is_some_and(|name| body.contains(&format!("{name}(")))
-    };
-    let support: String = SUPPORT
-        .split("\n\n")
-        .filter(is_used)
-        .map(|function| format!("\n{}\n", function.trim_end()))
-        .collect();
+    let support = support_for(&body);
     (
         format!("import {{ expect, test }} from \"@playwright/test\";\n\n{body}{support}"),
         writer.left_out,
     )
+}
+
+/// The functions that `body` calls, and those that they call.
+fn support_for(body: &str) -> String {
+    let (mut support, mut unused): (String, Vec<_>) = (String::new(), SUPPORT.split("\n\n").collect());
+    let is_called = |function: &str, code: &str| {
+        let name = function.split("function ").nth(1).and_then(|rest| rest.split('(').next());
+        name.is_some_and(|name| code.contains(&format!("{name}(")))
+    };
+    while let Some(at) = unused.iter().position(|it| is_called(it, body) || is_called(it, &support)) {
+        support += &format!("\n{}\n", unused.remove(at).trim_end());
+    }
+    support
 }
 
 impl<'a> Writer<'a> {
@@ -165,7 +170,8 @@ impl<'a> Writer<'a> {
             }
             StepKind::Act { action, target } => {
                 let element = target.as_ref().map(|target| element(target, &items));
-                actions::lines(action, element, timeout)
+                let destination = step.destination().map(|to| expressions::element(&to, &items));
+                actions::lines(action, element, destination, timeout)
                     .into_iter()
                     .for_each(|line| self.line(line));
                 return Ok(());

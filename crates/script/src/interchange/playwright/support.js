@@ -81,28 +81,10 @@ function frameCalled(page, text) {
   return page.locator(text === "any" ? "iframe, frame" : `:is(iframe, frame):is(${tests})`);
 }
 
-// Fills a field, or chooses from a list.
-async function enter(field, text) {
-  if (await field.evaluate((node) => node.localName === "select")) await field.selectOption(text);
-  else await field.fill(text);
-}
-
-// Chooses from a list, native or not.
-async function choose(list, option) {
-  if (await list.evaluate((node) => node.localName === "select")) return list.selectOption(option);
-  await list.click();
-  await list.page().getByRole("option", { name: option, exact: true }).click();
-}
-
 // Takes the short names of keys too.
 async function press(page, keys) {
   const names = { ctrl: "Control", cmd: "Meta", esc: "Escape", return: "Enter", up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight" };
   await page.keyboard.press(keys.replace(/\w{2,}/g, (key) => names[key.toLowerCase()] ?? key[0].toUpperCase() + key.slice(1)));
-}
-
-// A file field is often hidden.
-async function upload(timeout, locators, files) {
-  await locators.reduce((all, next) => all.or(next)).setInputFiles(files, { timeout });
 }
 
 // Returns where the file is.
@@ -161,9 +143,11 @@ function tableOf(locator) {
   });
 }
 
-// A list from the environment is JSON.
+// A list in an input is JSON, or lines, or words between commas.
 function listOf(value) {
-  return typeof value === "string" ? JSON.parse(value) : value;
+  if (typeof value !== "string") return value;
+  if (value.trim().startsWith("[")) return JSON.parse(value);
+  return value.split(value.includes("\n") ? "\n" : ",").flatMap((part) => part.trim() || []);
 }
 
 // True, yes, on or 1.

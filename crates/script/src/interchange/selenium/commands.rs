@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Command, Reader};
 use crate::interchange::{aimed, ranked, with};
 
-type Converted = Result<Vec<Value>, &'static str>;
+pub type Converted = Result<Vec<Value>, &'static str>;
 
 const NO_SUCH_STEP: &str = "scripts have no such step";
 
@@ -23,29 +23,43 @@ impl Reader<'_> {
         if is_check && self.has_secret(command) {
             return Err("it would keep a secret in the script");
         }
-        Ok(vec![match verb.as_str() {
+        if is_only_focus && matches!(verb.as_str(), "click" | "clickAt") {
+            return Ok(Vec::new());
+        } else if let Some(steps) = self.point(command) {
+            return steps;
+        }
+        let code = target.trim().trim_end_matches(';').trim_start_matches("window.");
+        let verb = match (verb.trim_end_matches("AndWait"), code) {
+            ("executeScript" | "runScript", "history.back()" | "history.go(-1)") => "goBack",
+            ("executeScript" | "runScript", "history.forward()" | "history.go(1)") => "goForward",
+            ("executeScript" | "runScript", "location.reload()") => "refresh",
+            (verb, _) => verb,
+        };
+        Ok(vec![match verb {
+            "goBack" => json!({ "back": true }),
+            "goForward" => json!({ "forward": true }),
+            "refresh" => json!({ "reload": true }),
+            "removeAllSelections" => with(self.aim("select", command)?, "value", json!([])),
+            "removeSelection" => return Err("give `select` a list of all that are to stay chosen"),
             "open" => {
                 self.filled.clear();
                 json!({ "navigate": self.address(target) })
             }
-            "click" | "clickAt" if is_only_focus => return Ok(Vec::new()),
-            "click" | "clickAt" => self.aim("click", command)?,
-            "doubleClick" | "doubleClickAt" => with(self.aim("click", command)?, "double", true),
-            "mouseOver" => self.aim("hover", command)?,
             "check" | "uncheck" => self.aim(verb, command)?,
-            "type" | "editContent" => self.fill(command, value)?,
+            "type" | "editContent" => self.fill("fill", command, value)?,
             "sendKeys" => return self.keys(command),
             "select" | "addSelection" => {
                 let option = match value.split_once('=') {
-                    Some(("label" | "value", option)) => option,
+                    Some(("value", option)) => {
+                        let step = with(self.aim("fill", command)?, "value", self.text(option));
+                        return Ok(vec![with(step, "by_value", true)]);
+                    }
+                    Some(("label", option)) => option,
                     Some(("index" | "id", _)) => {
                         return Err("an option is chosen by its text or its value");
                     }
                     _ => value,
                 };
-                if verb == "addSelection" {
-                    self.import.leave_out("keeping the earlier options", "`select` chooses one");
-                }
                 with(self.aim("select", command)?, "value", self.text(option))
             }
             "pause" => {
@@ -213,13 +227,10 @@ impl Reader<'_> {
         Ok(with(step, "store_as", command.value.as_str()))
     }
 
-    fn fill(&mut self, command: &Command, text: &str) -> Result<Value, &'static str> {
-        let (step, locators) = (self.aim("fill", command)?, self.locators(command));
-        if !self.filled.insert(command.target.clone()) && command.command == "sendKeys" {
-            self.import.leave_out(
-                "what the field held",
-                "`fill` replaces it, where `sendKeys` adds to it",
-            );
+    fn fill(&mut self, verb: &str, command: &Command, text: &str) -> Result<Value, &'static str> {
+        let (mut step, locators) = (self.aim(verb, command)?, self.locators(command));
+        if !self.filled.insert(command.target.clone()) && command.command == "sendKeys" && verb == "fill" {
+            step["append"] = true.into();
         }
         let is_variable = text.split("${").skip(1).any(|part| {
             part.split('}').next().is_some_and(|name| !self.constants.contains_key(name))
@@ -232,21 +243,36 @@ impl Reader<'_> {
         ))
     }
 
-    /// Text, and then keys such as `${KEY_ENTER}`.
+    /// Text, and keys such as `${KEY_ENTER}`. One such as `${KEY_CTRL}` is held for all that follows.
     fn keys(&mut self, command: &Command) -> Converted {
         let mut parts = command.value.split("${KEY_");
         let text = parts.next().filter(|text| !text.is_empty());
-        let keys: Option<Vec<_>> = parts.map(|part| key(part.strip_suffix('}')?)).collect();
-        let keys = keys.ok_or("it has text after a key, or a key that is held")?;
         let mut steps: Vec<_> =
-            text.map(|text| self.fill(command, text)).transpose()?.into_iter().collect();
-        if !keys.is_empty() {
-            steps.push(with(self.aim("press", command)?, "press", keys));
+            text.map(|text| self.fill("fill", command, text)).transpose()?.into_iter().collect();
+        let mut held = String::new();
+        for part in parts {
+            let (name, text) = part.split_once('}').ok_or("a key's name is not closed")?;
+            let mut keys = Vec::new();
+            match key(name).ok_or("it has a key that is not known")? {
+                key @ ("Alt" | "Control" | "Meta" | "Shift") => held += &format!("{key}+"),
+                key => keys.push(format!("{held}{key}")),
+            }
+            keys.extend(text.chars().filter(|_| !held.is_empty()).map(|key| format!("{held}{key}")));
+            // After a key such as Tab the focus may be elsewhere, so only the first step names the element.
+            let is_first = steps.iter().all(|step| step.get("press").is_none());
+            if !keys.is_empty() {
+                let step = if is_first { self.aim("press", command)? } else { json!({}) };
+                steps.push(with(step, "press", keys));
+            }
+            if held.is_empty() && !text.is_empty() {
+                let mut step = self.fill("type", command, text)?;
+                steps.push(json!({ "type": "", "value": step["value"].take() }));
+            }
         }
         Ok(steps)
     }
 
-    fn aim(&mut self, verb: &str, command: &Command) -> Result<Value, &'static str> {
+    pub(super) fn aim(&mut self, verb: &str, command: &Command) -> Result<Value, &'static str> {
         self.locator(&command.target)?;
         // A frame that was chosen by a locator has no known place.
         let frame = if self.frame.contains(&usize::MAX) { vec![0, 0] } else { self.frame.clone() };
@@ -254,14 +280,14 @@ impl Reader<'_> {
     }
 
     /// The recorded alternatives are for another element once someone has rewritten the target.
-    fn locators(&mut self, Command { target, targets, .. }: &Command) -> Vec<Value> {
+    pub(super) fn locators(&mut self, Command { target, targets, .. }: &Command) -> Vec<Value> {
         let others: Vec<_> = targets.iter().filter_map(|pair| pair.first()).collect();
         let all =
             [target].into_iter().chain(others.iter().copied().filter(|_| others.contains(&target)));
         ranked(all.filter_map(|written| self.locator(written).ok()).collect())
     }
 
-    fn locator(&mut self, written: &str) -> Result<Value, &'static str> {
+    pub(super) fn locator(&mut self, written: &str) -> Result<Value, &'static str> {
         let written = self.text(written);
         Ok(match written.split_once('=') {
             _ if written.starts_with(['/', '(']) => json!({ "xpath": written }),
@@ -314,6 +340,10 @@ fn key(name: &str) -> Option<&'static str> {
         "PGDN" | "PAGE_DOWN" => "PageDown",
         "HOME" => "Home",
         "END" => "End",
+        "ALT" => "Alt",
+        "CTRL" | "CONTROL" => "Control",
+        "META" | "COMMAND" => "Meta",
+        "SHIFT" => "Shift",
         _ => return None,
     })
 }

@@ -1,6 +1,7 @@
 //! Selenium IDE's `.side` projects: their tests, blocks and variables.
 
 mod commands;
+mod pointer;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -56,6 +57,7 @@ struct Reader<'a> {
     tab: usize,
     tabs: usize,
     frame: Vec<usize>,
+    held: pointer::Held,
     /// How many blocks, and how many called tests, are open.
     blocks: usize,
     calls: usize,
@@ -81,6 +83,7 @@ pub fn import(project: &Project, only: Option<&str>) -> Result<Imported, Problem
         filled,
         windows,
         frame,
+        held: pointer::Held::default(),
         tab: 1,
         tabs: 1,
         blocks: 0,
@@ -104,6 +107,7 @@ pub fn import(project: &Project, only: Option<&str>) -> Result<Imported, Problem
             (&project.name, steps)
         }
     };
+    reader.end_press();
     Ok(reader.import.finish(name, steps, None))
 }
 

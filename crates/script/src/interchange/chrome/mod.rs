@@ -1,9 +1,14 @@
 //! The JSON that Chrome DevTools' Recorder exports.
 
+mod targets;
+
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Import, Imported, aimed, ranked, with};
+use super::{Import, Imported, aimed, is_surface, ranked, with};
+use targets::{Target, lasting_part};
 
 const MODIFIERS: [&str; 4] = ["Control", "Alt", "Meta", "Shift"];
 
@@ -33,6 +38,8 @@ struct Step {
     target: Option<String>,
     timeout: Option<f64>,
     y: Option<f64>,
+    offset_x: Option<f64>,
+    offset_y: Option<f64>,
     visible: Option<bool>,
     count: Option<usize>,
     operator: Option<String>,
@@ -55,22 +62,23 @@ struct Reader<'a> {
     /// The addresses by which the tabs were first known.
     tabs: Vec<&'a str>,
     tab: &'a str,
+    targets: HashMap<&'a str, Target>,
 }
 
 pub fn import(recording: &Recording) -> Imported {
     let mut reader =
-        Reader { import: Import::default(), held: Vec::new(), tabs: vec!["main"], tab: "main" };
+        Reader { import: Import::default(), held: Vec::new(), tabs: vec!["main"], tab: "main", targets: HashMap::new() };
     let mut steps = Vec::new();
     for (at, step) in recording.steps.iter().enumerate() {
         reader.import.place = format!("step {}", at + 1);
         let next = recording.steps.get(at + 1);
+        reader.targets.entry(step.target()).or_insert_with(|| targets::kind_of(&recording.steps, at));
         match reader.convert(step, next) {
             Err(why) => reader.import.leave_out(&step.r#type, why),
             Ok(None) => {}
             Ok(Some(mut converted)) => {
                 step.timeout.into_iter().for_each(|ms| converted["timeout"] = (ms as u64).into());
-                steps.extend(reader.switch_to(step.target.as_deref().unwrap_or("main")));
-                steps.push(converted);
+                reader.place(step, converted, &mut steps);
                 if step.r#type != "navigate" && !step.asserted_events.is_empty() {
                     steps.push(json!({ "wait": "load" }));
                 }
@@ -80,7 +88,55 @@ pub fn import(recording: &Recording) -> Imported {
     reader.import.finish(&recording.title, steps, recording.timeout)
 }
 
+impl Step {
+    fn target(&self) -> &str {
+        self.target.as_deref().unwrap_or("main")
+    }
+
+    fn led_to(&self) -> Option<&str> {
+        self.asserted_events.iter().find_map(|event| event["url"].as_str())
+    }
+}
+
 impl<'a> Reader<'a> {
+    /// Adds a step in its tab or its frame.
+    fn place(&mut self, step: &'a Step, converted: Value, steps: &mut Vec<Value>) {
+        let address = lasting_part(step.target());
+        let in_frame = || {
+            let by_place = crate::value::items(&converted["frame"]).iter().cloned();
+            let frames: Vec<_> = [json!(address)].into_iter().chain(by_place).collect();
+            let is_aimed = converted.get("locators").is_some();
+            if is_aimed { with(converted.clone(), "frame", frames) } else { converted.clone() }
+        };
+        match self.targets.get(step.target()).copied().unwrap_or(Target::Tab) {
+            Target::Frame => steps.push(in_frame()),
+            Target::Either => {
+                let origin: Vec<_> = address.split('/').take(3).collect();
+                let framed = json!({ "exists": format!("iframe[src*={}]", json!(origin.last())) });
+                let tab = json!({ "switch_tab": origin.last() });
+                if steps.last().is_none_or(|last| last["if"] != framed) {
+                    let back = json!({ "switch_tab": "previous" });
+                    steps.push(json!({ "if": framed, "then": [], "else": [tab, back] }));
+                }
+                let Some(branches) = steps.last_mut() else { return };
+                branches["then"].as_array_mut().into_iter().for_each(|all| all.push(in_frame()));
+                let in_tab = branches["else"].as_array_mut().into_iter();
+                in_tab.for_each(|all| all.insert(all.len() - 1, converted.clone()));
+            }
+            target => {
+                steps.extend(self.switch_to(if target == Target::Main { "main" } else { step.target() }));
+                steps.push(converted);
+            }
+        }
+    }
+
+    fn click(&self, step: &Step, locators: &[Value], mut click: Value) -> Value {
+        if let Some((x, y)) = step.offset_x.zip(step.offset_y).filter(|_| is_surface(locators)) {
+            click["at"] = json!([x.round() as i64, y.round() as i64]);
+        }
+        if self.held.is_empty() { click } else { with(click, "modifiers", self.held.clone()) }
+    }
+
     /// None for a step that another one stands for.
     fn convert(
         &mut self,
@@ -97,27 +153,32 @@ impl<'a> Reader<'a> {
         let key = step.key.as_deref().unwrap_or_default();
         Ok(Some(match step.r#type.as_str() {
             "navigate" => json!({ "navigate": step.url.as_ref().ok_or("it has no address")? }),
-            "click" | "doubleClick"
-                if step.button.as_ref().is_some_and(|button| button != "primary") =>
-            {
-                return Err("only the primary button can be pressed");
+            "click" if step.button.as_deref() == Some("secondary") => {
+                self.click(step, &locators, aim("right_click")?)
+            }
+            "click" | "doubleClick" if step.button.as_ref().is_some_and(|it| it != "primary") => {
+                return Err("scripts have no such click");
             }
             "click" | "change" if is_followed_by("change") => return Ok(None),
-            "click" => {
-                if !self.held.is_empty() {
-                    self.import.leave_out("the keys held during a click", "a click is a plain one");
-                }
-                aim("click")?
-            }
-            "doubleClick" => with(aim("click")?, "double", true),
+            // The Recorder notes the clicks of a double click too.
+            "click" if is_followed_by("doubleClick") => return Ok(None),
+            "click" => self.click(step, &locators, aim("click")?),
+            "doubleClick" => self.click(step, &locators, with(aim("click")?, "double", true)),
             "hover" => aim("hover")?,
             "change" => {
                 let fill = aim("fill")?;
-                with(
-                    fill,
-                    "value",
-                    self.import.typed(step.value.as_deref().unwrap_or_default(), &locators),
-                )
+                let given = step.value.as_deref().unwrap_or_default();
+                let value = self.import.typed(given, &locators);
+                let is_field = |locator: &Value| {
+                    let last = locator["xpath"].as_str().or(locator["selector"].as_str());
+                    let last = last.and_then(|query| query.rsplit(['/', ' ']).next());
+                    matches!(locator["role"].as_str(), Some("textbox" | "searchbox"))
+                        || last.is_some_and(|it| it.starts_with("input") || it.starts_with("textarea"))
+                };
+                // For a list it notes the option's value, and does not say that it is a list.
+                let may_be_list = value == given && !locators.iter().any(is_field);
+                let fill = with(fill, "value", value);
+                if may_be_list { with(fill, "by_value", true) } else { fill }
             }
             "keyDown" if MODIFIERS.contains(&key) => {
                 self.held.extend((!self.held.contains(&key)).then_some(key));

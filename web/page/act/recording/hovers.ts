@@ -1,14 +1,14 @@
 // Menus that a page builds when the pointer comes. A run can only reach their items by hovering first.
 
-import { ancestorsOf } from "../dom";
+import { ancestorsOf } from "../../dom";
+import { sinceUse } from "./reports";
 
 const SOON = 300;
 const UNPROMPTED = 1500;
 
 const openers = new WeakMap<Node, Element>();
 
-/** `usedAt` tells when the last click or key came, to which anything new would sooner be the answer. */
-export function watchHovers(signal: AbortSignal, usedAt: () => number): void {
+export function watchHovers(signal: AbortSignal): void {
   let last: { over: Element; at: number } | null = null;
   const note = ({ target, isTrusted }: PointerEvent) => {
     if (isTrusted && target instanceof Element && !target.matches("html,body,main"))
@@ -17,7 +17,8 @@ export function watchHovers(signal: AbortSignal, usedAt: () => number): void {
   addEventListener("pointerover", note, { capture: true, signal });
   const observer = new MutationObserver((changes) => {
     const now = performance.now();
-    if (!last || now - last.at > SOON || now - usedAt() < UNPROMPTED || document.readyState !== "complete")
+    // Soon after a click or a key, anything new is more likely the answer to that.
+    if (!last || now - last.at > SOON || sinceUse() < UNPROMPTED || document.readyState !== "complete")
       return;
     const { over } = last;
     // What arrives elsewhere is only the page loading, unless the element says that it opens something.
