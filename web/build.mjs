@@ -37,6 +37,8 @@ const manifest = {
 writeFileSync(`${extension}/manifest.json`, JSON.stringify(manifest, null, 2));
 writeFileSync(`${out}/build`, versionName);
 
+await build({ entryPoints: ["page/listeners.ts"], outdir: out, ...options });
+
 cpSync("studio/index.html", `${out}/studio/index.html`);
 cpSync("extension/icon.svg", `${out}/studio/icon.svg`);
 await build({

@@ -126,6 +126,10 @@ function answer(request: Request): unknown {
       return gathering.sweep(walker.vacant, walker.faded, request.milliseconds);
     case "show_frame":
       return gathering.showFrame(request.element);
+    case "stirred":
+      // Style alone may have shown something, as when a menu opens on focus.
+      watch.invalidate();
+      return act(request);
     case "framework":
       return framework();
     case "dom": {

@@ -45,11 +45,14 @@ export type Obstacle = { obstacle: "gone" }
   | { obstacle: "covered"; by: number }
   | { obstacle: "too_long"; most: number }
   | { obstacle: "no_option"; options: Array<string> }
+  | { obstacle: "beside"; width: number; height: number }
   | { obstacle: "interrupted" }
-  | { obstacle: "not_kept" }
+  | { obstacle: "strayed" }
   | { obstacle: "no_chooser" };
 
-export type Delivery = "usual" | "keys" | "whole";
+export type Delivery = { way: Way; select_all?: string | null; bare: boolean };
+
+export type Way = "whole" | "keys" | "paste" | "usual";
 
 export type Report = { happened: "dom"; seen: RawSnapshot; top: boolean }
   | { happened: "click"; element: number }
@@ -67,7 +70,15 @@ export type Report = { happened: "dom"; seen: RawSnapshot; top: boolean }
   | { happened: "dialog"; message: string; accepted: boolean; text?: string | null }
   | { happened: "download" };
 
-export type RawSnapshot = { items: Array<unknown>; frames: Array<number>; url: string; origin: string; title: string; status: number; document: string; world: string; matches: Array<Array<number> | null>; changes?: number; unheard?: boolean };
+export type RawSnapshot = { items: Array<unknown>; frames: Array<number>; url: string; origin: string; title: string; status: number; document: string; world: string; entry?: string; matches: Array<Array<number> | null>; changes?: number; unheard?: boolean };
+
+export type Held = { kind?: Holder; text?: string; partial?: boolean; secret?: boolean; row?: string | null; around?: string; items?: Array<string>; idle?: boolean; days?: Array<Array<number>>; date_format?: string | null; deferred?: boolean; range?: Range | null };
+
+export type Holder = "list" | "line" | "plain" | "rich" | "other";
+
+export type Range = { least: number; now: number; most: number; across: number; down: number };
+
+export type Calendar = { readings: Array<Array<number>>; distance: number; next?: number | null; year?: number | null; confirm?: number | null; chosen: boolean };
 
 export type Request = { op: "load_state"; after: Request | null }
   | { op: "place" }
@@ -96,10 +107,18 @@ export type Request = { op: "load_state"; after: Request | null }
   | { op: "framework" }
   | { op: "blank"; elements: Array<number> }
   | { op: "record"; on: boolean }
-  | { op: "aim"; element: number; record: number | null; key: string | null; intent: string }
+  | { op: "aim"; element: number; record: number | null; key: string | null; intent: string; at: Point | null }
   | { op: "through"; element: number; point: Point }
   | { op: "commit"; input: Input; trusted: boolean }
+  | { op: "next_key"; typed: number }
+  | { op: "paste"; text: string }
+  | { op: "towards"; element: number; at: Point | null; scroll: boolean }
+  | { op: "frame" }
   | { op: "disarm"; cut: boolean }
+  | { op: "held"; element: number | null }
+  | { op: "stirred" }
+  | { op: "calendar"; element: number; text: string; reading: number }
+  | { op: "seek"; element: number; text: string; milliseconds: number }
   | { op: "yield" }
   | { op: "key"; key: KeyEvent | null }
   | { op: "scroll"; element: number | null; direction: Direction };
@@ -109,17 +128,30 @@ export type ChildFrame = { frame: string; place: number; url: string };
 export type Query = { css: string }
   | { xpath: string };
 
-export type Input = { do: "click"; count: number }
+export type Input = { do: "click"; count: number; right: boolean; modifiers: Modifiers }
+  | { do: "drag"; end: DragEnd }
   | { do: "hover" }
   | { do: "focus" }
+  | { do: "leave" }
   | { do: "reveal" }
-  | { do: "fill"; text: string; secret: boolean }
-  | { do: "select"; option: string }
+  | { do: "fill"; text: string; secret: boolean; way: Way }
+  | { do: "amend"; text: string; secret: boolean; phrase: string | null }
+  | { do: "type"; text: string; secret: boolean }
+  | { do: "keys"; key: KeyEvent; times: number }
+  | { do: "copy" }
+  | { do: "select"; options: Array<string>; only: boolean }
   | { do: "upload"; files: Array<Upload> }
   | { do: "choose" };
 
-export type Upload = { name: string; type: string; content: string };
+export type Modifiers = { altKey: boolean; ctrlKey: boolean; metaKey: boolean; shiftKey: boolean };
+
+export type DragEnd = { by: Point }
+  | { to: Destination };
+
+export type Destination = { element: number; at: Point | null };
 
 export type KeyEvent = { key: string; code: string; keyCode: number; which: number; altKey: boolean; ctrlKey: boolean; metaKey: boolean; shiftKey: boolean };
+
+export type Upload = { name: string; type: string; content: string };
 
 export type Direction = "up" | "down" | "top" | "bottom";

@@ -3,12 +3,14 @@
 import type { Activity } from "./messages";
 
 export const [ASK, ANSWER] = ["tabreel:ask", "tabreel:answer"];
-export type Question = "activity" | "mark" | "formulas" | "editor" | "framework" | "stop";
+export type Question =
+  "activity" | "mark" | "formulas" | "editor" | "rich" | "listeners" | "framework" | "stop";
 
 type Hear = (answer: string, from: EventTarget | null) => void;
 
 function ask(question: Question, hear: Hear = () => {}, about: EventTarget = window): void {
-  const listener = (event: Event) => hear(String((event as CustomEvent).detail), event.target);
+  const listener = (event: Event) =>
+    hear(String((event as CustomEvent).detail), event.composedPath()[0] ?? null);
   addEventListener(ANSWER, listener, true);
   about.dispatchEvent(new CustomEvent(ASK, { detail: question, bubbles: true, composed: true }));
   removeEventListener(ANSWER, listener, true);
@@ -54,9 +56,9 @@ export function formulaSources(): Map<EventTarget, string> {
 }
 
 /** What the editor that drew these lines says that it holds. */
-export function editorText(lines: Element): string | null {
+export function editorText(lines: Element, kind: "editor" | "rich" = "editor"): string | null {
   const heard: string[] = [];
-  ask("editor", (text) => heard.push(text.toWellFormed()), lines);
+  ask(kind, (text) => heard.push(text.toWellFormed()), lines);
   return heard[0] ?? null;
 }
 
@@ -67,4 +69,11 @@ export function framework(): string | null {
     heard = name.slice(0, 20).toWellFormed();
   });
   return heard;
+}
+
+/** What `listeners.ts` has found since the last call. */
+export function takeListeners(): EventTarget[] {
+  const found: EventTarget[] = [];
+  ask("listeners", (_, from) => from && found.push(from));
+  return found;
 }

@@ -1,7 +1,7 @@
 // Runs in the page's own world, and tells whether its scripts have a timer or a request under way.
 // Without it, "nothing more is coming" could only be learnt by waiting. It undoes itself when the read ends.
 
-import { textOfEditor } from "./editor-models";
+import { textOfEditor, textOfRichEditor } from "./editor-models";
 import type { Activity } from "./messages";
 import { ANSWER, ASK, type Question } from "./probe-link";
 import * as work from "./work";
@@ -217,7 +217,8 @@ function install(): void {
       };
       for (const [name, mark] of Object.entries(marks)) if (mark.test(keys)) reply(window, name);
     }
-    const text = question === "editor" ? textOfEditor(event.composedPath()) : undefined;
+    const read = question === "editor" ? textOfEditor : question === "rich" ? textOfRichEditor : undefined;
+    const text = read?.(event.composedPath());
     if (text !== undefined) reply(window, text);
     if (question === "formulas") {
       for (const { math, typesetRoot } of (window as MathJaxWindow).MathJax?.startup?.document?.math ?? []) {

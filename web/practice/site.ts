@@ -7,9 +7,9 @@ const find = <Kind extends HTMLElement>(selector: string) => main.querySelector(
 main.innerHTML =
   design === "1"
     ? `<h1>Get connected</h1><form><div><label>Your postcode <input name="user_postcode" autocomplete="postal-code" required></label></div>
-       <div><button name="look">See what is available</button></div></form><div id="more"></div>`
+       <div><button name="look" value="speed">See what is available</button></div></form><div id="more"></div>`
     : `<h1>Check your speed</h1><form><label>Postcode <input name="postcode" autocomplete="postal-code" required></label>
-       <button id="check" name="look">Check availability</button></form><div id="more"></div>`;
+       <button id="check" name="look" value="speed">Check availability</button></form><div id="more"></div>`;
 
 find("form").onsubmit = (event) => {
   event.preventDefault();

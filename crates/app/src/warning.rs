@@ -22,6 +22,13 @@ impl Warning {
         Self::note(WarningKind::ScriptedInput, message)
     }
 
+    pub(crate) fn idle_click(what: impl std::fmt::Display) -> Self {
+        let message = format!(
+            "Nothing happened after the click on {what}: the page did not change, and sent nothing."
+        );
+        Self::note(crate::ErrorKind::NoEffect, message)
+    }
+
     pub fn note(kind: impl Into<WarningKind>, message: impl Into<String>) -> Self {
         Self { kind: kind.into(), message: message.into(), incomplete: false }
     }

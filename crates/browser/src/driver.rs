@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
-use crate::keys::Chord;
+use crate::keys::{Chord, Modifiers};
 use crate::messages::{Point, Upload};
 use crate::{Error, FrameId};
 
@@ -29,6 +29,12 @@ pub trait Driver: Send + Sync {
 
     /// Returns once the new document has begun to load, or a download has begun in its place.
     async fn navigate(&self, url: &Url) -> Result<Navigation, Error>;
+
+    /// The address that is `steps` away in the tab's history.
+    async fn address_in_history(&self, steps: i64) -> Result<Option<Url>, Error>;
+
+    /// Begins to go that many steps through the history. No steps is a reload, which fails rather than send a form again.
+    async fn traverse(&self, steps: i64) -> Result<(), Error>;
 
     fn stop_loading(&self);
 
@@ -54,6 +60,15 @@ pub trait Driver: Send + Sync {
 
     /// How many windows the page has opened, and the files that it has begun to download, since the last call.
     fn take_side_effects(&self) -> (usize, Vec<Download>);
+
+    /// Counts what the page has set going beyond itself: requests, messages, windows, downloads and choosers.
+    fn outgoing(&self) -> u64;
+
+    /// Has each element that listens for the pointer say so in the next snapshot of its frame.
+    async fn find_listeners(&self) -> Result<(), Error>;
+
+    /// While on, a drag that the page begins follows the pointer of [`Self::send`], and not the user's.
+    fn intercept_drags(&self, on: bool);
 
     /// While on, a file chooser is not shown, and waits for [`Self::choose_files`].
     fn intercept_choosers(&self, on: bool);
@@ -88,12 +103,19 @@ pub enum InputEvent {
     /// `held`: the button is down.
     Move { at: Point, held: bool },
     /// `clicks` is 2 for the second of a double click.
-    Down { at: Point, clicks: u8 },
-    Up { at: Point, clicks: u8 },
+    Down { at: Point, clicks: u8, button: Button },
+    Up { at: Point, clicks: u8, button: Button },
     Wheel { at: Point, across: f64, down: f64 },
     Key(Chord),
     /// As if pasted.
     Text(String),
+}
+
+/// The left one, unless it says otherwise.
+#[derive(Clone, Copy, Default)]
+pub struct Button {
+    pub right: bool,
+    pub modifiers: Modifiers,
 }
 
 /// What is known of the tab's latest document.

@@ -34,6 +34,10 @@ pub enum Error {
     Unresponsive,
     #[error("the page sent a request to {0}, which has not been answered")]
     Unanswered(String),
+    #[error("that page was the answer to a form, which loading it again would send a second time")]
+    WouldResend,
+    #[error("the tab has no page to go to in that direction")]
+    EndOfHistory,
     #[error("{url} could not be opened: {reason}")]
     Network { url: String, reason: String },
     #[error("the browser does not let an extension read this page: {0}")]
@@ -66,6 +70,8 @@ impl Error {
             Self::Restricted(_) => ErrorKind::RestrictedPage,
             Self::NoDebugger(_) => ErrorKind::NoDebugger,
             Self::Refused(_) => ErrorKind::NotAllowed,
+            Self::WouldResend => ErrorKind::NotAllowed,
+            Self::EndOfHistory => ErrorKind::NoEffect,
             Self::TooLarge => ErrorKind::TooLarge,
             Self::Script(_) | Self::Protocol { .. } => ErrorKind::Browser,
         }
@@ -94,6 +100,7 @@ impl Error {
             Self::Unanswered(_) => {
                 "Look at the site before you try again, since it may have acted on it."
             }
+            Self::WouldResend | Self::EndOfHistory => "Open an address with `navigate` instead.",
             Self::Network { .. } => "Check the address, and that the site is up.",
             Self::Restricted(_) => "Switch to a web page, or name another tab.",
             Self::NoDebugger(_) => {

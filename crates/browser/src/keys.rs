@@ -35,10 +35,16 @@ const SIGNS: [(&str, &str, u32); 11] = [
 ];
 /// What the keys 0 to 9 type with Shift.
 const ABOVE_DIGITS: &str = ")!@#$%^&*(";
-const ALT: u8 = 1;
-const CONTROL: u8 = 2;
-const META: u8 = 4;
-const SHIFT: u8 = 8;
+
+/// The keys that are held down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Modifiers {
+    pub alt_key: bool,
+    pub ctrl_key: bool,
+    pub meta_key: bool,
+    pub shift_key: bool,
+}
 
 /// A key, with any that are held down for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +52,7 @@ pub struct Chord {
     key: String,
     code: String,
     number: u32,
-    modifiers: u8,
+    modifiers: Modifiers,
 }
 
 /// A press, as a page's `KeyboardEvent` describes it.
@@ -57,10 +63,27 @@ pub struct KeyEvent {
     pub code: String,
     pub key_code: u32,
     pub which: u32,
-    pub alt_key: bool,
-    pub ctrl_key: bool,
-    pub meta_key: bool,
-    pub shift_key: bool,
+    #[serde(flatten)]
+    pub modifiers: Modifiers,
+}
+
+impl Modifiers {
+    /// Such as `Control+Shift`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut held = Self::default();
+        for name in text.split('+').map(str::trim).filter(|name| !name.is_empty()) {
+            *match name.to_lowercase().as_str() {
+                "alt" | "option" => &mut held.alt_key,
+                "control" | "ctrl" => &mut held.ctrl_key,
+                "meta" | "cmd" | "command" => &mut held.meta_key,
+                "controlormeta" if cfg!(target_os = "macos") => &mut held.meta_key,
+                "controlormeta" => &mut held.ctrl_key,
+                "shift" => &mut held.shift_key,
+                _ => return None,
+            } = true;
+        }
+        Some(held)
+    }
 }
 
 impl Chord {
@@ -70,23 +93,14 @@ impl Chord {
             Some(held) => (held, "+"),
             None => text.rsplit_once('+').unwrap_or(("", text)),
         };
-        let mut modifiers = 0;
-        for name in held.split('+').map(str::trim).filter(|name| !name.is_empty()) {
-            modifiers |= match name.to_lowercase().as_str() {
-                "alt" | "option" => ALT,
-                "control" | "ctrl" => CONTROL,
-                "meta" | "cmd" | "command" => META,
-                "controlormeta" if cfg!(target_os = "macos") => META,
-                "controlormeta" => CONTROL,
-                "shift" => SHIFT,
-                _ => return None,
-            };
-        }
+        let modifiers = Modifiers::parse(held)?;
         let key = if key == " " { key } else { key.trim() };
         let mut letters = key.chars();
         let chord = match (letters.next()?, letters.next()) {
-            (letter, None) if modifiers & SHIFT != 0 => Self::typing(letter.to_ascii_uppercase()),
-            (letter, None) if modifiers != 0 => Self::typing(letter.to_ascii_lowercase()),
+            (letter, None) if modifiers.shift_key => Self::typing(letter.to_ascii_uppercase()),
+            (letter, None) if modifiers != Modifiers::default() => {
+                Self::typing(letter.to_ascii_lowercase())
+            }
             (letter, None) => Self::typing(letter),
             _ => Self::named(&key.to_lowercase())?,
         };
@@ -96,12 +110,13 @@ impl Chord {
     pub(crate) fn typing(letter: char) -> Self {
         let capital = letter.to_ascii_uppercase();
         let (code, number) = match letter {
+            '\n' => return Self::named("enter").unwrap_or_else(|| Self::typing(' ')),
             ' ' => ("Space".to_owned(), 32),
             _ if letter.is_ascii_digit() => (format!("Digit{letter}"), letter as u32),
             _ if letter.is_ascii_alphabetic() => (format!("Key{capital}"), capital as u32),
             _ => sign_key(letter).unwrap_or_default(),
         };
-        Self { key: letter.to_string(), code, number, modifiers: 0 }
+        Self { key: letter.to_string(), code, number, modifiers: Modifiers::default() }
     }
 
     fn named(name: &str) -> Option<Self> {
@@ -124,20 +139,16 @@ impl Chord {
         };
         let (key, number) =
             function.map(|number: u32| (format!("F{number}"), 111 + number)).or_else(known)?;
-        Some(Self { code: key.clone(), key, number, modifiers: 0 })
+        Some(Self { code: key.clone(), key, number, modifiers: Modifiers::default() })
     }
 
     pub(crate) fn event(&self) -> KeyEvent {
-        let holds = |modifier| self.modifiers & modifier != 0;
         KeyEvent {
             key: self.key.clone(),
             code: self.code.clone(),
             key_code: self.number,
             which: self.number,
-            alt_key: holds(ALT),
-            ctrl_key: holds(CONTROL),
-            meta_key: holds(META),
-            shift_key: holds(SHIFT),
+            modifiers: self.modifiers,
         }
     }
 }

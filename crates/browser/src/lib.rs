@@ -37,7 +37,7 @@ pub use error::Error;
 pub use guard::{Guard, Hop, Refusal};
 pub use ids::{FrameId, TabId};
 pub use install::find_browser;
-pub use keys::Chord;
+pub use keys::{Chord, Modifiers};
 pub use redact::{REDACTED, Redactor};
 pub use tab::{Browser, Tab, TabInfo};
 

@@ -90,7 +90,7 @@ error_kinds! {
     Unstable = "unstable", 409, Failed: "The element keeps moving or changing, or does not take the focus.";
     Unfit = "unfit", 422, Failed: "The element does not suit the action or the value.";
     Incomplete = "incomplete", 409, Failed: "A list did not give all of its rows as it was scrolled.";
-    NotChanged = "not_changed", 409, Failed: "The element was used, but did not take the state that was asked for.";
+    NoEffect = "no_effect", 409, Failed: "The element was used, and does not hold what was asked for. As a warning: nothing at all happened after a click.";
     NoOption = "no_option", 422, Failed: "The list has no such option.";
     NoDialog = "no_dialog", 409, Failed: "There is no dialog to answer.";
     ConditionFailed = "condition_failed", 422, Failed: "A step's condition did not come true in time.";

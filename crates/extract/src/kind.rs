@@ -108,7 +108,7 @@ fn has_fallback(page: &Page, canvas: NodeId) -> bool {
     const REACH: usize = 400;
     const MAX_NOTICE_BYTES: usize = 200;
     // One that states no size has 300 by 150 pixels.
-    if !crate::visible::canvas_size(page, canvas).is_none_or(crate::visible::is_large) {
+    if !crate::size::canvas_size(page, canvas).is_none_or(crate::size::is_large) {
         return false;
     }
     let texts = page.descendants(canvas).take(REACH).filter_map(|node| page.as_text(node));

@@ -27,6 +27,7 @@ mod query;
 mod read;
 pub mod scoring;
 mod selection;
+mod size;
 mod visible;
 mod walls;
 

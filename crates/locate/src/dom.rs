@@ -70,7 +70,10 @@ impl<'a> Dom<'a> {
     }
 
     pub fn elements(&self) -> impl Iterator<Item = NodeId> {
-        self.page.descendants(self.page.body()).filter(|node| self.page.as_text(*node).is_none())
+        // The body of an editor's frame is its field.
+        let body = Some(self.page.body()).filter(|body| self.is_field(*body));
+        let within = self.page.descendants(self.page.body());
+        body.into_iter().chain(within.filter(|node| self.page.as_text(*node).is_none()))
     }
 
     /// The controls that a person could use now, in document order.
@@ -79,6 +82,7 @@ impl<'a> Dom<'a> {
         let can_be_seen = |node: &NodeId| {
             self.is_shown(*node)
                 || self.page.tag(*node) == "input"
+                || self.stands_in(*node)
                 || self.records_of(*node).next().is_some()
         };
         self.elements()
@@ -105,14 +109,18 @@ impl<'a> Dom<'a> {
         match self.input_type(node) {
             _ if self.is_shown(node) => true,
             "file" => parent_is_shown(),
-            "text"
-                if self.role(node) == "combobox" && self.page.attr(node, ":stand-in").is_some() =>
-            {
-                parent_is_shown()
+            _ if self.stands_in(node) => {
+                let reach = if self.role(node) == "combobox" { 1 } else { 3 };
+                self.page.ancestors(node).take(reach).any(|above| self.is_shown(above))
             }
             "checkbox" | "radio" if has_shown_label() => true,
             _ => self.is_displayed(node) && parent_is_shown() && self.is_control(node),
         }
+    }
+
+    /// It takes the input for something that the page draws in its place.
+    pub fn stands_in(&self, node: NodeId) -> bool {
+        self.page.attr(node, ":stand-in").is_some()
     }
 
     pub fn is_disabled(&self, node: NodeId) -> bool {

@@ -99,7 +99,7 @@ impl Dom<'_> {
     }
 
     /// What is drawn in a control that has no name.
-    pub(crate) fn icon(&self, node: NodeId) -> String {
+    pub(crate) fn icon_digest(&self, node: NodeId) -> String {
         let page = self.page;
         let marks = page.descendants(node).take(20).flat_map(|inner| {
             let is_small =

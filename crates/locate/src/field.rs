@@ -39,7 +39,11 @@ impl Dom<'_> {
             }
             "input" | "textarea" => self.attr(node, "value").to_owned(),
             _ if self.role(node) == "listbox" => String::new(),
-            _ => self.edited_text(node),
+            _ if self.role(node) == "slider" => page
+                .attr(node, "aria-valuetext")
+                .unwrap_or(self.attr(node, "aria-valuenow"))
+                .to_owned(),
+            _ => self.edited_text(self.captioned(node).unwrap_or(node)),
         };
         let is_gap = |inner| {
             page.tag(inner) == "div"
@@ -49,6 +53,7 @@ impl Dom<'_> {
         // Some code editors take their input through a field that holds only the lines at the caret.
         let is_partial = self.role(node) == "textbox"
             && (page.child_elements(node).any(is_gap)
+                || self.stands_in(node)
                 || self.attr(node, "aria-roledescription") == "editor");
         Field { value: Some(value).filter(|value| !value.is_empty()), options, is_partial }
     }

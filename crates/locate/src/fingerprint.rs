@@ -229,7 +229,7 @@ impl Features {
         if features.name.contains(char::is_numeric) {
             features.badge = dom.badge(node);
         } else if features.name.is_empty() && purpose != Purpose::Read {
-            features.icon = dom.icon(node);
+            features.icon = dom.icon_digest(node);
         }
         features
     }
@@ -276,7 +276,7 @@ impl Dom<'_> {
                 && self.page.ancestors(node).any(|above| self.page.tag(above) == "form")
     }
 
-    fn has_own_text(&self, node: NodeId) -> bool {
+    pub fn has_own_text(&self, node: NodeId) -> bool {
         self.page
             .children(node)
             .any(|child| self.page.as_text(child).is_some_and(|text| !text.trim().is_empty()))

@@ -42,9 +42,10 @@ pub fn address_of(dom: &Dom, node: NodeId, purpose: Purpose) -> Address {
         .controls()
         .any(|other| other != node && dom.role(other) == dom.role(node) && dom.name(other) == name);
     let on_page = unique(None);
-    let key = (has_twins || purpose == Purpose::Read && on_page.is_empty())
-        .then(|| dom.key_for(node, purpose))
-        .flatten();
+    let key = (has_twins
+        || on_page.is_empty() && (purpose == Purpose::Read || !dom.is_control(node)))
+    .then(|| dom.key_for(node, purpose))
+    .flatten();
     let section = Some(setting.section).filter(|section| !section.is_empty() && on_page.is_empty());
     for within in key.into_iter().chain(section) {
         let mut locators = unique(Some(&within));

@@ -11,8 +11,9 @@
 //!
 //! A live tree carries its state in attributes that no page can have: `:id` (the element's
 //! handle), `:hidden`, `:faded` (it takes room, but is transparent), `:illegible`, `:pointer`,
-//! `:focused`, `:secret`, `:host` (it holds a shadow tree), `:stand-in` (an unseen input that stands
-//! for a drawn list), `:invalid` (the browser's complaint about a field), `:filled` (a field whose
+//! `:focused`, `:secret`, `:host` (it holds a shadow tree), `:stand-in` (an unseen field that stands
+//! for a drawn list, slider or editor), `:listens` (for the pointer, where that could be found out), `:grab` (its pointer invites a drag),
+//! `:invalid` (the browser's complaint about a field), `:filled` (a field whose
 //! value is withheld is not empty) and `:verbatim` (an editor shows its spaces as they are). The root element
 //! has the document's ready state: `:loading`, `:interactive` or `:complete`.
 
@@ -37,6 +38,7 @@ mod section;
 mod setting;
 mod stakes;
 mod table;
+mod usable;
 mod words;
 
 pub use dom::Dom;

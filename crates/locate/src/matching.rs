@@ -120,8 +120,11 @@ impl Dom<'_> {
         // Other tools' recordings do not say whether what was changed is a field or a list.
         let serves =
             |node| self.serves(node, purpose) || purpose == Purpose::Fill && self.is_field(node);
-        let mut suited: Vec<_> =
-            meant.filter(|node| self.is_usable(*node) && serves(*node)).collect();
+        let (mut suited, others): (Vec<_>, Vec<_>) =
+            meant.filter(|node| self.is_usable(*node)).partition(|node| serves(*node));
+        if suited.is_empty() {
+            suited.extend(others.into_iter().filter_map(|node| self.standing_for(node, purpose)));
+        }
         suited.sort_by_key(|node| node.index());
         suited.dedup();
         // A heading often repeats the words of the button under it.
@@ -129,6 +132,30 @@ impl Dom<'_> {
             suited.retain(|node| self.is_control(*node));
         }
         suited
+    }
+
+    /// What takes the input for an element that is no field: the one field in it, or itself if it may hold or open one.
+    fn standing_for(&self, node: NodeId, purpose: Purpose) -> Option<NodeId> {
+        if !matches!(purpose, Purpose::Fill | Purpose::Select) {
+            return None;
+        }
+        let is_field = |inner: &NodeId| self.is_field(*inner) && self.is_usable(*inner);
+        let fields: Vec<_> = self.page.descendants(node).filter(is_field).take(9).collect();
+        let is_section =
+            |field: &NodeId| self.role(*field) == "spinbutton" && self.page.tag(*field) != "input";
+        let opens = matches!(self.attr(node, "aria-haspopup"), "dialog" | "grid");
+        match fields.as_slice() {
+            [only] => Some(*only),
+            [first, ..] => fields.iter().all(is_section).then_some(*first),
+            [] if purpose == Purpose::Select => self.is_control(node).then_some(node),
+            [] => (opens
+                || matches!(self.role(node), "grid" | "application")
+                || self
+                    .page
+                    .subtree(node)
+                    .any(|inner| matches!(self.page.tag(inner), "iframe" | "canvas")))
+            .then_some(node),
+        }
     }
 
     pub fn serves(&self, node: NodeId, purpose: Purpose) -> bool {
@@ -177,8 +204,19 @@ impl Dom<'_> {
                 .collect()
         };
         let by_name = readings.iter().map(found).find(|nodes| !nodes.is_empty());
-        by_name.unwrap_or_else(|| {
-            self.matches(&Locator::new(Kind::Text, quoted.unwrap_or(description)), purpose)
-        })
+        let by_text =
+            || self.matches(&Locator::new(Kind::Text, quoted.unwrap_or(description)), purpose);
+        let by_look = || {
+            let is_called = |node: &NodeId| {
+                let label = self.page.attr(*node, "aria-label").map(str::to_owned);
+                let icon = || self.text(*node, 1).is_empty().then(|| self.icon(*node))?;
+                self.is_shown(*node)
+                    && label.or_else(icon).is_some_and(|name| plain(&name) == plain(description))
+            };
+            self.suited(self.elements().filter(is_called).collect(), purpose)
+        };
+        by_name
+            .or_else(|| Some(by_text()).filter(|nodes| !nodes.is_empty()))
+            .unwrap_or_else(by_look)
     }
 }

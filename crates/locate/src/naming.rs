@@ -67,7 +67,7 @@ impl<'a> Dom<'a> {
         self.is_field(node) || self.is_toggle(node) || self.role(node) == "file"
     }
 
-    fn has_control_role(&self, node: NodeId) -> bool {
+    pub(crate) fn has_control_role(&self, node: NodeId) -> bool {
         self.is_field(node) || self.is_toggle(node) || PRESSABLE.contains(&self.role(node))
     }
 
@@ -75,7 +75,7 @@ impl<'a> Dom<'a> {
     pub fn is_control(&self, node: NodeId) -> bool {
         let is_marked =
             |node| [":pointer", "onclick"].iter().any(|name| self.page.attr(node, name).is_some());
-        if self.has_control_role(node) {
+        if self.has_control_role(node) || self.is_caret(node) {
             return true;
         }
         let stands_for_another = self.page.tag(node) == "label" && self.labelled_by(node).is_some();
@@ -117,7 +117,7 @@ impl<'a> Dom<'a> {
         let own = || match self.input_type(node) {
             "submit" => attr("value").or(Some("Submit".to_owned())),
             "button" | "reset" => attr("value"),
-            _ if is_input || self.is_field(node) => None,
+            _ if is_input || self.is_field(node) && self.captioned(node).is_none() => None,
             _ => some(self.text(node, length.or(LONGEST_NAME)))
                 .or_else(|| self.unseen_name(node, length)),
         };
@@ -193,12 +193,46 @@ impl<'a> Dom<'a> {
                     .as_text(*sibling)
                     .map_or_else(|| self.text(*sibling, 61), |text| tidy(text, 61));
                 if !text.is_empty() && self.is_shown(*sibling) {
-                    return if text.chars().count() > 60 { String::new() } else { text };
+                    let is_neighbour = self.page.tag(node) != "input"
+                        && inner != node
+                        && self.is_like(*sibling, inner);
+                    return if is_neighbour || text.chars().count() > 60 {
+                        String::new()
+                    } else {
+                        text
+                    };
                 }
             }
             inner = outer;
         }
         String::new()
+    }
+
+    /// Both are sections of several lines, made from one template.
+    fn is_like(&self, one: NodeId, other: NodeId) -> bool {
+        let kind = |node| (self.page.tag(node), self.page.classes(node).next());
+        kind(one) == kind(other) && self.lines(one).len() > 1 && self.lines(other).len() > 1
+    }
+
+    /// Where a list's opener shows its own caption, what follows it and says what is chosen.
+    pub(crate) fn captioned(&self, node: NodeId) -> Option<NodeId> {
+        let page = self.page;
+        let parent = page.parent(node).filter(|_| self.role(node) == "combobox")?;
+        let first = self.legible(node, |_| false).find(|piece| !self.text_of(*piece).is_empty())?;
+        let mut around = page.ancestors(first).take_while(|above| *above != node);
+        let is_bold = around.any(|above| {
+            matches!(page.tag(above), "b" | "strong" | "label") || self.role(above) == "heading"
+        });
+        let mut later = page.child_elements(parent).skip_while(|other| *other != node).skip(1);
+        let is_first =
+            self.legible(parent, |_| false).find(|piece| !self.text_of(*piece).is_empty());
+        later
+            .find(|other| !self.text(*other, 1).is_empty())
+            .filter(|_| is_bold && is_first == Some(first))
+    }
+
+    fn text_of(&self, piece: NodeId) -> &'a str {
+        self.page.as_text(piece).unwrap_or_default().trim()
     }
 
     /// It asks for a password, a one-time code or a card's number.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tabreel_browser::Tab;
-use tabreel_browser::act::{Controller, FrameSnapshot, Input, Obstacle, Query, Spot, look};
+use tabreel_browser::act::{Controller, Effect, FrameSnapshot, Input, Obstacle, Query, Spot, look};
 use tabreel_browser::wait::Poll;
 use tabreel_error::ErrorKind;
 use tabreel_locate::Dom;
@@ -47,6 +47,9 @@ pub struct Miss {
 pub struct Done {
     pub snapshots: Vec<FrameSnapshot>,
     pub found: Found,
+    /// Where a drag ended.
+    pub destination: Option<Found>,
+    pub effect: Effect,
 }
 
 impl From<Error> for Miss {
@@ -81,6 +84,21 @@ impl Found {
 }
 
 impl Done {
+    fn new(snapshots: Vec<FrameSnapshot>, found: Found, effect: Effect) -> Self {
+        Self { snapshots, found, destination: None, effect }
+    }
+
+    pub fn handle(&self) -> u32 {
+        self.found.handle_in(&self.snapshots)
+    }
+
+    /// Such as `button "Save"`.
+    pub fn describe(&self) -> String {
+        let described =
+            |snapshot: &FrameSnapshot| Dom::new(&snapshot.page).describe(self.found.node);
+        self.snapshot().map(described).unwrap_or_default()
+    }
+
     pub fn snapshot(&self) -> Result<&FrameSnapshot, Error> {
         self.found.snapshot_in(&self.snapshots)
     }
@@ -125,10 +143,10 @@ impl<'a> Attempt<'a> {
                 None => look(tab, finder.queries(), finder.frames()).await?,
             };
             let miss = match (finder.find(&snapshots, poll.waited()), input_for) {
-                (Ok(found), None) => return Ok(Done { snapshots, found }),
+                (Ok(found), None) => return Ok(Done::new(snapshots, found, Effect::default())),
                 (Ok(found), Some(input_for)) => {
                     match give(tab, finder, &snapshots, found, input_for, poll.waited()).await {
-                        Ok(Ok(())) => return Ok(Done { snapshots, found }),
+                        Ok(Ok(effect)) => return Ok(Done::new(snapshots, found, effect)),
                         Ok(Err(miss)) => miss,
                         Err(error @ Error::Browser(tabreel_browser::Error::Navigated)) => {
                             error.into()
@@ -165,12 +183,12 @@ async fn give(
     found: Found,
     input_for: &InputFor<'_>,
     waited: Duration,
-) -> Result<Result<(), Miss>, Error> {
+) -> Result<Result<Effect, Miss>, Error> {
     let snapshot = found.snapshot_in(snapshots)?;
     let dom = Dom::new(&snapshot.page);
     let input = match input_for(snapshots, found, &dom) {
         Ok(Some(input)) => input,
-        nothing => return Ok(nothing.map(drop)),
+        nothing => return Ok(nothing.map(|_| Effect::default())),
     };
     let (controller, handle) = (Controller::new(tab).await?, handle_of(snapshot, found.node));
     let record = dom
@@ -194,7 +212,7 @@ async fn give(
     }
     let given = controller.commit(aimed, &input).await.or_else(|error| match error {
         // The input has landed, so it must not be given again.
-        tabreel_browser::Error::Navigated => Ok(Ok(())),
+        tabreel_browser::Error::Navigated => Ok(Ok(Effect::default())),
         error => Err(error),
     });
     Ok(given?.map_err(|obstacle| hindrance(snapshots, found, obstacle)))
@@ -236,7 +254,8 @@ pub fn hindrance(snapshots: &[FrameSnapshot], found: Found, obstacle: Obstacle) 
         Obstacle::Unfit
             | Obstacle::TooLong { .. }
             | Obstacle::Interrupted
-            | Obstacle::NotKept
+            | Obstacle::Strayed
+            | Obstacle::Beside { .. }
             | Obstacle::NoChooser
     );
     let again = "Wait for the page to come to rest, and try again.";
@@ -272,9 +291,16 @@ pub fn hindrance(snapshots: &[FrameSnapshot], found: Found, obstacle: Obstacle) 
             "was pressed, but its row became another's, so the click was not finished".into(),
             "Look at the page before you try again.",
         ),
-        Obstacle::NotKept => {
-            (ErrorKind::Unfit, "did not keep the value".into(), "Check what the field accepts.")
-        }
+        Obstacle::Strayed => (
+            ErrorKind::Unstable,
+            "lost the focus to another frame, so the rest was not typed".into(),
+            "Look at the page before you try again.",
+        ),
+        Obstacle::Beside { width, height } => (
+            ErrorKind::InvalidArgument,
+            format!("is only {width} by {height} pixels"),
+            "Give `at` from its top left corner.",
+        ),
         Obstacle::NoChooser => (
             ErrorKind::Unfit,
             "was clicked, and opened no file chooser".into(),

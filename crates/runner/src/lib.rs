@@ -11,7 +11,6 @@ pub mod agent;
 mod attempt;
 mod conditions;
 pub mod diagnosis;
-mod dropdown;
 mod error;
 mod execute;
 mod finder;
@@ -23,7 +22,7 @@ pub mod run;
 mod secrets;
 
 pub use attempt::Found;
-pub use dropdown::choose_at;
 pub use error::Error;
+pub use execute::choose_at;
 pub use pointer::{frame_name, pointer_to};
 pub use secrets::{Secret, Secrets};

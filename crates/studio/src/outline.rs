@@ -38,7 +38,9 @@ pub async fn outline(context: &Context, tab: &str) -> Result<Page, Error> {
     Ok(Page { url: top.url.clone(), summary, lines: lines.collect() })
 }
 
-fn line(Listed { r#ref: name_of, role, name, context, state, content, frame }: &Listed) -> String {
+fn line(
+    Listed { r#ref: name_of, role, name, context, state, content, frame, .. }: &Listed,
+) -> String {
     let FieldContent { value, options, cut, .. } = content;
     let states = state.iter().filter(|state| *state != "focused").cloned();
     let value = value.iter().map(|value| format!("= {value:?}"));

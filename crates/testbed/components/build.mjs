@@ -18,7 +18,8 @@ const { outputFiles } = await build({
   bundle: true,
   minify: true,
   jsx: "automatic",
-  loader: { ".ttf": "dataurl", ".svg": "dataurl" },
+  loader: { ".ttf": "dataurl", ".svg": "dataurl", ".png": "dataurl" },
+  define: { global: "window" },
   logLevel: "error",
 });
 const made = (name) => outputFiles.find(({ path }) => path.endsWith(`/${name}`))?.text ?? "";

@@ -12,6 +12,9 @@ pub const PAGE_SCRIPT: &str = bundle!("extension/page.js");
 /// Runs in the page's own world, and reports its pending timers and requests.
 pub const PROBE: &str = bundle!("extension/probe.js");
 
+/// Runs in the page's own world with the debugger's console functions, and finds the elements that listen for the pointer.
+pub const LISTENERS: &str = bundle!("listeners.js");
+
 /// The version, and a hash of the web code. An extension works with the binary of the same build.
 pub const BUILD: &str = bundle!("build");
 

@@ -1,7 +1,8 @@
 // Whether an element can take input now, and where. What stands in the way is a value, for Rust to retry on.
 
-import { ancestorsOf, elementAt, idOf, isWithin, nextFrame } from "../dom";
+import { ancestorsOf, elementAt, idOf, isWithin, nextFrame, textOf } from "../dom";
 import type { Obstacle, Point, Spot } from "../messages";
+import { drawingOf } from "./drawn";
 
 const SHARES = [
   [0.5, 0.5],
@@ -12,10 +13,11 @@ const SHARES = [
 ] as const;
 
 /** Scrolls to the element if it has to, and finds a point at which the pointer would meet it. */
-export async function pointOn(element: Element): Promise<Point | Obstacle> {
+export async function pointOn(element: Element, at?: Point | null): Promise<Point | Obstacle> {
   const face = faceOf(element);
   if (!face) return { obstacle: "hidden" };
   if (isAnimated(face) && (await moves(face))) return { obstacle: "moving" };
+  if (at) return exactPointOn(face, element, at);
   let found = pointIn(face, element);
   // A sticky bar may cover it at one scroll position and not at another.
   for (const block of ["center", "start", "end"] as const) {
@@ -28,6 +30,29 @@ export async function pointOn(element: Element): Promise<Point | Obstacle> {
     found = pointIn(face, element);
   }
   return found;
+}
+
+/** Where a drag ends. Whatever lies over it does not count, since the thing that is dragged will. */
+export async function pointTowards(
+  element: Element,
+  at: Point | null,
+  scroll: boolean,
+): Promise<Point | null> {
+  const face = faceOf(element) ?? element;
+  const point = () => {
+    const { left, top, right, bottom } = face.getBoundingClientRect();
+    const y = (Math.max(0, top) + Math.min(innerHeight, bottom)) / 2;
+    const found = at ? { x: left + at.x, y: top + at.y } : { x: (left + right) / 2, y };
+    return isInWindow(found) && found.y >= top && found.y <= bottom ? found : null;
+  };
+  if (!scroll) {
+    const found = point();
+    const isThere = found && document.elementsFromPoint(found.x, found.y).some((hit) => isWithin(hit, face));
+    return isThere || face.getRootNode() !== document ? found : null;
+  }
+  face.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  await moves(face);
+  return point();
 }
 
 /** Where a point of a frame's document lies in this one. */
@@ -87,25 +112,27 @@ export function boxOf(element: Element): number[] {
 /** Whether input that reaches `hit` is input to `element`. */
 export function standsFor(hit: Element, element: Element): boolean {
   const isToggle = element.matches("input[type=checkbox],input[type=radio]");
+  const isLayer = element.matches("canvas") && hit.matches("canvas");
   const drawing =
-    isToggle &&
+    (isToggle || isLayer) &&
     hit.parentElement === element.parentElement &&
     !hit.textContent.trim() &&
     !hit.matches("a,button,input");
   const other = [hit, ...ancestorsOf(hit)].find(
     (step) => step === element || step.matches("a[href],button,input,select,textarea"),
   );
-  // The middle of a card may well be its Delete button.
+  // The middle of a card may well be its Delete button, but a link that says all that an option says is that option.
+  const isItsWhole =
+    other && isWithin(other, element) && textOf(other) !== "" && textOf(other) === textOf(element);
   if (
     other &&
     other !== element &&
+    !isItsWhole &&
     !isWithin(element, other) &&
     !labelsOf(element).some((label) => isWithin(label, other))
   )
     return false;
-  return (
-    drawing || [element, ...labelsOf(element), ...drawingOf(element)].some((holder) => isWithin(hit, holder))
-  );
+  return drawing || facesOf(element).some((holder) => isWithin(hit, holder));
 }
 
 export function isDisabled(element: Element): boolean {
@@ -116,7 +143,7 @@ export function isDisabled(element: Element): boolean {
 
 /** The part of a control that is drawn: itself, or the label of a checkbox that is hidden. */
 function faceOf(element: Element): Element | undefined {
-  return [element, ...drawingOf(element), ...labelsOf(element)].find((face) => {
+  return facesOf(element).find((face) => {
     const { width, height, right } = face.getBoundingClientRect();
     return (
       width > 2 && height > 2 && right + scrollX > -500 && face.checkVisibility({ visibilityProperty: true })
@@ -124,15 +151,35 @@ function faceOf(element: Element): Element | undefined {
   });
 }
 
-/** Libraries draw a select as a box, around an input that is tiny or unseen. */
-function drawingOf(element: Element): Element[] {
-  const isTiny = element.matches("input[role=combobox]") && element.getBoundingClientRect().width < 8;
-  const box = isTiny && [...ancestorsOf(element)].find((above) => above.getBoundingClientRect().width >= 8);
-  return box ? [box] : [];
+function facesOf(element: Element): Element[] {
+  return [drawingOf(element) ?? [], element, labelsOf(element)].flat();
 }
 
 function labelsOf(element: Element): Element[] {
   return "labels" in element ? Array.from((element as HTMLInputElement).labels ?? []) : [];
+}
+
+async function exactPointOn(face: Element, element: Element, at: Point): Promise<Point | Obstacle> {
+  const { width, height } = face.getBoundingClientRect();
+  if (at.x < 0 || at.y < 0 || at.x > width || at.y > height)
+    return { obstacle: "beside", width: Math.round(width), height: Math.round(height) };
+  const tried = (): Point | Obstacle => {
+    const { left, top } = face.getBoundingClientRect();
+    const point = { x: left + at.x, y: top + at.y };
+    const hit = elementAt(point.x, point.y);
+    if (!hit) return { obstacle: "outside" };
+    return standsFor(hit, element) ? point : { obstacle: "covered", by: idOf(hit) };
+  };
+  if (!("obstacle" in tried())) return tried();
+  face.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  const { left, top } = face.getBoundingClientRect();
+  if (!isInWindow({ x: left + at.x, y: top + at.y }))
+    scrollBy({ left: left + at.x - innerWidth / 2, top: top + at.y - innerHeight / 2, behavior: "instant" });
+  return (await moves(face)) ? { obstacle: "moving" } : tried();
+}
+
+function isInWindow({ x, y }: Point): boolean {
+  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
 }
 
 function pointIn(face: Element, element: Element): Point | Obstacle {

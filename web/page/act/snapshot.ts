@@ -6,9 +6,11 @@ import { childrenOf, focusedElement, idOf, shadowOf } from "../dom";
 import type { Item } from "../items";
 import type { Query, RawSnapshot } from "../messages";
 import { navigationTiming } from "../navigation";
+import { takeListeners } from "../probe-link";
 import { matchesOf } from "../queries";
 import { isSecret } from "../secrets";
 import { judge, pageSight, type Sight, showsText } from "../visibility";
+import { drawingOf } from "./drawn";
 
 const SKIPPED = /^(head|script|style|template|noscript|datalist|defs|path|g|use)$/;
 const SHUT = { opens: () => false };
@@ -16,6 +18,7 @@ const SHUT = { opens: () => false };
 const WORLD = Math.random().toString(36).slice(2);
 
 let elements = new Map<number, Element>();
+const listeners = new WeakSet<EventTarget>();
 
 /** An element of the latest snapshot, if it is still in the page. */
 export function elementOf(id: number): Element | null {
@@ -36,6 +39,7 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
   const frames: number[] = [];
   const focused = focusedElement();
   elements = new Map();
+  for (const listener of takeListeners()) listeners.add(listener);
   const stack: Level[] = [
     { children: [document.documentElement], next: 0, sight: pageSight(canvasColour()), cursor: "" },
   ];
@@ -52,8 +56,9 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
       if (node === document.documentElement) marks.push(`:${document.readyState}`);
       if (node === focused) marks.push(":focused");
       if (isSecret(node)) marks.push(":secret");
-      if (node instanceof HTMLInputElement && node.role === "combobox" && node.checkVisibility())
-        marks.push(":stand-in");
+      if (standsIn(node)) marks.push(":stand-in");
+      if (listeners.has(node)) marks.push(":listens");
+      if (node === document.body && document.designMode === "on") marks.push("contenteditable");
       if (shadowOf(node)) marks.push(":host");
       if (/^i?frame$/.test(node.localName) && inner.sight && node.clientHeight > 7) frames.push(idOf(node));
       elements.set(idOf(node), node);
@@ -71,6 +76,7 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
   const identity = {
     document: String(performance.timeOrigin),
     world: WORLD,
+    entry: navigation.currentEntry?.key ?? "",
     status: navigationTiming()?.responseStatus ?? 0,
   };
   return {
@@ -82,6 +88,13 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
     ...identity,
     matches: queries.map((query) => matchesOf(query)?.map(idOf) ?? null),
   };
+}
+
+function standsIn(element: Element): boolean {
+  const { localName, role } = element;
+  if (localName !== "input" && localName !== "textarea" && role !== "textbox") return false;
+  const isDrawn = (localName === "input" && role === "combobox") || drawingOf(element) !== undefined;
+  return isDrawn && element.checkVisibility();
 }
 
 function unseen(element: Element) {
@@ -107,6 +120,7 @@ function observe(element: Element, parent: Sight, cursor: string): ReturnType<ty
     hasText && !showsText(element, style, sight) && ":illegible",
     own === "pointer" && cursor !== "pointer" && ":pointer",
     element.hasAttribute("onclick") && ":pointer",
+    own !== cursor && /grab|move|resize/.test(own) && ":grab",
     element.matches(":read-write") && style.whiteSpaceCollapse !== "collapse" && ":verbatim",
   ].filter((mark) => mark !== false);
   return {

@@ -3,8 +3,12 @@
 import { elementAt, focusedElement, isWithin } from "../dom";
 import { standsFor } from "./aim";
 
-const POINTER = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
-const KEYS = ["keydown", "beforeinput"];
+const PRESS = ["pointerdown", "mousedown"];
+const EVENTS = {
+  press: PRESS,
+  pointer: [...PRESS, "pointerup", "mouseup", "click", "contextmenu"],
+  keys: ["keydown", "beforeinput"],
+};
 /** If the client dies, the user's own input must not be caught for long. */
 const LONGEST = 3000;
 
@@ -24,11 +28,15 @@ export class Trap {
   }
 
   /** `forFile`: the click is only to open a file chooser, so it must not send a form. */
-  arm(by: "pointer" | "keys", forFile = false): void {
-    const signal = AbortSignal.any([this.armed.signal, AbortSignal.timeout(LONGEST)]);
+  arm(by: keyof typeof EVENTS, forFile = false): void {
+    const signal = this.signal();
     if (forFile) addEventListener("submit", stop, { capture: true, signal });
-    for (const type of by === "pointer" ? POINTER : KEYS)
-      addEventListener(type, this.check, { capture: true, signal });
+    for (const type of EVENTS[by]) addEventListener(type, this.check, { capture: true, signal });
+  }
+
+  /** The browser's own menu would open over the user's windows, and nothing of ours could close it. */
+  keepMenuShut(): void {
+    addEventListener("contextmenu", (event) => event.preventDefault(), { signal: this.signal() });
   }
 
   holds(): boolean {
@@ -37,6 +45,10 @@ export class Trap {
 
   disarm(): void {
     this.armed.abort();
+  }
+
+  private signal(): AbortSignal {
+    return AbortSignal.any([this.armed.signal, AbortSignal.timeout(LONGEST)]);
   }
 
   private hasKey(): boolean {

@@ -68,11 +68,9 @@ impl Operation for Act {
             for id in changes.new_tabs.iter().filter_map(|id| TabId::parse(id)) {
                 TabNotes { is_ours: true, ..TabNotes::default() }.save(home, &id)?;
             }
-            Ok(Acted {
-                status: Success::Success,
-                changes,
-                warnings: scripted.map(Warning::scripted_input).into_iter().collect(),
-            })
+            let idle = changes.idle_clicks.iter().map(Warning::idle_click);
+            let warnings = idle.chain(scripted.map(Warning::scripted_input)).collect();
+            Ok(Acted { status: Success::Success, changes, warnings })
         };
         context.within(Deadline::after(Some(SECONDS))?, acting).await
     }

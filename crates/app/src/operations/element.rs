@@ -66,6 +66,20 @@ impl TabSnapshot {
         tab: Option<&str>,
         selector: Option<&str>,
     ) -> Result<Self, Error> {
+        Self::look(context, tab, selector, false).await
+    }
+
+    /// It also knows which elements listen for the pointer.
+    pub async fn with_listeners(context: &Context, tab: Option<&str>) -> Result<Self, Error> {
+        Self::look(context, tab, None, true).await
+    }
+
+    async fn look(
+        context: &Context,
+        tab: Option<&str>,
+        selector: Option<&str>,
+        finds_listeners: bool,
+    ) -> Result<Self, Error> {
         let query = |text: &str| {
             if text.starts_with(['/', '(']) {
                 Query::Xpath(text.into())
@@ -74,10 +88,17 @@ impl TabSnapshot {
             }
         };
         let looking = async {
-            let (tab, ..) = context.take_tab(tab).await?;
+            let (tab, info, _) = context.take_tab(tab).await?;
+            // The debugger shows a bar in the user's browser, so it is only attached where acting would attach it.
+            let may_act =
+                url::Url::parse(&info.url).is_ok_and(|url| tab.guard().may_act(&url).is_ok());
+            let driver = if may_act && finds_listeners { tab.driver().await.ok() } else { None };
             context.report(Progress::Settling);
             let (query, mut poll) = (selector.map(query), Poll::within(LOAD_WITHIN));
             loop {
+                if let Some(driver) = driver.as_ref() {
+                    let _ = driver.find_listeners().await;
+                }
                 let frames = look(tab.as_ref(), query.as_slice(), true).await?;
                 if !seems_loading(&frames) || !poll.again().await {
                     return Ok(Self { tab, frames });
@@ -203,7 +224,7 @@ fn seems_loading(frames: &[FrameSnapshot]) -> bool {
     let is_bare = |frame: &FrameSnapshot| {
         let dom = Dom::new(&frame.page);
         let says_little = || dom.text(frame.page.body(), LEAST_TEXT).chars().count() < LEAST_TEXT;
-        dom.controls().next().is_none() && (is_in_state(frame, ":interactive") || says_little())
+        dom.usable().is_empty() && (is_in_state(frame, ":interactive") || says_little())
     };
     frames.first().is_some_and(|top| is_in_state(top, ":loading")) || frames.iter().all(is_bare)
 }

@@ -40,7 +40,7 @@ impl Operation for FindElements {
     type Output = Elements;
 
     async fn run(self, context: &Context) -> Result<Elements, Error> {
-        let snapshot = TabSnapshot::take(context, given(&self.tab), None).await?;
+        let snapshot = TabSnapshot::with_listeners(context, given(&self.tab)).await?;
         let (id, top) = (snapshot.tab.id(), snapshot.top()?);
         let mut notes = TabNotes::load(&context.app.home, &id);
         let (refs, frames) = (&mut notes.memory.refs, &snapshot.frames);

@@ -2,7 +2,7 @@
 //!
 //! [`look`] gives a [`FrameSnapshot`] of each frame. A [`Controller`] makes one attempt at an input, in two moves:
 //! *aim* waits for nothing, and either finds the element ready or names the [`Obstacle`]; *commit*
-//! sends the input. The caller decides which element is meant, and retries.
+//! sends the input, and gives its [`Effect`]. The caller decides which element is meant, and retries.
 
 mod controller;
 mod events;
@@ -11,9 +11,11 @@ mod picture;
 mod snapshot;
 mod spot;
 
-pub use controller::{Aimed, Controller};
+pub use controller::{Aimed, Controller, Effect};
 pub use gathered::RowPlace;
 pub use picture::screenshot;
 pub use snapshot::{FrameSnapshot, look, look_at_top};
 
-pub use crate::messages::{Direction, Input, Obstacle, Query, Spot, Upload};
+pub use crate::messages::{
+    Day, Direction, DragEnd, Held, Holder, Input, Obstacle, Query, Range, Spot, Upload, Way,
+};

@@ -6,7 +6,7 @@ use tabreel_page::Page;
 use tokio::time::timeout;
 use url::Url;
 
-use crate::messages::{Address, Query, RawSnapshot, Request};
+use crate::messages::{Address, Calendar, Destination, Held, Point, Query, RawSnapshot, Request};
 use crate::page_script::PageScript;
 use crate::tree::Tree;
 use crate::wait::{PROMPTLY, Poll};
@@ -28,6 +28,8 @@ pub struct FrameSnapshot {
     pub status: u16,
     /// Differs for each load of a document, and is the same in every process.
     pub document: String,
+    /// Its place in the tab's history, which stays when a page only rewrites its address.
+    pub entry: String,
     /// Handles can be compared only between snapshots of one world.
     pub world: String,
     /// The handles that each query matched, or None for a query that is not valid.
@@ -132,6 +134,38 @@ impl FrameSnapshot {
         area.ok_or(Error::Navigated)
     }
 
+    /// None if it has gone.
+    pub async fn held_by(&self, tab: &dyn Tab, element: u32) -> Result<Option<Held>, Error> {
+        // Only the probe can ask an editor for its model.
+        if self.is_unheard {
+            tab.probe(&self.frame).await?;
+        }
+        let request = Request::Held { element: Some(element) };
+        PageScript { tab, frame: self.frame.clone() }.ask(request).await
+    }
+
+    /// None if no date picker is open and at rest, or if `text` is no date.
+    pub async fn calendar_by(
+        &self,
+        tab: &dyn Tab,
+        element: u32,
+        (text, reading): (&str, usize),
+    ) -> Result<Option<Calendar>, Error> {
+        let request = Request::Calendar { element, text: text.to_owned(), reading };
+        PageScript { tab, frame: self.frame.clone() }.ask(request).await
+    }
+
+    /// An element as the end of a drag.
+    pub fn destination(&self, element: u32, at: Option<Point>) -> Destination {
+        let (frame, above, owner) = (self.frame.clone(), self.above.clone(), self.owner.clone());
+        Destination { element, at, frame, above, owner }
+    }
+
+    /// The document has changed since `earlier`, which was a look at the same frame.
+    pub fn differs_from(&self, earlier: &Self) -> bool {
+        (&self.world, self.changes) != (&earlier.world, earlier.changes)
+    }
+
     /// The framework whose objects are on the page's elements.
     pub async fn framework(&self, tab: &dyn Tab) -> Result<Option<String>, Error> {
         tab.probe(&self.frame).await?;
@@ -155,6 +189,7 @@ impl RawSnapshot {
             status,
             document,
             world,
+            entry,
             matches,
             changes,
             unheard,
@@ -172,6 +207,7 @@ impl RawSnapshot {
             status,
             document,
             world,
+            entry,
             matches,
             parent: None,
             inner_frames: frames.len(),

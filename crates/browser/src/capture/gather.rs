@@ -163,8 +163,16 @@ impl Reader<'_> {
             // A list may draw nothing new at its very end.
             let track = self.script.track(number).await?;
             let is_walked = !track.lists.is_empty();
+            // Live figures that are drawn afresh differ from each sample, and lose nothing.
+            if is_walked || hollow || !track.redraws {
+                self.seen.push(Seen {
+                    element,
+                    samples,
+                    is_walked,
+                    is_hollow: hollow && number > 0,
+                });
+            }
             self.walk_lists(track, from_start).await?;
-            self.seen.push(Seen { element, samples, is_walked, is_hollow: hollow && number > 0 });
         }
         Ok(())
     }

@@ -8,7 +8,6 @@ use url::Url;
 
 use super::gaps::{self, Gap, Seen};
 use super::patience::{Answering, Awaited, Settling, Verdict};
-use super::virtualised::Gathered;
 use super::{Aftermath, Moment, Plan, Warning};
 use crate::messages::{LoadState, ReadyState, Snapshot};
 use crate::page_script::PageScript;
@@ -56,6 +55,15 @@ impl Presses {
     pub fn take_original(&mut self) -> Option<Snapshot> {
         self.kept.take().filter(|_| self.has_strayed).map(|(snapshot, _)| snapshot)
     }
+}
+
+/// All the rows that one list gave.
+pub struct Gathered {
+    pub track: u32,
+    /// Which of the track's lists it is.
+    pub place: usize,
+    pub items: Vec<Item>,
+    pub gap: Option<Gap>,
 }
 
 impl<'a> Reader<'a> {

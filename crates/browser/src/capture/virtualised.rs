@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::Warning;
 use super::gaps::Gap;
-use super::reader::Reader;
+use super::reader::{Gathered, Reader};
 use super::rows::{Joined, Row, rows_of};
 use crate::messages::{Rows, Snapshot, Track};
 use crate::tree::Item;
@@ -15,15 +15,6 @@ use crate::{Error, tree};
 const LONGEST_FILL: Duration = Duration::from_secs(5);
 /// In one scroller.
 const MOST_LISTS: usize = 6;
-
-/// All the rows that one list gave.
-pub struct Gathered {
-    pub track: u32,
-    /// Which of the track's lists it is.
-    pub place: usize,
-    pub items: Vec<Item>,
-    pub gap: Option<Gap>,
-}
 
 impl Reader<'_> {
     /// Walks each of a track's lists in turn. `from_start` is a snapshot taken with the track at its start, before any

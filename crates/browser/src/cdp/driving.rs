@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::debugger::Debugger;
-use super::input::commands;
+use super::input::commands_in_drag;
 use super::monitor::{Mode, State};
 use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent, Navigation};
 use crate::messages::Upload;
@@ -91,6 +91,23 @@ impl Driver for Debugger {
         }
     }
 
+    async fn address_in_history(&self, steps: i64) -> Result<Option<Url>, Error> {
+        let entry = self.entry_in_history(steps).await?;
+        Ok(entry["url"].as_str().and_then(|url| Url::parse(url).ok()))
+    }
+
+    async fn traverse(&self, steps: i64) -> Result<(), Error> {
+        let entry = self.entry_in_history(steps).await?;
+        {
+            let state = &mut *lock(&self.monitor.state);
+            (state.navigating, state.revisiting, state.arrival.failure) = (true, true, None);
+        }
+        match steps {
+            0 => self.run("Page.reload", json!({})).await,
+            _ => self.run("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await,
+        }
+    }
+
     fn stop_loading(&self) {
         self.session().send("Page.stopLoading", json!({}));
     }
@@ -100,8 +117,11 @@ impl Driver for Debugger {
     }
 
     async fn send(&self, events: &[InputEvent]) -> Result<(), Error> {
-        let sent =
-            events.iter().flat_map(commands).map(|(method, params)| self.run(method, params));
+        let commands: Vec<_> = {
+            let dragged = &mut lock(&self.monitor.state).dragged;
+            events.iter().flat_map(|event| commands_in_drag(event, dragged)).collect()
+        };
+        let sent = commands.into_iter().map(|(method, params)| self.run(method, params));
         try_join_all(sent.collect::<Vec<_>>()).await.map(drop)
     }
 
@@ -120,6 +140,25 @@ impl Driver for Debugger {
     fn take_side_effects(&self) -> (usize, Vec<Download>) {
         let state = &mut *lock(&self.monitor.state);
         (std::mem::take(&mut state.windows), std::mem::take(&mut state.downloads))
+    }
+
+    fn outgoing(&self) -> u64 {
+        lock(&self.monitor.state).outgoing
+    }
+
+    async fn find_listeners(&self) -> Result<(), Error> {
+        let params = json!({ "expression": tabreel_web::LISTENERS, "includeCommandLineAPI": true });
+        let sessions = self.monitor.sessions();
+        let each = |session| self.call_in::<Value>(session, "Runtime.evaluate", params.clone());
+        try_join_all(sessions.iter().map(each)).await.map(drop)
+    }
+
+    fn intercept_drags(&self, on: bool) {
+        if let Some(data) = lock(&self.monitor.state).dragged.take() {
+            let cancel = json!({ "type": "dragCancel", "x": 0, "y": 0, "data": data });
+            self.session().send("Input.dispatchDragEvent", cancel);
+        }
+        self.session().send("Input.setInterceptDrags", json!({ "enabled": on }));
     }
 
     fn intercept_choosers(&self, on: bool) {
@@ -210,5 +249,14 @@ impl Driver for Debugger {
             file,
             failure,
         })
+    }
+}
+
+impl Debugger {
+    /// Null if the history ends sooner.
+    async fn entry_in_history(&self, steps: i64) -> Result<Value, Error> {
+        let history: Value = self.call("Page.getNavigationHistory", json!({})).await?;
+        let at = history["currentIndex"].as_i64().and_then(|at| usize::try_from(at + steps).ok());
+        Ok(at.map(|at| history["entries"][at].clone()).unwrap_or_default())
     }
 }

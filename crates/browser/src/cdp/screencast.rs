@@ -253,10 +253,18 @@ impl<F: Fn(ScreencastUpdate) + Send + Sync> Watcher<F> {
                 return input(InputEvent::Move { at: Point { x, y }, held });
             }
             Gesture::Down { x, y, clicks } => {
-                return input(InputEvent::Down { at: Point { x, y }, clicks });
+                return input(InputEvent::Down {
+                    at: Point { x, y },
+                    clicks,
+                    button: Default::default(),
+                });
             }
             Gesture::Up { x, y, clicks } => {
-                return input(InputEvent::Up { at: Point { x, y }, clicks });
+                return input(InputEvent::Up {
+                    at: Point { x, y },
+                    clicks,
+                    button: Default::default(),
+                });
             }
             Gesture::Wheel { x, y, across, down } => {
                 return input(InputEvent::Wheel { at: Point { x, y }, across, down });

@@ -12,6 +12,12 @@ pub struct Point {
     pub y: f64,
 }
 
+impl From<[f64; 2]> for Point {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Query {
@@ -31,6 +37,8 @@ pub struct RawSnapshot {
     pub status: u16,
     pub document: String,
     pub world: String,
+    #[serde(default)]
+    pub entry: String,
     pub matches: Vec<Option<Vec<u32>>>,
     #[serde(default)]
     pub changes: u64,

@@ -1,6 +1,7 @@
 //! The messages between Rust and the page script. `web/page/messages.ts` is generated from these types.
 
 mod elements;
+mod held;
 mod input;
 mod reading;
 mod recording;
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use elements::*;
+pub use held::*;
 pub use input::*;
 pub use reading::*;
 pub use recording::Report;
@@ -65,12 +67,28 @@ pub enum Request {
     Record { on: bool },
 
     /// `record` is the element's row, and `key` the text that says whose it is.
-    Aim { element: u32, record: Option<u32>, key: Option<String>, intent: &'static str },
+    Aim { element: u32, record: Option<u32>, key: Option<String>, intent: &'static str, at: Option<Point> },
     /// A point in a frame, as its parent has it.
     Through { element: u32, point: Point },
     Commit { input: Input, trusted: bool },
-    /// Says what went wrong with the input. `cut`: the browser stopped sending it.
+    /// Lets the page answer the keys so far, of which there are `typed`, and says if the next must not come.
+    NextKey { typed: usize },
+    /// Offers the selection this text, as a paste does.
+    Paste { text: String },
+    /// Where a drag is to end. Null if that is out of the window, unless it may `scroll` there.
+    Towards { element: u32, at: Option<Point>, scroll: bool },
+    /// Waits until the page has drawn.
+    Frame,
+    /// Says what went wrong with the input, or else what its element holds. `cut`: the browser stopped sending it.
     Disarm { cut: bool },
+    /// What an element holds, by default the one that had the last input. Null if it has gone.
+    Held { element: Option<u32> },
+    /// Whether the last click did anything that is no change of the document, such as to scroll or to play.
+    Stirred,
+    /// The date picker nearest to an element, on the way to the `reading`th day that `text` may be.
+    Calendar { element: u32, text: String, reading: usize },
+    /// Scrolls the list that holds an element until it shows `text`, and says whether it does.
+    Seek { element: u32, text: String, milliseconds: u64 },
     /// Lets the page do what an input has queued.
     Yield,
     /// A key is about to be pressed, or with `key` is to be pressed by script.

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use tabreel_page::{NodeId, Page, tags};
 
-use super::values::is_withheld;
 use crate::kind::Kind;
 use crate::visible;
 
@@ -45,4 +44,9 @@ fn is_box(page: &Page, node: NodeId) -> bool {
 
 fn value(page: &Page, node: NodeId) -> &str {
     page.attr(node, "value").unwrap_or_default().trim()
+}
+
+/// Whether a live field has a value that the page's source did not give out.
+pub(super) fn is_withheld(page: &Page, node: NodeId) -> bool {
+    page.mark(node, ":filled").is_some() && page.mark(node, ":secret").is_some()
 }

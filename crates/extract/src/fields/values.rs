@@ -23,7 +23,7 @@ pub(super) fn is_field(page: &Page, node: NodeId) -> bool {
     matches!(
         page.attr(node, "role"),
         Some("checkbox" | "switch" | "radio" | "slider" | "spinbutton" | "combobox")
-    ) || is_withheld(page, node)
+    ) || code_boxes::is_withheld(page, node)
 }
 
 pub(crate) fn is_tick(page: &Page, node: NodeId) -> bool {
@@ -35,11 +35,6 @@ pub(crate) fn is_tick(page: &Page, node: NodeId) -> bool {
 
 pub(super) fn is_password(page: &Page, node: NodeId) -> bool {
     has_type(page, node, "password")
-}
-
-/// Whether a live field has a value that the page's source did not give out.
-pub(super) fn is_withheld(page: &Page, node: NodeId) -> bool {
-    page.mark(node, ":filled").is_some() && page.mark(node, ":secret").is_some()
 }
 
 fn has_type(page: &Page, node: NodeId, kind: &str) -> bool {
@@ -66,7 +61,7 @@ pub(super) fn of(page: &Page, node: NodeId) -> Option<Value> {
     }
     if is_password(page, node) || page.mark(node, ":secret").is_some() {
         let has_value = attr("value").is_some_and(|value| !value.is_empty());
-        return (has_value || is_withheld(page, node)).then(secret);
+        return (has_value || code_boxes::is_withheld(page, node)).then(secret);
     }
     let said = |name| attr(name).filter(|text| visible::is_name(text));
     let scale = || said("aria-valuetext").or(said("aria-valuenow"));

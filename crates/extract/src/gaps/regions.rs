@@ -5,7 +5,8 @@ use tabreel_page::{NodeId, Rect};
 
 use super::{Candidates, Coverage, Gap};
 use crate::kind::Kind;
-use crate::visible::{self, canvas_size, is_large};
+use crate::size::{canvas_size, is_large};
+use crate::visible;
 
 /// No more regions of one kind than this are looked at.
 const MAX_REGIONS: usize = 64;

@@ -86,6 +86,6 @@ impl Cell {
 fn is_drawn(page: &Page, icon: NodeId) -> bool {
     let mut boxes = page.subtree(icon).filter_map(|part| page.layout(part));
     !page.is_rendered()
-        || (page.tag(icon) == "span" && page.layout(icon).is_none())
+        || (matches!(page.tag(icon), "span" | "svg") && page.layout(icon).is_none())
         || boxes.any(|it| it.rect.width.min(it.rect.height) >= MIN_ICON_PIXELS)
 }

@@ -56,6 +56,9 @@ pub struct Changes {
     pub cut: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub tab_closed: bool,
+    /// Each element whose click did nothing at all.
+    #[serde(skip)]
+    pub idle_clicks: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

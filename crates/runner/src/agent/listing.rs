@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::act::FrameSnapshot;
-use tabreel_locate::{Dom, Purpose};
+use tabreel_locate::{Dom, Purpose, has_phrase};
 use tabreel_page::NodeId;
 
 use super::FieldContent;
@@ -17,7 +17,7 @@ const MOST_TEXTS: usize = 10;
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Listed {
     pub r#ref: String,
-    /// An ARIA role; `file`; `clickable` for what has only a handler; or `text`.
+    /// An ARIA role; `file`; `clickable` for what has only a handler; `draggable`; `canvas`; or `text`.
     pub role: String,
     pub name: String,
     /// The row or section that it sits in.
@@ -29,6 +29,9 @@ pub struct Listed {
     pub content: FieldContent,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<String>,
+    /// A canvas's width and height, for `at`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<[u32; 2]>,
 }
 
 impl Refs {
@@ -47,12 +50,19 @@ impl Refs {
         let words: Vec<_> =
             query.unwrap_or_default().split_whitespace().map(str::to_lowercase).collect();
         let scored = |IndexedFrame { dom, .. }: &IndexedFrame| {
-            let mut nodes: Vec<_> = dom.controls().collect();
+            let mut nodes = dom.usable();
             // Text can be hovered, pictured and clicked too.
             let texts = query
                 .map(|query| dom.suited(dom.showing(query), Purpose::Click))
                 .unwrap_or_default();
-            nodes.extend(texts.into_iter().filter(|node| !dom.is_control(*node)));
+            // So can a named part of the page, and things can be dropped on it.
+            let is_named = |node: &NodeId| {
+                let label = dom.page.attr(*node, "aria-label").zip(query);
+                dom.is_shown(*node) && label.is_some_and(|(label, query)| has_phrase(label, query))
+            };
+            for node in texts.into_iter().chain(dom.elements().filter(is_named)) {
+                nodes.extend((!dom.is_control(node) && !nodes.contains(&node)).then_some(node));
+            }
             let dialogs = dom.dialogs();
             nodes.sort_by_key(|node| {
                 !dialogs.iter().any(|dialog| dom.page.contains(*dialog, *node))
@@ -77,7 +87,10 @@ impl Refs {
                 .collect();
             total += nodes.len();
             let mut texts = 0..MOST_TEXTS;
-            nodes.retain(|node| indexed.dom.is_control(*node) || texts.next().is_some());
+            let dom = &indexed.dom;
+            nodes.retain(|node| {
+                dom.is_control(*node) || dom.bare_role(*node).is_some() || texts.next().is_some()
+            });
             nodes.truncate(most - listed.len());
             listed.extend(self.describe(snapshots, indexed, &nodes));
         }
@@ -109,11 +122,19 @@ impl Refs {
         let one = |(r#ref, node): (String, &NodeId)| Listed {
             r#ref,
             role: role_of(dom, *node).to_owned(),
-            name: dom.name_excerpt(*node),
+            name: Some(dom.name_excerpt(*node))
+                .filter(|name| !name.is_empty())
+                .or_else(|| dom.icon(*node))
+                .unwrap_or_default(),
             context: dom.context_excerpt(*node),
             state: dom.states(*node).into_iter().map(str::to_owned).collect(),
             content: FieldContent::brief(dom.field(*node)),
             frame: frame.clone(),
+            size: dom
+                .page
+                .layout(*node)
+                .filter(|_| role_of(dom, *node) == "canvas")
+                .map(|layout| [layout.rect.width as u32, layout.rect.height as u32]),
         };
         self.name(indexed, nodes).into_iter().zip(nodes).map(one).collect()
     }
@@ -122,8 +143,9 @@ impl Refs {
 fn role_of<'a>(dom: &Dom<'a>, node: NodeId) -> &'a str {
     match (dom.role(node), dom.is_control(node)) {
         ("" | "listitem" | "cell" | "row" | "img", true) => "clickable",
-        ("", false) => "text",
-        (role, _) => role,
+        ("", false) => dom.bare_role(node).unwrap_or("text"),
+        (role, false) => dom.bare_role(node).unwrap_or(role),
+        (role, true) => role,
     }
 }
 
@@ -138,7 +160,10 @@ fn score(dom: &Dom, node: NodeId, words: &[String]) -> usize {
     let all = format!(
         "{} {} {} {marks} {kind}",
         role_of(dom, node),
-        dom.name(node),
+        Some(dom.name(node))
+            .filter(|name| !name.is_empty())
+            .or_else(|| dom.icon(node))
+            .unwrap_or_default(),
         dom.setting(node).summary()
     )
     .to_lowercase();

@@ -26,6 +26,9 @@ pub struct Memory {
     pub draft: Draft,
     /// The page before the input that opened a dialog, behind which it cannot be looked at.
     before_dialog: Option<changes::PageDigest>,
+    /// Those of the call that is under way.
+    #[serde(skip)]
+    idle_clicks: Vec<String>,
 }
 
 impl Memory {

@@ -31,6 +31,8 @@ pub struct Ref {
     name: String,
     /// The document, and the route within it.
     place: String,
+    /// Its document's place in the history, which stays when a page only rewrites its address.
+    entry: String,
     is_framed: bool,
     world: String,
     handle: u32,
@@ -61,9 +63,11 @@ impl Refs {
             return Vec::new();
         }
         let place = place_of(snapshot);
-        self.known.retain(|_, known| known.place == place || *at > 0 || known.is_framed);
+        self.known.retain(|_, known| known.is_in(snapshot) || *at > 0 || known.is_framed);
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        dom.controls().for_each(|node| by_name.entry(dom.name(node)).or_default().push(node));
+        dom.usable()
+            .into_iter()
+            .for_each(|node| by_name.entry(dom.name(node)).or_default().push(node));
         let mut counts = HashMap::<Identity, usize>::new();
         for namesake in nodes.iter().filter_map(|node| by_name.remove(&dom.name(*node))).flatten() {
             *counts.entry(Identity::of(dom, namesake)).or_default() += 1;
@@ -86,6 +90,7 @@ impl Refs {
                 Ref {
                     name: name.clone(),
                     place,
+                    entry: snapshot.entry.clone(),
                     is_framed: *at > 0,
                     world,
                     handle,
@@ -142,6 +147,11 @@ impl Ref {
     pub(super) fn name(&self) -> &str {
         &self.identity.name
     }
+
+    fn is_in(&self, snapshot: &FrameSnapshot) -> bool {
+        let is_same_entry = !self.entry.is_empty() && self.entry == snapshot.entry;
+        place_of(snapshot) == self.place || is_same_entry && self.world == snapshot.world
+    }
 }
 
 impl Finder for Ref {
@@ -152,7 +162,7 @@ impl Finder for Ref {
     fn find(&self, snapshots: &[FrameSnapshot], waited: Duration) -> Result<Found, Miss> {
         let miss = |why: &str, is_final| Miss { is_final, ..stale(&self.name, why).into() };
         let Some((at, snapshot)) =
-            snapshots.iter().enumerate().find(|(_, snapshot)| place_of(snapshot) == self.place)
+            snapshots.iter().enumerate().find(|(_, snapshot)| self.is_in(snapshot))
         else {
             return Err(miss("the page has navigated", true));
         };
@@ -194,7 +204,9 @@ impl Finder for Ref {
                 ))
             }
             None => {
-                let copy = self.identity.find(&dom).filter(|_| !self.has_twin);
+                // Under another address, something that only looks the same may be another record's.
+                let may_be_copied = !self.has_twin && place_of(snapshot) == self.place;
+                let copy = self.identity.find(&dom).filter(|_| may_be_copied);
                 copy.map(|node| Found::new(at, node)).ok_or_else(|| {
                     miss(&format!("{was} is no longer on the page"), waited >= RETURN_WITHIN)
                 })

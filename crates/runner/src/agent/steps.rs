@@ -90,6 +90,7 @@ pub async fn act(
         Err(BrowserError::Closed) => Changes { tab_closed: true, ..Changes::default() },
         Err(error) => return Err(error.into()),
     };
+    changes.idle_clicks = std::mem::take(&mut memory.idle_clicks);
     let (mut poll, (windows, downloads)) = (Poll::within(PROMPTLY), controller.take_side_effects());
     let ending =
         join_all(downloads.iter().map(|download| timeout(LONGEST_WAIT, tab.downloaded(download))));
@@ -118,12 +119,15 @@ async fn perform(
     let verb = &step.r#do;
     tab.announce(&known.as_ref().map_or(verb.clone(), |known| format!("{verb}: {}", known.name())));
     let finder = known.as_ref().map(|known| known as &dyn Finder);
+    let destination = step.destination().map(|name| memory.refs.get(name).cloned()).transpose()?;
     let Some(mut action) = step.action()? else { return wait(tab, step, finder).await };
 
     let (secrets, value) = (secrets.among(step.secret.as_deref().into_iter()), text(&step.value));
     let mut is_secret = step.secret.is_some();
     match &mut action {
-        Action::Fill(text) => secrets.0.values().for_each(|secret| text.clone_from(&secret.value)),
+        Action::Fill(text) | Action::Type(text) | Action::Amend { text, .. } => {
+            secrets.0.values().for_each(|secret| text.clone_from(&secret.value))
+        }
         Action::Navigate(address) => {
             // Leaving a page may lose what the user has in it.
             let here = look_at_top(tab).await.ok().and_then(|top| top.owner);
@@ -137,8 +141,10 @@ async fn perform(
         }
         _ => {}
     }
-    let prepared = Prepared { action, secrets, files: files.to_vec() };
+    let destination = destination.map(|known| Box::new(known) as Box<dyn Finder>);
+    let prepared = Prepared { action, secrets, files: files.to_vec(), destination };
     let done = execute(tab, &prepared, finder, PATIENCE, seen).await?;
+    memory.idle_clicks.extend(done.as_ref().and_then(|done| prepared.idle_click(done)));
 
     let (action, mut on, mut is_pick) = (prepared.action, None, false);
     if let Some((done, purpose)) = done.zip(action.purpose()) {
@@ -172,7 +178,9 @@ async fn wait(
     finder: Option<&dyn Finder>,
 ) -> Result<RecordedStep, Error> {
     let (value, mut on) = (text(&step.value), None);
-    let awaited = match (finder, number(&step.value)) {
+    // Digits in a string are a text to wait for, unless they have their unit.
+    let milliseconds = step.value.as_f64().or_else(|| number(&value.strip_suffix("ms")?.into()));
+    let awaited = match (finder, milliseconds) {
         (Some(finder), _) => {
             let done = Attempt::new(tab, finder, LONGEST_WAIT).find().await?;
             on = pointer_to(&done.snapshots, done.found, Purpose::Read);

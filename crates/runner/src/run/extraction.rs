@@ -69,7 +69,7 @@ impl Run<'_> {
                 false => self
                     .reach(step, None)
                     .await
-                    .map(|Done { snapshots, found }| (snapshots, vec![found]))?,
+                    .map(|Done { snapshots, found, .. }| (snapshots, vec![found]))?,
             };
             let (snapshots, found) = self.gathered(step, &self.finder(step)?, drawn, all).await?;
             let doms: Vec<_> = snapshots.iter().map(|snapshot| Dom::new(&snapshot.page)).collect();

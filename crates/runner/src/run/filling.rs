@@ -27,6 +27,9 @@ impl Run<'_> {
             *text = variables.fill(text, quoting).map_err(Error::unset)?;
             prepared.secrets.0.extend(secrets.0);
         }
+        if let Action::Amend { phrase: Some(phrase), .. } = &mut prepared.action {
+            *phrase = self.fill(phrase, Quoting::Text)?;
+        }
         if let Action::Upload(names) = &prepared.action {
             let files = names.iter().map(|name| self.job.environment.read_file(name));
             prepared.files = files.collect::<Result<_, _>>()?;

@@ -119,6 +119,8 @@ pub struct Outcome {
     pub scripted: Option<String>,
     /// What the steps that read could not gather.
     pub warnings: Vec<Warning>,
+    /// Each element whose click did nothing at all.
+    pub idle_clicks: Vec<String>,
 }
 
 struct Run<'a> {
@@ -136,6 +138,7 @@ struct Run<'a> {
     /// The innermost step that has begun.
     at: Option<Path>,
     warnings: Vec<Warning>,
+    idle_clicks: Vec<String>,
 }
 
 pub async fn run(
@@ -159,6 +162,7 @@ pub async fn run(
         is_settled: false,
         at: None,
         warnings: Vec::new(),
+        idle_clicks: Vec::new(),
     };
     let ended = tokio::time::timeout_at(started + limit, run.whole()).await.unwrap_or_else(|_| {
         let message = format!("the run was still at this step after {} s", limit.as_secs_f64());
@@ -174,8 +178,8 @@ pub async fn run(
     };
     // Its popups may outlive the run, and have to know its secrets.
     let _ = tokio::time::timeout(PROMPTLY, run.tab().opened()).await;
-    let Run { outputs, steps, lock, tabs, warnings, .. } = run;
-    Outcome { outputs, steps, failure, png, lock, scripted: tabs.scripted, warnings }
+    let Run { outputs, steps, lock, tabs, warnings, idle_clicks, .. } = run;
+    Outcome { outputs, steps, failure, png, lock, scripted: tabs.scripted, warnings, idle_clicks }
 }
 
 impl Run<'_> {

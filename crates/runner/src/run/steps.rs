@@ -7,6 +7,7 @@ use tabreel_browser::Error as BrowserError;
 use tabreel_browser::act::Controller;
 use tabreel_browser::wait::{AFTER_INPUT, Poll};
 use tabreel_error::ErrorKind;
+use tabreel_locate::Purpose;
 use tabreel_script::{Action, Quoting, Step, StepKind, Wait, number};
 use tokio::time::timeout;
 
@@ -48,12 +49,19 @@ impl Run<'_> {
         let patience = step.escalation.timeout;
         match &step.kind {
             StepKind::Act { action, target } => {
-                if matches!(action, Action::Navigate(_)) {
+                if action.leaves_page() {
                     self.await_work().await?;
                 }
-                let prepared = self.prepare(action)?;
+                let prepared =
+                    Prepared { destination: self.destination(step)?, ..self.prepare(action)? };
                 match target {
-                    Some(_) => drop(self.reach(step, Some(&prepared)).await?),
+                    Some(_) => {
+                        let done = self.reach(step, Some(&prepared)).await?;
+                        let idle = prepared
+                            .idle_click(&done)
+                            .filter(|what| !self.idle_clicks.contains(what));
+                        self.idle_clicks.extend(idle);
+                    }
                     None => drop(execute(self.tab(), &prepared, None, patience, None).await?),
                 }
             }
@@ -117,6 +125,13 @@ impl Run<'_> {
             self.job.heal.then_some(step.escalation.timeout),
         );
         Ok(finder.seen_in(self.tab()))
+    }
+
+    /// It is found strictly, since no fingerprint says what it was.
+    fn destination(&self, step: &Step) -> Result<Option<Box<dyn Finder>>, Error> {
+        let Some(target) = step.destination() else { return Ok(None) };
+        let finder = StepFinder::new(&target, Purpose::Click, &self.job.variables, &self.items)?;
+        Ok(Some(Box::new(finder.seen_in(self.tab()))))
     }
 
     /// Finds a step's element, and does `action` to it: by its locators, then healing, then a model where the

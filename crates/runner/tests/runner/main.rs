@@ -83,7 +83,7 @@ async fn a_script_that_an_agent_saved_gives_the_page_what_the_agent_gave() {
     act(&tab, &mut memory, &steps, &Secrets::default()).await.unwrap();
     let given = tab.state().given.clone();
     assert_eq!(given.len(), 10, "{given:#?}");
-    assert_eq!(given[9], r#"save {"do":"click","count":2}"#);
+    assert!(given[9].starts_with(r#"save {"do":"click","count":2,"#), "{}", given[9]);
 
     let (saved, again) = (memory.draft.finish("it", None).unwrap(), Fake::showing(FORM));
     let mut variables = Variables(saved.typed.into_iter().collect());
@@ -105,7 +105,7 @@ async fn an_input_is_tried_again_only_while_the_page_has_had_none_of_it() {
 #[tokio::test]
 async fn a_box_that_the_page_puts_back_fails_its_step() {
     let outcome = run_steps(&Fake::showing(FORM), json!([{ "uncheck": "Gift" }])).await;
-    assert_eq!(outcome.failure.unwrap().error_type, ErrorKind::NotChanged);
+    assert_eq!(outcome.failure.unwrap().error_type, ErrorKind::NoEffect);
 }
 
 #[tokio::test]

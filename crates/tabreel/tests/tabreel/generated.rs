@@ -70,9 +70,20 @@ fn the_messages_of_the_page_script_are_current() {
     let (mut sent, mut heard) =
         (settings.clone().for_serialize().into_generator(), settings.into_generator());
     sent.subschema_for::<Request>();
-    heard
-        .subschema_for::<(LoadState, Snapshot, Survey, Rows, Sample, Press, Spot, Obstacle, Delivery, Report)>(
-        );
+    heard.subschema_for::<(
+        LoadState,
+        Snapshot,
+        Survey,
+        Rows,
+        Sample,
+        Press,
+        Spot,
+        Obstacle,
+        Delivery,
+        Report,
+        Held,
+        Calendar,
+    )>();
     let mut types = heard.take_definitions(true);
     types.extend(sent.take_definitions(true));
     let types = types.iter().map(|(name, schema)| {

@@ -137,8 +137,16 @@ impl Run {
             environment: &environment,
         };
         let closes = (self.tab.is_none() && via == Via::Own).then(|| tab.id());
-        let Outcome { outputs, steps, failure, png, lock: learnt, scripted, warnings: gaps } =
-            run(browser, policy, tab, job).await;
+        let Outcome {
+            outputs,
+            steps,
+            failure,
+            png,
+            lock: learnt,
+            scripted,
+            warnings: gaps,
+            idle_clicks,
+        } = run(browser, policy, tab, job).await;
         closes.iter().for_each(|tab| crate::TabSecrets(&context.app.home).forget(tab));
 
         let undeclared = problems.iter().filter(|problem| problem.is_undeclared);
@@ -146,6 +154,7 @@ impl Run {
             .map(|problem| Warning::note(WarningKind::UndeclaredVariable, &problem.message))
             .collect();
         warnings.extend(scripted.map(Warning::scripted_input));
+        warnings.extend(idle_clicks.iter().map(Warning::idle_click));
         warnings.extend(gaps.iter().map(Warning::from));
         let failed = failure.as_ref().and_then(|failure| script.step(failure.path.as_ref()?));
         let accept = failed

@@ -6,7 +6,7 @@ use serde_json::json;
 use tabreel_page::MAX_PAGE_BYTES;
 use url::Url;
 
-use super::{Addressed, Mode, Monitor};
+use super::{Mode, Monitor};
 use crate::cdp::connection::Session;
 use crate::driver::{Arrival, File};
 use crate::{Error, Hop, lock};
@@ -16,11 +16,17 @@ use crate::{Error, Hop, lock};
 pub struct Paused {
     request_id: String,
     frame_id: String,
-    request: Addressed,
+    request: Asked,
     response_status_code: Option<u16>,
     response_error_reason: Option<String>,
     #[serde(default)]
     response_headers: Vec<Header>,
+}
+
+#[derive(Deserialize)]
+struct Asked {
+    url: String,
+    method: String,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +75,13 @@ impl Monitor {
             .map_err(|_| Error::network(&paused.request.url, "INVALID_URL"))?;
         let (from, asked) = {
             let state = lock(&self.state);
-            (state.arrival.url.clone(), state.steering || state.mode == Mode::Read)
+            if top && state.revisiting && paused.request.method == "POST" {
+                return Err(Error::WouldResend);
+            }
+            (
+                state.arrival.url.clone(),
+                state.steering || state.revisiting || state.mode == Mode::Read,
+            )
         };
         self.guard().may_open(Hop { url: &url, from: from.as_ref(), top, asked }).await?;
         if top {

@@ -24,6 +24,13 @@ use events::*;
 
 const MOST_DIALOGS: usize = 20;
 const LONGEST_MESSAGE: usize = 2000;
+const OUTGOING: [&str; 5] = [
+    "Network.requestWillBeSent",
+    "Network.webSocketFrameSent",
+    "Page.windowOpen",
+    "Page.downloadWillBegin",
+    "Page.fileChooserOpened",
+];
 
 pub struct Monitor {
     pub session: Session,
@@ -59,6 +66,12 @@ pub struct State {
     pub documents: u64,
     /// We are sending it to an address.
     pub steering: bool,
+    /// We are sending it back to a page of its history.
+    pub revisiting: bool,
+    /// What the page has begun to drag.
+    pub dragged: Option<serde_json::Value>,
+    /// As [`crate::Driver::outgoing`] says.
+    pub outgoing: u64,
     pub dialog: Option<Dialog>,
     /// How many windows the page has opened.
     pub windows: usize,
@@ -167,7 +180,12 @@ impl Monitor {
         let session = self.session.sibling(&event.session);
         tracing::trace!("{} came", event.method);
         let is_tab = event.session == self.session.id();
+        lock(&self.state).outgoing += u64::from(OUTGOING.contains(&event.method.as_str()));
         match event.method.as_str() {
+            "Input.dragIntercepted" => {
+                lock(&self.state).dragged =
+                    event.params::<serde_json::Value>()?.get("data").cloned()
+            }
             "Target.attachedToTarget" => self.adopt(event.params()?),
             "Target.detachedFromTarget" => {
                 let Detached { session_id, reason } = event.params()?;
@@ -201,6 +219,7 @@ impl Monitor {
                 let Navigated { frame } = event.params()?;
                 let top = frame.id == self.main_frame;
                 lock(&self.state).navigating &= !top;
+                lock(&self.state).revisiting &= !top;
                 lock(&self.state).documents += 1;
                 lock(&self.state).requests.retain(|_, request| {
                     request.loader == frame.loader_id || !(top || request.frame == frame.id)
@@ -214,10 +233,12 @@ impl Monitor {
                 if frame_id == self.main_frame
                     && disposition.is_none_or(|place| place == "currentTab")
                 {
-                    lock(&self.state).navigating = matches!(
+                    let state = &mut *lock(&self.state);
+                    state.navigating = matches!(
                         method,
                         "Page.frameRequestedNavigation" | "Page.frameStartedLoading"
                     );
+                    state.revisiting &= state.navigating;
                 }
             }
             "Page.windowOpen" => lock(&self.state).windows += 1,

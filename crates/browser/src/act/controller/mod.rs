@@ -1,66 +1,27 @@
 //! Giving a tab input.
 
+mod giving;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
 use tabreel_error::ErrorKind;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{FrameSnapshot, events};
+use super::FrameSnapshot;
 use crate::capture::{Moment, Reader};
 use crate::driver::{InputEvent, Navigation};
-use crate::messages::{Delivery, Direction, Input, LoadState, Obstacle, Point, Request, Upload};
+use crate::messages::{Direction, LoadState, Request};
 use crate::page_script::PageScript;
 use crate::wait::{AFTER_INPUT, Poll};
-use crate::{Chord, Dialog, Download, Driver, Error, FrameId, Hop, Plan, REDACTED, Refusal, Tab};
-
-/// A page may fetch something before it asks for a file.
-const CHOOSER_WITHIN: Duration = Duration::from_secs(3);
+use crate::{Chord, Dialog, Download, Driver, Error, FrameId, Hop, Plan, Refusal, Tab};
+pub use giving::{Aimed, Effect};
 
 pub struct Controller<'a> {
     tab: &'a dyn Tab,
     /// Or why it was refused.
     driver: Result<Arc<dyn Driver>, String>,
-}
-
-/// An element that is ready for its input.
-pub struct Aimed {
-    /// The page has changed since the snapshot was taken, so the element may no longer be what it was.
-    pub has_changed: bool,
-    point: Point,
-    frame: FrameId,
-    before: LoadState,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Answer<T> {
-    Obstacle(Obstacle),
-    Ready(T),
-}
-
-/// For as long as it lives, a file chooser is not shown, and waits for these files.
-struct Chooser<'a>(&'a dyn Driver, &'a [Upload]);
-
-impl Chooser<'_> {
-    async fn answer(self) -> Result<Option<Obstacle>, Error> {
-        let mut poll = Poll::within(CHOOSER_WITHIN).briskly();
-        loop {
-            match self.0.choose_files(self.1).await? {
-                Some(took) => return Ok((!took).then_some(Obstacle::Unfit)),
-                None if poll.again().await => {}
-                None => return Ok(Some(Obstacle::NoChooser)),
-            }
-        }
-    }
-}
-
-impl Drop for Chooser<'_> {
-    fn drop(&mut self) {
-        self.0.intercept_choosers(false);
-    }
 }
 
 impl<'a> Controller<'a> {
@@ -91,107 +52,6 @@ impl<'a> Controller<'a> {
         self.driver.as_deref().ok().filter(|driver| !driver.is_lost())
     }
 
-    /// `record` is the element's row, with its key. The input is stopped if that row's text changes first,
-    /// and a click that has begun is stopped if the key goes.
-    pub async fn aim(
-        &self,
-        snapshot: &FrameSnapshot,
-        element: u32,
-        record: Option<(u32, Option<String>)>,
-        input: &Input,
-    ) -> Result<Result<Aimed, Obstacle>, Error> {
-        let script = self.script(&snapshot.frame);
-        // Aiming scrolls. A document's origin never changes, and no other document has this element.
-        self.permit(&script, snapshot.owner.clone())?;
-        let probed = async {
-            if snapshot.is_unheard { self.tab.probe(&snapshot.frame).await } else { Ok(()) }
-        };
-        // The page knows its rows by what they really say.
-        let (record, key) = record.unzip();
-        let key = key.flatten().filter(|key| !key.contains(REDACTED));
-        let request = Some(Request::Aim { element, record, key, intent: input.intent() });
-        let ((), (answer, mut before)) =
-            tokio::try_join!(probed, script.ask_with_load_state(request))?;
-        self.permit(&script, before.address.owner())?;
-        let mut point: Point = match answer {
-            Answer::Ready(point) => point,
-            Answer::Obstacle(obstacle) => return Ok(Err(obstacle)),
-        };
-        let needs_point = !matches!(input, Input::Upload { .. } | Input::Reveal);
-        for (above, (frame, element)) in (1..).zip(snapshot.above.iter().filter(|_| needs_point)) {
-            point = match self
-                .script(frame)
-                .ask(Request::Through { element: *element, point })
-                .await?
-            {
-                Answer::Ready(point) => point,
-                Answer::Obstacle(Obstacle::Covered { by, .. }) => {
-                    return Ok(Err(Obstacle::Covered { by, above }));
-                }
-                Answer::Obstacle(obstacle) => return Ok(Err(obstacle)),
-            };
-        }
-        if !snapshot.above.is_empty() {
-            before = script.load_state().await?;
-        }
-        Ok(Ok(Aimed {
-            has_changed: before.changes != snapshot.changes,
-            point,
-            frame: snapshot.frame.clone(),
-            before,
-        }))
-    }
-
-    /// Gives the input, and waits for what the page does about it.
-    pub async fn commit(&self, aimed: Aimed, input: &Input) -> Result<Result<(), Obstacle>, Error> {
-        let (script, started) = (self.script(&aimed.frame), Instant::now());
-        let driver = self.trusted();
-        let chooser = match (input, driver) {
-            (Input::Choose { files }, Some(driver)) => {
-                driver.intercept_choosers(true);
-                Some(Chooser(driver, files))
-            }
-            (Input::Choose { .. }, None) => return Ok(Err(Obstacle::Unfit)),
-            _ => None,
-        };
-        let given = async {
-            let request = Request::Commit { input: input.clone(), trusted: driver.is_some() };
-            let (driver, how) =
-                match (script.ask::<Answer<Option<Delivery>>>(request).await?, driver) {
-                    (Answer::Obstacle(Obstacle::NoOption { options }), _) => {
-                        let redactor = self.tab.redactor();
-                        let options = options.iter().map(|option| redactor.text(option)).collect();
-                        return Ok(Err(Obstacle::NoOption { options }));
-                    }
-                    (Answer::Obstacle(obstacle), _) => return Ok(Err(obstacle)),
-                    (Answer::Ready(Some(how)), Some(driver)) => (driver, how),
-                    (Answer::Ready(_), _) => return Ok(Ok(None)),
-                };
-            let sent = events::send(driver, input, aimed.point, how).await;
-            // Another extension's frame can take the driver away at any moment. The page knows how far we got.
-            let was_cut = matches!(sent, Err(Error::NoDebugger(_)));
-            sent.or_else(|error| if was_cut { Ok(()) } else { Err(error) })?;
-            let request = Some(Request::Disarm { cut: was_cut });
-            let (obstacle, after) = script.ask_with_load_state::<Option<Obstacle>>(request).await?;
-            match (obstacle, chooser) {
-                (None, Some(chooser)) => Ok(chooser.answer().await?.map_or(Ok(None), Err)),
-                (obstacle, _) => Ok(obstacle.map_or(Ok(Some(after)), Err)),
-            }
-        };
-        let after = match given.await {
-            Ok(Err(obstacle)) => return Ok(Err(obstacle)),
-            Ok(Ok(after)) => after,
-            // Each of these is what an input that landed may cause.
-            Err(Error::Navigated | Error::Dialog(_) | Error::Closed | Error::NoDebugger(_)) => None,
-            Err(error) => return Err(error),
-        };
-        let moment = match input {
-            Input::Hover | Input::Focus | Input::Reveal | Input::Fill { .. } => Moment::Touched,
-            _ => Moment::Pressed,
-        };
-        self.follow_through(&aimed.frame, (aimed.before, after), (started, moment)).await.map(Ok)
-    }
-
     /// `snapshot` is the frame that has the focus.
     pub async fn press(&self, snapshot: &FrameSnapshot, chord: &Chord) -> Result<(), Error> {
         let (script, started) = (self.script(&snapshot.frame), Instant::now());
@@ -203,10 +63,10 @@ impl<'a> Controller<'a> {
             driver.send(&[InputEvent::Key(chord.clone())]).await
         };
         match pressed.await {
-            Ok(()) | Err(Error::Dialog(_) | Error::Closed) => {
-                self.follow_through(&snapshot.frame, (before, None), (started, Moment::Pressed))
-                    .await
-            }
+            Ok(()) | Err(Error::Dialog(_) | Error::Closed) => self
+                .follow_through(&snapshot.frame, (before, None), (started, Moment::Pressed))
+                .await
+                .map(drop),
             Err(error) => Err(error),
         }
     }
@@ -221,7 +81,36 @@ impl<'a> Controller<'a> {
         let (script, started) = (self.script(&snapshot.frame), Instant::now());
         let before = self.allow(&script).await?;
         script.tell(Request::Scroll { element, direction }).await?;
-        self.follow_through(&snapshot.frame, (before, None), (started, Moment::Touched)).await
+        self.follow_through(&snapshot.frame, (before, None), (started, Moment::Touched))
+            .await
+            .map(drop)
+    }
+
+    /// Scrolls the list that holds `element` until it shows `text`. Returns whether it does.
+    pub async fn seek(
+        &self,
+        snapshot: &FrameSnapshot,
+        element: u32,
+        text: &str,
+        longest: Duration,
+    ) -> Result<bool, Error> {
+        let (script, milliseconds) = (self.script(&snapshot.frame), longest.as_millis() as u64);
+        self.allow(&script).await?;
+        script.ask(Request::Seek { element, text: text.to_owned(), milliseconds }).await
+    }
+
+    /// Goes through the tab's history, or with no steps reloads its page, and waits for it to settle.
+    pub async fn traverse(&self, steps: i64) -> Result<(), Error> {
+        self.allow(&self.script(&self.tab.main_frame())).await?;
+        let driver = self.needed()?;
+        let url = driver.address_in_history(steps).await?.filter(|url| url.scheme() != "about");
+        // A page that comes back from the browser's cache makes no request that the guard would see.
+        let hop = Hop { url: &url.ok_or(Error::EndOfHistory)?, from: None, top: true, asked: true };
+        self.tab.guard().may_open(hop).await?;
+        match driver.traverse(steps).await {
+            Err(Error::Dialog(_)) => Ok(()),
+            begun => begun.and(self.follow_navigation(Err(Error::Navigated)).await.map(drop)),
+        }
     }
 
     /// Opens an address, and waits for it to settle.
@@ -263,6 +152,7 @@ impl<'a> Controller<'a> {
             (Instant::now(), Moment::Pressed),
         )
         .await
+        .map(drop)
     }
 
     /// How many windows the page has opened, and the files that it has begun to download, since the last call.
@@ -287,13 +177,14 @@ impl<'a> Controller<'a> {
         }
     }
 
-    /// `after` is a load state from since the input, if one has been taken.
+    /// `after` is a load state from since the input, if one has been taken. Returns the last one, unless the
+    /// document has gone or cannot answer.
     async fn follow_through(
         &self,
         frame: &FrameId,
         (before, after): (LoadState, Option<LoadState>),
         (started, moment): (Instant, Moment),
-    ) -> Result<(), Error> {
+    ) -> Result<Option<LoadState>, Error> {
         self.trusted().into_iter().for_each(|driver| driver.note_touched(frame));
         let plan = &Plan::within(AFTER_INPUT);
         let mut reader = Reader::new(self.tab, plan);
@@ -305,7 +196,8 @@ impl<'a> Controller<'a> {
             };
             reader.await_input(after, started, moment).await
         };
-        self.follow_navigation(answered.await).await
+        let answered = answered.await;
+        Ok(self.follow_navigation(answered).await?.then_some(reader.load_state))
     }
 
     /// Waits for all that the inputs so far have set off, before the page is closed or left.
@@ -323,18 +215,18 @@ impl<'a> Controller<'a> {
                 // The frame has gone, and its work with it.
                 Err(error)
                     if !is_top && !error.ends_tab() && error.kind() != ErrorKind::Timeout => {}
-                rested => self.follow_navigation(rested).await?,
+                rested => drop(self.follow_navigation(rested).await?),
             }
         }
         Ok(())
     }
 
-    /// `waited` is how the wait on the old document has ended.
-    async fn follow_navigation(&self, waited: Result<(), Error>) -> Result<(), Error> {
+    /// `waited` is how the wait on the old document has ended. Returns whether that document is still there to ask.
+    async fn follow_navigation(&self, waited: Result<(), Error>) -> Result<bool, Error> {
         let mut has_left = match waited {
             Ok(()) => false,
             Err(Error::Navigated) => true,
-            Err(Error::Dialog(_) | Error::Closed) => return Ok(()),
+            Err(Error::Dialog(_) | Error::Closed) => return Ok(false),
             Err(error) => return Err(error),
         };
         if let Some(driver) = self.trusted() {
@@ -344,7 +236,7 @@ impl<'a> Controller<'a> {
             }
             driver.take_diversion().and_then(|arrival| arrival.failure).map_or(Ok(()), Err)?;
         }
-        if has_left { self.settle().await } else { Ok(()) }
+        if has_left { self.settle().await.map(|()| false) } else { Ok(true) }
     }
 
     /// Asks the guard about the frame as it is now, and makes sure that its requests can be heard.

@@ -1,18 +1,32 @@
 //! Doing an action. An agent's steps and a script's both end here.
+//!
+//! Whatever enters a value reads it back once the page has answered, tries the other ways that a person
+//! has, and fails with [`ErrorKind::NoEffect`] if the control still does not hold it.
+
+mod calendar;
+mod choice;
+mod click;
+mod control;
+mod drag;
+mod dropdown;
+mod fill;
+mod matching;
+mod slider;
+mod typing;
+mod upload;
 
 use std::time::Duration;
 
 use tabreel_browser::Tab;
-use tabreel_browser::act::{Controller, FrameSnapshot, Input, Obstacle, Upload, look, look_at_top};
-use tabreel_browser::wait::{AFTER_INPUT, PROMPTLY, Poll};
+use tabreel_browser::act::{Controller, FrameSnapshot, Input, Upload, look_at_top};
+use tabreel_browser::wait::{AFTER_INPUT, Poll};
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Dom, Identity};
-use tabreel_page::NodeId;
-use tabreel_script::{Action, switch};
+use tabreel_script::Action;
 use url::Url;
 
-use crate::attempt::{Attempt, Done, Finder, Miss, handle_of, hindrance};
-use crate::{Error, Secrets, dropdown, keys};
+use crate::attempt::{Attempt, Done, Finder};
+use crate::{Error, Secrets, keys};
+pub use dropdown::choose_at;
 
 /// An action with its variables filled in, and what it needs from outside the page.
 pub struct Prepared {
@@ -21,18 +35,27 @@ pub struct Prepared {
     pub secrets: Secrets,
     /// Those that it uploads.
     pub files: Vec<Upload>,
+    /// Where it drags to.
+    pub destination: Option<Box<dyn Finder>>,
 }
 
 impl From<Action> for Prepared {
     fn from(action: Action) -> Self {
-        Self { action, secrets: Secrets::default(), files: Vec::new() }
+        Self { action, secrets: Secrets::default(), files: Vec::new(), destination: None }
+    }
+}
+
+impl Prepared {
+    /// What was clicked, if this is a click after which nothing at all happened.
+    pub fn idle_click(&self, done: &Done) -> Option<String> {
+        (matches!(self.action, Action::Click(_)) && done.effect.is_nothing).then(|| done.describe())
     }
 }
 
 /// Returns its element, if it has one. `seen` is a look at every frame, just taken.
 pub async fn execute(
     tab: &dyn Tab,
-    Prepared { action, secrets, files }: &Prepared,
+    Prepared { action, secrets, files, destination }: &Prepared,
     finder: Option<&dyn Finder>,
     patience: Duration,
     seen: Option<Vec<FrameSnapshot>>,
@@ -40,6 +63,13 @@ pub async fn execute(
     let attempt = finder.map(|finder| Attempt { tab, finder, patience, seen });
     let done = match (action, attempt) {
         (Action::Navigate(address), _) => return navigate(tab, address).await.map(|()| None),
+        (Action::Back, _) => return traverse(tab, -1).await,
+        (Action::Forward, _) => return traverse(tab, 1).await,
+        (Action::Reload, _) => return traverse(tab, 0).await,
+        (Action::Type(text), None) => {
+            let focused = Attempt::new(tab, &keys::Focused, Duration::ZERO);
+            return typing::type_keys(focused, text, secrets).await.map(|_| None);
+        }
         (Action::Dialog { accept, answer }, _) => {
             let answered = answer_dialog(tab, *accept, answer.as_deref(), secrets, patience);
             return answered.await.map(|()| None);
@@ -55,24 +85,20 @@ pub async fn execute(
         (_, None) => return Err(Error::invalid("the step has no element", "Name one.")),
         (Action::Scroll(None), Some(attempt)) => attempt.give(Input::Reveal).await?,
         (Action::Hover, Some(attempt)) => attempt.give(Input::Hover).await?,
-        (
-            Action::Back
-            | Action::Forward
-            | Action::Reload
-            | Action::Drag(_)
-            | Action::Amend { .. }
-            | Action::Type(_),
-            _,
-        ) => return Err(Error::invalid("", "")),
-        (Action::Click(click), Some(attempt)) => {
-            attempt.give(Input::Click { count: 1 + u8::from(click.double) }).await?
+        (Action::Click(click), Some(attempt)) => click::click(attempt, click).await?,
+        (Action::Drag(drag), Some(attempt)) => {
+            drag::drag(attempt, drag, destination.as_deref()).await?
         }
-        (Action::Fill(text), Some(attempt)) => fill(attempt, text, secrets).await?,
-        (Action::Select { options, renamed, .. }, Some(attempt)) => {
-            dropdown::select(attempt, renamed.option_for(&options.concat())).await?
+        (Action::Fill(text), Some(attempt)) => fill::fill(attempt, text, secrets).await?,
+        (Action::Amend { text, phrase }, Some(attempt)) => {
+            typing::amend(attempt, (text, phrase.as_deref()), secrets).await?
         }
-        (Action::Check(wanted), Some(attempt)) => check(attempt, wanted).await?,
-        (Action::Upload(_), Some(attempt)) => upload(attempt, files).await?,
+        (Action::Type(text), Some(attempt)) => typing::type_keys(attempt, text, secrets).await?,
+        (Action::Select { options, is_list, renamed }, Some(attempt)) => {
+            dropdown::select(attempt, options, *is_list, renamed).await?
+        }
+        (Action::Check(wanted), Some(attempt)) => click::check(attempt, wanted).await?,
+        (Action::Upload(_), Some(attempt)) => upload::upload(attempt, files).await?,
     };
     Ok(Some(done))
 }
@@ -98,6 +124,10 @@ pub async fn navigate(tab: &dyn Tab, address: &str) -> Result<(), Error> {
         return Err(Error::new(ErrorKind::Timeout, message, "Check that the site is up."));
     };
     Ok(went?)
+}
+
+async fn traverse(tab: &dyn Tab, steps: i64) -> Result<Option<Done>, Error> {
+    Ok(Controller::new(tab).await?.traverse(steps).await.map(|()| None)?)
 }
 
 async fn answer_dialog(
@@ -137,67 +167,4 @@ async fn scroll(
     let element = done.found.handle_in(&done.snapshots);
     controller.scroll(done.snapshot()?, Some(element), direction).await?;
     Ok(Some(done))
-}
-
-async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result<Done, Error> {
-    attempt
-        .give_as(&|snapshots, found, _| {
-            let allowed = secrets.may_go_to(found.snapshot_in(snapshots)?.owner.as_ref());
-            allowed.map_err(|error| Miss { is_final: true, ..error.into() })?;
-            Ok(Some(Input::Fill { text: text.to_owned(), secret: !secrets.0.is_empty() }))
-        })
-        .await
-}
-
-async fn upload(attempt: Attempt<'_>, files: &[Upload]) -> Result<Done, Error> {
-    attempt
-        .give_as(&|_, found, dom| {
-            let (files, is_direct) = (files.to_vec(), has_file_field(dom, found.node));
-            Ok(Some(if is_direct { Input::Upload { files } } else { Input::Choose { files } }))
-        })
-        .await
-}
-
-/// It is a file field, a label, or holds just one field. Anything else has to be asked which field it means.
-fn has_file_field(dom: &Dom, node: NodeId) -> bool {
-    let fields = dom.page.subtree(node).filter(|inner| dom.input_type(*inner) == "file");
-    fields.count() == 1 || dom.page.tag(node) == "label" && dom.page.attr(node, "for").is_some()
-}
-
-/// A click, unless it is so already. A page may refuse a tick, and put the box back.
-async fn check(attempt: Attempt<'_>, wanted: &str) -> Result<Done, Error> {
-    let (tab, wanted) = (
-        attempt.tab,
-        switch(&wanted.into()).ok_or_else(|| {
-            Error::invalid(format!("a box cannot be {wanted:?}"), "Give true or false.")
-        })?,
-    );
-    let done = attempt
-        .give_as(&|snapshots, found, dom| match dom.is_toggle(found.node) {
-            true => Ok((dom.is_checked(found.node) != wanted).then_some(Input::Click { count: 1 })),
-            false => Err(hindrance(snapshots, found, Obstacle::Unfit)),
-        })
-        .await?;
-    let (before, node, mut poll) = (done.snapshot()?, done.found.node, Poll::within(PROMPTLY));
-    let dom = Dom::new(&before.page);
-    let (was, handle) = (Identity::of(&dom, node), handle_of(before, node));
-    let is_unchanged = |snapshot: &FrameSnapshot| {
-        let now = Dom::new(&snapshot.page);
-        let same = now.by_handle(handle).filter(|_| snapshot.world == before.world);
-        same.is_some_and(|same| now.is_checked(same) != wanted && Identity::of(&now, same) == was)
-    };
-    while look(tab, &[], done.found.snapshot > 0)
-        .await
-        .is_ok_and(|snapshots| snapshots.iter().any(is_unchanged))
-    {
-        if !poll.again().await {
-            let message = format!("{} was clicked, and did not change", dom.describe(node));
-            return Err(Error::new(
-                ErrorKind::NotChanged,
-                message,
-                "To clear a radio button, check another one.",
-            ));
-        }
-    }
-    Ok(done)
 }
