@@ -13,7 +13,6 @@ mod caption;
 mod conditions;
 pub mod diagnosis;
 mod drafting;
-mod dropdown;
 mod error;
 mod execute;
 mod finder;
@@ -26,7 +25,7 @@ mod secrets;
 
 pub use attempt::Found;
 pub use drafting::Session;
-pub use dropdown::choose_at;
 pub use error::Error;
+pub use execute::choose_at;
 pub use pointer::{frame_name, pointer_to};
 pub use secrets::{Secret, Secrets};
