@@ -54,23 +54,35 @@ export type Delivery = { way: Way; select_all?: string | null; bare: boolean };
 
 export type Way = "whole" | "keys" | "paste" | "usual";
 
-export type Report = { happened: "dom"; seen: RawSnapshot; top: boolean }
-  | { happened: "click"; element: number }
+export type Report = { happened: "dom"; seen: RawSnapshot; top: boolean; time: number }
+  | { happened: "shown"; seen: RawSnapshot; time: number }
+  | { happened: "press"; element: number; at: Point; right: boolean; modifiers: Array<string> }
+  | { happened: "released"; focused?: number | null }
+  | { happened: "drag"; drag: Dragged }
+  | { happened: "abandoned" }
+  | { happened: "missed"; gesture: Missed }
   | { happened: "hover"; element: number }
   | { happened: "double" }
   | { happened: "answered" }
-  | { happened: "fill"; element: number; text: string; secret: boolean }
-  | { happened: "select"; element: number; option: string }
+  | { happened: "fill"; world: string; element: number; text: string; before: string; secret: boolean }
+  | { happened: "type"; text: string }
+  | { happened: "select"; element: number; options: Array<string>; several: boolean }
   | { happened: "check"; element: number; checked: boolean }
   | { happened: "upload"; element: number; files: Array<string> }
   | { happened: "copy"; element: number }
   | { happened: "key"; key: string }
   | { happened: "leaving" }
-  | { happened: "arrived"; url: string }
+  | { happened: "arrived"; url: string; by?: Travel | null; time: number }
   | { happened: "dialog"; message: string; accepted: boolean; text?: string | null }
   | { happened: "download" };
 
 export type RawSnapshot = { items: Array<unknown>; frames: Array<number>; url: string; origin: string; title: string; status: number; document: string; world: string; entry?: string; matches: Array<Array<number> | null>; changes?: number; unheard?: boolean };
+
+export type Dragged = { by: Point; over?: number | null; to_at: Point; dropped: boolean };
+
+export type Missed = "drawing" | "drag_with_keys" | "drag_away" | "drop_from_outside" | "long_press" | "middle_click" | "paste" | "pinch" | "wheel" | "unseen";
+
+export type Travel = "back" | "forward" | "reload";
 
 export type Held = { kind?: Holder; text?: string; partial?: boolean; secret?: boolean; row?: string | null; around?: string; items?: Array<string>; idle?: boolean; days?: Array<Array<number>>; date_format?: string | null; deferred?: boolean; range?: Range | null };
 

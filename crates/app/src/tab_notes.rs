@@ -70,7 +70,8 @@ impl TabNotes {
 
     /// The drafts of the tabs that it has opened since its own began, and of those that they opened.
     pub fn popup_drafts(&self, home: &Home) -> Vec<Draft> {
-        let mut ids: Vec<_> = self.memory.popups.iter().skip(self.earlier_popups).cloned().collect();
+        let mut ids: Vec<_> =
+            self.memory.popups.iter().skip(self.earlier_popups).cloned().collect();
         let mut drafts = Vec::new();
         while let Some(id) = ids.get(drafts.len()) {
             let Memory { draft, popups, .. } = Self::of(home, id).memory;

@@ -14,7 +14,8 @@
 //! `:focused`, `:secret`, `:host` (it holds a shadow tree), `:stand-in` (an unseen field that stands
 //! for a drawn list, slider or editor), `:listens` (for the pointer, where that could be found out), `:grab` (its pointer invites a drag),
 //! `:invalid` (the browser's complaint about a field), `:filled` (a field whose
-//! value is withheld is not empty) and `:verbatim` (an editor shows its spaces as they are). The root element
+//! value is withheld is not empty) and `:verbatim` (an editor shows its spaces as they are). A calendar's
+//! month is `:month`, and each of its days has its date in `:day`. The root element
 //! has the document's ready state: `:loading`, `:interactive` or `:complete`.
 
 pub mod analysis;

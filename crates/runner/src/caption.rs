@@ -16,7 +16,8 @@ pub fn asked_as(dom: &Dom, node: NodeId) -> Option<String> {
         .iter()
         .any(|attribute| page.attr(node, attribute).map(bare).as_ref() == Some(&name));
     let is_label = !dom.label(node).is_empty() || has("aria-labelledby") || has("aria-label");
-    let is_example = name.contains(|letter: char| letter.is_ascii_digit() || "@/_".contains(letter))
+    let is_example = name
+        .contains(|letter: char| letter.is_ascii_digit() || "@/_".contains(letter))
         || PROMPTS.iter().any(|prompt| name.to_lowercase().starts_with(prompt));
     // As in "Digit 1", the first of a row of boxes.
     let is_part = dom.is_field(node) && (name.ends_with(" 1") || name.contains(" 1 of "));
@@ -46,7 +47,8 @@ pub fn asked_by_group(dom: &Dom, node: NodeId) -> Option<String> {
     let start = page.children(group).find(|child| page.contains(*child, first))?;
     let named = [group].into_iter().chain(page.ancestors(group).take(2)).find_map(|above| {
         let is_group = matches!(dom.role(above), "radiogroup" | "group" | "listbox" | "menu");
-        let is_named = ["aria-label", "aria-labelledby"].iter().any(|it| page.attr(above, it).is_some());
+        let is_named =
+            ["aria-label", "aria-labelledby"].iter().any(|it| page.attr(above, it).is_some());
         let legend = page.child_elements(above).find(|child| page.tag(*child) == "legend");
         let name = (is_group && is_named).then(|| dom.name(above));
         name.or(legend.map(|legend| dom.text(legend, LONGEST_CAPTION)))

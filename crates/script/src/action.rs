@@ -23,6 +23,8 @@ pub enum Action {
     Click(Click),
     Drag(Drag),
     Fill(String),
+    /// The same, but in a `<select>` the text is an option's `value`, as other tools record it.
+    FillValue(String),
     /// Puts the text in place of a phrase of what a field holds, or else after all of it.
     Amend { text: String, phrase: Option<String> },
     /// Key by key, at the caret.
@@ -54,6 +56,11 @@ const AT: Field = may("at", Pair, "`[x, y]` in pixels, from the element's top le
 const HELD: Field =
     may("modifiers", Either(&[Words(MODIFIERS), List(&Words(MODIFIERS))]), "Keys to hold down.");
 const APPEND: Field = may("append", Switch, "Keep the field's text, and add to its end.");
+const BY_VALUE: Field = may(
+    "by_value",
+    Switch,
+    "In a `<select>`, take the option with this `value`, and not this text.",
+);
 const REPLACE: Field = may("replace", Text, "Keep the field's text, except for this phrase.");
 
 #[rustfmt::skip]
@@ -71,7 +78,7 @@ pub const ACTIONS: &[Form] = &[
         may("by", Pair, "`[dx, dy]` in pixels, in place of `to`."),
         AT,
     ]),
-    aimed("fill", Text, "Replaces what a field, an editor, a slider or a date picker holds.", &[must("value", Text, "The text, number or date."), APPEND, REPLACE]),
+    aimed("fill", Text, "Replaces what a field, an editor, a slider or a date picker holds.", &[must("value", Text, "The text, number or date."), APPEND, REPLACE, BY_VALUE]),
     aimed("type", Text, "Types key by key at the caret.", &[may("value", Text, "The text. Without this, the step's own text is typed wherever the focus is."), APPEND, REPLACE]),
     aimed("select", Text, "Chooses from a list, native or not, waiting for the option.", &[must("value", TEXTS, "The option's visible text, or a list of all that are to be chosen."), may("renamed", Named(&Text), "For a value whose option the site has renamed, the new text.")]),
     aimed("check", Text, "Ticks a box or a radio button, unless it is ticked.", &[may("value", Text, "False unticks it.")]),
@@ -100,6 +107,7 @@ impl Action {
                     phrase @ Some(_) => Self::Amend { text, phrase },
                     None if switch(&step["append"]) == Some(true) => Self::append(text),
                     None if verb == "type" => Self::Type(text),
+                    None if switch(&step["by_value"]) == Some(true) => Self::FillValue(text),
                     None => Self::Fill(text),
                 }
             }
@@ -134,6 +142,7 @@ impl Action {
             Self::Click(click) => click.written(element),
             Self::Drag(drag) => drag.written(element),
             Self::Fill(text) => json!({ "fill": element, "value": text }),
+            Self::FillValue(text) => json!({ "fill": element, "value": text, "by_value": true }),
             Self::Amend { text, phrase: None } => {
                 json!({ "fill": element, "value": text, "append": true })
             }
@@ -169,7 +178,9 @@ impl Action {
                 return None;
             }
             Self::Click(_) | Self::Drag(_) | Self::Hover | Self::Press(_) => Purpose::Click,
-            Self::Fill(_) | Self::Amend { .. } | Self::Type(_) => Purpose::Fill,
+            Self::Fill(_) | Self::FillValue(_) | Self::Amend { .. } | Self::Type(_) => {
+                Purpose::Fill
+            }
             Self::Select { .. } => Purpose::Select,
             Self::Check(_) => Purpose::Check,
             Self::Scroll(_) => Purpose::Read,
@@ -192,6 +203,7 @@ impl Action {
         match self {
             Self::Navigate(text)
             | Self::Fill(text)
+            | Self::FillValue(text)
             | Self::Amend { text, .. }
             | Self::Type(text)
             | Self::Check(text) => std::slice::from_mut(text),
@@ -206,6 +218,7 @@ impl Action {
         matches!(
             self,
             Self::Fill(_)
+                | Self::FillValue(_)
                 | Self::Amend { .. }
                 | Self::Type(_)
                 | Self::Dialog { answer: Some(_), .. }

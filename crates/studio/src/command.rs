@@ -108,7 +108,7 @@ impl Command {
                 workspace.editor.attached().extend(files);
                 Gesture::Files(paths)
             }
-            Self::Gesture(down @ Gesture::Down { x, y, .. }) => {
+            Self::Gesture(down @ Gesture::Down { x, y, right: false, .. }) => {
                 match select_at(context, x, y).await {
                     Some(mut spot) => {
                         studio.change(|state| {

@@ -153,7 +153,8 @@ fn transcribe(
     let (mut version, mut count) = (version_of(&editor.file.text()?), 0);
     let mut missed = 0;
     Ok(move |draft: &Draft| {
-        if let Some(gesture) = draft.missed.get(std::mem::replace(&mut missed, draft.missed.len())) {
+        if let Some(gesture) = draft.missed.get(std::mem::replace(&mut missed, draft.missed.len()))
+        {
             let error = Error::usage(gesture, "Do it another way, or add a step for it by hand.");
             context.studio.change(|state| state.error = Some(error));
         }

@@ -24,6 +24,38 @@ impl Page<'_> {
         }
     }
 
+    /// `button` has keys such as `button` and `modifiers`. Each point is an element, and a place from its corner.
+    pub fn gesture(&self, button: Value, points: &[(&str, [i32; 2])]) {
+        let place = |(element, [across, down]): &(&str, [i32; 2])| {
+            let corner = format!(
+                "(({{ x, y }}) => [x + {across}, y + {down}])(({element}).getBoundingClientRect())"
+            );
+            until(element, || serde_json::from_value::<[f64; 2]>(self.eval(&corner)).ok())
+        };
+        let points: Vec<_> = points.iter().map(place).collect();
+        let send = |kind: &str, [x, y]: [f64; 2]| {
+            let mut event =
+                json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
+            button
+                .as_object()
+                .into_iter()
+                .flatten()
+                .for_each(|(key, value)| event[key] = value.clone());
+            self.call("Input.dispatchMouseEvent", event);
+        };
+        self.call(
+            "Input.dispatchMouseEvent",
+            json!({ "type": "mouseMoved", "x": points[0][0], "y": points[0][1] }),
+        );
+        send("mousePressed", points[0]);
+        for leg in points.windows(2) {
+            for share in [0.2, 0.6, 1.0, 1.0] {
+                send("mouseMoved", [0, 1].map(|it| leg[0][it] + (leg[1][it] - leg[0][it]) * share));
+            }
+        }
+        send("mouseReleased", points[points.len() - 1]);
+    }
+
     /// Real key presses, one for each letter.
     pub fn write(&self, text: &str) {
         for letter in text.chars() {

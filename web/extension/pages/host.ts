@@ -14,7 +14,10 @@ interface Requests extends Operations {
     output: { browser: string; version: string; granted: boolean; blocked_by: string | null };
   };
   start_recording: { request: { tab: string; name: string }; output: null };
-  stop_recording: { request: object; output: { run: string; steps: string[]; warnings: { message: string }[] } };
+  stop_recording: {
+    request: object;
+    output: { run: string; steps: string[]; warnings: { message: string }[] };
+  };
 }
 
 export function request<Name extends keyof Requests>(

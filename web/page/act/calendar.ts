@@ -60,7 +60,7 @@ function floats(holder: Element, field: Element): boolean {
   return above.some((box) => /absolute|fixed/.test(getComputedStyle(box).position));
 }
 
-function monthsNear(element: Element): Month[] {
+export function monthsNear(element: Element): Month[] {
   const runs = runsOfDays();
   const months = runs.flatMap((days) => {
     const [first] = days;

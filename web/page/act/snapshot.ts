@@ -10,6 +10,7 @@ import { takeListeners } from "../probe-link";
 import { matchesOf } from "../queries";
 import { isSecret } from "../secrets";
 import { judge, pageSight, type Sight, showsText } from "../visibility";
+import { markDays } from "./days";
 import { drawingOf } from "./drawn";
 
 const SKIPPED = /^(head|script|style|template|noscript|datalist|defs|path|g|use)$/;
@@ -72,6 +73,7 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
       stack.push(inner);
     }
   }
+  markDays(items);
   const title = document.title.toWellFormed();
   const identity = {
     document: String(performance.timeOrigin),

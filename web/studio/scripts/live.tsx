@@ -19,8 +19,13 @@ function pointOf({ currentTarget, clientX, clientY }: JSX.TargetedMouseEvent<HTM
   return { x: ((clientX - x) / width) * WIDTH, y: ((clientY - y) / height) * HEIGHT };
 }
 
+function keysHeld({ ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent | MouseEvent): string[] {
+  const held = [ctrlKey && "Control", metaKey && "Meta", altKey && "Alt", shiftKey && "Shift"];
+  return held.filter((key) => key !== false);
+}
+
 function forwardKey(event: KeyboardEvent): void {
-  const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+  const { key, ctrlKey, metaKey, shiftKey } = event;
   const isCommand = (ctrlKey || metaKey) && !event.getModifierState("AltGraph");
   if (key === "Escape" && shiftKey) document.querySelector<HTMLElement>(".work button")?.focus();
   // Pasting comes as an event of its own, with this browser's clipboard.
@@ -32,10 +37,7 @@ function forwardKey(event: KeyboardEvent): void {
     return;
   event.preventDefault();
   const isLetter = [...key].length === 1 && !isCommand;
-  const held = isLetter
-    ? []
-    : [ctrlKey && "Control", metaKey && "Meta", altKey && "Alt", shiftKey && "Shift"];
-  command({ do: "key", key: [...held.filter(Boolean), key].join("+") });
+  command({ do: "key", key: [...(isLetter ? [] : keysHeld(event)), key].join("+") });
 }
 
 export function Live({ state, isWide, onWide }: { state: State; isWide: boolean; onWide(): void }) {
@@ -49,10 +51,17 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
   const share = (length: number, whole: number) => `${(length / whole) * 100}%`;
 
   const press = (event: JSX.TargetedMouseEvent<HTMLElement>) => {
-    if (event.button !== 0) return;
+    const right = event.button === 2;
+    if (event.button !== 0 && (!right || isPicking)) return;
     const isDown = event.type === "mousedown";
     if (!isPicking)
-      command({ do: isDown ? "down" : "up", ...pointOf(event), clicks: Math.min(event.detail, 3) });
+      command({
+        do: isDown ? "down" : "up",
+        ...pointOf(event),
+        clicks: Math.min(event.detail, 3),
+        right,
+        keys: keysHeld(event).join("+"),
+      });
     else if (isDown) command({ do: "pick", ...pointOf(event) });
     else setPicking(false);
     if (isDown && !isPicking && picked?.area) command({ do: "unpick" });
@@ -96,6 +105,7 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
         tabIndex={0}
         onMouseDown={press}
         onMouseUp={press}
+        onContextMenu={(event) => event.preventDefault()}
         onMouseMove={(event) =>
           command({ do: "move", ...pointOf(event), held: event.buttons === 1 && !isPicking })
         }

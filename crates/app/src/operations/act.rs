@@ -67,7 +67,8 @@ impl Operation for Act {
             notes.save(home, &info.id)?;
             let (changes, scripted) = acted?;
             for id in changes.new_tabs.iter().filter_map(|id| TabId::parse(id)) {
-                TabNotes { is_ours: true, is_popup: true, ..TabNotes::default() }.save(home, &id)?;
+                TabNotes { is_ours: true, is_popup: true, ..TabNotes::default() }
+                    .save(home, &id)?;
             }
             let idle = changes.idle_clicks.iter().map(Warning::idle_click);
             let warnings = idle.chain(scripted.map(Warning::scripted_input)).collect();

@@ -51,7 +51,8 @@ impl Operation for SaveActions {
         let chosen = (!chosen.is_empty()).then_some(chosen.as_slice());
         let mut draft = notes.memory.draft.joined(&notes.popup_drafts(home));
         if notes.has_used_earlier_popup(home) {
-            let missed = "Steps in a tab that was opened before the last save are not in the script.";
+            let missed =
+                "Steps in a tab that was opened before the last save are not in the script.";
             draft.missed.push(missed.to_owned());
         }
         if let Some(numbers) = self.leave_out.filter(|numbers| !numbers.is_empty()) {
@@ -64,7 +65,11 @@ impl Operation for SaveActions {
             saving.preview(&draft)?
         } else {
             // Only what this tab has just written, and nobody has edited, is replaced.
-            if notes.saved.get(&file.path).is_none_or(|text| file.text().ok().as_ref() != Some(text)) {
+            if notes
+                .saved
+                .get(&file.path)
+                .is_none_or(|text| file.text().ok().as_ref() != Some(text))
+            {
                 file.must_be_new()?;
             }
             let recorded = saving.write(&draft)?;

@@ -59,10 +59,12 @@ impl Saving<'_> {
         notes.dedup();
         let run = match &login {
             Some((site, via)) => {
-                let (origin, run) = (site.origin().ascii_serialization(), self.logged_in(site, *via));
+                let (origin, run) =
+                    (site.origin().ascii_serialization(), self.logged_in(site, *via));
                 let need = format!("It needs a login at {origin}, which it does not make itself.");
                 notes.insert(0, format!("{need} Run it with `--via user`, or with `--profile` after `tabreel login`."));
-                let by_agent = if *via == Via::User { " An agent gives run_script `via: user`." } else { "" };
+                let by_agent =
+                    if *via == Via::User { " An agent gives run_script `via: user`." } else { "" };
                 let message = format!("{need} This runs it logged in: `{run}`.{by_agent}");
                 warnings.push(Warning::note(WarningKind::NeedsLogin, message));
                 run

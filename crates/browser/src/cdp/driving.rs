@@ -217,7 +217,8 @@ impl Driver for Debugger {
     async fn stored_names(&self) -> Result<crate::driver::StoredNames, Error> {
         let jar: Value = self.call("Network.getCookies", json!({})).await?;
         let cookies = jar["cookies"].as_array().into_iter().flatten();
-        let cookies = cookies.filter_map(|cookie| Some(cookie["name"].as_str()?.to_owned())).collect();
+        let cookies =
+            cookies.filter_map(|cookie| Some(cookie["name"].as_str()?.to_owned())).collect();
         let keys = self.evaluate("[localStorage, sessionStorage].flatMap(Object.keys)").await;
         let keys = keys.ok().and_then(|keys| serde_json::from_value(keys).ok()).unwrap_or_default();
         Ok(crate::driver::StoredNames { cookies, keys })

@@ -50,11 +50,21 @@ pub enum Gesture {
         x: f64,
         y: f64,
         clicks: u8,
+        #[serde(default)]
+        right: bool,
+        /// Such as `Control+Shift`.
+        #[serde(default)]
+        keys: String,
     },
     Up {
         x: f64,
         y: f64,
         clicks: u8,
+        #[serde(default)]
+        right: bool,
+        /// Such as `Control+Shift`.
+        #[serde(default)]
+        keys: String,
     },
     Wheel {
         x: f64,
@@ -248,22 +258,26 @@ impl<F: Fn(ScreencastUpdate) + Send + Sync> Watcher<F> {
                 .for_each(|(method, params)| self.session.send(method, params));
             Ok(())
         };
+        let button = |right, keys: &str| crate::driver::Button {
+            right,
+            modifiers: crate::keys::Modifiers::parse(keys).unwrap_or_default(),
+        };
         let (method, params) = match gesture {
             Gesture::Move { x, y, held } => {
                 return input(InputEvent::Move { at: Point { x, y }, held });
             }
-            Gesture::Down { x, y, clicks } => {
+            Gesture::Down { x, y, clicks, right, keys } => {
                 return input(InputEvent::Down {
                     at: Point { x, y },
                     clicks,
-                    button: Default::default(),
+                    button: button(right, &keys),
                 });
             }
-            Gesture::Up { x, y, clicks } => {
+            Gesture::Up { x, y, clicks, right, keys } => {
                 return input(InputEvent::Up {
                     at: Point { x, y },
                     clicks,
-                    button: Default::default(),
+                    button: button(right, &keys),
                 });
             }
             Gesture::Wheel { x, y, across, down } => {

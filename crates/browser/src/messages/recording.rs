@@ -138,7 +138,9 @@ pub enum Travel {
 impl Report {
     pub fn time(&self) -> Option<f64> {
         match self {
-            Self::Dom { time, .. } | Self::Shown { time, .. } | Self::Arrived { time, .. } => Some(*time),
+            Self::Dom { time, .. } | Self::Shown { time, .. } | Self::Arrived { time, .. } => {
+                Some(*time)
+            }
             _ => None,
         }
     }

@@ -53,7 +53,8 @@ impl Memory {
     }
 
     fn note_popups(&mut self, opened: &[TabId]) {
-        let new: Vec<_> = opened.iter().map(TabId::to_string).filter(|id| !self.popups.contains(id)).collect();
+        let new: Vec<_> =
+            opened.iter().map(TabId::to_string).filter(|id| !self.popups.contains(id)).collect();
         self.popups.extend(new);
     }
 

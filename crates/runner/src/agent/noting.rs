@@ -51,7 +51,8 @@ impl Noting {
 
     fn read(&self, what: &Recorded, done: &Done) -> Option<Clicked> {
         let (snapshot, node) = (done.snapshot().ok()?, done.found.node);
-        let (dom, frame) = (Dom::new(&snapshot.page), Frame::of(&done.snapshots, done.found.snapshot));
+        let (dom, frame) =
+            (Dom::new(&snapshot.page), Frame::of(&done.snapshots, done.found.snapshot));
         let seen = Seen { dom: &dom, world: &snapshot.world, frame: &frame };
         let purpose = what.action().and_then(Action::purpose);
         let on = || Some(seen.pointer(node, purpose.unwrap_or(tabreel_locate::Purpose::Read)));
@@ -67,7 +68,10 @@ impl Noting {
             }
             Recorded::Action(Action::Drag(drag)) if !drag.to.is_null() => {
                 let to = Box::new(destination(seen, node, done.destination?.node));
-                RecordedStep::new(Recorded::Drop(Drag { to: Default::default(), ..drag.clone() }, to), on())
+                RecordedStep::new(
+                    Recorded::Drop(Drag { to: Default::default(), ..drag.clone() }, to),
+                    on(),
+                )
             }
             _ => RecordedStep::new(what.clone(), on()),
         };

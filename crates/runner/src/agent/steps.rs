@@ -8,17 +8,17 @@ use tabreel_browser::act::{Controller, FrameSnapshot, Upload, look, look_at_top}
 use tabreel_browser::wait::{PROMPTLY, Poll};
 use tabreel_browser::{Error as BrowserError, Tab};
 use tabreel_locate::{Dom, Purpose, answers_as_secret};
-use tabreel_script::{Action, Condition, MOST_STEPS, Recorded, RecordedStep, number, text};
+use tabreel_script::{Action, Condition, Recorded, number, text};
 use tokio::time::timeout;
 use url::Url;
 
 use super::changes::PageDigest;
 use super::{Changes, Memory, OpenDialog, Step};
-use crate::attempt::{Attempt, Finder};
+use crate::attempt::{Attempt, Done, Finder};
 use crate::conditions::{idle, until};
 use crate::execute::{Prepared, execute, whole_address};
 use crate::secrets::worth_hiding;
-use crate::{Error, Secrets, pointer_to};
+use crate::{Error, Secrets};
 
 /// An agent has just seen its element, so it waits less than a script does.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -58,11 +58,13 @@ pub async fn act(
                     .map(|top| tab.redactor().destination(&top.url))
                     .unwrap_or_default();
             }
+            memory.noting.see(&mut memory.draft, snapshots);
             PageDigest::of(snapshots)
         }
     };
+    memory.note_popups(&tabs);
     for (done, (step, files)) in steps.iter().enumerate() {
-        let recorded =
+        let (what, element) =
             perform(tab, seen.take(), memory, step, files, secrets).await.map_err(|error| {
                 let (verb, number) = (&step.r#do, done + 1);
                 let message = match done {
@@ -74,12 +76,15 @@ pub async fn act(
                 };
                 Error::new(error.kind(), message, error.hint())
             })?;
-        memory.draft.steps.extend((memory.draft.steps.len() < MOST_STEPS).then_some(recorded));
+        memory.noting.note(&mut memory.draft, what, element.as_ref(), done == 0);
     }
 
     let (after, mut opened) = tokio::join!(look(tab, &[], true), tab.opened());
     let mut changes = match after {
-        Ok(snapshots) => before.changes_to(&snapshots, &mut memory.refs),
+        Ok(snapshots) => {
+            memory.noting.see(&mut memory.draft, &snapshots);
+            before.changes_to(&snapshots, &mut memory.refs)
+        }
         Err(BrowserError::Dialog(_)) => {
             memory.before_dialog = Some(before);
             let dialog = controller
@@ -98,7 +103,9 @@ pub async fn act(
     changes.files = paths.map(|path| path.display().to_string()).collect();
     changes.downloads = downloads.into_iter().map(|download| download.name).collect();
     loop {
-        let new = opened.unwrap_or_default().into_iter().filter(|id| !tabs.contains(id));
+        let all = opened.unwrap_or_default();
+        memory.note_popups(&all);
+        let new = all.into_iter().filter(|id| !tabs.contains(id));
         changes.new_tabs = new.map(|id| id.to_string()).collect();
         if changes.new_tabs.len() >= windows || !poll.again().await {
             return Ok((changes, controller.scripted()));
@@ -114,7 +121,7 @@ async fn perform(
     step: &Step,
     files: &[Upload],
     secrets: &Secrets,
-) -> Result<RecordedStep, Error> {
+) -> Result<(Recorded, Option<Done>), Error> {
     let known = step.r#ref.as_ref().map(|name| memory.refs.get(name).cloned()).transpose()?;
     let verb = &step.r#do;
     tab.announce(&known.as_ref().map_or(verb.clone(), |known| format!("{verb}: {}", known.name())));
@@ -146,8 +153,8 @@ async fn perform(
     let done = execute(tab, &prepared, finder, PATIENCE, seen).await?;
     memory.idle_clicks.extend(done.as_ref().and_then(|done| prepared.idle_click(done)));
 
-    let (action, mut on, mut is_pick) = (prepared.action, None, false);
-    if let Some((done, purpose)) = done.zip(action.purpose()) {
+    let action = prepared.action;
+    if let Some((done, purpose)) = done.as_ref().zip(action.purpose()) {
         let (snapshot, node) = (done.snapshot()?, done.found.node);
         let dom = Dom::new(&snapshot.page);
         if matches!(purpose, Purpose::Fill | Purpose::Select | Purpose::Check) {
@@ -157,18 +164,15 @@ async fn perform(
             is_secret = true;
             memory.add_secret(tab, worth_hiding(&value))?;
         }
-        is_pick = action == Action::click() && dom.role(node) == "option";
-        on = pointer_to(&done.snapshots, done.found, purpose);
     }
     let what = match action {
-        _ if is_pick => Recorded::Pick,
         action if is_secret => Recorded::secret(action, step.secret.clone()),
         Action::Navigate(address) => {
             Recorded::Action(Action::Navigate(tab.redactor().destination(&address)))
         }
         action => Recorded::Action(action),
     };
-    Ok(RecordedStep { what, on })
+    Ok((what, done))
 }
 
 /// For an element, for some milliseconds, for the page to settle, or for a text.
@@ -176,14 +180,13 @@ async fn wait(
     tab: &dyn Tab,
     step: &Step,
     finder: Option<&dyn Finder>,
-) -> Result<RecordedStep, Error> {
-    let (value, mut on) = (text(&step.value), None);
+) -> Result<(Recorded, Option<Done>), Error> {
+    let (value, mut done) = (text(&step.value), None);
     // Digits in a string are a text to wait for, unless they have their unit.
     let milliseconds = step.value.as_f64().or_else(|| number(&value.strip_suffix("ms")?.into()));
     let awaited = match (finder, milliseconds) {
         (Some(finder), _) => {
-            let done = Attempt::new(tab, finder, LONGEST_WAIT).find().await?;
-            on = pointer_to(&done.snapshots, done.found, Purpose::Read);
+            done = Some(Attempt::new(tab, finder, LONGEST_WAIT).find().await?);
             json!(null)
         }
         (_, Some(milliseconds)) => {
@@ -206,5 +209,5 @@ async fn wait(
                 .map(|()| json!({ "text_contains": value }))?
         }
     };
-    Ok(RecordedStep { what: Recorded::Other(json!({ "wait": awaited })), on })
+    Ok((Recorded::Other(json!({ "wait": awaited })), done))
 }

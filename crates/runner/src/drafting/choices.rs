@@ -10,6 +10,8 @@ use crate::caption::{asked_as, asked_by_group};
 use crate::pointer::Frame;
 
 const LONGEST_OPTION: usize = 80;
+/// Names a choice where nothing says what it is of.
+const UNASKED: &str = "choice";
 
 /// A document, just before an input.
 #[derive(Clone, Copy)]
@@ -119,6 +121,13 @@ impl Choosing {
     }
 
     pub fn add(&mut self, draft: &mut Draft, Clicked { mut step, part }: Clicked) {
+        let typed =
+            draft.steps.last().filter(|last| last.what.action().is_some_and(Action::is_typed));
+        let unasked =
+            step.on.as_mut().filter(|on| step.what == Recorded::Pick && on.field == UNASKED);
+        if let Some((on, field)) = unasked.zip(typed.and_then(|typed| typed.on.as_ref())) {
+            on.field = format!("{} {UNASKED}", field.field);
+        }
         let first = self.opener.as_ref().map_or(draft.steps.len(), |opener| opener.step);
         let since = draft.steps.get_mut(first..).unwrap_or_default();
         let (count, day) = (since.len(), since.iter().position(is_day));
@@ -139,7 +148,8 @@ impl Choosing {
                 }
             }
             (Part::Opens(opener), _) => {
-                let turns_on = opener.turns_page && self.opener.as_ref().is_some_and(|it| it.turns_page);
+                let turns_on =
+                    opener.turns_page && self.opener.as_ref().is_some_and(|it| it.turns_page);
                 let step = if turns_on { first } else { draft.steps.len() };
                 self.opener = Some(Opener { step, ..opener });
             }
@@ -162,7 +172,9 @@ impl Choosing {
         let is_new = |above: &NodeId| {
             let handle = dom.handle(*above).unwrap_or_default();
             let run = opener.shown.get(opener.shown.partition_point(|[_, last]| *last < handle));
-            *above != own && dom.page.tag(*above) != "body" && run.is_none_or(|[first, _]| *first > handle)
+            *above != own
+                && dom.page.tag(*above) != "body"
+                && run.is_none_or(|[first, _]| *first > handle)
         };
         upwards(dom, node).take_while(is_new).last()
     }
@@ -175,7 +187,8 @@ impl Choosing {
         handles.sort_unstable();
         let runs = handles.chunk_by(|last, next| last + 1 == *next);
         // A list that shows its value as text has an unseen field beside it, which has the label.
-        let mut near = upwards(dom, node).take(2).flat_map(|above| dom.page.subtree(above).take(40));
+        let mut near =
+            upwards(dom, node).take(2).flat_map(|above| dom.page.subtree(above).take(40));
         let field = near.find(|other| dom.role(*other) == "combobox" && !dom.is_control(node));
         Part::Opens(Opener {
             world: seen.world.to_owned(),
@@ -208,12 +221,13 @@ fn choice(seen: Seen, node: NodeId, purpose: Purpose, asked: Option<String>) -> 
     let by_class = by_class.map(|class| format!("{tag}.{class}"));
     let kind = attribute("name").or_else(|| attribute("role")).or(by_class);
     on.locators.extend(kind.map(|css| serde_json::json!({ "selector": css })));
-    Pointer { field: asked.unwrap_or("choice".into()), ..on }
+    Pointer { field: asked.unwrap_or(UNASKED.into()), ..on }
 }
 
 fn list_name(dom: &Dom, option: NodeId) -> Option<String> {
     let list = dom.page.ancestors(option).find(|above| dom.role(*above) == "listbox")?;
-    let is_named = ["aria-label", "aria-labelledby"].iter().any(|it| dom.page.attr(list, it).is_some());
+    let is_named =
+        ["aria-label", "aria-labelledby"].iter().any(|it| dom.page.attr(list, it).is_some());
     is_named.then(|| asked_as(dom, list))?
 }
 
@@ -233,6 +247,7 @@ fn item_at(dom: &Dom, pressed: NodeId, popup: NodeId) -> Option<NodeId> {
     };
     let inside = upwards(dom, pressed).take(4).take_while(|node| page.contains(popup, *node));
     let item = inside.take_while(|node| is_option(*node)).filter(has_peer).last()?;
-    let is_command = !is_plain(dom.control_at(pressed)) || is_grave(&dom.text(item, LONGEST_OPTION));
+    let is_command =
+        !is_plain(dom.control_at(pressed)) || is_grave(&dom.text(item, LONGEST_OPTION));
     (!is_command).then_some(item)
 }

@@ -16,7 +16,8 @@ const MONTHS_IN_YEAR: usize = 12;
 pub fn date_at(dom: &Dom, pressed: NodeId) -> Option<(String, NodeId)> {
     let page = dom.page;
     let month = upwards(dom, pressed).find(|above| is_month(dom, *above))?;
-    let day: u32 = dom.text(pressed, 12).split(' ').next()?.parse().ok().filter(|day| *day <= 31)?;
+    let day: u32 =
+        dom.text(pressed, 12).split(' ').next()?.parse().ok().filter(|day| *day <= 31)?;
     let date_of = |node| page.attr(node, ":day");
     let mut own = page.subtree(pressed).chain(page.ancestors(pressed).take(1)).filter_map(date_of);
     if let Some(date) = own.next() {
@@ -43,14 +44,17 @@ pub fn field_for(seen: Seen, opened: Option<(NodeId, NodeId)>, month: NodeId) ->
         let grid = grid.into_iter().chain([month]).find(takes_date)?;
         let mut on = seen.pointer(grid, Purpose::Fill);
         // Its name is the month's, and a run begins at another.
-        on.locators.retain(|locator| locator.get("named").is_none() && !has_year(&locator.to_string()));
+        on.locators
+            .retain(|locator| locator.get("named").is_none() && !has_year(&locator.to_string()));
         let name = caption(dom, month).filter(|name| !has_year(name)).unwrap_or("Date".into());
         let on = Pointer { field: name.clone(), name, within: None, fingerprint: None, ..on };
         return (!on.locators.is_empty()).then_some(on);
     };
     let is_field = |node: &NodeId| dom.is_field(*node) && !page.contains(popup, *node);
-    let fields_in = |holder| page.subtree(holder).filter(is_field).filter(takes_date).collect::<Vec<_>>();
-    let around = upwards(dom, opener).take(4).take_while(|it| !matches!(page.tag(*it), "form" | "body"));
+    let fields_in =
+        |holder| page.subtree(holder).filter(is_field).filter(takes_date).collect::<Vec<_>>();
+    let around =
+        upwards(dom, opener).take(4).take_while(|it| !matches!(page.tag(*it), "form" | "body"));
     let field = match around.map(fields_in).find(|fields| !fields.is_empty()).as_deref() {
         // A button with words of its own shows its date, and the field beside it is another's.
         Some([only]) if *only == opener || dom.text(opener, 3).chars().count() < 3 => *only,
@@ -68,7 +72,9 @@ pub fn is_in(dom: &Dom, holder: NodeId) -> bool {
 pub fn is_for_months(dom: &Dom, pressed: NodeId) -> bool {
     let is_in_picker = upwards(dom, pressed).take(8).any(|above| {
         let names = dom.page.attr(above, "class").unwrap_or_default().to_lowercase();
-        ["calendar", "datepicker", "date-picker", "month-panel", "year-panel"].iter().any(|it| names.contains(it))
+        ["calendar", "datepicker", "date-picker", "month-panel", "year-panel"]
+            .iter()
+            .any(|it| names.contains(it))
     });
     let is_list = |above| dom.lines(above).len() >= MONTHS_IN_YEAR;
     is_in_picker && upwards(dom, pressed).take(8).any(is_list)
@@ -81,8 +87,11 @@ pub fn confirms(dom: &Dom, node: NodeId) -> bool {
 /// It is an arrow of a calendar that is on show.
 pub fn turns_page(dom: &Dom, node: NodeId) -> bool {
     let name = dom.name(node);
-    let is_arrow = !name.contains(char::is_alphanumeric) || TURNING.iter().any(|it| has_phrase(&name, it));
-    is_arrow && !dom.is_field(node) && dom.page.ancestors(node).take(4).any(|above| is_month(dom, above))
+    let is_arrow =
+        !name.contains(char::is_alphanumeric) || TURNING.iter().any(|it| has_phrase(&name, it));
+    is_arrow
+        && !dom.is_field(node)
+        && dom.page.ancestors(node).take(4).any(|above| is_month(dom, above))
 }
 
 fn is_month(dom: &Dom, node: NodeId) -> bool {

@@ -55,11 +55,13 @@ fn is_headed(dom: &Dom, node: NodeId) -> bool {
 fn title_of(dom: &Dom, dragged: NodeId, node: NodeId) -> Option<(String, String)> {
     let page = dom.page;
     let is_worded = |piece: &NodeId| {
-        dom.is_shown(*piece) && page.as_text(*piece).is_some_and(|it| it.contains(char::is_alphanumeric))
+        dom.is_shown(*piece)
+            && page.as_text(*piece).is_some_and(|it| it.contains(char::is_alphanumeric))
     };
     let is_an_item_s = |piece: NodeId| {
         let item = page.child_elements(node).find(|child| page.contains(*child, piece));
-        is_list(dom, node) && item.is_some_and(|item| is_peer(dom, dragged, item) || page.contains(item, dragged))
+        is_list(dom, node)
+            && item.is_some_and(|item| is_peer(dom, dragged, item) || page.contains(item, dragged))
     };
     let (holder, piece) = upwards(dom, node).take(3).find_map(|holder| {
         let first = page.descendants(holder).find(is_worded)?;
@@ -68,7 +70,8 @@ fn title_of(dom: &Dom, dragged: NodeId, node: NodeId) -> Option<(String, String)
     let (title, own) = (tidy(page.as_text(piece)?, LONGEST_TITLE + 1), page.parent(piece)?);
     let says_it = |other: &NodeId| {
         let first = page.children(*other).find(is_worded).and_then(|piece| page.as_text(piece));
-        page.tag(*other) == page.tag(own) && first.is_some_and(|it| tidy(it, LONGEST_TITLE + 1) == title)
+        page.tag(*other) == page.tag(own)
+            && first.is_some_and(|it| tidy(it, LONGEST_TITLE + 1) == title)
     };
     if title.chars().count() > LONGEST_TITLE
         || title.contains(['"', '{', '\u{a0}'])

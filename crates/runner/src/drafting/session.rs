@@ -10,7 +10,8 @@ const LOGGING_OUT: [&str; 7] =
     ["logout", "signout", "logoff", "abmelden", "déconnexion", "déconnecter", "cerrarsesión"];
 /// Cookies that visitors get too.
 const ANONYMOUS: [&str; 12] = [
-    "_ga", "_gid", "_gcl", "_fb", "_pk_", "__cf", "csrf", "xsrf", "consent", "lang", "locale", "theme",
+    "_ga", "_gid", "_gcl", "_fb", "_pk_", "__cf", "csrf", "xsrf", "consent", "lang", "locale",
+    "theme",
 ];
 const TOKENS: [&str; 6] = ["token", "auth", "session", "jwt", "login", "user"];
 
@@ -27,7 +28,8 @@ impl Session {
     pub async fn of(tab: &dyn Tab) -> Self {
         let asking = async { tab.driver().await?.stored_names().await };
         let stored = timeout(PROMPTLY, asking).await.ok().and_then(Result::ok);
-        let has = |name: &String, words: &[&str]| words.iter().any(|it| name.to_lowercase().contains(it));
+        let has =
+            |name: &String, words: &[&str]| words.iter().any(|it| name.to_lowercase().contains(it));
         let is_kept = stored.map(|stored| {
             stored.cookies.iter().any(|name| !has(name, &ANONYMOUS))
                 || stored.keys.iter().any(|name| has(name, &TOKENS))
@@ -46,11 +48,14 @@ impl Session {
 /// The control is often in a closed menu.
 pub(super) fn offers_to_log_out(dom: &Dom) -> bool {
     let page = dom.page;
-    let is_way_out = |node| matches!(page.tag(node), "a" | "button" | "form") || dom.role(node) == "menuitem";
+    let is_way_out =
+        |node| matches!(page.tag(node), "a" | "button" | "form") || dom.role(node) == "menuitem";
     dom.elements().filter(|node| is_way_out(*node)).any(|node| {
         let words = (page.tag(node) != "form").then(|| page.text(node)).filter(|it| it.len() < 200);
         let target = page.attr(node, "href").or(page.attr(node, "action")).unwrap_or_default();
-        let said = format!("{} {target}", words.unwrap_or_default()).to_lowercase().replace([' ', '-', '_'], "");
+        let said = format!("{} {target}", words.unwrap_or_default())
+            .to_lowercase()
+            .replace([' ', '-', '_'], "");
         LOGGING_OUT.iter().any(|word| said.contains(word))
     })
 }

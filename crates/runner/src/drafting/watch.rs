@@ -63,11 +63,15 @@ impl Watch {
         let is_answer = new.len() <= MOST_NEW_LINES;
         let is_told = |(block, line): &&(NodeId, String)| {
             let is_title = matches!(top.page.tag(*block), "h1" | "h2") && is_thanks(line);
-            let is_passing = |above| matches!(dom.role(above), "tooltip" | "textbox" | "listbox" | "menu");
-            (is_answer || is_title) && line.len() <= LONGEST_LINE && !upwards(&dom, *block).any(is_passing)
+            let is_passing =
+                |above| matches!(dom.role(above), "tooltip" | "textbox" | "listbox" | "menu");
+            (is_answer || is_title)
+                && line.len() <= LONGEST_LINE
+                && !upwards(&dom, *block).any(is_passing)
         };
         let told = new.into_iter().filter(is_told).map(|(block, line)| (*block, line, false));
-        let is_good = |kind| matches!(kind, NoticeKind::Success | NoticeKind::Status | NoticeKind::Alert);
+        let is_good =
+            |kind| matches!(kind, NoticeKind::Success | NoticeKind::Status | NoticeKind::Alert);
         let noticed = notices.iter().filter(|it| is_good(it.kind) && is_new(&it.text));
         let messages = &mut step.saw.messages;
         // A page that the tab only passed through will be gone before a run can look.
@@ -75,7 +79,8 @@ impl Watch {
             messages.retain(|message| lines.iter().any(|(_, line)| line.contains(&message.text)));
         }
         for (node, text, is_notice) in told.chain(noticed.map(|it| (it.node, &it.text, true))) {
-            let message = Message { text: text.clone(), is_notice, holder: holder(&dom, node, text, &lines) };
+            let message =
+                Message { text: text.clone(), is_notice, holder: holder(&dom, node, text, &lines) };
             if !messages.contains(&message) && messages.len() < MOST_MESSAGES {
                 messages.push(message);
             }
@@ -97,11 +102,13 @@ fn holder(dom: &Dom, node: NodeId, text: &str, lines: &[(NodeId, String)]) -> Op
         is_apart(*block) && good.iter().any(|word| has_phrase(line, word))
     };
     // CSS does not reach into a shadow tree.
-    if !lines.iter().any(says_it) || page.ancestors(node).any(|it| page.attr(it, ":host").is_some()) {
+    if !lines.iter().any(says_it) || page.ancestors(node).any(|it| page.attr(it, ":host").is_some())
+    {
         return None;
     }
     let is_plain = |word: &&str| {
-        !is_generated(word) && word.chars().all(|letter| letter.is_ascii_alphabetic() || "-_".contains(letter))
+        !is_generated(word)
+            && word.chars().all(|letter| letter.is_ascii_alphabetic() || "-_".contains(letter))
     };
     let role = page.attr(node, "role").filter(is_plain).map(|role| format!("[role={role}]"));
     let id = || page.attr(node, "id").filter(is_plain).map(|id| format!("#{id}"));

@@ -3,6 +3,7 @@
 //! Whatever enters a value reads it back once the page has answered, tries the other ways that a person
 //! has, and fails with [`ErrorKind::NoEffect`] if the control still does not hold it.
 
+mod by_value;
 mod calendar;
 mod choice;
 mod click;
@@ -90,6 +91,7 @@ pub async fn execute(
             drag::drag(attempt, drag, destination.as_deref()).await?
         }
         (Action::Fill(text), Some(attempt)) => fill::fill(attempt, text, secrets).await?,
+        (Action::FillValue(text), Some(attempt)) => by_value::fill(attempt, text, secrets).await?,
         (Action::Amend { text, phrase }, Some(attempt)) => {
             typing::amend(attempt, (text, phrase.as_deref()), secrets).await?
         }

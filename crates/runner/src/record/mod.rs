@@ -103,6 +103,7 @@ impl Recorder {
         let (sender, receiver) = tokio::sync::mpsc::unbounded_channel();
         tab.record(sender).await?;
         let _ = tab.expose_shadow_roots(&tab.main_frame()).await;
+        let _ = timeout(QUIET, tab.probe(&tab.main_frame())).await;
         self.reports.add(receiver);
         self.tabs.push(tab);
         Ok(())
@@ -137,7 +138,8 @@ impl Recorder {
         };
         self.entries += usize::from(matches!(report, Report::Press { .. } | Report::Key { .. }));
         self.has_heard = true;
-        let is_unread = |seen: &FrameSnapshot| seen.owner.as_ref().is_none_or(|it| is_blocked(it.as_str()));
+        let is_unread =
+            |seen: &FrameSnapshot| seen.owner.as_ref().is_none_or(|it| is_blocked(it.as_str()));
         match report {
             Report::Dom { seen, top, .. } => {
                 let snapshot = seen.into_snapshot(tab);
@@ -153,6 +155,8 @@ impl Recorder {
             }
             Report::Arrived { url, .. } if is_blocked(&url) => self.transcript.see(number, None),
             Report::Arrived { url, by, time } => {
+                // Only the probe can ask an editor for all its text.
+                let _ = timeout(QUIET, tab.probe(&tab.main_frame())).await;
                 let url = tab.redactor().destination(&url);
                 self.transcript.hear(number, Report::Arrived { url, by, time })
             }
@@ -173,7 +177,8 @@ async fn frame_of(tab: &dyn Tab, snapshot: &FrameSnapshot) -> Frame {
         let snapshots = look(tab, &[], true).await.ok()?;
         let is_it =
             |seen: &FrameSnapshot| seen.document == snapshot.document && seen.url == snapshot.url;
-        Some(Frame::of(&snapshots, snapshots.iter().position(is_it)?)).filter(|it| it.name.is_some())
+        Some(Frame::of(&snapshots, snapshots.iter().position(is_it)?))
+            .filter(|it| it.name.is_some())
     };
     let frame = timeout(PROMPTLY, naming).await.ok().flatten();
     frame.unwrap_or_else(|| Frame { name: Some(frame_by_address(&snapshot.url)), caption: None })

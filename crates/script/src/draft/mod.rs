@@ -53,11 +53,20 @@ pub enum Recorded {
     /// Ticking a radio button, whose name is a value too.
     Radio,
     /// A click on a calendar's day, which fills `field`. The steps `before` and `after` it only worked the calendar.
-    Day { date: String, field: Box<Pointer>, before: usize, after: usize },
+    Day {
+        date: String,
+        field: Box<Pointer>,
+        before: usize,
+        after: usize,
+    },
     /// A drag, with the element at which it ends.
     Drop(Drag, Box<Pointer>),
     /// `text` took the place of `old`, between two pieces of a long text that tell where.
-    Edit { old: String, text: String, between: [String; 2] },
+    Edit {
+        old: String,
+        text: String,
+        between: [String; 2],
+    },
     Extract,
     /// Any other step, as it is written. If its verb has null, it is named after its element.
     Other(Value),

@@ -37,7 +37,7 @@ fn with_dates(steps: &[RecordedStep], chosen: &[(String, String)]) -> Vec<Record
         let mut values = chosen.iter().map(|(_, value)| value);
         let day = numbers(date.rsplit('-').next().unwrap_or_default());
         let is_by_cell = values.clone().any(|value| {
-            value.parse().is_ok_and(|number| day == [number])
+            value.parse::<u32>().is_ok_and(|number| day == [number])
                 || value != date && step.on.as_ref().is_some_and(|on| on.name == *value)
         });
         let start = folded.len().saturating_sub(*before);
@@ -71,13 +71,14 @@ fn supersedes(later: &RecordedStep, step: &RecordedStep) -> bool {
     let role = step.on.as_ref().and_then(|on| on.fingerprint.as_ref());
     let role = role.map(|recorded| (recorded.element.tag.as_str(), recorded.element.role.as_str()));
     // Two days of a calendar that is always there may be the ends of a range.
-    let holds_one_text =
-        role.is_some_and(|(_, role)| matches!(role, "textbox" | "searchbox" | "spinbutton" | "slider"));
+    let holds_one_text = role
+        .is_some_and(|(_, role)| matches!(role, "textbox" | "searchbox" | "spinbutton" | "slider"));
     is_same_element(later, step)
         && match (step.what.action(), later.what.action()) {
-            (Some(Action::Fill(_) | Action::Amend { .. } | Action::Type(_)), Some(Action::Fill(_))) => {
-                holds_one_text || role == Some(("input", "combobox"))
-            }
+            (
+                Some(Action::Fill(_) | Action::Amend { .. } | Action::Type(_)),
+                Some(Action::Fill(_)),
+            ) => holds_one_text || role == Some(("input", "combobox")),
             (Some(Action::Select { .. }), Some(Action::Select { is_list, .. })) => {
                 *is_list || role == Some(("select", "combobox"))
             }
@@ -89,7 +90,8 @@ fn supersedes(later: &RecordedStep, step: &RecordedStep) -> bool {
 fn is_beside(step: &RecordedStep, other: &RecordedStep) -> bool {
     match other.what.action() {
         Some(Action::Fill(_) | Action::Amend { .. }) => {
-            is_same_element(step, other) || !matches!(step.what.action(), Some(Action::Select { .. }))
+            is_same_element(step, other)
+                || !matches!(step.what.action(), Some(Action::Select { .. }))
         }
         Some(Action::Select { .. } | Action::Type(_)) => is_same_element(step, other),
         Some(Action::Scroll(_)) => true,

@@ -140,9 +140,15 @@ fn aimed(verb: &str, locators: &[Value], frame: &[usize]) -> Value {
 
 /// Whether it is a canvas, a drawing or a map, on which it matters where a click is.
 fn is_surface(locators: &[Value]) -> bool {
-    let queries = locators.iter().filter_map(|it| it.get("selector").or(it.get("xpath")).or(it.get("id"))?.as_str());
-    let mut words = queries.filter_map(|query| query.rsplit([' ', '/', '>']).next()).flat_map(|last| last.split(|it: char| !it.is_alphabetic()));
-    words.any(|word| ["canvas", "map", "chart", "area", "track"].iter().any(|it| word.eq_ignore_ascii_case(it)))
+    let queries = locators
+        .iter()
+        .filter_map(|it| it.get("selector").or(it.get("xpath")).or(it.get("id"))?.as_str());
+    let mut words = queries
+        .filter_map(|query| query.rsplit([' ', '/', '>']).next())
+        .flat_map(|last| last.split(|it: char| !it.is_alphabetic()));
+    words.any(|word| {
+        ["canvas", "map", "chart", "area", "track"].iter().any(|it| word.eq_ignore_ascii_case(it))
+    })
 }
 
 fn with(mut step: Value, key: &str, value: impl Into<Value>) -> Value {

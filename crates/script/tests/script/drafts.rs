@@ -1,6 +1,6 @@
 use serde_json::json;
 use tabreel_script::{
-    Action, Document, Draft, Pointer, Recorded, RecordedStep, Syntax, Transcribed,
+    Absent, Action, Document, Draft, Pointer, Recorded, RecordedStep, Syntax, Transcribed,
 };
 
 fn draft() -> Draft {
@@ -15,20 +15,11 @@ fn draft() -> Draft {
         })
     };
     let steps = vec![
-        RecordedStep {
-            what: Recorded::secret(Action::Fill("1234".into()), None),
-            on: on("PIN", None),
-        },
-        RecordedStep {
-            what: Recorded::Action(Action::Fill("Buy milk".into())),
-            on: on("New task", None),
-        },
-        RecordedStep {
-            what: Recorded::Action(Action::check(true)),
-            on: on("Done", Some("Buy milk")),
-        },
+        RecordedStep::new(Recorded::secret(Action::Fill("1234".into()), None), on("PIN", None)),
+        RecordedStep::new(Recorded::Action(Action::Fill("Buy milk".into())), on("New task", None)),
+        RecordedStep::new(Recorded::Action(Action::check(true)), on("Done", Some("Buy milk"))),
     ];
-    Draft { start_url: "http://127.0.0.1/lists/home".into(), steps }
+    Draft { start_url: "http://127.0.0.1/lists/home".into(), steps, ..Draft::default() }
 }
 
 #[test]
@@ -71,7 +62,10 @@ fn typed_text_is_an_input_beside_the_chosen_ones() {
         (&data["start_url"], &data["steps"][1]["value"]),
         (&json!("http://127.0.0.1/lists/{{list}}"), &json!("{{new_task}}"))
     );
-    assert_eq!(draft().finish("Tasks", Some(&chosen("work"))).unwrap_err(), "list");
+    assert_eq!(
+        draft().finish("Tasks", Some(&chosen("work"))).unwrap_err(),
+        Absent::Input("list".into())
+    );
 }
 
 #[test]
@@ -82,39 +76,38 @@ fn typed_text_is_in_no_name_locator_or_address_that_repeats_it() {
     let click = || Recorded::Action(Action::click());
     let (iban, grouped) = ("DE89370400440532013000", "Pay DE89 3704 0044 0532 0130 00");
     let steps = vec![
-        RecordedStep {
-            what: Recorded::Action(Action::Fill(iban.into())),
-            on: on("Konto", vec![json!({ "name": "konto" })]),
-        },
-        RecordedStep {
-            what: Recorded::Action(Action::Fill("Okonkwo".into())),
-            on: on("Name", vec![json!({ "id": "who" })]),
-        },
-        RecordedStep {
-            what: click(),
-            on: on(
+        RecordedStep::new(
+            Recorded::Action(Action::Fill(iban.into())),
+            on("Konto", vec![json!({ "name": "konto" })]),
+        ),
+        RecordedStep::new(
+            Recorded::Action(Action::Fill("Okonkwo".into())),
+            on("Name", vec![json!({ "id": "who" })]),
+        ),
+        RecordedStep::new(
+            click(),
+            on(
                 "Add OKONKWO",
                 vec![json!({ "test_id": "add_okonkwo" }), json!({ "text": "Add OKONKWO" })],
             ),
-        },
-        RecordedStep {
-            what: click(),
-            on: on(grouped, vec![json!({ "text": grouped }), json!({ "id": "pay" })]),
-        },
-        RecordedStep {
-            what: Recorded::Action(Action::Navigate(format!("http://a/k?to={iban}"))),
-            on: None,
-        },
-        RecordedStep {
-            what: Recorded::Action(Action::Dialog {
-                accept: true,
-                answer: Some("X1234567".into()),
-            }),
-            on: None,
-        },
+        ),
+        RecordedStep::new(
+            click(),
+            on(grouped, vec![json!({ "text": grouped }), json!({ "id": "pay" })]),
+        ),
+        RecordedStep::new(
+            Recorded::Action(Action::Navigate(format!("http://a/k?to={iban}"))),
+            None,
+        ),
+        RecordedStep::new(
+            Recorded::Action(Action::Dialog { accept: true, answer: Some("X1234567".into()) }),
+            None,
+        ),
     ];
     let Transcribed { data, typed, .. } =
-        Draft { start_url: "http://a/".into(), steps }.finish("Pay", None).unwrap();
+        Draft { start_url: "http://a/".into(), steps, ..Draft::default() }
+            .finish("Pay", None)
+            .unwrap();
     assert_eq!(json!(typed), json!({ "konto": iban, "name": "Okonkwo", "answer": "X1234567" }));
     assert_eq!(
         data["steps"].as_array().unwrap()[2..],

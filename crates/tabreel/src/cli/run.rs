@@ -42,7 +42,8 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> Result<Exit, Error> {
-    let Arguments { script, input, via, tab, profile, heal, frozen, timeout, report, batch } = arguments;
+    let Arguments { script, input, via, tab, profile, heal, frozen, timeout, report, batch } =
+        arguments;
     let report = report.map(Report::at).transpose()?;
     let (file, showing) = (ScriptFile::given(&app.home, &script), terminal.clone());
     let context = Context::new(app.clone(), Caller::Terminal, move |progress| match progress {

@@ -11,7 +11,8 @@ export class Layout {
 
   constructor() {
     for (const element of queryAll("*"))
-      if (elementOf(idOf(element)) && isShown(element)) this.boxes.set(element, element.getBoundingClientRect());
+      if (elementOf(idOf(element)) && isShown(element))
+        this.boxes.set(element, element.getBoundingClientRect());
   }
 
   noteScroll(): void {
@@ -20,10 +21,14 @@ export class Layout {
 
   /** With the point from that element's corner. */
   at(point: Point, dragged: Element): { element: Element; at: Point } | undefined {
-    const isCarried = (element: Element) => isWithin(element, dragged) || (isWithin(dragged, element) && this.hasMoved(element));
+    const isCarried = (element: Element) =>
+      isWithin(element, dragged) || (isWithin(dragged, element) && this.hasMoved(element));
     const top = stackAt(document, point).find((element) => this.boxes.has(element) && !isCarried(element));
     if (!top) return undefined;
-    const within = (element: Element, { left, top }: DOMRect) => ({ element, at: { x: point.x - left, y: point.y - top } });
+    const within = (element: Element, { left, top }: DOMRect) => ({
+      element,
+      at: { x: point.x - left, y: point.y - top },
+    });
     if (this.hasScrolled) return within(top, top.getBoundingClientRect());
     const holds = ({ left, right, top, bottom }: DOMRect) =>
       point.x >= left && point.x < right && point.y >= top && point.y < bottom;
@@ -40,7 +45,9 @@ export class Layout {
 
 /** The topmost first, through shadow roots. */
 function stackAt(root: DocumentOrShadowRoot, point: Point): Element[] {
-  const own = root.elementsFromPoint(point.x, point.y).filter((element) => element.getRootNode() === (root as unknown));
+  const own = root
+    .elementsFromPoint(point.x, point.y)
+    .filter((element) => element.getRootNode() === (root as unknown));
   return own.flatMap((element) => {
     const shadow = shadowOf(element);
     return shadow ? [...stackAt(shadow, point), element] : [element];

@@ -45,9 +45,13 @@ function rowAround(box: Element): Element[] {
     isSection(one) || one.matches('input:is([maxlength="1"],[size="1"],[autocomplete=one-time-code])');
   if (!isPart(box)) return [];
   const holder = [...ancestorsOf(box)].slice(0, 5).at(-1);
-  const rows = queryAll("input,[role=spinbutton]", holder ? [holder] : []).filter(isPart).values().map(rowFrom);
+  const rows = queryAll("input,[role=spinbutton]", holder ? [holder] : [])
+    .filter(isPart)
+    .values()
+    .map(rowFrom);
   const whole = rows.find((row) => row.some((one) => one === box)) ?? [];
   const row = whole.filter((_, at) => whole.slice(0, at + 1).every(isPart));
-  const isInOrder = isSection(box) || row.slice(0, Math.max(0, row.indexOf(box as HTMLElement) - 1)).every(textOfBox);
+  const isInOrder =
+    isSection(box) || row.slice(0, Math.max(0, row.indexOf(box as HTMLElement) - 1)).every(textOfBox);
   return row.length > 2 && row.some((one) => one === box) && isInOrder ? row : [];
 }

@@ -73,7 +73,8 @@ function enteredIn(field: Element, event: KeyboardEvent): void {
   const [before, blocks] = [textIn(field), field.querySelectorAll("*").length];
   ifTaken(event, () => {
     const text = textIn(field);
-    const hasGrown = text.length > before.length || (text === before && field.querySelectorAll("*").length > blocks);
+    const hasGrown =
+      text.length > before.length || (text === before && field.querySelectorAll("*").length > blocks);
     if (hasGrown) expectTyping(false);
     else report(event);
   });

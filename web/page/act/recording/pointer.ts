@@ -80,7 +80,9 @@ function begin(target: Element, event: MouseEvent | null): [Element, string] {
   const { left, top, width, height } = element.getBoundingClientRect();
   const at = event ? { x: event.clientX - left, y: event.clientY - top } : { x: width / 2, y: height / 2 };
   const right = event !== null && isRight(event);
-  const modifiers = event ? keysHeld(event).filter((key) => !(right && event.button === 0 && key === "Control")) : [];
+  const modifiers = event
+    ? keysHeld(event).filter((key) => !(right && event.button === 0 && key === "Control"))
+    : [];
   send({ happened: "press", element: idOf(element), at, right, modifiers });
   noteUse();
   awaitAnswer();
@@ -91,7 +93,13 @@ function pressed(event: PointerEvent): void {
   const target = elementAt(event.clientX, event.clientY);
   if (!event.isPrimary) missed("pinch");
   else if (event.button === 1 && target?.closest(`${BUTTONS},canvas`)) missed("middle_click");
-  if (!target || !event.isPrimary || (event.button !== 0 && event.button !== 2) || isOnScrollbar(target, event)) return;
+  if (
+    !target ||
+    !event.isPrimary ||
+    (event.button !== 0 && event.button !== 2) ||
+    isOnScrollbar(target, event)
+  )
+    return;
   const [element, world] = begin(target, event);
   const sliders = slidersBy(element).map((slider): [Element, string] => [slider, textIn(slider)]);
   holdSlider(sliders.length > 0);
@@ -125,7 +133,10 @@ function released(point: Point, dropped = false): void {
   const conclude = () => {
     holdSlider(false);
     const slid = ended.sliders.filter(([slider, was]) => textIn(slider) !== was);
-    if (slid.length > 0 || (selects && !hasMoved(ended) && !/grab|move|resize/.test(ended.cursor) && !isPlacingCaret(ended)))
+    if (
+      slid.length > 0 ||
+      (selects && !hasMoved(ended) && !/grab|move|resize/.test(ended.cursor) && !isPlacingCaret(ended))
+    )
       end({ happened: "abandoned" });
     else if (isClick(ended, point) && isLong) missed("long_press");
     else if (isClick(ended, point)) clicked();
@@ -152,7 +163,8 @@ function decide(): void {
 function isClick(ended: Press, { x, y }: Point): boolean {
   const button = ended.element.closest(BUTTONS);
   const under = elementAt(x, y);
-  const hasSlipped = button && under && isWithin(under, button) && reach(ended) < SLIP.button && !hasMoved(ended);
+  const hasSlipped =
+    button && under && isWithin(under, button) && reach(ended) < SLIP.button && !hasMoved(ended);
   return reach(ended) <= SLIP.anywhere || Boolean(hasSlipped && !ended.isCarried) || isPlacingCaret(ended);
 }
 
@@ -160,8 +172,16 @@ function isClick(ended: Press, { x, y }: Point): boolean {
 function isPlacingCaret(ended?: Press): boolean {
   const focused = focusedElement();
   if (!focused?.matches(":read-write,select,[role=textbox]") || focused.matches(SLIDERS)) return false;
-  if (!ended) return fieldAt(focused) !== null && queryAll(":hover").slice(-1).some((one) => isCaretAt(one, focused));
-  return !/grab|move|resize/.test(ended.cursor) && (ended.cursor === "text" || isWithin(ended.element, focused));
+  if (!ended)
+    return (
+      fieldAt(focused) !== null &&
+      queryAll(":hover")
+        .slice(-1)
+        .some((one) => isCaretAt(one, focused))
+    );
+  return (
+    !/grab|move|resize/.test(ended.cursor) && (ended.cursor === "text" || isWithin(ended.element, focused))
+  );
 }
 
 function isCaretAt(element: Element, field: Element): boolean {
@@ -178,12 +198,17 @@ function dragged(ended: Press, over: ReturnType<Layout["at"]> | undefined, dropp
   const by = { x: to.x - from.x, y: to.y - from.y };
   const length = Math.hypot(by.x, by.y);
   const offLine = ({ x, y }: Point) =>
-    length < SLIP.anywhere ? Math.hypot(x - from.x, y - from.y) : Math.abs((x - from.x) * by.y - (y - from.y) * by.x) / length;
+    length < SLIP.anywhere
+      ? Math.hypot(x - from.x, y - from.y)
+      : Math.abs((x - from.x) * by.y - (y - from.y) * by.x) / length;
   const isPen = ended.element.matches("canvas,svg") && !/grab|move/.test(ended.cursor);
   const isOutside = to.x < 0 || to.y < 0 || to.x > innerWidth || to.y > innerHeight;
   if (ended.hasKeys) missed("drag_with_keys");
   else if (isPen && ended.path.some((point) => offLine(point) > Math.max(12, length / 8))) missed("drawing");
-  else if (!/resize/.test(ended.cursor) && (over?.element.matches("iframe,frame") || (isOutside && window !== top)))
+  else if (
+    !/resize/.test(ended.cursor) &&
+    (over?.element.matches("iframe,frame") || (isOutside && window !== top))
+  )
     missed("drag_away");
   else {
     const place = /resize/.test(ended.cursor) ? undefined : over;
@@ -219,7 +244,8 @@ function droppedFromOutside(event: DragEvent): void {
 
 /** Scrolling is no step, since a run scrolls by itself. */
 function wheeled(event: WheelEvent): void {
-  const isOnSurface = event.target instanceof Element && event.target.closest("canvas,svg,[class*=map i],[id*=map i]");
+  const isOnSurface =
+    event.target instanceof Element && event.target.closest("canvas,svg,[class*=map i],[id*=map i]");
   if (!isOnSurface && !event.ctrlKey) return;
   setTimeout(() => {
     if (!event.defaultPrevented) return;
@@ -233,8 +259,14 @@ function slidersBy(element: Element): Element[] {
   if (element.matches(SLIDERS)) return [element];
   if (element.closest("a,button,label,input,select,textarea")?.querySelector(SLIDERS) === null) return [];
   const holders = [element, ...ancestorsOf(element)].slice(0, 4);
-  const small = holders.filter((box) => box.querySelectorAll("*").length < 150 && !box.matches("body,html,form"));
-  return small.map((box) => (box.matches(SLIDERS) ? [box] : queryAll(SLIDERS, [box]))).find((all) => all.length > 0) ?? [];
+  const small = holders.filter(
+    (box) => box.querySelectorAll("*").length < 150 && !box.matches("body,html,form"),
+  );
+  return (
+    small
+      .map((box) => (box.matches(SLIDERS) ? [box] : queryAll(SLIDERS, [box])))
+      .find((all) => all.length > 0) ?? []
+  );
 }
 
 function hasMoved({ element, box, layout }: Press): boolean {
@@ -254,9 +286,14 @@ function isRight({ button, ctrlKey }: MouseEvent): boolean {
 
 function isOnScrollbar(element: Element, { clientX, clientY }: MouseEvent): boolean {
   const { clientWidth, clientHeight, scrollWidth, scrollHeight, clientLeft, clientTop } = element;
-  const { left, top } = element === document.documentElement ? { left: 0, top: 0 } : element.getBoundingClientRect();
-  const [isBeside, isBelow] = [clientX > left + clientLeft + clientWidth, clientY > top + clientTop + clientHeight];
-  const scrolls = element === document.documentElement || /auto|scroll/.test(getComputedStyle(element).overflow);
+  const { left, top } =
+    element === document.documentElement ? { left: 0, top: 0 } : element.getBoundingClientRect();
+  const [isBeside, isBelow] = [
+    clientX > left + clientLeft + clientWidth,
+    clientY > top + clientTop + clientHeight,
+  ];
+  const scrolls =
+    element === document.documentElement || /auto|scroll/.test(getComputedStyle(element).overflow);
   return scrolls && ((isBeside && scrollHeight > clientHeight) || (isBelow && scrollWidth > clientWidth));
 }
 

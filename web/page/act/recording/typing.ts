@@ -29,7 +29,8 @@ export function watchTyping(): void {
   listen("cut", () => expectTyping(true));
   listen("paste", ({ clipboardData }) => {
     const hasText = Boolean(clipboardData?.getData("text"));
-    if (hasText ? !expectTyping(false) : clipboardData?.files.length) send({ happened: "missed", gesture: "paste" });
+    if (hasText ? !expectTyping(false) : clipboardData?.files.length)
+      send({ happened: "missed", gesture: "paste" });
   });
   // Unlike `change`, this one leaves a shadow tree.
   listen("input", (event) => {
@@ -99,7 +100,14 @@ function read(): void {
   const secret = isSecret(field);
   const isRich = hasLines(field) && !field.matches("textarea");
   const tidy = (held: string) => (isRich ? held.trimEnd() : held).toWellFormed();
-  send({ happened: "fill", world, element: idOf(field), text: tidy(text), before: secret ? "" : tidy(before), secret });
+  send({
+    happened: "fill",
+    world,
+    element: idOf(field),
+    text: tidy(text),
+    before: secret ? "" : tidy(before),
+    secret,
+  });
 }
 
 function chosen(field: Element): void {

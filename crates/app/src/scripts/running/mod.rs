@@ -117,7 +117,10 @@ impl Run {
         );
         context.report(Progress::Connecting);
         let lent = setup.as_ref().and_then(|setup| setup.browser.clone());
-        let (profile, downloads) = (self.profile.as_ref().or(script.profile.as_ref()).map(String::as_str), &environment.incoming);
+        let (profile, downloads) = (
+            self.profile.as_ref().or(script.profile.as_ref()).map(String::as_str),
+            &environment.incoming,
+        );
         let opening = context.choose_tab(
             Wanted { tab: self.tab.as_deref(), via: self.via, url: start.as_ref() },
             Purpose::Run { profile, lent, downloads },

@@ -68,7 +68,9 @@ impl Transcript {
                 let step = RecordedStep::new(fill, Some(seen.pointer(node, Purpose::Fill)));
                 self.push(document.tab, Clicked { step, part: self.choosing.part_of(seen, node) });
                 let (step, before) = (self.draft.steps.len() - 1, before.to_owned());
-                self.entries.fields.insert(key.clone(), Entry { step, before, has_own_text, is_at_caret });
+                self.entries
+                    .fields
+                    .insert(key.clone(), Entry { step, before, has_own_text, is_at_caret });
             }
             let entry = self.entries.fields.get(&key)?;
             self.draft.steps.get_mut(entry.step)?.what = entry.recorded(text, has_lines, is_secret);
@@ -86,14 +88,17 @@ impl Transcript {
         several: bool,
     ) -> Option<()> {
         let key = (self.document(tab)?.snapshot.world.clone(), element);
-        let action = if several { Action::select_only(options) } else { Action::select(options.concat()) };
+        let action =
+            if several { Action::select_only(options) } else { Action::select(options.concat()) };
         if let Some(step) = self.open_entry(&key) {
             self.draft.steps.get_mut(step)?.what = Recorded::Action(action);
             return Some(());
         }
         self.note(tab, Recorded::Action(action), element, Purpose::Select)?;
         let (step, before) = (self.draft.steps.len() - 1, String::new());
-        self.entries.fields.insert(key, Entry { step, before, has_own_text: false, is_at_caret: false });
+        self.entries
+            .fields
+            .insert(key, Entry { step, before, has_own_text: false, is_at_caret: false });
         Some(())
     }
 
@@ -132,7 +137,8 @@ impl Transcript {
     /// `text` is all that has been typed outside any field since the last click or command.
     pub(super) fn type_on(&mut self, tab: usize, text: String, is_secret: bool) {
         let (steps, count) = (self.draft.steps.len(), text.chars().count());
-        let goes_on = self.entries.keys.is_some_and(|(step, had)| step == steps && had + 1 == count);
+        let goes_on =
+            self.entries.keys.is_some_and(|(step, had)| step == steps && had + 1 == count);
         self.draft.steps.pop_if(|_| goes_on);
         let what = match text.as_str() {
             " " => Recorded::Action(Action::Press(vec!["Space".into()])),
@@ -157,7 +163,12 @@ impl Transcript {
                 || step.on.is_some()
                     && matches!(
                         step.what.action(),
-                        Some(Action::Fill(_) | Action::Amend { .. } | Action::Type(_) | Action::Select { .. })
+                        Some(
+                            Action::Fill(_)
+                                | Action::Amend { .. }
+                                | Action::Type(_)
+                                | Action::Select { .. }
+                        )
                     )
         };
         let since = self.draft.steps.get(step..).filter(|since| !since.is_empty())?;

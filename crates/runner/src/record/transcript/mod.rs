@@ -55,7 +55,10 @@ impl Document {
     /// None if it has no such element.
     fn with<T>(&self, handle: u32, then: impl FnOnce(Seen, NodeId) -> Option<T>) -> Option<T> {
         let dom = Dom::new(&self.snapshot.page);
-        then(Seen { dom: &dom, world: &self.snapshot.world, frame: &self.frame }, dom.by_handle(handle)?)
+        then(
+            Seen { dom: &dom, world: &self.snapshot.world, frame: &self.frame },
+            dom.by_handle(handle)?,
+        )
     }
 }
 
@@ -138,7 +141,8 @@ impl Transcript {
         }
         match report {
             Report::Press { element, at, right, modifiers } => {
-                self.press = self.document(tab).map(|it| Press::new(it, element, at, right, modifiers))
+                self.press =
+                    self.document(tab).map(|it| Press::new(it, element, at, right, modifiers))
             }
             Report::Released { focused } => self.release(focused),
             Report::Drag { drag } => self.drag(&drag),
@@ -157,13 +161,17 @@ impl Transcript {
                 self.fill(&world, element, &before, text, is_secret);
             }
             Report::Type { text } => self.type_on(tab, text, is_secret),
-            Report::Select { element, options, several } => drop(self.select(tab, element, options, several)),
+            Report::Select { element, options, several } => {
+                drop(self.select(tab, element, options, several))
+            }
             Report::Check { element, checked } => drop(self.check(tab, element, checked)),
             Report::Upload { element, files } => drop(self.upload(tab, element, files)),
             Report::Hover { element } => {
                 self.note(tab, Recorded::Action(Action::Hover), element, Purpose::Click);
             }
-            Report::Copy { element } => drop(self.note(tab, Recorded::Extract, element, Purpose::Read)),
+            Report::Copy { element } => {
+                drop(self.note(tab, Recorded::Extract, element, Purpose::Read))
+            }
             Report::Key { key } => self.plain(tab, Recorded::Action(Action::Press(vec![key]))),
             Report::Dialog { accepted: accept, text, .. } => {
                 self.believe(tab);
@@ -198,7 +206,9 @@ impl Transcript {
         };
         self.doubtful = None;
         let room = self.draft.missed.len() < MOST_MISSED;
-        self.draft.missed.extend(room.then(|| format!("{what} cannot be recorded, and is not in the script.")));
+        self.draft
+            .missed
+            .extend(room.then(|| format!("{what} cannot be recorded, and is not in the script.")));
     }
 
     fn document(&self, tab: usize) -> Option<Arc<Document>> {

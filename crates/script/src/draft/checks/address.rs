@@ -19,7 +19,8 @@ pub fn check(from: &str, to: &str, start: &str, inputs: &[Entered]) -> Option<Va
     let (old, new) = (old?, new?);
     let known: Vec<_> = old.split('/').chain(first.iter().flat_map(|it| it.split('/'))).collect();
     let (pattern, is_telling) = pattern_of(&new, inputs, &known);
-    let is_new = |pattern: &str| Regex::new(pattern).is_ok_and(|it| it.is_match(to) && !it.is_match(from));
+    let is_new =
+        |pattern: &str| Regex::new(pattern).is_ok_and(|it| it.is_match(to) && !it.is_match(from));
     if is_telling && pattern == regex::escape(&new) && !from.contains(&new) {
         return Some(json!({ "url_contains": new }));
     } else if is_telling && is_new(&format!("{pattern}{END}")) {
@@ -73,7 +74,8 @@ fn pattern_of(path: &str, inputs: &[Entered], known: &[&str]) -> (String, bool) 
 /// As `blue-fern` is from "Blue Fern", and `ada` from "ada@example.test".
 fn is_made_from(part: &str, value: &str) -> bool {
     let value = value.to_lowercase();
-    let words = |text| str::split(text, |it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+    let words =
+        |text| str::split(text, |it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
     let solid: String = words(&value).collect();
     words(part).any(|word| words(&value).any(|own| own == word))
         || part.len() > 2 && solid.contains(&words(part).collect::<String>())

@@ -25,9 +25,8 @@ pub fn of(draft: &Draft, inputs: &[Entered]) -> Vec<(usize, Value)> {
     let ending = steps.get(acted.unwrap_or(last)..=last).unwrap_or_default();
     let is_confirmed = checks.iter().any(|(at, _)| Some(*at) >= acted);
     if let Some((step, seen)) = ending.first().zip(ending.last()).filter(|_| !is_confirmed) {
-        let is_search = |words: &str| {
-            SEARCHING.iter().any(|word| has_phrase(&words.replace('_', " "), word))
-        };
+        let is_search =
+            |words: &str| SEARCHING.iter().any(|word| has_phrase(&words.replace('_', " "), word));
         let is_lookup = last + 1 < steps.len()
             || step.on.iter().any(|on| is_search(&on.name))
             || inputs.iter().any(|input| is_search(input.name));

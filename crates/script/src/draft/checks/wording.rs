@@ -69,12 +69,15 @@ pub fn echo(message: &Message, inputs: &[Entered]) -> Option<String> {
     };
     if let Some(at) = words.iter().position(|it| it.kind == Kind::Variable && is_typed(it)) {
         let leading = words.get(..at).filter(|it| message.is_notice && it.len() <= MOST_WORDS);
-        let start = if leading.is_some_and(|it| it.iter().all(|it| is_fixed(&it))) { 0 } else { at };
+        let start =
+            if leading.is_some_and(|it| it.iter().all(|it| is_fixed(&it))) { 0 } else { at };
         return Some(written(words.get(start..=at)?));
     }
-    let is_plain = words.iter().all(|it| it.kind != Kind::Data && !it.written.ends_with([':', '…']));
+    let is_plain =
+        words.iter().all(|it| it.kind != Kind::Data && !it.written.ends_with([':', '…']));
     let is_constant = message.is_notice && inputs.is_empty() && is_plain && words.len() > 1;
-    let is_passing = message.text.ends_with("...") || words.iter().any(|it| is_one_of(PASSING, &it.written));
+    let is_passing =
+        message.text.ends_with("...") || words.iter().any(|it| is_one_of(PASSING, &it.written));
     (is_constant && !is_passing).then(|| written(words.get(..MOST_WORDS).unwrap_or(&words)))
 }
 
@@ -84,7 +87,8 @@ fn words_of(message: &Message, inputs: &[Entered]) -> Option<Vec<Word>> {
         return None;
     }
     let marks = inputs.iter().zip(FIRST_MARK..);
-    let mut marks: Vec<_> = marks.filter_map(|(it, mark)| Some((it, char::from_u32(mark)?))).collect();
+    let mut marks: Vec<_> =
+        marks.filter_map(|(it, mark)| Some((it, char::from_u32(mark)?))).collect();
     marks.sort_by_key(|(input, _)| std::cmp::Reverse(input.value.len()));
     let mut text = message.text.clone();
     for (input, mark) in marks.iter().filter(|(input, _)| is_repeated_as_it_is(input, inputs)) {
@@ -96,7 +100,8 @@ fn words_of(message: &Message, inputs: &[Entered]) -> Option<Vec<Word>> {
     let is_mark = |letter: char| u32::from(letter) >= FIRST_MARK;
     let mut starts_sentence = true;
     let word = |written: &str| {
-        let bare = written.trim_matches(|letter: char| !letter.is_alphanumeric() && !is_mark(letter));
+        let bare =
+            written.trim_matches(|letter: char| !letter.is_alphanumeric() && !is_mark(letter));
         let lower = bare.to_lowercase();
         let is_first = std::mem::replace(&mut starts_sentence, written.ends_with(['.', '!']));
         let is_word = !bare.is_empty() && bare.chars().all(char::is_alphabetic);

@@ -32,7 +32,8 @@ impl Inputs<'_> {
             has_phrase(&name, value) && (is_its_row || self.sought.contains(value))
         };
         let parts: Vec<_> = values.filter(is_in_name).collect();
-        let parts = parts.into_iter().filter_map(|part| Some((part.into(), self.variable_for(part)?)));
+        let parts =
+            parts.into_iter().filter_map(|part| Some((part.into(), self.variable_for(part)?)));
         let parts: Vec<_> = parts.collect();
         if !parts.is_empty() {
             rename(on, &parts, &cells);

@@ -62,7 +62,8 @@ pub fn private_values(draft: &Draft) -> Vec<String> {
 
 impl<'a> Inputs<'a> {
     pub fn new(draft: &Draft, chosen: Option<&'a [(String, String)]>) -> Self {
-        let mut used: Vec<_> = draft.start_url.split(['/', '?', '=', '&']).map(Into::into).collect();
+        let mut used: Vec<_> =
+            draft.start_url.split(['/', '?', '=', '&']).map(Into::into).collect();
         for step in &draft.steps {
             let entry = step.what.action().filter(|action| action.is_entry()).cloned();
             used.extend(entry.into_iter().flat_map(|mut action| action.texts_mut().to_vec()));
@@ -172,12 +173,17 @@ impl<'a> Inputs<'a> {
         let without_part = |word: &str| {
             let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
             let is_plain = word.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic);
-            let is_part = !is_plain && bare.len() > 2 && self.private.iter().chain(dropped).any(|it| it.contains(bare));
+            let is_part = !is_plain
+                && bare.len() > 2
+                && self.private.iter().chain(dropped).any(|it| it.contains(bare));
             if is_part && !word.contains("{{") { "{{text}}".to_owned() } else { word.to_owned() }
         };
-        let words = dropped.iter().filter(|text| text.len() > 2).fold(self.in_words(complaint), |words, value| {
-            replace_phrase(&words, value, "{{text}}")
-        });
+        let words = dropped
+            .iter()
+            .filter(|text| text.len() > 2)
+            .fold(self.in_words(complaint), |words, value| {
+                replace_phrase(&words, value, "{{text}}")
+            });
         let words = words.split(' ').map(without_part).collect::<Vec<_>>().join(" ");
         Some(words).filter(|words| !self.typed.is_in(&generalised(words)))
     }

@@ -66,13 +66,21 @@ struct Reader<'a> {
 }
 
 pub fn import(recording: &Recording) -> Imported {
-    let mut reader =
-        Reader { import: Import::default(), held: Vec::new(), tabs: vec!["main"], tab: "main", targets: HashMap::new() };
+    let mut reader = Reader {
+        import: Import::default(),
+        held: Vec::new(),
+        tabs: vec!["main"],
+        tab: "main",
+        targets: HashMap::new(),
+    };
     let mut steps = Vec::new();
     for (at, step) in recording.steps.iter().enumerate() {
         reader.import.place = format!("step {}", at + 1);
         let next = recording.steps.get(at + 1);
-        reader.targets.entry(step.target()).or_insert_with(|| targets::kind_of(&recording.steps, at));
+        reader
+            .targets
+            .entry(step.target())
+            .or_insert_with(|| targets::kind_of(&recording.steps, at));
         match reader.convert(step, next) {
             Err(why) => reader.import.leave_out(&step.r#type, why),
             Ok(None) => {}
@@ -124,7 +132,11 @@ impl<'a> Reader<'a> {
                 in_tab.for_each(|all| all.insert(all.len() - 1, converted.clone()));
             }
             target => {
-                steps.extend(self.switch_to(if target == Target::Main { "main" } else { step.target() }));
+                steps.extend(self.switch_to(if target == Target::Main {
+                    "main"
+                } else {
+                    step.target()
+                }));
                 steps.push(converted);
             }
         }
@@ -173,7 +185,8 @@ impl<'a> Reader<'a> {
                     let last = locator["xpath"].as_str().or(locator["selector"].as_str());
                     let last = last.and_then(|query| query.rsplit(['/', ' ']).next());
                     matches!(locator["role"].as_str(), Some("textbox" | "searchbox"))
-                        || last.is_some_and(|it| it.starts_with("input") || it.starts_with("textarea"))
+                        || last
+                            .is_some_and(|it| it.starts_with("input") || it.starts_with("textarea"))
                 };
                 // For a list it notes the option's value, and does not say that it is a list.
                 let may_be_list = value == given && !locators.iter().any(is_field);

@@ -28,7 +28,8 @@ pub fn kind_of(steps: &[Step], first: usize) -> Target {
     let may_open_tab = since_load.into_iter().any(|it| matches!(&*it.r#type, "click" | "keyDown"));
     if page == Some(address) && is_typed_in {
         Target::Main
-    } else if own.clone().any(|step| matches!(&*step.r#type, "close" | "navigate" | "setViewport")) {
+    } else if own.clone().any(|step| matches!(&*step.r#type, "close" | "navigate" | "setViewport"))
+    {
         Target::Tab
     } else if !may_open_tab || own.all(|step| !step.frame.is_empty()) {
         Target::Frame

@@ -44,7 +44,10 @@ pub fn lines(
         }
         Action::Type(value) => {
             let focus = (!element.is_empty()).then(|| format!("await focusOn({field});"));
-            return focus.into_iter().chain([format!("await page.keyboard.type({});", text(value))]).collect();
+            return focus
+                .into_iter()
+                .chain([format!("await page.keyboard.type({});", text(value))])
+                .collect();
         }
         Action::Select { options, is_list, renamed } => {
             let each = |option: &String| match *is_list && option.contains("{{") {

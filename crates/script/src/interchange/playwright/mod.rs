@@ -39,12 +39,14 @@ pub fn to_playwright(script: &Script) -> (String, Vec<LeftOut>) {
 
 /// The functions that `body` calls, and those that they call.
 fn support_for(body: &str) -> String {
-    let (mut support, mut unused): (String, Vec<_>) = (String::new(), SUPPORT.split("\n\n").collect());
+    let (mut support, mut unused): (String, Vec<_>) =
+        (String::new(), SUPPORT.split("\n\n").collect());
     let is_called = |function: &str, code: &str| {
         let name = function.split("function ").nth(1).and_then(|rest| rest.split('(').next());
         name.is_some_and(|name| code.contains(&format!("{name}(")))
     };
-    while let Some(at) = unused.iter().position(|it| is_called(it, body) || is_called(it, &support)) {
+    while let Some(at) = unused.iter().position(|it| is_called(it, body) || is_called(it, &support))
+    {
         support += &format!("\n{}\n", unused.remove(at).trim_end());
     }
     support

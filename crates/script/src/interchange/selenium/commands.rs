@@ -229,7 +229,10 @@ impl Reader<'_> {
 
     fn fill(&mut self, verb: &str, command: &Command, text: &str) -> Result<Value, &'static str> {
         let (mut step, locators) = (self.aim(verb, command)?, self.locators(command));
-        if !self.filled.insert(command.target.clone()) && command.command == "sendKeys" && verb == "fill" {
+        if !self.filled.insert(command.target.clone())
+            && command.command == "sendKeys"
+            && verb == "fill"
+        {
             step["append"] = true.into();
         }
         let is_variable = text.split("${").skip(1).any(|part| {
@@ -257,7 +260,9 @@ impl Reader<'_> {
                 key @ ("Alt" | "Control" | "Meta" | "Shift") => held += &format!("{key}+"),
                 key => keys.push(format!("{held}{key}")),
             }
-            keys.extend(text.chars().filter(|_| !held.is_empty()).map(|key| format!("{held}{key}")));
+            keys.extend(
+                text.chars().filter(|_| !held.is_empty()).map(|key| format!("{held}{key}")),
+            );
             // After a key such as Tab the focus may be elsewhere, so only the first step names the element.
             let is_first = steps.iter().all(|step| step.get("press").is_none());
             if !keys.is_empty() {

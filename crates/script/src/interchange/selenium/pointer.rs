@@ -19,18 +19,26 @@ impl Reader<'_> {
     pub(super) fn point(&mut self, command: &Command) -> Option<Converted> {
         let verb = command.command.as_str();
         let keys = [("shift", "Shift"), ("control", "Control"), ("alt", "Alt"), ("meta", "Meta")];
-        if let Some((key, way)) = keys.iter().find_map(|(word, key)| Some((*key, verb.strip_prefix(word)?))) {
+        if let Some((key, way)) =
+            keys.iter().find_map(|(word, key)| Some((*key, verb.strip_prefix(word)?)))
+        {
             self.held.keys.retain(|held| *held != key);
             self.held.keys.extend((way == "KeyDown").then_some(key));
             return matches!(way, "KeyDown" | "KeyUp").then(|| Ok(Vec::new()));
         }
         Some(match verb.trim_end_matches("At") {
             "click" => self.click("click", command).map(|step| vec![step]),
-            "doubleClick" => self.click("click", command).map(|step| vec![with(step, "double", true)]),
+            "doubleClick" => {
+                self.click("click", command).map(|step| vec![with(step, "double", true)])
+            }
             "contextMenu" => self.click("right_click", command).map(|step| vec![step]),
             "dragAndDropToObject" => self.drag_to(command),
             "dragAndDrop" => self.aim("drag", command).and_then(|step| {
-                Ok(vec![with(step, "by", pair(&command.value).ok_or("its distance is not two numbers")?)])
+                Ok(vec![with(
+                    step,
+                    "by",
+                    pair(&command.value).ok_or("its distance is not two numbers")?,
+                )])
             }),
             "mouseDown" => self.aim("drag", command).map(|step| {
                 self.held.button = Some((at(step, "at", command), command.target.clone()));
@@ -51,7 +59,11 @@ impl Reader<'_> {
 
     fn click(&mut self, verb: &str, command: &Command) -> Result<Value, &'static str> {
         let step = at(self.aim(verb, command)?, "at", command);
-        Ok(if self.held.keys.is_empty() { step } else { with(step, "modifiers", self.held.keys.clone()) })
+        Ok(if self.held.keys.is_empty() {
+            step
+        } else {
+            with(step, "modifiers", self.held.keys.clone())
+        })
     }
 
     fn drag_to(&mut self, command: &Command) -> Converted {

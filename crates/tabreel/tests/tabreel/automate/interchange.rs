@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use tabreel_testbed::{BROWSER_FLAGS, Output, Site};
+use tabreel_testbed::{BROWSER_FLAGS, Output, Site, User};
 
 use super::script;
 use crate::user;
@@ -24,6 +24,33 @@ fn replay(recording: Value) -> (Value, Vec<String>) {
         .iter()
         .map(|one| one["what"].as_str().unwrap().to_owned());
     (user.json(&["run", "imported", "--input", "pin=4321"]), left_out.collect())
+}
+
+/// Exports a script, and has Playwright pass the test.
+pub fn run_export(user: &User, script: &str, variables: Vec<(String, &str)>) -> Output {
+    assert_eq!(
+        user.json(&["script", "export", script, "--out", "it.spec.js"])["left_out"],
+        json!([])
+    );
+    let browser =
+        std::env::var_os("TABREEL_BROWSER").map(Into::into).or_else(tabreel_browser::find_browser);
+    let options =
+        json!({ "use": { "launchOptions": { "executablePath": browser, "args": BROWSER_FLAGS } } });
+    user.save("playwright.config.js", format!("module.exports = {options}"));
+
+    let mut playwright = Command::new("node");
+    playwright.arg(format!("{MODULES}/@playwright/test/cli.js")).args(["test", "--reporter=json"]);
+    playwright.current_dir(user.path("")).env("NODE_PATH", MODULES).envs(variables);
+    let output =
+        Output::of(playwright.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    assert_eq!(
+        output.code,
+        Some(0),
+        "scripts/test installs Playwright. {}{}",
+        output.stdout,
+        output.stderr
+    );
+    output
 }
 
 #[test]
@@ -65,7 +92,7 @@ fn a_selenium_project_replays() {
             ["else", "", ""],
             ["select", "name=size", "label=Large"],
             ["end", "", ""],
-            ["dragAndDropToObject", "id=a", "id=b"],
+            ["setWindowSize", "800x600", ""],
             ["forEach", "letters", "letter"],
             ["sendKeys", "css=[name=reference]", "${word}-${letter}${KEY_ENTER}"],
             ["waitForText", "id=receipt", "${word}-${letter} is order"],
@@ -77,7 +104,7 @@ fn a_selenium_project_replays() {
             ["storeText", "xpath=//p", "receipt"],
         ]),
     ] }));
-    assert_eq!(left_out, ["the text that was typed", "dragAndDropToObject"]);
+    assert_eq!(left_out, ["the text that was typed", "setWindowSize"]);
     assert_eq!(run["outputs"]["receipt"], "side-b is order 2");
     assert_eq!([site.count("/ordered/side-a/l"), site.count("/gift")], [1, 0]);
 }
@@ -124,31 +151,7 @@ steps:
       - {extract: Heading, locators: [{xpath: //h1}], store_as: heading}
 "#;
     script(&user, &site, "order", "/order", steps);
-    assert_eq!(
-        user.json(&["script", "export", "order", "--out", "order.spec.js"])["left_out"],
-        json!([])
-    );
-    let browser =
-        std::env::var_os("TABREEL_BROWSER").map(Into::into).or_else(tabreel_browser::find_browser);
-    let options =
-        json!({ "use": { "launchOptions": { "executablePath": browser, "args": BROWSER_FLAGS } } });
-    user.save("playwright.config.js", format!("module.exports = {options}"));
-
-    let mut playwright = Command::new("node");
-    playwright.arg(format!("{MODULES}/@playwright/test/cli.js")).args(["test", "--reporter=json"]);
-    playwright
-        .current_dir(user.path(""))
-        .env("NODE_PATH", MODULES)
-        .env("TABREEL_SECRET_PIN", "4321");
-    let output =
-        Output::of(playwright.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-    assert_eq!(
-        output.code,
-        Some(0),
-        "scripts/test installs Playwright. {}{}",
-        output.stdout,
-        output.stderr
-    );
+    let output = run_export(&user, "order", vec![("TABREEL_SECRET_PIN".into(), "4321")]);
     assert_eq!(site.count("/l/gift"), 2);
 
     let report = output.json();
