@@ -7,7 +7,9 @@ use tabreel_page::NodeId;
 use crate::Dom;
 use crate::noise::{is_generated, is_state};
 
+/// What says more holds several things, and is not one of them.
 const LONGEST_TEXT: usize = 200;
+const MOST_LINES: usize = 3;
 /// Anything smaller is a decoration.
 const LEAST_CANVAS: (f32, f32) = (150.0, 80.0);
 const WIDEST_ICON: f32 = 64.0;
@@ -44,14 +46,24 @@ impl Dom<'_> {
             (rect.width >= LEAST_CANVAS.0 && rect.height >= LEAST_CANVAS.1).then_some("canvas")?
         } else if has(":grab") || self.attr(node, "draggable") == "true" {
             "draggable"
-        } else if has(":listens") || self.is_roving(node) {
+        } else if has(":listens") || self.is_roving(node) || self.is_listened_for(node) {
             let is_brief = self.text(node, LONGEST_TEXT + 1).chars().count() <= LONGEST_TEXT;
-            (is_brief && !matches!(page.tag(node), "label" | "form")).then_some("clickable")?
+            let is_one = || self.role(node) == "row" || self.lines(node).len() <= MOST_LINES;
+            let is_holder = matches!(page.tag(node), "label" | "form" | "ul" | "ol" | "table");
+            (is_brief && !is_holder && is_one()).then_some("clickable")?
         } else {
             return None;
         };
         let is_own = self.is_visible(node) && !self.is_control(self.control_at(node));
         is_own.then_some(role)
+    }
+
+    /// An item with no control of its own, in a list that listens for all of them.
+    fn is_listened_for(&self, node: NodeId) -> bool {
+        let listens = |list| self.page.attr(list, ":listens").is_some();
+        self.role(node) == "listitem"
+            && self.page.parent(node).is_some_and(listens)
+            && !self.page.descendants(node).any(|inner| self.is_control(inner))
     }
 
     /// One of several items among which the arrow keys move the focus.
@@ -69,7 +81,7 @@ impl Dom<'_> {
     }
 
     /// The part of a tree's item that opens it, which a click on the item itself may not.
-    pub(crate) fn is_caret(&self, node: NodeId) -> bool {
+    pub fn is_caret(&self, node: NodeId) -> bool {
         let page = self.page;
         let says_so = |node| {
             let class = self.attr(node, "class");

@@ -8,18 +8,17 @@ const MOST_LETTERS = 5;
 /** `field` and the boxes that follow it. Empty if it stands alone. */
 export function rowFrom(field: Element): HTMLElement[] {
   if (!isBox(field)) return [];
+  let row: HTMLElement[] = [];
   for (const holder of [...ancestorsOf(field)].slice(0, 5)) {
     const fields = queryAll("input,[role=spinbutton]", [holder]).filter(
       (other) => other.ariaHidden !== "true" && other.checkVisibility(),
     );
     const rest = fields.slice(fields.indexOf(field));
     const end = rest.findIndex((other) => !isBox(other) || isSection(other) !== isSection(field));
-    const row = rest.slice(0, end < 0 ? undefined : end) as HTMLElement[];
-    const isWhole =
-      end >= 0 || holder.parentElement?.querySelectorAll("input,[role=spinbutton]").length === fields.length;
-    if (row.length > 1 && isWhole) return row;
+    row = rest.slice(0, end < 0 ? undefined : end) as HTMLElement[];
+    if (end >= 0 || (row.length > 1 && holder.matches("[role=group],fieldset"))) break;
   }
-  return [];
+  return row.length > 1 ? row : [];
 }
 
 /** The row that `text` has to be spread over, since the first box cannot hold it. `hasFailed`: that has been seen. */

@@ -46,7 +46,7 @@ export function monthsIn(title: string): [number, number][] {
   if (!year) return [];
   const numbered = /(\d\d?) ?[月월]|\d{4}[-./](\d\d?)(?!\d)|(?<!\d)(\d\d?)[-./]\d{4}/.exec(title)?.slice(1);
   const named = numbered ? [Number(numbered.find(Boolean))] : monthsNamedIn(title);
-  const years = Array.from(title.matchAll(new RegExp(YEAR, "g")), Number);
+  const years = title.match(new RegExp(YEAR, "g"))?.map(Number) ?? [];
   return named.map((month, at) => [years[at] ?? year, month]);
 }
 

@@ -21,7 +21,7 @@ export function editorOver(field: Element): Element | undefined {
     const invitesTyping = (part: Element) =>
       part.clientWidth * 2 > width && getComputedStyle(part).cursor === "text";
     return (
-      width >= 60 && height >= 14 && [box, ...box.querySelectorAll("div")].slice(0, 200).some(invitesTyping)
+      width >= 60 && height >= 14 && [box, ...box.querySelectorAll("div")].some(invitesTyping)
     );
   });
 }

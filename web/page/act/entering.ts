@@ -31,7 +31,7 @@ export function prepareFill(
 ): Entry | Obstacle | null {
   const row = rowFor(field, text, way === "keys");
   if (secret) [field, ...row].forEach(conceal);
-  if (isPicked(field)) return setValue(field, text);
+  if (field instanceof HTMLInputElement && isPicked(field)) return setValue(field, text);
   const isEditor = editorOver(field) !== undefined;
   if (!field.matches(":read-write") && !isEditor && !isSection(field)) return { obstacle: "unfit" };
   const most = "maxLength" in field ? Number(field.maxLength) : -1;
@@ -48,10 +48,11 @@ export function prepareFill(
   if (isNative) field.select();
   else if (!isEditor && !isSection(field)) getSelection()?.selectAllChildren(field);
   const bare = row.length > 0 || isSection(field);
-  // An editor moves its caret in its own time, so a key that follows the text may land inside it.
   const selects = (!isNative || isEditor) && !bare;
-  const own: Way =
-    bare || (most === 1 && text.length > 1) ? "keys" : selects && way === "usual" ? "whole" : way;
+  // An editor moves its caret in its own time, so a key that follows the text may land inside it.
+  // A code editor indents what is typed, and not what is pasted.
+  const usual: Way = isEditor && text.includes("\n") ? "paste" : selects ? "whole" : "usual";
+  const own: Way = bare || (most === 1 && text.length > 1) ? "keys" : way === "usual" ? usual : way;
   return { row, delivery: { way: own, bare, select_all: selects ? selectAll() : null } };
 }
 

@@ -6,8 +6,8 @@ import type { Input, Obstacle, Point, Upload } from "../messages";
 const SENT = { bubbles: true, cancelable: true, composed: true };
 
 /** Fields that have a picker in place of typed text. */
-export function isPicked(element: Element): element is HTMLInputElement {
-  return element instanceof HTMLInputElement && /^(date|time|month|week|color|range)/.test(element.type);
+export function isPicked({ type }: HTMLInputElement): boolean {
+  return /^(date|time|month|week|color|range)/.test(type);
 }
 
 export function setValue(field: HTMLInputElement, value: string): Obstacle | null {

@@ -2,7 +2,7 @@
 
 import { attributesOf } from "../attributes";
 import { canvasColour } from "../colour";
-import { childrenOf, focusedElement, idOf, shadowOf } from "../dom";
+import { childrenOf, focusedElement, idOf, isShown, shadowOf } from "../dom";
 import type { Item } from "../items";
 import type { Query, RawSnapshot } from "../messages";
 import { navigationTiming } from "../navigation";
@@ -92,6 +92,8 @@ export function domSnapshot(queries: Query[]): RawSnapshot {
 
 function standsIn(element: Element): boolean {
   const { localName, role } = element;
+  // An empty date field shows its label in place of its sections.
+  if (role === "spinbutton" && localName !== "input") return element.checkVisibility() && !isShown(element);
   if (localName !== "input" && localName !== "textarea" && role !== "textbox") return false;
   const isDrawn = (localName === "input" && role === "combobox") || drawingOf(element) !== undefined;
   return isDrawn && element.checkVisibility();

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::act::FrameSnapshot;
-use tabreel_locate::{Dom, Purpose, has_phrase};
+use tabreel_locate::{Dom, Purpose, has_phrase, plain};
 use tabreel_page::NodeId;
 
 use super::FieldContent;
@@ -64,8 +64,9 @@ impl Refs {
                 nodes.extend((!dom.is_control(node) && !nodes.contains(&node)).then_some(node));
             }
             let dialogs = dom.dialogs();
-            nodes.sort_by_key(|node| {
-                !dialogs.iter().any(|dialog| dom.page.contains(*dialog, *node))
+            nodes.sort_by_cached_key(|node| {
+                let is_exact = query.is_some_and(|query| plain(&dom.name(*node)) == plain(query));
+                (!dialogs.iter().any(|dialog| dom.page.contains(*dialog, *node)), !is_exact)
             });
             nodes.into_iter().map(|node| (node, score(dom, node, &words))).collect::<Vec<_>>()
         };
@@ -123,7 +124,7 @@ impl Refs {
             r#ref,
             role: role_of(dom, *node).to_owned(),
             name: Some(dom.name_excerpt(*node))
-                .filter(|name| !name.is_empty())
+                .filter(|name| !name.is_empty() && !dom.is_caret(*node))
                 .or_else(|| dom.icon(*node))
                 .unwrap_or_default(),
             context: dom.context_excerpt(*node),
@@ -161,7 +162,7 @@ fn score(dom: &Dom, node: NodeId, words: &[String]) -> usize {
         "{} {} {} {marks} {kind}",
         role_of(dom, node),
         Some(dom.name(node))
-            .filter(|name| !name.is_empty())
+            .filter(|name| !name.is_empty() && !dom.is_caret(node))
             .or_else(|| dom.icon(node))
             .unwrap_or_default(),
         dom.setting(node).summary()

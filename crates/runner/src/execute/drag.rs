@@ -58,6 +58,16 @@ pub async fn drag(
             .give_as(&|snapshots, found, _| {
                 let end = match end_in(snapshots)? {
                     None => DragEnd::By(drag.by.unwrap_or_default().into()),
+                    Some(end)
+                        if (end.snapshot, end.node) == (found.snapshot, found.node)
+                            && drag.to_at.is_none() =>
+                    {
+                        let error = Error::invalid(
+                            "the drag ends where it begins",
+                            "Name another element as `to`.",
+                        );
+                        return Err(Miss { is_final: true, ..error.into() });
+                    }
                     Some(end) => {
                         let (snapshot, at) =
                             (end.snapshot_in(snapshots)?, drag.to_at.map(Into::into));

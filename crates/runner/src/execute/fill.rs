@@ -126,9 +126,9 @@ impl Filling<'_> {
     /// `held` is what came of the usual way. `has_sent`: the page made a request in answer.
     pub async fn ensure(&self, mut held: Option<Held>, has_sent: bool) -> Result<(), Error> {
         let mut tried = Vec::new();
-        while let Some(now) = self.settled(held).await? {
+        while let Some(now) = self.whole(held).await? {
             if holds(&now, self.text) {
-                break;
+                return self.leave(&now).await;
             }
             let is_short = self.text.chars().count() <= MOST_KEYS;
             // A page that has sent a code and emptied its boxes would send it again.
@@ -151,15 +151,23 @@ impl Filling<'_> {
         Ok(())
     }
 
-    /// All that it holds, once it has taken its value.
-    async fn settled(&self, held: Option<Held>) -> Result<Option<Held>, Error> {
+    async fn whole(&self, held: Option<Held>) -> Result<Option<Held>, Error> {
         match held {
             Some(held) if held.partial => self.control.give(Input::Copy).await,
-            Some(held) if held.deferred && self.may_leave && holds(&held, self.text) => {
-                self.control.give(Input::Leave).await
-            }
             held => Ok(held),
         }
+    }
+
+    /// A field that takes its value only when it is left may also refuse it only then.
+    async fn leave(&self, held: &Held) -> Result<(), Error> {
+        if !held.deferred || !self.may_leave {
+            return Ok(());
+        }
+        // It may now write the same day in its own way.
+        let is_kept =
+            |now: &Held| holds(now, self.text) || now.days.iter().any(|day| held.days == [*day]);
+        let refused = self.control.give(Input::Leave).await?.filter(|now| !is_kept(now));
+        refused.map_or(Ok(()), |now| Err(self.control.holds_instead(&now, self.secret, HINT)))
     }
 }
 
