@@ -36,6 +36,6 @@ export async function startRecording(tab: string, name: string): Promise<Outcome
 }
 
 export async function finishRecording(): Promise<Outcome> {
-  const { run, steps, warnings } = await request("stop_recording", {});
+  const { run, steps, warnings = [] } = await request("stop_recording", {});
   return { status: `Saved ${counted(steps)}. To run them:`, text: run, warnings };
 }

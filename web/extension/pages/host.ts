@@ -16,7 +16,7 @@ interface Requests extends Operations {
   start_recording: { request: { tab: string; name: string }; output: null };
   stop_recording: {
     request: object;
-    output: { run: string; steps: string[]; warnings: { message: string }[] };
+    output: { run: string; steps: string[]; warnings?: { message: string }[] };
   };
 }
 

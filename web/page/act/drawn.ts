@@ -20,9 +20,7 @@ export function editorOver(field: Element): Element | undefined {
     const { width, height } = box.getBoundingClientRect();
     const invitesTyping = (part: Element) =>
       part.clientWidth * 2 > width && getComputedStyle(part).cursor === "text";
-    return (
-      width >= 60 && height >= 14 && [box, ...box.querySelectorAll("div")].some(invitesTyping)
-    );
+    return width >= 60 && height >= 14 && [box, ...box.querySelectorAll("div")].some(invitesTyping);
   });
 }
 

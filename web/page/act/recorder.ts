@@ -7,7 +7,7 @@ import { watchHistory } from "./recording/history";
 import { watchHovers } from "./recording/hovers";
 import { watchKeys } from "./recording/keys";
 import { watchPointer } from "./recording/pointer";
-import { describe, isRecording, listen, send, start, stop } from "./recording/reports";
+import { isRecording, listen, send, sendSnapshot, start, stop } from "./recording/reports";
 import { entered, watchTyping } from "./recording/typing";
 
 export function record(on: boolean): null {
@@ -27,7 +27,7 @@ export function record(on: boolean): null {
 /** The Studio shows a select's options itself, and the choice then comes by script. */
 export function recordingChoice<T>(select: HTMLSelectElement, choose: () => T | null): T | null {
   if (!isRecording()) return choose();
-  describe();
+  sendSnapshot();
   const obstacle = choose();
   if (!obstacle) entered(select);
   return obstacle;
@@ -45,6 +45,6 @@ function copied(): void {
   while (holder && !holds(holder) && !holder.contains(selection.getRangeAt(0).commonAncestorContainer))
     holder = holder.parentElement;
   if (!holder) return;
-  describe();
+  sendSnapshot();
   send({ happened: "copy", element: idOf(holder) });
 }

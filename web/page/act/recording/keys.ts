@@ -5,7 +5,7 @@ import { isSecret } from "../../secrets";
 import { awaitOutcome } from "./answers";
 import { fieldAt, hasLines, SLIDERS, textIn } from "./fields";
 import { pressByKey } from "./pointer";
-import { describe, keysHeld, listen, noteUse, send } from "./reports";
+import { keysHeld, listen, noteUse, send, sendSnapshot } from "./reports";
 import { endTyping, expectTyping, pauseTyping } from "./typing";
 
 const COMMANDS = /^(Enter|Escape|Arrow(Up|Down)|F([1-46-9]|10))$/;
@@ -83,7 +83,7 @@ function enteredIn(field: Element, event: KeyboardEvent): void {
 function keyedOnChoice(focused: Element, event: KeyboardEvent): void {
   endTyping();
   if (event.key === "Enter" && !focused.matches("select")) report(event);
-  else if (event.key !== "Tab") describe();
+  else if (event.key !== "Tab") sendSnapshot();
 }
 
 function keyedOutside(focused: Element | null, event: KeyboardEvent, isChord: boolean): void {
@@ -122,7 +122,7 @@ function report(event: KeyboardEvent): void {
   endTyping();
   typed = "";
   // The page has not had it yet, so this is what its outcome is held against.
-  if (event.key === "Enter" && event.eventPhase !== Event.NONE && !event.defaultPrevented) describe();
+  if (event.key === "Enter" && event.eventPhase !== Event.NONE && !event.defaultPrevented) sendSnapshot();
   send({ happened: "key", key: [...keysHeld(event), event.key === " " ? "Space" : event.key].join("+") });
   awaitOutcome();
 }

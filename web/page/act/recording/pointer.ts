@@ -7,7 +7,7 @@ import { answeredAt, awaitAnswer, awaitOutcome } from "./answers";
 import { Layout } from "./drops";
 import { fieldAt, SLIDERS, textIn } from "./fields";
 import { openerOf } from "./hovers";
-import { describe, keysHeld, listen, noteUse, send } from "./reports";
+import { keysHeld, listen, noteUse, send, sendSnapshot } from "./reports";
 import { endTyping, holdSlider } from "./typing";
 
 /** A hand moves this far in a click, and further on a button. */
@@ -73,7 +73,7 @@ export function pressByKey(element: Element): void {
 function begin(target: Element, event: MouseEvent | null): [Element, string] {
   decide();
   endTyping();
-  const world = describe();
+  const world = sendSnapshot();
   const element = [target, ...ancestorsOf(target)].find((one) => elementOf(idOf(one))) ?? target;
   const opener = openerOf(element);
   if (opener) send({ happened: "hover", element: idOf(opener) });

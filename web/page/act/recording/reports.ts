@@ -42,7 +42,7 @@ export function listen<Type extends keyof WindowEventMap>(
 }
 
 /** Sends the document as it is now, and returns its world. */
-export function describe(): string {
+export function sendSnapshot(): string {
   const [time, seen] = [Date.now(), domSnapshot([])];
   send({ happened: "dom", top: window === top, seen, time });
   described = seen.world;
@@ -50,8 +50,8 @@ export function describe(): string {
 }
 
 /** The same, unless a snapshot has been sent since the window got the focus. */
-export function describeOnce(): string {
-  return described ?? describe();
+export function sendSnapshotOnce(): string {
+  return described ?? sendSnapshot();
 }
 
 /** A click or a key has come. */

@@ -5,7 +5,7 @@ import { isSecret } from "../../secrets";
 import { elementOf } from "../snapshot";
 import { awaitNothing, awaitOutcome } from "./answers";
 import { fieldAt, hasLines, SLIDERS, textIn } from "./fields";
-import { describe, describeOnce, listen, send } from "./reports";
+import { listen, send, sendSnapshot, sendSnapshotOnce } from "./reports";
 
 /** When a field is read after a key. Some editors draw only in their next frame. */
 const READ_AFTER = [0, 120];
@@ -88,7 +88,7 @@ export function entered(element: Element | null): void {
 function begin(field: Element, before: string): void {
   endTyping();
   awaitNothing();
-  entry = { field, world: describe(), before, text: before, deletes: true };
+  entry = { field, world: sendSnapshot(), before, text: before, deletes: true };
 }
 
 function read(): void {
@@ -113,9 +113,9 @@ function read(): void {
 function chosen(field: Element): void {
   endTyping();
   // The press was on a label, or on what opens the file chooser, and its snapshot has the field in it too.
-  describeOnce();
+  sendSnapshotOnce();
   const element = idOf(field);
-  if (!elementOf(element) && !field.matches("[type=file]")) describe();
+  if (!elementOf(element) && !field.matches("[type=file]")) sendSnapshot();
   if (field instanceof HTMLSelectElement) {
     const options = Array.from(field.selectedOptions, ({ label }) => label.toWellFormed());
     send({ happened: "select", element, options, several: field.multiple });

@@ -162,15 +162,15 @@ impl Transcript {
             }
             Report::Type { text } => self.type_on(tab, text, is_secret),
             Report::Select { element, options, several } => {
-                drop(self.select(tab, element, options, several))
+                _ = self.select(tab, element, options, several)
             }
-            Report::Check { element, checked } => drop(self.check(tab, element, checked)),
-            Report::Upload { element, files } => drop(self.upload(tab, element, files)),
+            Report::Check { element, checked } => _ = self.check(tab, element, checked),
+            Report::Upload { element, files } => _ = self.upload(tab, element, files),
             Report::Hover { element } => {
                 self.note(tab, Recorded::Action(Action::Hover), element, Purpose::Click);
             }
             Report::Copy { element } => {
-                drop(self.note(tab, Recorded::Extract, element, Purpose::Read))
+                _ = self.note(tab, Recorded::Extract, element, Purpose::Read)
             }
             Report::Key { key } => self.plain(tab, Recorded::Action(Action::Press(vec![key]))),
             Report::Dialog { accepted: accept, text, .. } => {

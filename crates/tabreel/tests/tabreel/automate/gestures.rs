@@ -132,5 +132,5 @@ fn the_history_is_recorded_and_a_login_is_asked_for_by_a_command_that_works() {
     );
     let (_, command) = recorded.stdout.split_once("Run it with: ").unwrap();
     let run = Output::of(user.shell(&format!("{} --json", command.trim())).spawn().unwrap());
-    assert!(run.code == Some(0) && run.stdout.contains(r#""via": "user""#), "{run:?}");
+    assert!(run.code == Some(0) && run.stdout.contains(r#""via":"user""#), "{run:?}");
 }

@@ -132,6 +132,7 @@ fn frames_shadow_roots_dialogs_uploads_and_new_tabs_are_recorded() {
     let expected = [
         "fill: Name",
         "press: Enter",
+        "assert: {text_contains: \"Sent {{name}}\"}",
         "check: Gift wrap",
         "upload: Photo",
         "fill: City",
