@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
+use crate::inspect::Inspector;
 use crate::keys::Chord;
 use crate::messages::{Point, Upload};
 use crate::{Error, FrameId};
@@ -71,6 +72,8 @@ pub trait Driver: Send + Sync {
 
     /// The value of some JavaScript in the page's own world, once it has resolved.
     async fn evaluate(&self, expression: &str) -> Result<Value, Error>;
+
+    fn inspector(&self) -> &dyn Inspector;
 
     /// A PNG of the window, or of `area`: x, y, width and height, from the start of the document.
     async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error>;

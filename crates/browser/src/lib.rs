@@ -9,7 +9,7 @@
 //!
 //! [`capture`] reads a tab: it *settles* (waits for content that is still arriving), *gathers*
 //! (scrolls and presses "Load more"), and takes *snapshots* of every frame. [`act`] looks at a
-//! tab's elements, gives them input and records a person's. A [`Guard`] is asked before each
+//! tab's elements, gives them input and records a person's. [`inspect`] gives its console and requests. A [`Guard`] is asked before each
 //! navigation, snapshot and input. It also keeps each tab's secrets, which a [`Redactor`] takes out of
 //! all text before it leaves this crate.
 
@@ -20,6 +20,7 @@ mod driver;
 mod error;
 mod guard;
 mod ids;
+pub mod inspect;
 mod install;
 mod keys;
 pub mod link;

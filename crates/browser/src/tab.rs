@@ -6,6 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::mpsc::UnboundedSender;
 
+use crate::inspect::Log;
 use crate::messages::{Report, Request};
 use crate::{Download, Driver, Error, FrameId, Guard, Redactor, TabId};
 
@@ -106,6 +107,11 @@ pub trait Tab: Send + Sync {
 
     /// Runs the recorder in each frame, now and after each navigation, until the tab is dropped.
     async fn record(&self, reports: UnboundedSender<Report>) -> Result<(), Error>;
+
+    /// Its log, not yet screened, where another process keeps one that is older than its driver.
+    async fn kept_log(&self) -> Result<Option<Log>, Error> {
+        Ok(None)
+    }
 
     /// Tells the user what is being done in their browser.
     fn announce(&self, _doing: &str) {}

@@ -94,6 +94,8 @@ error_kinds! {
     NoOption = "no_option", 422, Failed: "The list has no such option.";
     NoDialog = "no_dialog", 409, Failed: "There is no dialog to answer.";
     ConditionFailed = "condition_failed", 422, Failed: "A step's condition did not come true in time.";
+    Refused = "refused", 422, Failed: "The page or its server refused what a run had entered, and the message has its words.";
+    Exception = "exception", 422, Failed: "The JavaScript that was given threw an exception.";
     MissingVariable = "missing_variable", 500, Failed: "A step uses a variable that has no value.";
     TooManyJumps = "too_many_jumps", 500, Failed: "The script jumped back to a step more often than `max_jumps` allows.";
     NoSecret = "no_secret", 500, Failed: "A stored secret cannot be read from the keychain.";

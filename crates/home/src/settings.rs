@@ -69,7 +69,7 @@ const ALL: &[Setting] = &[
     setting("browser_args", Some("TABREEL_BROWSER_ARGS"), Kind::Text, "Further flags for that browser, quoted as in a shell."),
     setting("cdp", Some("TABREEL_CDP"), Kind::Text, "A running browser's debugging address, used in place of the extension."),
     setting("only_allowed_sites", None, Kind::Switch, "Read nothing but the sites that you have allowed."),
-    setting("allow_javascript", None, Kind::Switch, "Let agents add JavaScript to scripts, and run scripts that have some."),
+    setting("allow_javascript", None, Kind::Switch, "Let agents use `evaluate`, add JavaScript to scripts, and run scripts that have some."),
     setting("keep_runs_days", None, Kind::Number, "How long a script's runs and their screenshots are kept. Default: 30."),
     setting("default_prompt", None, Kind::Text, "What to ask about a page when no prompt is given."),
     setting("model", Some("TABREEL_MODEL"), Kind::Text, "ollama/NAME, anthropic/NAME or openai/NAME. Default: a model that Ollama has installed."),

@@ -9,6 +9,8 @@
 //! was like when it was recorded: a locator's match has to agree with it, and [`heal`] uses it when
 //! no locator is left.
 //!
+//! A [`Notice`] is something that a page says about what was done in it, such as an alert.
+//!
 //! A live tree carries its state in attributes that no page can have: `:id` (the element's
 //! handle), `:hidden`, `:faded` (it takes room, but is transparent), `:illegible`, `:pointer`,
 //! `:focused`, `:secret`, `:host` (it holds a shadow tree), `:stand-in` (an unseen input that stands
@@ -61,4 +63,4 @@ pub use setting::Setting;
 pub use stakes::is_grave;
 pub use tabreel_page::excerpt;
 pub use tone::{Tone, tone_of};
-pub use words::{generalised, has_phrase, plain, replace_phrase, tidy};
+pub use words::{generalised, has_phrase, overlap, plain, replace_phrase, tidy};

@@ -21,6 +21,8 @@ pub struct Notice {
     pub text: String,
     /// The field that it is about.
     pub field: Option<NodeId>,
+    /// It is in a live region, or in a box for messages, rather than somewhere in the content.
+    pub is_announced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +103,9 @@ impl Dom<'_> {
         let interrupts =
             matches!(role, "alert" | "alertdialog") || self.attr(node, "aria-live") == "assertive";
         let is_live = interrupts || self.is_live(node) && role != "log";
-        if !(is_live || own.is_error || own.is_red || own.is_box) || own.is_announcer {
+        if !(is_live || own.is_error || own.is_red || own.is_success || own.is_box)
+            || own.is_announcer
+        {
             return None;
         }
         let text = self.text_without(node, LONGEST_BOX + 1, |inner| {
@@ -137,7 +141,12 @@ impl Dom<'_> {
         let by_style = styles.iter().find_map(|style| match style {
             Style { is_error: true, .. } => Some(NoticeKind::Error),
             Style { is_success: true, .. } => Some(NoticeKind::Success),
-            Style { is_red: true, .. } if is_message => Some(NoticeKind::Error),
+            Style { is_green: true, .. } if is_message => Some(NoticeKind::Success),
+            // "Deleted" is often in red.
+            Style { is_red: true, .. } if is_message => match crate::tone_of(&text) {
+                crate::Tone::Good => Some(NoticeKind::Status),
+                _ => Some(NoticeKind::Error),
+            },
             Style { is_info: true, .. } => Some(NoticeKind::Status),
             _ => None,
         });
@@ -147,7 +156,10 @@ impl Dom<'_> {
             None if is_live || own.is_red || own.is_announcement => NoticeKind::Status,
             None => return None,
         };
-        Some(Notice { node, kind, text, field })
+        let is_announced = is_live
+            || styles.iter().any(|style| style.is_announcement)
+            || self.page.ancestors(node).take(NEAR).any(|above| self.is_live(above));
+        Some(Notice { node, kind, text, field, is_announced })
     }
 
     /// Controls, code, and whatever holds a form, a table or a choice to make, have such classes and roles too.
@@ -232,6 +244,6 @@ impl Dom<'_> {
         let name = Some(self.name(node)).filter(|name| !name.is_empty());
         let name = name.as_deref().unwrap_or("A field").trim_end_matches([':', '*', ' ']);
         let text = excerpt(&format!("{name}: {said}"), LONGEST_NOTICE);
-        Some(Notice { node, kind, text, field: Some(node) })
+        Some(Notice { node, kind, text, field: Some(node), is_announced: false })
     }
 }

@@ -7,6 +7,7 @@ pub(crate) struct Style {
     /// A colour that errors have, and so do prices, states and buttons that delete.
     pub is_red: bool,
     pub is_success: bool,
+    pub is_green: bool,
     pub is_info: bool,
     /// It may be the box of a message.
     pub is_box: bool,
@@ -19,41 +20,34 @@ pub(crate) struct Style {
 
 impl Style {
     pub fn of<'a>(lists: impl Iterator<Item = &'a str>) -> Self {
-        let mut style = Self::default();
+        let (mut style, mut lower) = (Self::default(), String::new());
         // `invalid:border-red` holds only in some state, and `ng-invalid` is on fields that nobody has touched.
         let holds = |class: &&str| {
             !class.contains([':', '['])
                 && !["ng-", "no-", "without-"].iter().any(|start| class.starts_with(start))
         };
         for word in lists.flat_map(str::split_whitespace).filter(holds).flat_map(words) {
-            let is = |known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(word));
-            style.is_error |= is(&[
-                "error",
-                "errors",
-                "errorlist",
-                "errornote",
-                "errorbox",
-                "errormsg",
-                "errormessage",
-                "invalid",
-            ]);
-            style.is_red |=
-                is(&["danger", "negative", "destructive", "critical", "red", "failure", "failed"]);
-            style.is_success |= is(&["success", "successbox", "positive", "green"]);
-            style.is_info |= is(&["info", "information"]);
-            style.is_announcement |= is(&["alert", "flash", "toast", "snackbar", "messagelist"]);
-            style.is_box |= style.is_announcement
-                || is(&[
-                    "message",
-                    "messages",
-                    "msg",
-                    "notice",
-                    "notification",
-                    "banner",
-                    "callout",
-                ]);
-            style.is_badge |= is(&["badge", "chip", "pill", "tag", "btn", "icon", "header"]);
-            style.is_announcer |= is(&["announcer"]);
+            lower.clear();
+            lower.extend(word.chars().map(|letter| letter.to_ascii_lowercase()));
+            match lower.as_str() {
+                "error" | "errors" | "errorlist" | "errornote" | "errorbox" | "errormsg"
+                | "errormessage" | "invalid" => style.is_error = true,
+                "danger" | "negative" | "destructive" | "critical" | "red" | "failure"
+                | "failed" => style.is_red = true,
+                "success" | "successbox" => style.is_success = true,
+                "positive" | "green" => style.is_green = true,
+                "info" | "information" => style.is_info = true,
+                "alert" | "flash" | "toast" | "snackbar" | "messagelist" => {
+                    (style.is_box, style.is_announcement) = (true, true)
+                }
+                "message" | "messages" | "msg" | "notice" | "notification" | "banner"
+                | "callout" => style.is_box = true,
+                "badge" | "chip" | "pill" | "tag" | "btn" | "icon" | "header" => {
+                    style.is_badge = true
+                }
+                "announcer" => style.is_announcer = true,
+                _ => {}
+            }
         }
         style
     }

@@ -10,8 +10,8 @@ const BAD: &str = "error|errors|failed|failure|invalid|incorrect|wrong|denied|fo
     do not match|don't match|does not match|doesn't match|not allowed|not permitted|not valid|not a valid|\
     not saved|not be saved|not been|wasn't|was not|were not|not accepted|not authori*|not available|\
     not possible|not enough|not recogni*|not supported|unsupported|unsuccessful|unavailable|insufficient|\
-    is taken|already taken|been taken|already exist*|already in use|already used|already been|\
-    already registered|is in use|is required|are required|must be|must not|must have|must contain|\
+    is taken|been taken|name taken|already|duplicate|\
+    is in use|is required|are required|must be|must not|must have|must contain|\
     too long|too short|too large|too big|too many|exceed*|out of stock|sold out|has expired|try again|\
     please correct|please fix|please enter|enter a valid|no permission|not have permission|\
     don't have permission|a problem|sorry|oops|\

@@ -5,7 +5,7 @@
 //! agent's finder is a ref ([`agent`]). A script's is a step's locators and fingerprint ([`run`]).
 //!
 //! [`record`] and an agent's [`agent::Memory`] both note what was done as a draft of a script.
-//! [`diagnosis`] says why a step cannot be done on the page as it now is.
+//! [`refusal`] judges whether a page has refused what a run entered, and [`diagnosis`] says why a step cannot be done on the page as it now is.
 
 pub mod agent;
 mod attempt;
@@ -19,11 +19,14 @@ mod indexed;
 mod keys;
 mod pointer;
 pub mod record;
+pub mod refusal;
 pub mod run;
 mod secrets;
+mod totp;
 
 pub use attempt::Found;
 pub use dropdown::choose_at;
 pub use error::Error;
 pub use pointer::{frame_name, pointer_to};
 pub use secrets::{Secret, Secrets};
+pub use totp::Totp;

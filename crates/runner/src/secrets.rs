@@ -1,18 +1,28 @@
 //! The secrets that a run or an agent may type.
 
 use std::collections::BTreeMap;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use tabreel_browser::Tab;
 use tabreel_error::ErrorKind;
 use url::Url;
 
-use crate::Error;
+use crate::{Error, Totp};
 
 #[derive(Clone)]
 pub struct Secret {
+    /// An `otpauth://` address stands for the one-time codes that it makes.
     pub value: String,
     /// Where it may be typed. None for one that was given for this run alone.
     pub origins: Option<Vec<String>>,
+}
+
+impl Secret {
+    /// What no page may be seen to repeat.
+    pub(crate) fn hidden(&self) -> String {
+        let totp = Totp::is_address(&self.value).then(|| Totp::parse(&self.value).ok()).flatten();
+        totp.map_or_else(|| self.value.clone(), |totp| totp.seed())
+    }
 }
 
 /// By name.
@@ -26,7 +36,25 @@ impl Secrets {
     }
 
     pub(crate) fn add_to(&self, tab: &dyn Tab) -> Result<(), Error> {
-        Ok(self.0.values().try_for_each(|secret| tab.add_secret(&secret.value))?)
+        Ok(self.0.values().try_for_each(|secret| tab.add_secret(&secret.hidden()))?)
+    }
+
+    pub(crate) fn has_seed(&self) -> bool {
+        self.0.values().any(|secret| Totp::is_address(&secret.value))
+    }
+
+    /// As they are to be typed now: each seed has become a code that will last until it is sent.
+    pub(crate) async fn current(mut self, tab: &dyn Tab) -> Result<Self, Error> {
+        let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        for secret in self.0.values_mut().filter(|secret| Totp::is_address(&secret.value)) {
+            let totp = Totp::parse(&secret.value)?;
+            let asked = now();
+            let wait = totp.wait_at(asked);
+            tokio::time::sleep(wait).await;
+            secret.value = totp.code_at(now().max(asked + wait));
+            tab.add_secret(&secret.value)?;
+        }
+        Ok(self)
     }
 
     pub(crate) fn may_go_to(&self, page: Option<&Url>) -> Result<(), Error> {

@@ -1,11 +1,14 @@
 // The DevTools protocol through `chrome.debugger`. A session is named TAB, or TAB/CHILD for a frame's.
 
 import { Fault } from "./fault";
+import { handOver, letSleep, listenUntil, stopListening, tell } from "./following";
 import { hold, linger, stopLingering } from "./linger";
 import type { Message } from "./link";
 
 /** With each tab's target. */
 const attached = new Map<number, Promise<string | undefined>>();
+/** Since when the host has had all of a tab's requests. */
+const heard = new Map<number, number>();
 const driven = new Set<number>();
 /** Only the attachment that saw a dialog open can answer it, so that one stays until the dialog closes. */
 const dialogs = new Map<number, { params?: object; isReleased: boolean }>();
@@ -14,12 +17,18 @@ export function isDriven(tab: number): boolean {
   return driven.has(tab);
 }
 
+export async function heardSince({ tab }: { tab: number }): Promise<{ since: number }> {
+  return { since: heard.get(tab) ?? Date.now() };
+}
+
 export async function attach({
   tab,
 }: {
   tab: number;
 }): Promise<{ target?: string; dialog?: object; awake: boolean }> {
   const awake = hold(tab);
+  handOver(tab);
+  if (!heard.has(tab)) heard.set(tab, Date.now());
   const dialog = dialogs.get(tab);
   if (dialog) dialog.isReleased = false;
   const attaching = attached.get(tab) ?? attachTo(tab);
@@ -28,6 +37,7 @@ export async function attach({
     return { target: await attaching, dialog: dialog?.params, awake };
   } catch (error) {
     attached.delete(tab);
+    heard.delete(tab);
     const { kind, message } = Fault.from(error);
     const foreign = /different extension/.test(message) && "another extension has a frame in the page";
     throw new Fault(kind === "closed" ? kind : "no_debugger", foreign || message);
@@ -43,29 +53,45 @@ async function attachTo(tab: number): Promise<string | undefined> {
 export async function letGo(tab: number, atOnce: boolean): Promise<void> {
   const wasDriven = driven.delete(tab);
   const mayLinger = !atOnce && attached.has(tab) && !dialogs.has(tab);
+  if (mayLinger && listenUntil(tab, () => void detach(tab))) {
+    const sleep = () => {
+      stopLingering(tab);
+      letSleep(tab);
+    };
+    if (!linger(tab, wasDriven, sleep)) sleep();
+    return;
+  }
   if (!mayLinger || !linger(tab, wasDriven, () => void detach(tab))) return detach(tab);
   // Nobody is listening now, so nothing may be held up for an answer.
-  for (const [method, params] of Object.entries({
-    "Fetch.disable": {},
-    "Network.disable": {},
-    "Target.setAutoAttach": { autoAttach: false, waitForDebuggerOnStart: false },
-  })) {
-    chrome.debugger.sendCommand({ tabId: tab }, method, params).catch(() => {});
-  }
+  heard.delete(tab);
+  tell(
+    { tabId: tab },
+    {
+      "Fetch.disable": {},
+      "Network.disable": {},
+      "Target.setAutoAttach": { autoAttach: false, waitForDebuggerOnStart: false },
+    },
+  );
 }
 
 async function detach(tab: number): Promise<void> {
   stopLingering(tab);
   const dialog = dialogs.get(tab);
   if (dialog) dialog.isReleased = true;
+  stopListening(tab);
   if (dialog) return;
+  heard.delete(tab);
   await attached.get(tab)?.catch(() => {});
   if (attached.delete(tab)) await chrome.debugger.detach({ tabId: tab }).catch(() => {});
 }
 
 /** An attachment outlives the worker that made it. */
 export async function detachAll(): Promise<void> {
-  for (const tab of attached.keys()) stopLingering(tab);
+  for (const tab of attached.keys()) {
+    stopLingering(tab);
+    stopListening(tab);
+  }
+  heard.clear();
   attached.clear();
   dialogs.clear();
   const tabs = (await chrome.debugger.getTargets()).flatMap(({ attached, tabId }) =>
@@ -104,8 +130,11 @@ export function forwardEvents(send: (event: Message) => void): void {
       params: isAboutChild ? { ...params, sessionId: `${tab}/${params.sessionId}` } : params,
     });
   });
+  chrome.tabs.onRemoved.addListener((tab) => send({ tab, method: "Tabreel.closed" }));
   chrome.debugger.onDetach.addListener(async ({ tabId: tab = -1 }, why) => {
     stopLingering(tab);
+    stopListening(tab);
+    heard.delete(tab);
     attached.delete(tab);
     dialogs.delete(tab);
     // Chrome says "target_closed" too when another extension puts a frame into a tab that lives on.

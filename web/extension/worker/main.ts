@@ -2,7 +2,7 @@
 
 import type { Activity, PageNews, PageRequest } from "../messages";
 import { showActivity } from "./activity";
-import { attach, command, forwardEvents } from "./debugger";
+import { attach, command, forwardEvents, heardSince } from "./debugger";
 import { Fault } from "./fault";
 import { hold } from "./linger";
 import { Link, type Message } from "./link";
@@ -27,6 +27,7 @@ const METHODS: Record<string, (params: never) => Promise<unknown>> = {
   "Tabreel.probe": probe,
   "Tabreel.childFrame": childFrame,
   "Tabreel.attach": attach,
+  "Tabreel.heardSince": heardSince,
   "Tabreel.reload": async () => setTimeout(() => chrome.runtime.reload(), 50),
 };
 

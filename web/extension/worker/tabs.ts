@@ -1,6 +1,7 @@
 // Listing tabs, opening our own in the background, and leaving each as it was found.
 
 import { detachAll, isDriven, letGo } from "./debugger";
+import { follow } from "./following";
 import { stopRecording } from "./recording";
 import { finish, visitedTabs } from "./scripting";
 
@@ -50,6 +51,7 @@ export async function openTab(): Promise<{ tab: number | undefined }> {
 
 /** From now on it is one of the user's tabs. */
 export async function keepTab({ tab }: { tab: number }): Promise<void> {
+  follow(tab);
   await chrome.storage.session.remove(`${OURS}${tab}`);
 }
 

@@ -15,7 +15,9 @@ const asText = (value: unknown) => (typeof value === "string" ? value : JSON.str
 
 /** `fixesFor` is the script's version, while the fixes still fit it. */
 export function Outcome({ result, fixesFor }: { result: Result; fixesFor?: string }) {
-  const { failure, outputs, steps, status, ms, warnings, run_id } = result;
+  const { failure, outputs, steps, status, ms, warnings, run_id, url } = result;
+  // The history has runs from before messages were kept.
+  const messages = result.messages ?? [];
   const healed = steps.filter(({ healed }) => healed).length;
   const apply = async ({
     operation,
@@ -70,6 +72,12 @@ export function Outcome({ result, fixesFor }: { result: Result; fixesFor?: strin
           ))}
         </div>
       )}
+      {url && <p class="cut note">Ended at {url}</p>}
+      {messages.map((message) => (
+        <p key={message} class="note">
+          The page says: {message}
+        </p>
+      ))}
       {Object.entries(outputs).map(([name, value]) => (
         <div key={name} class="row top output">
           <span class="eyebrow">{name}</span>

@@ -51,7 +51,8 @@ impl Operation for ListTabs {
             let browsers = context.app.user_browsers().await?;
             let mut own = context.app.own_tabs().await?;
             own.retain(|tab| policy.may_list(&tab.url).is_ok());
-            if browsers.is_empty() && own.is_empty() {
+            if browsers.is_empty() && own.is_empty() && context.app.running_own_browser().is_none()
+            {
                 return Err(not_connected());
             }
             let mut tabs = Vec::new();

@@ -9,11 +9,13 @@ mod close_tab;
 mod create_script;
 mod diagnose_failure;
 pub mod element;
+mod evaluate;
 mod find_elements;
 mod for_models;
 mod generate_locators;
 mod get_gem;
 mod get_script;
+mod inspect_tab;
 mod list_scripts;
 mod list_tabs;
 mod modify_script;
@@ -36,10 +38,12 @@ pub use check_accessibility_permission::{CheckAccessibilityPermission, Permissio
 pub use close_tab::CloseTab;
 pub use create_script::CreateScript;
 pub use diagnose_failure::DiagnoseFailure;
+pub use evaluate::Evaluate;
 pub use find_elements::FindElements;
 pub use generate_locators::GenerateLocators;
 pub use get_gem::{GetGem, ShownGem};
 pub use get_script::GetScript;
+pub use inspect_tab::InspectTab;
 pub use list_scripts::{ListScripts, Scripts};
 pub use list_tabs::{ListTabs, ListedTab, Tabs};
 pub use modify_script::ModifyScript;
@@ -67,6 +71,8 @@ pub const ALL: &[Definition] = &[
     Definition::of::<CloseTab>(),
     Definition::of::<FindElements>(),
     Definition::of::<Act>(),
+    Definition::of::<InspectTab>(),
+    Definition::of::<Evaluate>(),
     Definition::of::<CaptureClaudeConversation>(),
     Definition::of::<CheckAccessibilityPermission>(),
     Definition::of::<SearchLibrary>(),

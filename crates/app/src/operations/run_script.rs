@@ -20,8 +20,7 @@ pub struct RunScript {
 impl Operation for RunScript {
     const NAME: &str = "run_script";
     const GROUP: Group = Group::Scripts;
-    const DESCRIPTION: &str =
-        "Run a saved script. Returns its outputs, or a diagnosis of its failure.";
+    const DESCRIPTION: &str = "Run a saved script. Returns its outputs and the page's messages, or a diagnosis of its failure.";
     type Output = RunResult;
 
     async fn run(self, context: &Context) -> Result<RunResult, Error> {

@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
 use tabreel_home::{Home, StoredSecrets};
-use tabreel_runner::{Secret, Secrets};
+use tabreel_runner::{Secret, Secrets, Totp};
 use tabreel_script::{Input, InputKind, Variables, did_you_mean, text};
 
 use crate::{Caller, Cause, Context, Error, ErrorKind};
@@ -62,6 +62,9 @@ pub fn resolve(
             None if input.kind == InputKind::Boolean => false.into(),
             None => "".into(),
         };
+        if is_secret && Totp::is_address(&text(&value)) {
+            Totp::parse(&text(&value))?;
+        }
         match is_secret {
             true => drop(secrets.0.insert(name, Secret { value: text(&value), origins: None })),
             false => drop(variables.0.insert(name, value)),

@@ -23,6 +23,7 @@ pub use report::{Ending, Report};
 pub use running::{Run, RunResult};
 pub use stored::{Accepted, ScriptFile};
 pub use tabreel_library::KeptRun;
+pub use tabreel_runner::Totp;
 pub use tabreel_runner::diagnosis::Diagnosis;
 pub use tabreel_runner::run::{Status, StepResult};
 pub use tabreel_script::grammar;

@@ -45,6 +45,8 @@ pub struct Case {
     pub error: Option<String>,
     /// A line for each step that was healed.
     pub healed: Vec<String>,
+    pub url: Option<String>,
+    pub messages: Vec<String>,
     pub ms: u64,
     pub screenshots: Vec<String>,
 }
@@ -123,6 +125,8 @@ impl RunResult {
             inputs: Map::new(),
             outputs: self.outputs.clone(),
             screenshots: saved.chain(last).cloned().collect(),
+            url: self.url.clone(),
+            messages: self.messages.clone(),
             ms: self.ms,
             error,
             healed,
@@ -153,7 +157,11 @@ fn junit(
         let files = case.screenshots.iter().map(|file| format!("[[ATTACHMENT|{file}]]\n"));
         // A page's text must not name a file for CI to attach.
         let healed: String = case.healed.iter().map(|heal| format!("healed: {heal}\n")).collect();
-        let values = (values(&case.inputs) + &values(&case.outputs) + &healed).replace("[[", "[ [");
+        let url = case.url.iter().map(|url| format!("ended at: {url}\n"));
+        let said = case.messages.iter().map(|message| format!("page said: {message}\n"));
+        let page: String = url.chain(said).collect();
+        let values =
+            (values(&case.inputs) + &values(&case.outputs) + &healed + &page).replace("[[", "[ [");
         writeln!(
             out,
             "<system-out>{}</system-out>\n</testcase>",
@@ -173,7 +181,9 @@ fn html(
     let passed = all - failed - interrupted;
     writeln!(out, "{HEAD}<title>{script}</title>\n<h1>{script}</h1>")?;
     writeln!(out, "<p>{passed} passed, {failed} failed, {interrupted} interrupted.</p>")?;
-    for Case { name, status, inputs, outputs, error, healed, ms, screenshots } in cases {
+    for Case { name, status, inputs, outputs, error, healed, url, messages, ms, screenshots } in
+        cases
+    {
         let (word, open) = (
             text(&serde_json::json!(status)),
             if error.is_some() || !healed.is_empty() || *all == 1 { " open" } else { "" },
@@ -188,6 +198,8 @@ fn html(
             ("Healed", healed.join("\n")),
             ("Inputs", values(&inputs)),
             ("Outputs", values(&outputs)),
+            ("Ended at", url.unwrap_or_default()),
+            ("The page said", messages.join("\n")),
         ] {
             if !body.is_empty() {
                 writeln!(out, "<pre><b>{heading}</b>\n{}</pre>", escaped(&body))?;

@@ -146,6 +146,10 @@ impl Session {
 }
 
 impl Event {
+    pub fn json(&self) -> &str {
+        self.params.as_deref().map_or("", RawValue::get)
+    }
+
     pub fn params<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_str(self.params.as_ref()?.get()).ok()
     }

@@ -15,6 +15,7 @@ use super::debugger::Debugger;
 use super::input::commands;
 use super::monitor::{Mode, State};
 use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent, Navigation};
+use crate::inspect::Inspector;
 use crate::messages::Upload;
 use crate::wait::PROMPTLY;
 use crate::{Error, FrameId, lock};
@@ -48,6 +49,10 @@ impl Driver for Debugger {
     }
 
     fn take_control(&self) {
+        // We opened it, so its log can be whole.
+        if self.monitor.mode() == Mode::Read {
+            self.monitor.hear_console();
+        }
         self.set_mode(Mode::Act);
     }
 
@@ -173,6 +178,10 @@ impl Driver for Debugger {
         let thrown =
             answer["exceptionDetails"]["exception"]["description"].as_str().unwrap_or_default();
         Err(Error::thrown(&self.monitor.redactor().text(thrown)))
+    }
+
+    fn inspector(&self) -> &dyn Inspector {
+        self
     }
 
     async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {

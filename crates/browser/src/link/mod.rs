@@ -4,6 +4,7 @@
 //! and the extension's own; anything with a session goes to `chrome.debugger`. Each operation has
 //! a connection to itself, so the host knows what to clean up when one ends, however it ends.
 
+mod logs;
 pub mod socket;
 mod tab;
 
@@ -15,6 +16,7 @@ use serde_json::json;
 
 use crate::cdp::{Connection, Session, transport};
 use crate::{Browser, Error, Guard, Tab, TabId, TabInfo};
+pub use logs::TabLogs;
 use tab::LinkedTab;
 
 pub struct LinkedBrowser {

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::cdp::{Debugger, Session, report_in};
+use crate::inspect::Log;
 use crate::messages::{Report, Request};
 use crate::{Dialog, Driver, Error, FrameId, Guard, Tab, TabId, lock};
 
@@ -167,6 +168,17 @@ impl Tab for LinkedTab {
             {}
         });
         self.host.run("Tabreel.record", json!({ "tab": self.number })).await
+    }
+
+    async fn kept_log(&self) -> Result<Option<Log>, Error> {
+        #[derive(Deserialize)]
+        struct Heard {
+            since: f64,
+        }
+        let tab = json!({ "tab": self.number });
+        // The extension answers behind all the events that it has had, so the host has them by then.
+        let Heard { since } = self.host.call("Tabreel.heardSince", tab.clone()).await?;
+        Ok(Some(Log { since, ..self.host.call("Tabreel.log", tab).await? }))
     }
 
     fn announce(&self, doing: &str) {

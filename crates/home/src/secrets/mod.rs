@@ -22,6 +22,9 @@ struct Entry {
     /// out of searches and off the screen.
     #[serde(skip_serializing_if = "Option::is_none")]
     masked: Option<String>,
+    /// The value is a seed for one-time codes. A release that would type the seed itself refuses this key.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    totp: bool,
 }
 
 #[derive(Serialize)]
@@ -30,6 +33,8 @@ pub struct ListedSecret {
     pub origins: Vec<String>,
     /// `keychain` or `file`.
     pub kept_in: &'static str,
+    /// It is a seed for one-time codes.
+    pub totp: bool,
 }
 
 impl StoredSecrets {
@@ -48,12 +53,23 @@ impl StoredSecrets {
     pub fn list(&self) -> Vec<ListedSecret> {
         let listed = |(name, entry): (&String, &Entry)| {
             let kept_in = if entry.masked.is_some() { "file" } else { "keychain" };
-            ListedSecret { name: name.clone(), origins: entry.origins.clone(), kept_in }
+            ListedSecret {
+                name: name.clone(),
+                origins: entry.origins.clone(),
+                kept_in,
+                totp: entry.totp,
+            }
         };
         self.0.iter().map(listed).collect()
     }
 
-    pub fn set(home: &Home, name: &str, origins: &[String], value: &str) -> Result<Self, Error> {
+    pub fn set(
+        home: &Home,
+        name: &str,
+        origins: &[String],
+        value: &str,
+        totp: bool,
+    ) -> Result<Self, Error> {
         if name.is_empty()
             || !name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
         {
@@ -66,7 +82,7 @@ impl StoredSecrets {
         Self::edit(home, |secrets| {
             let masked =
                 if keychain::set(&account(home, name), value) { None } else { Some(mask(value)?) };
-            secrets.0.insert(name.to_owned(), Entry { origins, masked });
+            secrets.0.insert(name.to_owned(), Entry { origins, masked, totp });
             Ok(())
         })
     }

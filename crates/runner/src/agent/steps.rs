@@ -39,7 +39,7 @@ pub async fn act(
     steps: &[(Step, Vec<Upload>)],
     secrets: &Secrets,
 ) -> Result<(Changes, Option<String>), Error> {
-    secrets.0.values().try_for_each(|secret| memory.add_secret(tab, &secret.value))?;
+    secrets.0.values().try_for_each(|secret| memory.add_secret(tab, &secret.hidden()))?;
     let before = memory.before_dialog.take();
     let first_look = async {
         let controller = Controller::new(tab).await?;
@@ -121,6 +121,7 @@ async fn perform(
     let Some(mut action) = step.action()? else { return wait(tab, step, finder).await };
 
     let (secrets, value) = (secrets.among(step.secret.as_deref().into_iter()), text(&step.value));
+    let secrets = secrets.current(tab).await?;
     let mut is_secret = step.secret.is_some();
     match &mut action {
         Action::Fill(text) => secrets.0.values().for_each(|secret| text.clone_from(&secret.value)),

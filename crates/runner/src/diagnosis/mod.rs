@@ -2,6 +2,7 @@
 
 mod element;
 mod fixes;
+mod log;
 mod page;
 
 use std::time::Duration;
@@ -66,6 +67,7 @@ pub enum Cause {
     LoginPage,
     ErrorPage,
     Dialog,
+    Refused,
     #[default]
     Other,
 }
@@ -144,6 +146,10 @@ pub async fn diagnose(tab: &dyn Tab, case: Case<'_>) -> Diagnosis {
             told.unwrap_or("Nothing on the page as it is now stands in this step's way.".into()),
         );
     }
+    if diagnosis.error_type == ErrorKind::Refused {
+        diagnosis.cause = Cause::Refused;
+    }
+    diagnosis.possible_causes.extend(log::troubles(tab, diagnosis.error_type).await);
     if !case.is_fresh {
         diagnosis.error_type = diagnosis.cause.error_type();
     }
@@ -254,6 +260,7 @@ impl Cause {
             Self::Ambiguous => ErrorKind::Ambiguous,
             Self::NoOption => ErrorKind::NoOption,
             Self::Dialog => ErrorKind::Dialog,
+            Self::Refused => ErrorKind::Refused,
             Self::Other => ErrorKind::Unknown,
         }
     }

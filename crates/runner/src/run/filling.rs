@@ -12,12 +12,13 @@ impl Run<'_> {
     }
 
     /// Only what is typed may hold a secret.
-    pub(super) fn prepare(&self, action: &Action) -> Result<Prepared, Error> {
+    pub(super) async fn prepare(&self, action: &Action) -> Result<Prepared, Error> {
         let mut prepared = Prepared::from(action.clone());
         let quoting =
             if matches!(action, Action::Navigate(_)) { Quoting::Url } else { Quoting::Text };
         for text in prepared.action.texts_mut() {
             let secrets = self.job.secrets.among(names_in(text).filter(|_| action.is_typed()));
+            let secrets = secrets.current(self.tab()).await?;
             let hidden =
                 secrets.0.iter().map(|(name, secret)| (name.clone(), secret.value.clone().into()));
             let plain = names_in(text).filter_map(|name| {
@@ -32,6 +33,12 @@ impl Run<'_> {
             prepared.files = files.collect::<Result<_, _>>()?;
         }
         Ok(prepared)
+    }
+
+    /// It types a one-time code, which must not grow old while its field is awaited.
+    pub(super) fn types_code(&self, action: &Action) -> bool {
+        let mut action = action.clone();
+        action.texts_mut().iter().any(|text| self.job.secrets.among(names_in(text)).has_seed())
     }
 
     pub(super) fn fill_path(&self, template: &str) -> Result<String, Error> {

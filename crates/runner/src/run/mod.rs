@@ -1,6 +1,8 @@
 //! Running a script.
 
 mod answers;
+mod ending;
+mod expectation;
 mod extraction;
 mod filling;
 mod flow;
@@ -10,6 +12,7 @@ mod pause;
 mod steps;
 mod tabs;
 mod vision;
+mod watching;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -119,6 +122,10 @@ pub struct Outcome {
     pub scripted: Option<String>,
     /// What the steps that read could not gather.
     pub warnings: Vec<Warning>,
+    /// Where it ended, if that page could be looked at.
+    pub url: Option<String>,
+    /// What that page said.
+    pub messages: Vec<String>,
 }
 
 struct Run<'a> {
@@ -136,6 +143,7 @@ struct Run<'a> {
     /// The innermost step that has begun.
     at: Option<Path>,
     warnings: Vec<Warning>,
+    watch: watching::Watch,
 }
 
 pub async fn run(
@@ -159,11 +167,13 @@ pub async fn run(
         is_settled: false,
         at: None,
         warnings: Vec::new(),
+        watch: watching::Watch::default(),
     };
     let ended = tokio::time::timeout_at(started + limit, run.whole()).await.unwrap_or_else(|_| {
         let message = format!("the run was still at this step after {} s", limit.as_secs_f64());
         Err(Error::new(ErrorKind::Timeout, message, "Give the run a longer timeout."))
     });
+    let (ended, url, messages) = run.conclude(ended).await;
     run.steps
         .iter_mut()
         .filter(|step| step.status == Status::Running)
@@ -175,7 +185,7 @@ pub async fn run(
     // Its popups may outlive the run, and have to know its secrets.
     let _ = tokio::time::timeout(PROMPTLY, run.tab().opened()).await;
     let Run { outputs, steps, lock, tabs, warnings, .. } = run;
-    Outcome { outputs, steps, failure, png, lock, scripted: tabs.scripted, warnings }
+    Outcome { outputs, steps, failure, png, lock, scripted: tabs.scripted, warnings, url, messages }
 }
 
 impl Run<'_> {

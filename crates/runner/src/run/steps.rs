@@ -51,11 +51,17 @@ impl Run<'_> {
                 if matches!(action, Action::Navigate(_)) {
                     self.await_work().await?;
                 }
-                let prepared = self.prepare(action)?;
-                match target {
-                    Some(_) => drop(self.reach(step, Some(&prepared)).await?),
-                    None => drop(execute(self.tab(), &prepared, None, patience, None).await?),
+                if target.is_some() && self.types_code(action) {
+                    self.reach(step, None).await?;
                 }
+                let prepared = self.prepare(action).await?;
+                let start = self.before_input(step, &prepared).await?;
+                let done = match target {
+                    Some(_) => Some(self.reach(step, Some(&prepared)).await?),
+                    None => execute(self.tab(), &prepared, None, patience, None).await?,
+                };
+                self.is_settled = false;
+                self.after_input(step, &prepared, start, done).await?;
             }
             StepKind::Download { path, .. } => self.download(step, path.as_deref()).await?,
             StepKind::SwitchTab(which) => {

@@ -1,7 +1,9 @@
 //! Runs and an agent's steps, in a tab that has no browser behind it.
 #![allow(clippy::unwrap_used)]
 
+mod codes;
 mod fake;
+mod refusals;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -68,6 +68,8 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
     if result.steps.iter().any(|step| step.healed) && !frozen {
         terminal.note(&format!("To see and keep what was healed: {accept}"));
     }
+    result.url.iter().for_each(|url| terminal.note(&format!("Ended at {url}")));
+    result.messages.iter().for_each(|said| terminal.note(&format!("The page says: {said}")));
     result.failure.iter().for_each(|failure| terminal.note(&explanation(failure)));
     terminal.result(&result, || outputs(&result))?;
     report.map_or(Ok(()), |report| report.write_run(&name, &result))?;

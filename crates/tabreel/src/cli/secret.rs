@@ -1,6 +1,7 @@
 //! `tabreel secret`.
 
 use serde_json::json;
+use tabreel_app::scripts::Totp;
 use tabreel_app::{Error, Exit};
 use tabreel_home::{Home, StoredSecrets};
 
@@ -17,6 +18,9 @@ pub enum Command {
         /// Where it may be typed, such as https://example.com
         #[arg(long, required = true)]
         origin: Vec<String>,
+        /// The value is a base32 seed, and its current one-time code is typed. An otpauth:// address implies this
+        #[arg(long)]
+        totp: bool,
     },
     /// Forget a secret
     Delete {
@@ -28,17 +32,21 @@ pub enum Command {
 pub fn run(command: Command, home: &Home, terminal: &Terminal) -> Result<Exit, Error> {
     let secrets = match command {
         Command::List => StoredSecrets::load(home),
-        Command::Set { name, origin } => {
+        Command::Set { name, origin, totp } => {
             let value = person::ask_or_read(&name, true)
                 .ok_or_else(|| Error::usage("no value was given", "Type it, or pipe it in."))?;
-            StoredSecrets::set(home, &name, &origin, &value)
+            let totp = totp || Totp::is_address(&value);
+            let value = if totp { Totp::parse(&value)?.address() } else { value };
+            StoredSecrets::set(home, &name, &origin, &value, totp)
         }
         Command::Delete { name } => StoredSecrets::delete(home, &name),
     }?
     .list();
     terminal.result(&json!({ "secrets": secrets }), || {
         let rows = secrets.iter().map(|secret| {
-            format!("{:20} {:9} {}\n", secret.name, secret.kept_in, secret.origins.join(" "))
+            let (origins, kind) =
+                (secret.origins.join(" "), if secret.totp { " (TOTP)" } else { "" });
+            format!("{:20} {:9} {origins}{kind}\n", secret.name, secret.kept_in)
         });
         if secrets.is_empty() { "No secret is stored.".to_owned() } else { rows.collect() }
     })

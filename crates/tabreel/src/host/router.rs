@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
-use tabreel_browser::link::Hello;
+use tabreel_browser::link::{Hello, TabLogs};
 
 use super::pages::Request;
 
@@ -36,6 +36,7 @@ pub struct Router {
     doing: HashMap<Client, String>,
     /// The user has pressed Stop, and nothing more of theirs reaches the browser.
     stopped: HashSet<Client>,
+    logs: TabLogs,
 }
 
 type RequestId = (Client, u64);
@@ -103,6 +104,9 @@ impl Router {
                 self.greet()
             }
             "Tabreel.check" => vec![Action::Check(client, id)],
+            "Tabreel.log" => {
+                tab().map(|tab| answer(asker, &self.logs.of(tab))).into_iter().collect()
+            }
             "Tabreel.lease" => tab().and_then(|tab| self.lease(tab, asker)).into_iter().collect(),
             "Tabreel.release" => {
                 tab().and_then(|tab| self.release(tab, client)).into_iter().collect()
@@ -135,7 +139,16 @@ impl Router {
             (None, "Tabreel.cancel") => {
                 parse(message.params).map(|Cancelled { request }| Action::Cancel(request))
             }
-            (None, _) => {
+            (None, "Tabreel.closed") => {
+                message.tab.into_iter().for_each(|tab| self.logs.forget(tab));
+                None
+            }
+            (None, method) => {
+                if let (Some(tab), Some(session), Some(params)) =
+                    (message.tab, &message.session, message.params)
+                {
+                    self.logs.note(tab, session, method, params.get());
+                }
                 let holder = message.tab.and_then(|tab| self.leases.get(&tab)?.holder);
                 holder.map(|holder| Action::ToClient(holder, text.to_owned()))
             }

@@ -17,6 +17,11 @@ pub struct Finished {
     /// A line for each step that was healed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub healed: Vec<String>,
+    /// Where the run ended, and what that page said.
+    #[serde(default)]
+    pub url: Option<String>,
+    #[serde(default)]
+    pub messages: Vec<String>,
     pub ms: u64,
     pub screenshots: Vec<String>,
 }
@@ -31,6 +36,8 @@ impl Finished {
             outputs: Map::new(),
             error,
             healed: Vec::new(),
+            url: None,
+            messages: Vec::new(),
             ms: 0,
             screenshots: Vec::new(),
         }
@@ -38,13 +45,36 @@ impl Finished {
 
     /// For a report, which must not pass while rows are left.
     pub(super) fn unstarted(row: u64) -> Self {
-        let (inputs, outputs, healed, ms, screenshots) = Default::default();
+        let (inputs, outputs, healed, url, messages, ms, screenshots) = Default::default();
         let error = Some("the batch ended before this row began".to_owned());
-        Self { row, inputs, status: Ending::Interrupted, outputs, error, healed, ms, screenshots }
+        Self {
+            row,
+            inputs,
+            status: Ending::Interrupted,
+            outputs,
+            error,
+            healed,
+            url,
+            messages,
+            ms,
+            screenshots,
+        }
     }
 
     pub(super) fn into_case(self) -> Case {
-        let Self { row, inputs, status, outputs, error, healed, ms, screenshots } = self;
-        Case { name: format!("row {row}"), status, inputs, outputs, error, healed, ms, screenshots }
+        let Self { row, inputs, status, outputs, error, healed, url, messages, ms, screenshots } =
+            self;
+        Case {
+            name: format!("row {row}"),
+            status,
+            inputs,
+            outputs,
+            error,
+            healed,
+            url,
+            messages,
+            ms,
+            screenshots,
+        }
     }
 }

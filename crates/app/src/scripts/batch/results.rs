@@ -25,6 +25,14 @@ pub struct Results {
     pub copies: Vec<PathBuf>,
 }
 
+/// Which of the later columns a file has.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// `url` and `messages`, which the files of earlier releases lack.
+    has_page: bool,
+    has_heals: bool,
+}
+
 impl Results {
     pub fn new(path: &Path, script: &Script) -> Result<Self, Error> {
         let dialect =
@@ -64,8 +72,10 @@ impl Results {
     pub fn keep_edits(&mut self, rows: impl Iterator<Item = Finished>) -> Result<(), Error> {
         let Ok(file) = File::open(&self.path) else { return Ok(()) };
         let (hasher, mut ours) = (RandomState::new(), HashSet::new());
-        let headers = [false, true].into_iter().filter_map(|has_heals| self.header(has_heals));
-        let lines = rows.flat_map(|row| [false, true].map(|has_heals| self.line(&row, has_heals)));
+        let layouts = [(false, false), (false, true), (true, false), (true, true)]
+            .map(|(has_page, has_heals)| Layout { has_page, has_heals });
+        let headers = layouts.into_iter().filter_map(|layout| self.header(layout));
+        let lines = rows.flat_map(|row| layouts.map(|layout| self.line(&row, layout)));
         for text in headers.chain(lines) {
             ours.extend(text.split('\n').map(|line| hasher.hash_one(line.as_bytes())));
         }
@@ -85,7 +95,7 @@ impl Results {
 
     pub fn add(&self, row: &Finished) -> Result<(), Error> {
         let file = File::options().append(true).create(true).open(&self.path);
-        file.and_then(|mut file| file.write_all(self.line(row, self.has_heals).as_bytes()))
+        file.and_then(|mut file| file.write_all(self.line(row, self.layout()).as_bytes()))
             .map_err(|error| fault(&self.path, &error))
     }
 
@@ -96,12 +106,13 @@ impl Results {
         has_heals: bool,
     ) -> Result<(), Error> {
         self.has_heals = has_heals;
+        let layout = self.layout();
         let write = || -> io::Result<()> {
             let path = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path))?;
             let mut draft =
                 BufWriter::new(tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?);
             for line in
-                self.header(has_heals).into_iter().chain(rows.map(|row| self.line(&row, has_heals)))
+                self.header(layout).into_iter().chain(rows.map(|row| self.line(&row, layout)))
             {
                 draft.write_all(line.as_bytes())?;
             }
@@ -111,7 +122,11 @@ impl Results {
         write().map_err(|error| fault(&self.path, &error))
     }
 
-    fn header(&self, has_heals: bool) -> Option<String> {
+    fn layout(&self) -> Layout {
+        Layout { has_page: true, has_heals: self.has_heals }
+    }
+
+    fn header(&self, Layout { has_page, has_heals }: Layout) -> Option<String> {
         let is_ours = |name: &str| {
             matches!(name, "row" | "status" | "error") || has_heals && name == "healed"
         };
@@ -123,10 +138,15 @@ impl Results {
             .outputs
             .iter()
             .map(|name| named(name, "output", is_ours(name) || self.inputs.contains(name)));
+        // Scripts often have a `url` of their own, which keeps its name.
+        let page = ["url".to_owned(), "messages".to_owned()].map(|name| {
+            named(&name, "page", self.inputs.contains(&name) || self.outputs.contains(&name))
+        });
         let names: Vec<_> = inputs
             .chain(["status".into()])
             .chain(outputs)
             .chain(["error".into(), "row".into()])
+            .chain(page.into_iter().filter(|_| has_page))
             .chain(has_heals.then(|| "healed".into()))
             .collect();
         Some(written_line(&names, self.dialect?))
@@ -134,11 +154,14 @@ impl Results {
 
     fn line(
         &self,
-        Finished { row, inputs, status, outputs, error, healed, .. }: &Finished,
-        has_heals: bool,
+        Finished { row, inputs, status, outputs, error, healed, url, messages, .. }: &Finished,
+        Layout { has_page, has_heals }: Layout,
     ) -> String {
         let Some(dialect) = self.dialect else {
             let mut line = json!({ "row": row, "inputs": inputs, "status": status, "outputs": outputs, "error": error });
+            if has_page {
+                (line["url"], line["messages"]) = (json!(url), json!(messages));
+            }
             if !healed.is_empty() {
                 line["healed"] = json!(healed);
             }
@@ -148,11 +171,13 @@ impl Results {
             names.iter().map(|name| values.get(name).map(text).unwrap_or_default()).collect()
         };
         let last = vec![error.clone().unwrap_or_default().replace('\n', " "), row.to_string()];
+        let page = [url.clone().unwrap_or_default(), messages.join("; ")];
         let line = [
             cells(&self.inputs, inputs),
             vec![text(&json!(status))],
             cells(&self.outputs, outputs),
             last,
+            page.into_iter().filter(|_| has_page).collect(),
             has_heals.then(|| healed.join("; ")).into_iter().collect(),
         ];
         written_line(&line.concat(), dialect)

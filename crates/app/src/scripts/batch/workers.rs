@@ -252,6 +252,8 @@ fn finished(row: &Row, plan: &Plan, result: RunResult, is_cut_off: bool) -> Fini
         outputs: result.outputs,
         error,
         healed: case.healed,
+        url: case.url,
+        messages: case.messages,
         ms: result.ms,
         screenshots,
     }

@@ -45,6 +45,12 @@ pub struct RunResult {
     pub status: Status,
     pub outputs: Map<String, Value>,
     pub steps: Vec<StepResult>,
+    /// The address at which it ended. Null if that page could not be looked at.
+    #[serde(default)]
+    pub url: Option<String>,
+    /// That page's alerts, flash messages and complaints about fields.
+    #[serde(default)]
+    pub messages: Vec<String>,
     /// As from diagnose_failure.
     pub failure: Option<Diagnosis>,
     /// The files that it saved.
@@ -137,8 +143,17 @@ impl Run {
             environment: &environment,
         };
         let closes = (self.tab.is_none() && via == Via::Own).then(|| tab.id());
-        let Outcome { outputs, steps, failure, png, lock: learnt, scripted, warnings: gaps } =
-            run(browser, policy, tab, job).await;
+        let Outcome {
+            outputs,
+            steps,
+            failure,
+            png,
+            lock: learnt,
+            scripted,
+            warnings: gaps,
+            url,
+            messages,
+        } = run(browser, policy, tab, job).await;
         closes.iter().for_each(|tab| crate::TabSecrets(&context.app.home).forget(tab));
 
         let undeclared = problems.iter().filter(|problem| problem.is_undeclared);
@@ -177,6 +192,8 @@ impl Run {
             run_id: id.clone(),
             outputs,
             steps,
+            url,
+            messages,
             warnings,
             via,
         };

@@ -12,12 +12,14 @@ use tokio::sync::{mpsc, watch};
 use url::Url;
 
 use super::connection::{Event, Session};
+use super::log::EventLog;
 use crate::driver::{Arrival, Dialog, Download};
 use crate::messages::Report;
 use crate::{Error, FrameId, Guard, Redactor, TabId, lock};
 
 mod events;
 mod intercept;
+mod logging;
 
 pub use events::report_in;
 use events::*;
@@ -76,6 +78,9 @@ pub struct State {
     pub requests: HashMap<String, Request>,
     pub dismissed: Vec<String>,
     pub arrival: Arrival,
+    pub log: EventLog,
+    pub hears_console: bool,
+    pub console_calls: u64,
 }
 
 pub struct Request {
@@ -93,6 +98,7 @@ impl Monitor {
         session
             .send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 }));
         self.interfere(session);
+        self.subscribe_to_console(session);
         if lock(&self.state).injects_recorder {
             install_recorder(session);
         }
@@ -166,6 +172,7 @@ impl Monitor {
     fn note(self: &Arc<Self>, event: &Event) -> Option<()> {
         let session = self.session.sibling(&event.session);
         tracing::trace!("{} came", event.method);
+        self.log(&session, event);
         let is_tab = event.session == self.session.id();
         match event.method.as_str() {
             "Target.attachedToTarget" => self.adopt(event.params()?),

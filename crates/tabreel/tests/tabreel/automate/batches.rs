@@ -17,10 +17,12 @@ fn each_row_runs_alone_and_a_failure_stops_no_other() {
     assert_eq!(output.code, Some(1), "{output:?}");
     assert_eq!(orders.statuses(), [" failed", "'=café passed", "007 passed", "bad failed"]);
     let results = orders.results();
-    assert!(results.starts_with("reference,status,receipt,error,row\n"), "{results}");
-    for line in
-        ["007,passed,007 is order 1,,4\n", ",'=café is order 1,,7\n", "`reference` is empty,8\n"]
-    {
+    assert!(results.starts_with("reference,status,receipt,error,row,url,messages\n"), "{results}");
+    for line in [
+        "007,passed,007 is order 1,,4,http",
+        ",'=café is order 1,,7,http",
+        "`reference` is empty,8,,\n",
+    ] {
         assert!(results.contains(line), "{results}");
     }
     assert_eq!(orders.user.files_holding("s3cret-pin").lines().count(), 1, "only the rows have it");

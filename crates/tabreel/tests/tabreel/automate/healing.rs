@@ -213,9 +213,8 @@ fn a_batch_shows_each_heal() {
     let summary = user.json(&command);
     assert_eq!((&summary["healed"], &summary["heals"]), (&json!(2), &json!({ heal: 2 })));
     let cell = format!("\"{}\"", heal.replace('"', "\"\""));
-    assert_eq!(
-        fs::read_to_string(user.path("out.csv")).unwrap(),
-        format!("note,status,error,row,healed\nfirst,passed,,2,{cell}\nsecond,passed,,3,{cell}\n")
-    );
+    let results = fs::read_to_string(user.path("out.csv")).unwrap();
+    assert!(results.starts_with("note,status,error,row,url,messages,healed\nfirst,passed,,2,"));
+    assert_eq!(results.matches(&format!(",{cell}\n")).count(), 2, "{results}");
     assert!(fs::read_to_string(user.path("report.xml")).unwrap().contains("healed: step 2"));
 }

@@ -118,3 +118,26 @@ fn a_read_in_our_own_browser_has_cookies_only_while_a_tab_of_its_site_is_open() 
     mcp.json("close_tab", json!({ "tab": tab }));
     assert!(!is_member(&mut mcp, "/members"));
 }
+
+#[test]
+fn a_stored_totp_seed_logs_in_and_neither_it_nor_its_code_is_told() {
+    let (site, user) = (Site::start(), user());
+    let set = ["secret", "set", "otp", "--totp", "--origin", &site.url("")];
+    assert_eq!(user.run_with_input(&set, b"123456\n").code, Some(2));
+    let stored = user.run_with_input(&set, b"gezd gnbv gy3t qojq gezd gnbv gy3t qojq\n");
+    assert!(stored.stdout.contains("(TOTP)"), "{stored:?}");
+
+    let mut agent = Agent::open(&user, &site.url("/second-factor"));
+    let field = agent.find("Digits");
+    agent.act(json!([{ "do": "fill", "ref": field, "secret": "otp" }]));
+    agent.does("click", "Verify", ());
+    let said = "Welcome: [secret] of [secret]";
+    agent.act(json!([{ "do": "wait", "value": said }]));
+
+    let steps = "inputs: {otp: {type: secret}}
+steps: [{fill: Digits, value: '{{otp}}'}, {press: Enter}, {assert: {text_contains: Welcome}}]";
+    script(&user, &site, "enter", "/second-factor", steps);
+    let run = agent.mcp.json("run_script", json!({ "script": "enter" }));
+    assert_eq!((&run["status"], &run["messages"]), (&json!("passed"), &json!([said])), "{run}");
+    assert_eq!(user.files_holding("GEZDGNBV"), "");
+}
