@@ -168,7 +168,9 @@ impl Evidence<'_> {
             _ if tone == Tone::Bad => {
                 is_unexplained && (said.is_announced || self.recorded.is_some() || after.is_bare)
             }
-            NoticeKind::Error if !has_left => is_unexplained,
+            NoticeKind::Error if !has_left => {
+                is_unexplained || said.is_announced && !said.is_in_question
+            }
             _ => is_unexplained && self.recorded.is_some() && (!has_left || said.is_announced),
         }
     }

@@ -64,7 +64,7 @@ pub(super) fn submitting<'a>(evidence: &'a Evidence) -> impl Iterator<Item = &'a
             // A calendar posts to `/events`, and so does a tracker. Only the first sends what was entered.
             "fetch" | "xhr" if request.is_write() => match carries(evidence, request) {
                 true => !is_tracking() || is_own && is_ambiguous(&url),
-                false => is_own && !is_tracking(),
+                false => is_own && !is_tracking() && may_be_meant(evidence, request),
             },
             // To a look-up, "not found" is an answer like any other.
             "fetch" | "xhr" => {
@@ -73,6 +73,16 @@ pub(super) fn submitting<'a>(evidence: &'a Evidence) -> impl Iterator<Item = &'a
             _ => false,
         }
     })
+}
+
+/// For a request that holds none of the run's values, such as one that deletes a row.
+fn may_be_meant(evidence: &Evidence, request: &LoggedRequest) -> bool {
+    // Nothing is listening at that address, which is the fate of beacons and not of a site's own forms.
+    let is_unheard = request.method.as_deref() == Some("POST")
+        && matches!(request.status, Some(404 | 405 | 501));
+    let is_of_next_page =
+        evidence.intent == Intent::Click && evidence.before.place != evidence.after.place;
+    !(is_unheard || is_of_next_page || evidence.intent == Intent::Type)
 }
 
 fn is_ambiguous(url: &Url) -> bool {

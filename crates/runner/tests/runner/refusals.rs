@@ -169,6 +169,8 @@ fn what_pages_usually_say_is_no_refusal() {
         ),
         Case { intent: Intent::Click, ..leads_to(banner) },
         posts(&[("https://ads.example/in", "", 403), ("/collect", "ann", 404)], shows("")),
+        posts(&[("/seen", "", 404)], shows("")),
+        posts(&[("/visits", "", 403)], Case { intent: Intent::Click, ..leads_to("") }),
         posts(&[("/t", "", 400), ("/api/notes", "owner=ann", 201)], shows("")),
         posts(
             &[("/api/notes", "ann", 401), ("/token", "", 200), ("/api/notes", "ann", 201)],
