@@ -11,7 +11,6 @@ pub mod agent;
 mod attempt;
 mod conditions;
 pub mod diagnosis;
-mod dropdown;
 mod error;
 mod execute;
 mod finder;
@@ -25,8 +24,8 @@ mod secrets;
 mod totp;
 
 pub use attempt::Found;
-pub use dropdown::choose_at;
 pub use error::Error;
+pub use execute::choose_at;
 pub use pointer::{frame_name, pointer_to};
 pub use secrets::{Secret, Secrets};
 pub use totp::Totp;

@@ -126,6 +126,8 @@ pub struct Outcome {
     pub url: Option<String>,
     /// What that page said.
     pub messages: Vec<String>,
+    /// Each element whose click did nothing at all.
+    pub idle_clicks: Vec<String>,
 }
 
 struct Run<'a> {
@@ -144,6 +146,7 @@ struct Run<'a> {
     at: Option<Path>,
     warnings: Vec<Warning>,
     watch: watching::Watch,
+    idle_clicks: Vec<String>,
 }
 
 pub async fn run(
@@ -168,6 +171,7 @@ pub async fn run(
         at: None,
         warnings: Vec::new(),
         watch: watching::Watch::default(),
+        idle_clicks: Vec::new(),
     };
     let ended = tokio::time::timeout_at(started + limit, run.whole()).await.unwrap_or_else(|_| {
         let message = format!("the run was still at this step after {} s", limit.as_secs_f64());
@@ -184,8 +188,19 @@ pub async fn run(
     };
     // Its popups may outlive the run, and have to know its secrets.
     let _ = tokio::time::timeout(PROMPTLY, run.tab().opened()).await;
-    let Run { outputs, steps, lock, tabs, warnings, .. } = run;
-    Outcome { outputs, steps, failure, png, lock, scripted: tabs.scripted, warnings, url, messages }
+    let Run { outputs, steps, lock, tabs, warnings, idle_clicks, .. } = run;
+    Outcome {
+        outputs,
+        steps,
+        failure,
+        png,
+        lock,
+        scripted: tabs.scripted,
+        warnings,
+        idle_clicks,
+        url,
+        messages,
+    }
 }
 
 impl Run<'_> {

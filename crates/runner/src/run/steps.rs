@@ -7,6 +7,7 @@ use tabreel_browser::Error as BrowserError;
 use tabreel_browser::act::Controller;
 use tabreel_browser::wait::{AFTER_INPUT, Poll};
 use tabreel_error::ErrorKind;
+use tabreel_locate::Purpose;
 use tabreel_script::{Action, Quoting, Step, StepKind, Wait, number};
 use tokio::time::timeout;
 
@@ -48,18 +49,23 @@ impl Run<'_> {
         let patience = step.escalation.timeout;
         match &step.kind {
             StepKind::Act { action, target } => {
-                if matches!(action, Action::Navigate(_)) {
+                if action.leaves_page() {
                     self.await_work().await?;
                 }
                 if target.is_some() && self.types_code(action) {
                     self.reach(step, None).await?;
                 }
-                let prepared = self.prepare(action).await?;
+                let prepared = Prepared {
+                    destination: self.destination(step)?,
+                    ..self.prepare(action).await?
+                };
                 let start = self.before_input(step, &prepared).await?;
                 let done = match target {
                     Some(_) => Some(self.reach(step, Some(&prepared)).await?),
                     None => execute(self.tab(), &prepared, None, patience, None).await?,
                 };
+                let idle = done.as_ref().and_then(|done| prepared.idle_click(done));
+                self.idle_clicks.extend(idle.filter(|what| !self.idle_clicks.contains(what)));
                 self.is_settled = false;
                 self.after_input(step, &prepared, start, done).await?;
             }
@@ -125,6 +131,13 @@ impl Run<'_> {
         Ok(finder.seen_in(self.tab()))
     }
 
+    /// It is found strictly, since no fingerprint says what it was.
+    fn destination(&self, step: &Step) -> Result<Option<Box<dyn Finder>>, Error> {
+        let Some(target) = step.destination() else { return Ok(None) };
+        let finder = StepFinder::new(&target, Purpose::Click, &self.job.variables, &self.items)?;
+        Ok(Some(Box::new(finder.seen_in(self.tab()))))
+    }
+
     /// Finds a step's element, and does `action` to it: by its locators, then healing, then a model where the
     /// script allows one.
     pub(super) async fn reach(
@@ -160,7 +173,7 @@ impl Run<'_> {
         let path = path.map(|path| self.fill_path(path)).transpose()?;
         self.await_downloads().await?;
         self.job.environment.keep_downloads()?;
-        self.reach(step, Some(&Action::Click { double: false }.into())).await?;
+        self.reach(step, Some(&Action::click().into())).await?;
         let mut poll = Poll::within(step.escalation.timeout);
         loop {
             // One that begins in a popup is not heard of here, and shows only as a file.

@@ -70,7 +70,7 @@ impl Run<'_> {
         step: &Step,
         prepared: &Prepared,
     ) -> Result<Start, Error> {
-        if leaves_page(&prepared.action) {
+        if prepared.action.leaves_page() {
             self.judge_now(Next::Nothing).await?;
             (self.watch.latest, self.watch.found, self.watch.last_seen) = (None, None, None);
         }
@@ -87,7 +87,7 @@ impl Run<'_> {
         start: Start,
         done: Option<Done>,
     ) -> Result<(), Error> {
-        if leaves_page(action) || matches!(action, Action::Hover | Action::Scroll(_)) {
+        if action.leaves_page() || matches!(action, Action::Hover | Action::Scroll(_)) {
             return Ok(());
         }
         let node = done.as_ref().map(|done| done.found.node);
@@ -256,11 +256,9 @@ impl Run<'_> {
                 _ => Intent::Submit,
             },
             Action::Press(_) => Intent::Type,
-            Action::Click { .. } => {
-                before.frame().zip(node).map_or(Intent::Click, |(frame, node)| {
-                    intent_of_click(&Dom::new(&frame.page), node, self.watch.has_entries)
-                })
-            }
+            Action::Click(_) => before.frame().zip(node).map_or(Intent::Click, |(frame, node)| {
+                intent_of_click(&Dom::new(&frame.page), node, self.watch.has_entries)
+            }),
             _ => Intent::Choose,
         }
     }
@@ -328,10 +326,6 @@ fn is_line_break_or_pick(dom: &Dom, node: Option<NodeId>) -> bool {
 
 fn is_enter(action: &Action) -> bool {
     matches!(action, Action::Press(keys) if keys.iter().any(|key| key.to_lowercase().ends_with("enter")))
-}
-
-fn leaves_page(action: &Action) -> bool {
-    action.purpose().is_none() && !matches!(action, Action::Dialog { .. })
 }
 
 fn keep_latest<T>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {

@@ -153,6 +153,7 @@ impl Run {
             warnings: gaps,
             url,
             messages,
+            idle_clicks,
         } = run(browser, policy, tab, job).await;
         closes.iter().for_each(|tab| crate::TabSecrets(&context.app.home).forget(tab));
 
@@ -161,6 +162,7 @@ impl Run {
             .map(|problem| Warning::note(WarningKind::UndeclaredVariable, &problem.message))
             .collect();
         warnings.extend(scripted.map(Warning::scripted_input));
+        warnings.extend(idle_clicks.iter().map(Warning::idle_click));
         warnings.extend(gaps.iter().map(Warning::from));
         let failed = failure.as_ref().and_then(|failure| script.step(failure.path.as_ref()?));
         let accept = failed
