@@ -115,16 +115,6 @@ impl Dom<'_> {
         if !has_words || text.chars().count() > LONGEST_BOX || !self.may_be_notice(node, is_live) {
             return None;
         }
-        let field = self.field_of(node);
-        let is_in_row = || self.page.ancestors(node).any(|above| self.role(above) == "row");
-        if !is_live && field.is_none() && (own.is_badge || is_in_row()) {
-            return None;
-        }
-        if field.is_some_and(|field| plain(&self.name(field)) == plain(&text))
-            || is_live && self.repeats_heading(&text)
-        {
-            return None;
-        }
         // The role is often on the words, and the colour on the box around them or on an icon inside.
         let around = self.page.ancestors(node).take(NEAR).take_while(|above| {
             self.text(*above, LONGEST_BOX).chars().count() <= text.chars().count() + 30
@@ -137,6 +127,21 @@ impl Dom<'_> {
             .filter(|inner| self.is_shown(*inner) && !self.is_control(self.control_at(*inner)));
         let others = around.chain(inside).filter(|_| is_live || own.is_box);
         let styles: Vec<_> = [own].into_iter().chain(others.map(|it| self.style(it))).collect();
+        let says_more = |it: &Style| it.is_error || it.is_red || it.is_success || it.is_green;
+        // Every post of a chat is a `message`.
+        if !(is_live || own.is_announcement || styles.iter().any(says_more)) {
+            return None;
+        }
+        let field = self.field_of(node);
+        let is_in_row = || self.page.ancestors(node).any(|above| self.role(above) == "row");
+        if !is_live && field.is_none() && (own.is_badge || is_in_row()) {
+            return None;
+        }
+        if field.is_some_and(|field| plain(&self.name(field)) == plain(&text))
+            || is_live && self.repeats_heading(&text)
+        {
+            return None;
+        }
         let is_message = is_live || own.is_box || field.is_some();
         let by_style = styles.iter().find_map(|style| match style {
             Style { is_error: true, .. } => Some(NoticeKind::Error),

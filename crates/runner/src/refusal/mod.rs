@@ -12,8 +12,8 @@ use tabreel_locate::{NoticeKind, Tone, generalised, has_phrase, overlap, replace
 pub use sight::{Said, Sight};
 
 /// What a field says when it is empty, which a form that has been cleared for the next entry says too.
-const ASKS_FOR_VALUE: [&str; 7] =
-    ["not valid", "required", "empty", "blank", "enter", "fill", "select"];
+const ASKS_FOR_VALUE: [&str; 8] =
+    ["not valid", "required", "empty", "blank", "enter", "fill", "select", "provide"];
 /// An alert is the recording's own if it shares this much of its words.
 const ALIKE: f64 = 0.75;
 
@@ -171,6 +171,7 @@ impl Evidence<'_> {
             NoticeKind::Error if !has_left => {
                 is_unexplained || said.is_announced && !said.is_in_question
             }
+            NoticeKind::Error => is_unexplained && (said.is_announced || after.is_bare),
             _ => is_unexplained && self.recorded.is_some() && (!has_left || said.is_announced),
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabreel_browser::act::{FrameSnapshot, look};
 use tabreel_error::ErrorKind;
-use tabreel_locate::Dom;
+use tabreel_locate::{Dom, NoticeKind};
 use tokio::time::timeout;
 
 use super::Run;
@@ -41,6 +41,8 @@ impl Run<'_> {
         let url =
             snapshots.iter().flatten().next().map(|top| top.url.clone()).or(earlier_url.clone());
         let notices = snapshots.iter().flatten().flat_map(|frame| Dom::new(&frame.page).notices());
+        // Red words somewhere in the content are no message.
+        let notices = notices.filter(|it| it.is_announced || it.kind != NoticeKind::Status);
         let dialog = self.tab().attached().and_then(|driver| driver.dialog()).map(|it| it.message);
         let faded = earlier.filter(|_| earlier_url == url).into_iter().flatten();
         let mut said: Vec<_> =

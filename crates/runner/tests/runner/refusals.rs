@@ -104,6 +104,7 @@ fn a_refusal_is_told_in_the_pages_words() {
             leads_to("<div class='flash flash-error'>The branch already exists.</div>"),
             "already exists",
         ),
+        (leads_to("<div class='alert alert-danger'>Dit kan niet.</div>"), "Dit kan niet."),
         (posts(&[("/api/notes", "{}", 422)], shows("")), "/api/notes was answered with HTTP 422"),
         (
             posts(
