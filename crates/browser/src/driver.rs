@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
-use crate::inspect::Inspector;
+use crate::inspector::Inspector;
 use crate::keys::{Chord, Modifiers};
 use crate::messages::{Point, Upload};
 use crate::{Error, FrameId};

@@ -21,6 +21,7 @@ mod error;
 mod guard;
 mod ids;
 pub mod inspect;
+mod inspector;
 mod install;
 mod keys;
 pub mod link;

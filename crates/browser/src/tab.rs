@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::inspect::Log;
+use crate::inspector::Log;
 use crate::messages::{Report, Request};
 use crate::{Download, Driver, Error, FrameId, Guard, Redactor, TabId};
 

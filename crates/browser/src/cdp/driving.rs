@@ -15,7 +15,7 @@ use super::debugger::Debugger;
 use super::input::commands_in_drag;
 use super::monitor::{Mode, State};
 use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent, Navigation};
-use crate::inspect::Inspector;
+use crate::inspector::Inspector;
 use crate::messages::Upload;
 use crate::wait::PROMPTLY;
 use crate::{Error, FrameId, lock};

@@ -10,7 +10,7 @@ use tokio::time::timeout;
 
 use super::connection::Session;
 use super::debugger::Debugger;
-use crate::inspect::{Evaluation, Inspector, LONGEST_VALUE, Log, LoggedRequest, Recollection};
+use crate::inspector::{Evaluation, Inspector, LONGEST_VALUE, Log, LoggedRequest, Recollection};
 use crate::{Error, lock};
 
 /// A page that has hung still has a log.

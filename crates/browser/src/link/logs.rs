@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::cdp::EventLog;
-use crate::inspect::Log;
+use crate::inspector::Log;
 
 const MOST_TABS: usize = 30;
 

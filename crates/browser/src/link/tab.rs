@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::cdp::{Debugger, Session, report_in};
-use crate::inspect::Log;
+use crate::inspector::Log;
 use crate::messages::{Report, Request};
 use crate::{Dialog, Driver, Error, FrameId, Guard, Tab, TabId, lock};
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tabreel_browser::act::{FrameSnapshot, look};
+use tabreel_browser::inspect::last_address;
 use tabreel_error::ErrorKind;
 use tabreel_locate::{Dom, NoticeKind};
 use tokio::time::timeout;
@@ -56,7 +57,8 @@ impl Run<'_> {
                 messages.push(text);
             }
         }
-        (ended, url, messages)
+        let is_unshown = url.as_ref().is_some_and(|url| url.starts_with("chrome-error:"));
+        (ended, if is_unshown { last_address(self.tab()) } else { url }, messages)
     }
 
     /// A pop-up may have closed itself, which leaves the run's first tab.

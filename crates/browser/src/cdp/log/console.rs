@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{cut, is_favicon, origin_of, push};
-use crate::inspect::{ConsoleMessage, Level};
+use crate::inspector::{ConsoleMessage, Level};
 
 const MOST_CONTEXTS: usize = 500;
 /// The browser cuts the middle out of a longer text inside an object.

@@ -6,7 +6,7 @@ mod network;
 use std::collections::VecDeque;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::inspect::{LONGEST_ENTRY, Log, LoggedRequest, MOST_ENTRIES};
+use crate::inspector::{LONGEST_ENTRY, Log, LoggedRequest, MOST_ENTRIES};
 
 pub struct EventLog {
     since: f64,

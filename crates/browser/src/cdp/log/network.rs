@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::Deserialize;
 
 use super::{cut, is_favicon, now, origin_of, push};
-use crate::inspect::{Body, LoggedRequest};
+use crate::inspector::{Body, LoggedRequest};
 
 #[derive(Default)]
 pub struct Network {

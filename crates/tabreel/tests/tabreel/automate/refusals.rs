@@ -58,6 +58,15 @@ fn a_refused_run_fails_with_the_pages_words_unless_it_expects_them() {
         assert_eq!(expected["status"], "passed", "{steps}: {expected}");
     }
 
+    let form = "<form method=post action=/empty?status=403><input aria-label=Boat><input aria-label=Skipper><button>Book</button>";
+    site.publish("/closed", form.into());
+    let closed = run(&BOOK.replace("steps:\n", "steps:\n- {navigate: /closed}\n"), "tern");
+    assert_eq!(
+        (&closed["failure"]["cause"], &closed["url"]),
+        (&json!("refused"), &json!(site.url("/empty?status=403"))),
+        "{closed}"
+    );
+
     // Only the recording can tell these two alerts apart.
     let lock = json!({ "version": 1, "steps": {}, "alerts": ["berth # awaits {{boat}}."] });
     user.save("home/scripts/book.nav.lock", lock.to_string());
