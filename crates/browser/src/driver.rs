@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
+use crate::inspector::Inspector;
 use crate::keys::{Chord, Modifiers};
 use crate::messages::{Point, Upload};
 use crate::{Error, FrameId};
@@ -89,6 +90,8 @@ pub trait Driver: Send + Sync {
 
     /// What the site of the tab's own document keeps in the browser.
     async fn stored_names(&self) -> Result<StoredNames, Error>;
+
+    fn inspector(&self) -> &dyn Inspector;
 
     /// A PNG of the window, or of `area`: x, y, width and height, from the start of the document.
     async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error>;

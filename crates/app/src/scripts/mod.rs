@@ -26,6 +26,7 @@ pub use saving::Recorded;
 pub(crate) use saving::{Saving, absent};
 pub use stored::{Accepted, ScriptFile};
 pub use tabreel_library::KeptRun;
+pub use tabreel_runner::Totp;
 pub use tabreel_runner::diagnosis::Diagnosis;
 pub use tabreel_runner::run::{Status, StepResult};
 pub use tabreel_script::grammar;

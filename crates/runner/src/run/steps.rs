@@ -52,18 +52,22 @@ impl Run<'_> {
                 if action.leaves_page() {
                     self.await_work().await?;
                 }
-                let prepared =
-                    Prepared { destination: self.destination(step)?, ..self.prepare(action)? };
-                match target {
-                    Some(_) => {
-                        let done = self.reach(step, Some(&prepared)).await?;
-                        let idle = prepared
-                            .idle_click(&done)
-                            .filter(|what| !self.idle_clicks.contains(what));
-                        self.idle_clicks.extend(idle);
-                    }
-                    None => drop(execute(self.tab(), &prepared, None, patience, None).await?),
+                if target.is_some() && self.types_code(action) {
+                    self.reach(step, None).await?;
                 }
+                let prepared = Prepared {
+                    destination: self.destination(step)?,
+                    ..self.prepare(action).await?
+                };
+                let start = self.before_input(step, &prepared).await?;
+                let done = match target {
+                    Some(_) => Some(self.reach(step, Some(&prepared)).await?),
+                    None => execute(self.tab(), &prepared, None, patience, None).await?,
+                };
+                let idle = done.as_ref().and_then(|done| prepared.idle_click(done));
+                self.idle_clicks.extend(idle.filter(|what| !self.idle_clicks.contains(what)));
+                self.is_settled = false;
+                self.after_input(step, &prepared, start, done).await?;
             }
             StepKind::Download { path, .. } => self.download(step, path.as_deref()).await?,
             StepKind::SwitchTab(which) => {
