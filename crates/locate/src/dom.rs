@@ -110,8 +110,7 @@ impl<'a> Dom<'a> {
             _ if self.is_shown(node) => true,
             "file" => parent_is_shown(),
             _ if self.stands_in(node) => {
-                let reach = if self.role(node) == "combobox" { 1 } else { 3 };
-                self.page.ancestors(node).take(reach).any(|above| self.is_shown(above))
+                self.page.ancestors(node).take(3).any(|above| self.is_shown(above))
             }
             "checkbox" | "radio" if has_shown_label() => true,
             _ => self.is_displayed(node) && parent_is_shown() && self.is_control(node),

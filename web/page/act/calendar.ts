@@ -144,8 +144,9 @@ function arrowIn(holders: Element[], days: Element[], months: number): Element |
       const isPressable = one.matches("button,a,[role=button]") || getComputedStyle(one).cursor === "pointer";
       const isSmall = width > 4 && width < 90 && bottom <= firstRow + 2 && bottom > firstRow - 160;
       const isWorded = BACK.test(said(one)) || FORWARD.test(said(one));
+      const isPair = one.querySelectorAll("button,a,[role=button]").length > 1;
       return (
-        isSmall && isShown(one) && !/\d/.test(textOf(one)) && (isWorded || (isPressable && !textOf(one)))
+        isSmall && !isPair && isShown(one) && !/\d/.test(textOf(one)) && (isWorded || (isPressable && !textOf(one)))
       );
     });
     const outermost = candidates.filter(

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabreel_browser::act::{FrameSnapshot, Held, Holder, Input, Way};
+use tabreel_browser::act::{Day, FrameSnapshot, Held, Holder, Input, Way};
 use tabreel_error::ErrorKind;
 use tabreel_locate::Dom;
 use tabreel_page::NodeId;
@@ -50,8 +50,13 @@ pub async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result
     let dom = Dom::new(&control.snapshot.page);
     // A field that had the focus already may be an inline editor, which leaving would close.
     let may_leave = !dom.states(node).contains(&"focused");
-    let mut filling =
-        Filling { control, text, secret: secret || dom.takes_as_secret(node, text), may_leave };
+    let mut filling = Filling {
+        control,
+        text,
+        day: None,
+        secret: secret || dom.takes_as_secret(node, text),
+        may_leave,
+    };
     let again = || Attempt::new(tab, finder, patience);
     match manner(&dom, node, text, secret) {
         Manner::Text if done.effect.held.is_none() => {
@@ -70,7 +75,10 @@ pub async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result
             let written = iso_day(text).zip(format).map(|(day, format)| spelt(day, &format));
             let typed = written.as_deref().unwrap_or(text);
             let first = again().give(Input::fill(typed)).await?.effect;
-            match (Filling { text: typed, ..filling.clone() }).ensure(first.held, false).await {
+            match (Filling { text: typed, day: iso_day(text), ..filling.clone() })
+                .ensure(first.held, false)
+                .await
+            {
                 Err(error) if error.kind() == ErrorKind::NoEffect => {
                     calendar::pick(&filling.control, text).await?.then_some(()).ok_or(error)?
                 }
@@ -118,6 +126,8 @@ fn manner(dom: &Dom, node: NodeId, text: &str, is_secret: bool) -> Manner {
 pub struct Filling<'a> {
     pub control: Control<'a>,
     pub text: &'a str,
+    /// The day that the text is, where it is spelt for the field.
+    pub day: Option<Day>,
     pub secret: bool,
     pub may_leave: bool,
 }
@@ -127,7 +137,7 @@ impl Filling<'_> {
     pub async fn ensure(&self, mut held: Option<Held>, has_sent: bool) -> Result<(), Error> {
         let mut tried = Vec::new();
         while let Some(now) = self.whole(held).await? {
-            if holds(&now, self.text) {
+            if holds(&now, self.text) || self.day.is_some_and(|day| now.days.contains(&day)) {
                 return self.leave(&now).await;
             }
             let is_short = self.text.chars().count() <= MOST_KEYS;

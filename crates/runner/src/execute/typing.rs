@@ -82,7 +82,9 @@ pub async fn amend(
     if before.kind != Holder::Rich {
         let input = Input::Fill { text: whole.clone(), secret, way: Way::Usual };
         let held = control.give(input).await?;
-        Filling { control, text: &whole, secret, may_leave: false }.ensure(held, false).await?;
+        Filling { control, text: &whole, day: None, secret, may_leave: false }
+            .ensure(held, false)
+            .await?;
         return Ok(done);
     }
     let input = Input::Amend { text: text.to_owned(), secret, phrase: phrase.map(str::to_owned) };

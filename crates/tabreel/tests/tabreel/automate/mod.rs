@@ -2,7 +2,9 @@
 
 mod acting;
 mod batches;
+mod controls;
 mod cuts;
+mod effects;
 mod files;
 mod gestures;
 mod grids;
