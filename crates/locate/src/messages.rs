@@ -21,6 +21,8 @@ pub struct Notice {
     pub text: String,
     /// The field that it is about.
     pub field: Option<NodeId>,
+    /// It is in a live region, or in a box for messages, rather than somewhere in the content.
+    pub is_announced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +103,9 @@ impl Dom<'_> {
         let interrupts =
             matches!(role, "alert" | "alertdialog") || self.attr(node, "aria-live") == "assertive";
         let is_live = interrupts || self.is_live(node) && role != "log";
-        if !(is_live || own.is_error || own.is_red || own.is_box) || own.is_announcer {
+        if !(is_live || own.is_error || own.is_red || own.is_success || own.is_box)
+            || own.is_announcer
+        {
             return None;
         }
         let text = self.text_without(node, LONGEST_BOX + 1, |inner| {
@@ -109,16 +113,6 @@ impl Dom<'_> {
         });
         let has_words = text.chars().filter(|letter| letter.is_alphabetic()).count() > 1;
         if !has_words || text.chars().count() > LONGEST_BOX || !self.may_be_notice(node, is_live) {
-            return None;
-        }
-        let field = self.field_of(node);
-        let is_in_row = || self.page.ancestors(node).any(|above| self.role(above) == "row");
-        if !is_live && field.is_none() && (own.is_badge || is_in_row()) {
-            return None;
-        }
-        if field.is_some_and(|field| plain(&self.name(field)) == plain(&text))
-            || is_live && self.repeats_heading(&text)
-        {
             return None;
         }
         // The role is often on the words, and the colour on the box around them or on an icon inside.
@@ -133,11 +127,31 @@ impl Dom<'_> {
             .filter(|inner| self.is_shown(*inner) && !self.is_control(self.control_at(*inner)));
         let others = around.chain(inside).filter(|_| is_live || own.is_box);
         let styles: Vec<_> = [own].into_iter().chain(others.map(|it| self.style(it))).collect();
+        let says_more = |it: &Style| it.is_error || it.is_red || it.is_success || it.is_green;
+        // Every post of a chat is a `message`.
+        if !(is_live || own.is_announcement || styles.iter().any(says_more)) {
+            return None;
+        }
+        let field = self.field_of(node);
+        let is_in_row = || self.page.ancestors(node).any(|above| self.role(above) == "row");
+        if !is_live && field.is_none() && (own.is_badge || is_in_row()) {
+            return None;
+        }
+        if field.is_some_and(|field| plain(&self.name(field)) == plain(&text))
+            || is_live && self.repeats_heading(&text)
+        {
+            return None;
+        }
         let is_message = is_live || own.is_box || field.is_some();
         let by_style = styles.iter().find_map(|style| match style {
             Style { is_error: true, .. } => Some(NoticeKind::Error),
             Style { is_success: true, .. } => Some(NoticeKind::Success),
-            Style { is_red: true, .. } if is_message => Some(NoticeKind::Error),
+            Style { is_green: true, .. } if is_message => Some(NoticeKind::Success),
+            // "Deleted" is often in red.
+            Style { is_red: true, .. } if is_message => match crate::tone_of(&text) {
+                crate::Tone::Good => Some(NoticeKind::Status),
+                _ => Some(NoticeKind::Error),
+            },
             Style { is_info: true, .. } => Some(NoticeKind::Status),
             _ => None,
         });
@@ -147,7 +161,10 @@ impl Dom<'_> {
             None if is_live || own.is_red || own.is_announcement => NoticeKind::Status,
             None => return None,
         };
-        Some(Notice { node, kind, text, field })
+        let is_announced = is_live
+            || styles.iter().any(|style| style.is_announcement)
+            || self.page.ancestors(node).take(NEAR).any(|above| self.is_live(above));
+        Some(Notice { node, kind, text, field, is_announced })
     }
 
     /// Controls, code, and whatever holds a form, a table or a choice to make, have such classes and roles too.
@@ -232,6 +249,6 @@ impl Dom<'_> {
         let name = Some(self.name(node)).filter(|name| !name.is_empty());
         let name = name.as_deref().unwrap_or("A field").trim_end_matches([':', '*', ' ']);
         let text = excerpt(&format!("{name}: {said}"), LONGEST_NOTICE);
-        Some(Notice { node, kind, text, field: Some(node) })
+        Some(Notice { node, kind, text, field: Some(node), is_announced: false })
     }
 }

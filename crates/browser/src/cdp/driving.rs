@@ -15,6 +15,7 @@ use super::debugger::Debugger;
 use super::input::commands_in_drag;
 use super::monitor::{Mode, State};
 use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent, Navigation};
+use crate::inspector::Inspector;
 use crate::messages::Upload;
 use crate::wait::PROMPTLY;
 use crate::{Error, FrameId, lock};
@@ -48,6 +49,10 @@ impl Driver for Debugger {
     }
 
     fn take_control(&self) {
+        // We opened it, so its log can be whole.
+        if self.monitor.mode() == Mode::Read {
+            self.monitor.hear_console();
+        }
         self.set_mode(Mode::Act);
     }
 
@@ -222,6 +227,10 @@ impl Driver for Debugger {
         let keys = self.evaluate("[localStorage, sessionStorage].flatMap(Object.keys)").await;
         let keys = keys.ok().and_then(|keys| serde_json::from_value(keys).ok()).unwrap_or_default();
         Ok(crate::driver::StoredNames { cookies, keys })
+    }
+
+    fn inspector(&self) -> &dyn Inspector {
+        self
     }
 
     async fn screenshot(&self, area: Option<[f64; 4]>) -> Result<Vec<u8>, Error> {

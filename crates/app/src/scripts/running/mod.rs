@@ -47,6 +47,12 @@ pub struct RunResult {
     pub status: Status,
     pub outputs: Map<String, Value>,
     pub steps: Vec<StepResult>,
+    /// The address at which it ended. Null if that page could not be looked at.
+    #[serde(default)]
+    pub url: Option<String>,
+    /// That page's alerts, flash messages and complaints about fields.
+    #[serde(default)]
+    pub messages: Vec<String>,
     /// As from diagnose_failure.
     pub failure: Option<Diagnosis>,
     /// The files that it saved.
@@ -151,6 +157,8 @@ impl Run {
             lock: learnt,
             scripted,
             warnings: gaps,
+            url,
+            messages,
             idle_clicks,
         } = run(browser, policy, tab, job).await;
         closes.iter().for_each(|tab| crate::TabSecrets(&context.app.home).forget(tab));
@@ -192,6 +200,8 @@ impl Run {
             run_id: id.clone(),
             outputs,
             steps,
+            url,
+            messages,
             warnings,
             via,
         };

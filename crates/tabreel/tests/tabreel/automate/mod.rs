@@ -2,16 +2,20 @@
 
 mod acting;
 mod batches;
+mod controls;
 mod cuts;
+mod effects;
 mod files;
 mod gestures;
 mod grids;
 mod guards;
 mod healing;
+mod inspecting;
 mod interchange;
 mod long_lists;
 mod recording;
 mod redesigns;
+mod refusals;
 mod running;
 mod saving;
 mod secrets;
