@@ -80,7 +80,7 @@ export type RawSnapshot = { items: Array<unknown>; frames: Array<number>; url: s
 
 export type Dragged = { by: Point; over?: number | null; to_at: Point; dropped: boolean };
 
-export type Missed = "drawing" | "drag_with_keys" | "drag_away" | "drop_from_outside" | "long_press" | "middle_click" | "paste" | "pinch" | "wheel" | "unseen";
+export type Missed = "drawing" | "drag_with_keys" | "drag_away" | "drop_from_outside" | "long_press" | "long_text" | "middle_click" | "paste" | "pinch" | "wheel" | "unseen";
 
 export type Travel = "back" | "forward" | "reload";
 

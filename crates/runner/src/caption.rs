@@ -11,20 +11,25 @@ const PROMPTS: [&str; 6] = ["select", "choose", "pick", "please", "e.g", "type h
 /// For a field, or for anything else that takes a value, such as a button that opens a list. None if nothing says.
 pub fn asked_as(dom: &Dom, node: NodeId) -> Option<String> {
     let (page, name) = (dom.page, bare(&dom.name(node)));
-    let has = |attribute| page.attr(node, attribute).is_some();
     let is_placeholder = ["placeholder", "data-placeholder"]
         .iter()
         .any(|attribute| page.attr(node, attribute).map(bare).as_ref() == Some(&name));
-    let is_label = !dom.label(node).is_empty() || has("aria-labelledby") || has("aria-label");
+    let is_label = !dom.label(node).is_empty() || has_label(dom, node);
     let is_example = name
         .contains(|letter: char| letter.is_ascii_digit() || "@/_".contains(letter))
         || PROMPTS.iter().any(|prompt| name.to_lowercase().starts_with(prompt));
-    // As in "Digit 1", the first of a row of boxes.
-    let is_part = dom.is_field(node) && (name.ends_with(" 1") || name.contains(" 1 of "));
-    let is_telling = match is_label {
-        true => !is_part,
-        false => dom.takes_value(node) && !(is_placeholder && is_example),
-    };
+    // As in "Digit 1", the first of a row of boxes, or "Month", the first section of a date.
+    let is_section = dom.role(node) == "spinbutton" && page.tag(node) != "input";
+    let is_box = ["maxlength", "size"].iter().any(|it| page.attr(node, it) == Some("1"));
+    if is_section || is_box {
+        let is_group = |above: &NodeId| dom.role(*above) == "group" && has_label(dom, *above);
+        let group = page.ancestors(node).take(4).find(is_group).map(|it| bare(&dom.name(it)));
+        let labelled =
+            Some(name).filter(|it| !is_section && !it.contains(['1', '#']) && !it.is_empty());
+        let otherwise = if is_section { "Date" } else { "Code" };
+        return group.or(labelled).or_else(|| caption(dom, node)).or(Some(otherwise.into()));
+    }
+    let is_telling = is_label || dom.takes_value(node) && !(is_placeholder && is_example);
     let own = Some(name).filter(|name| name.contains(char::is_alphabetic));
     let written = page.attr(node, "name").filter(|name| {
         name.len() > 2 && !is_generated(name) && !name.contains(['[', '$', '{']) && !is_label
@@ -47,8 +52,7 @@ pub fn asked_by_group(dom: &Dom, node: NodeId) -> Option<String> {
     let start = page.children(group).find(|child| page.contains(*child, first))?;
     let named = [group].into_iter().chain(page.ancestors(group).take(2)).find_map(|above| {
         let is_group = matches!(dom.role(above), "radiogroup" | "group" | "listbox" | "menu");
-        let is_named =
-            ["aria-label", "aria-labelledby"].iter().any(|it| page.attr(above, it).is_some());
+        let is_named = has_label(dom, above);
         let legend = page.child_elements(above).find(|child| page.tag(*child) == "legend");
         let name = (is_group && is_named).then(|| dom.name(above));
         name.or(legend.map(|legend| dom.text(legend, LONGEST_CAPTION)))
@@ -86,6 +90,11 @@ pub fn caption(dom: &Dom, node: NodeId) -> Option<String> {
         inner = outer;
     }
     None
+}
+
+/// By ARIA.
+pub fn has_label(dom: &Dom, node: NodeId) -> bool {
+    ["aria-label", "aria-labelledby"].iter().any(|name| dom.page.attr(node, name).is_some())
 }
 
 /// A page's own braces must not become a variable.

@@ -60,7 +60,7 @@ fn pointer_in(dom: &Dom, node: NodeId, purpose: Purpose) -> Pointer {
     let marked = || {
         chosen("data-testid")
             .or_else(|| chosen("id"))
-            .or(class.clone())
+            .or(class.clone().filter(|_| !is_entry))
             .map(|mark| mark.replace(['-', '_'], " "))
     };
     let kind = || match dom.role(node) {

@@ -146,7 +146,11 @@ function arrowIn(holders: Element[], days: Element[], months: number): Element |
       const isWorded = BACK.test(said(one)) || FORWARD.test(said(one));
       const isPair = one.querySelectorAll("button,a,[role=button]").length > 1;
       return (
-        isSmall && !isPair && isShown(one) && !/\d/.test(textOf(one)) && (isWorded || (isPressable && !textOf(one)))
+        isSmall &&
+        !isPair &&
+        isShown(one) &&
+        !/\d/.test(textOf(one)) &&
+        (isWorded || (isPressable && !textOf(one)))
       );
     });
     const outermost = candidates.filter(

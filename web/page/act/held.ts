@@ -86,7 +86,8 @@ function lineOf(field: HTMLInputElement): Held & { text: string } {
     kind: isPicked(field) ? "other" : "line",
     text,
     around: box && box.textContent.length < 5000 ? box.textContent.toWellFormed() : "",
-    deferred: (field.type === "text" || field.role === "spinbutton") && !field.readOnly && (isStepper || isMoment),
+    deferred:
+      (field.type === "text" || field.role === "spinbutton") && !field.readOnly && (isStepper || isMoment),
   };
 }
 

@@ -119,6 +119,7 @@ pub enum Missed {
     DragAway,
     DropFromOutside,
     LongPress,
+    LongText,
     MiddleClick,
     Paste,
     Pinch,

@@ -6,7 +6,7 @@ use tabreel_page::NodeId;
 use tabreel_script::{Action, Draft, Pointer, Recorded, RecordedStep};
 
 use super::{days, kind_of, upwards};
-use crate::caption::{asked_as, asked_by_group};
+use crate::caption::{asked_as, asked_by_group, has_label};
 use crate::pointer::Frame;
 
 const LONGEST_OPTION: usize = 80;
@@ -189,7 +189,7 @@ impl Choosing {
         // A list that shows its value as text has an unseen field beside it, which has the label.
         let mut near =
             upwards(dom, node).take(2).flat_map(|above| dom.page.subtree(above).take(40));
-        let field = near.find(|other| dom.role(*other) == "combobox" && !dom.is_control(node));
+        let field = near.find(|other| dom.role(*other) == "combobox" && dom.role(node).is_empty());
         Part::Opens(Opener {
             world: seen.world.to_owned(),
             handle,
@@ -226,9 +226,7 @@ fn choice(seen: Seen, node: NodeId, purpose: Purpose, asked: Option<String>) -> 
 
 fn list_name(dom: &Dom, option: NodeId) -> Option<String> {
     let list = dom.page.ancestors(option).find(|above| dom.role(*above) == "listbox")?;
-    let is_named =
-        ["aria-label", "aria-labelledby"].iter().any(|it| dom.page.attr(list, it).is_some());
-    is_named.then(|| asked_as(dom, list))?
+    has_label(dom, list).then(|| asked_as(dom, list))?
 }
 
 /// One of several short texts of one kind, with no role of its own: the option of a menu that is made of plain elements.

@@ -6,6 +6,7 @@ use tabreel_page::NodeId;
 use tabreel_script::Pointer;
 
 use super::{Seen, kind_of, upwards};
+use crate::caption::has_label;
 
 const LISTS: [&str; 5] = ["list", "items", "cards", "tasks", "drop"];
 const LONGEST_TITLE: usize = 60;
@@ -13,8 +14,7 @@ const LONGEST_TITLE: usize = 60;
 pub fn destination(seen: Seen, dragged: NodeId, node: NodeId) -> Pointer {
     let dom = seen.dom;
     let mut to = Pointer { fingerprint: None, ..seen.pointer(node, Purpose::Click) };
-    let is_labelled =
-        ["aria-label", "aria-labelledby"].iter().any(|name| dom.page.attr(node, name).is_some());
+    let is_labelled = has_label(dom, node);
     if is_labelled || dom.lines(node).len() == 1 && !is_list(dom, node) && !is_headed(dom, node) {
         return to;
     }

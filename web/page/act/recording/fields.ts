@@ -4,17 +4,42 @@ import { ancestorsOf, queryAll } from "../../dom";
 import { isSection, rowFrom, textOfBox } from "../boxes";
 import { editorOver } from "../drawn";
 import { heldBy } from "../held";
+import { drawnLines } from "./lines";
 
 export const SLIDERS = "[role=slider],input[type=range]";
 const NOT_TYPED = /^(checkbox|radio|file|button|submit|reset|image)$/;
 
+/** The editor in which all has been selected, so that whatever is typed next is its whole text. */
+let replaced: Element | null = null;
+
+export function noteSelectedAll(editor: Element | null): void {
+  replaced = editor;
+}
+
+/** It is an editor that may hold more than can be read of it. */
+export function isCutShort(field: Element): boolean {
+  const editor = editorOver(field);
+  return (
+    editor !== undefined &&
+    heldBy(field).partial === true &&
+    !drawnLines(editor).isWhole &&
+    !isMirrored(field)
+  );
+}
+
+/** Its hidden field has all its text. */
+function isMirrored(field: Element): boolean {
+  return (
+    field instanceof HTMLTextAreaElement &&
+    field.value !== "" &&
+    field.value.trim() === heldBy(field).text.trim()
+  );
+}
+
 /** For a row of boxes, the first. None where what is typed cannot be read back, as in a terminal. */
 export function fieldAt(element: Element | null): Element | null {
   if (!element || element.matches(SLIDERS)) return element;
-  if (editorOver(element)) {
-    const { partial, text } = heldBy(element);
-    return !partial || ("value" in element && String(element.value).trim() === text.trim()) ? element : null;
-  }
+  if (editorOver(element)) return element === replaced || !isCutShort(element) ? element : null;
   const isLine = element instanceof HTMLInputElement && !NOT_TYPED.test(element.type);
   const isEditor = element instanceof HTMLElement && element.isContentEditable;
   if (!isLine && !isEditor && !isSection(element) && !element.matches("textarea")) return null;
@@ -25,8 +50,10 @@ export function textIn(field: Element): string {
   const row = rowAround(field);
   if (row.length > 0) return row.map(textOfBox).join(isSection(field) ? "/" : "");
   const isPlain = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  if (isPlain && !editorOver(field)) return field.value;
-  const { kind, text, range } = heldBy(field);
+  const editor = editorOver(field);
+  if (isPlain && (!editor || isMirrored(field))) return field.value;
+  const { kind, text, range, partial } = heldBy(field);
+  if (editor && partial) return drawnLines(editor).text;
   if (range) return String(range.now);
   if (kind !== "rich") return text;
   // A paragraph's end is drawn as two line breaks, and an empty paragraph as three more.

@@ -3,7 +3,7 @@
 import { focusedElement } from "../../dom";
 import { isSecret } from "../../secrets";
 import { awaitOutcome } from "./answers";
-import { fieldAt, hasLines, SLIDERS, textIn } from "./fields";
+import { fieldAt, hasLines, noteSelectedAll, SLIDERS, textIn } from "./fields";
 import { pressByKey } from "./pointer";
 import { keysHeld, listen, noteUse, send, sendSnapshot } from "./reports";
 import { endTyping, expectTyping, pauseTyping } from "./typing";
@@ -27,6 +27,7 @@ export function watchKeys(): void {
   listen("keydown", keyed);
   listen("pointerdown", () => {
     [typed, wasPressed] = ["", true];
+    noteSelectedAll(null);
   });
   listen("click", ({ detail }) => {
     // A key press on a button also clicks it. Enter in a field clicks the form's button, and is reported as a key.
@@ -43,6 +44,7 @@ function keyed(event: KeyboardEvent): void {
   noteUse();
   if (event.isComposing || /^(Shift|Control|Alt|Meta|Dead|Process|CapsLock|Unidentified)/.test(key)) return;
   const isChord = (event.ctrlKey || event.metaKey) && !event.altKey && !event.getModifierState("AltGraph");
+  if (isChord && key.toLowerCase() === "a") noteSelectedAll(focused);
   const field = fieldAt(focused);
   if (field) keyedIn(field, event, isChord);
   else if (focused?.matches(CHOICES) && !isChord && key !== "Escape") keyedOnChoice(focused, event);

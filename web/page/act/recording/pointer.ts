@@ -2,6 +2,7 @@
 
 import { ancestorsOf, elementAt, focusedElement, idOf, isWithin, queryAll } from "../../dom";
 import type { Missed, Point } from "../../messages";
+import { editorOver } from "../drawn";
 import { elementOf } from "../snapshot";
 import { answeredAt, awaitAnswer, awaitOutcome } from "./answers";
 import { Layout } from "./drops";
@@ -190,7 +191,10 @@ function isCaretAt(element: Element, field: Element): boolean {
 
 function clicked(): void {
   const focused = focusedElement();
-  end({ happened: "released", focused: focused && fieldAt(focused) ? idOf(focused) : null });
+  end({
+    happened: "released",
+    focused: focused && (editorOver(focused) ?? fieldAt(focused)) ? idOf(focused) : null,
+  });
 }
 
 function dragged(ended: Press, over: ReturnType<Layout["at"]> | undefined, dropped: boolean): void {

@@ -4,7 +4,7 @@ import { focusedElement, idOf } from "../../dom";
 import { isSecret } from "../../secrets";
 import { elementOf } from "../snapshot";
 import { awaitNothing, awaitOutcome } from "./answers";
-import { fieldAt, hasLines, SLIDERS, textIn } from "./fields";
+import { fieldAt, hasLines, isCutShort, SLIDERS, textIn } from "./fields";
 import { listen, send, sendSnapshot, sendSnapshotOnce } from "./reports";
 
 /** When a field is read after a key. Some editors draw only in their next frame. */
@@ -18,6 +18,7 @@ interface Entry {
   text: string;
   /** The last input took text away. After any other, a field that is empty has been cleared by the page. */
   deletes: boolean;
+  isCutShort?: boolean;
 }
 
 let entry: Entry | null = null;
@@ -97,6 +98,11 @@ function read(): void {
   const text = textIn(field);
   if (text === entry.text || (!text.trim() && !deletes && entry.text.trim())) return;
   entry.text = text;
+  if (isCutShort(field)) {
+    if (!entry.isCutShort) send({ happened: "missed", gesture: "long_text" });
+    entry.isCutShort = true;
+    return;
+  }
   const secret = isSecret(field);
   const isRich = hasLines(field) && !field.matches("textarea");
   const tidy = (held: string) => (isRich ? held.trimEnd() : held).toWellFormed();

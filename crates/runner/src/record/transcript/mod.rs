@@ -198,6 +198,7 @@ impl Transcript {
             Missed::DragAway => "A drag into another frame or window",
             Missed::DropFromOutside => "Dropping a file or a text from outside the page",
             Missed::LongPress => "A long press",
+            Missed::LongText => "Text that runs past the end of what this editor shows",
             Missed::MiddleClick => "A click with the middle button",
             Missed::Paste => "Pasting outside a text field, or pasting a file",
             Missed::Pinch => "A gesture with several fingers",

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use tabreel_browser::messages::{Dragged, Missed, Point};
 use tabreel_locate::{Dom, Purpose};
 use tabreel_page::NodeId;
-use tabreel_script::{Action, Click, Drag, Recorded, RecordedStep};
+use tabreel_script::{Action, Click, Drag, Pointer, Recorded, RecordedStep};
 
 use super::{Document, Transcript};
+use crate::caption::has_label;
 use crate::drafting::{Choosing, Clicked, Part, Seen, destination, is_peer, upwards};
 
 /// On something this long that has no words, it matters where the pointer is.
@@ -90,7 +91,7 @@ impl Transcript {
         {
             return None;
         }
-        let step = |what, node| RecordedStep::new(what, Some(seen.pointer(node, Purpose::Click)));
+        let step = |what, node| RecordedStep::new(what, Some(pointer_at(seen, node, surface)));
         let clicked = match surface {
             _ if is_plain && dom.is_toggle(node) => {
                 let wanted = !dom.is_checked(node) || dom.role(node).ends_with("radio");
@@ -161,9 +162,15 @@ impl Transcript {
             |node: &NodeId| dom.role(*node) == "combobox" && dom.states(*node).contains(&"focused");
         let opener = self.choosing.opener_at(seen, steps.len().wrapping_sub(1));
         let list = opener.filter(|_| before.opens_list).and_then(|opener| {
+            let is_box = |node: &NodeId| dom.role(*node) == "combobox";
             let has_role = !dom.role(opener).is_empty() && dom.serves(opener, Purpose::Select);
-            Some(opener).filter(|_| has_role).or_else(|| dom.controls().find(is_focused_list))
+            let own = upwards(dom, opener).take(4).find(is_box).or(has_role.then_some(opener));
+            own.or_else(|| dom.controls().find(is_focused_list))
         });
+        // What was clicked in a list's box is often the text of its value, which says nothing lasting.
+        if let Some((list, opening)) = list.zip(steps.last_mut()) {
+            opening.on = Some(seen.pointer(list, Purpose::Click));
+        }
         let takes_several = dom
             .page
             .ancestors(option)
@@ -265,7 +272,7 @@ fn drag_step(seen: Seen, pressed: NodeId, at: [f64; 2], dragged: &Dragged) -> Re
     } else {
         node
     };
-    let on = Some(seen.pointer(node, Purpose::Click));
+    let on = Some(pointer_at(seen, node, surface));
     let over = dragged.over.and_then(|handle| dom.by_handle(handle));
     let over = over.filter(|over| !page.contains(*over, node) && !page.contains(node, *over));
     let at = Some(moved(dom, at, pressed, node));
@@ -293,6 +300,14 @@ fn drag_step(seen: Seen, pressed: NodeId, at: [f64; 2], dragged: &Dragged) -> Re
         (matters && !(is_middle(x, size.width) && is_middle(y, size.height))).then_some([x, y]);
     let drag = Drag { at: at.filter(|_| surface.is_some()), to_at, ..Drag::default() };
     RecordedStep::new(Recorded::Drop(drag, Box::new(destination(seen, node, end))), on)
+}
+
+/// The words on a map are those of its buttons and credits.
+fn pointer_at(seen: Seen, node: NodeId, surface: Option<NodeId>) -> Pointer {
+    let on = seen.pointer(node, Purpose::Click);
+    let is_misnamed =
+        surface.is_some() && !has_label(seen.dom, node) && !seen.dom.text(node, 1).is_empty();
+    if is_misnamed { Pointer { name: "the picture".into(), ..on } } else { on }
 }
 
 /// It is far larger than what is dragged to it.

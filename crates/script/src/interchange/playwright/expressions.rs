@@ -70,7 +70,15 @@ pub fn element(target: &Target, items: &[&str]) -> String {
         return format!("[{own}]");
     }
     let found = |scope: &str| {
-        let each: Vec<_> = target.locators.iter().map(|one| locator(scope, one)).collect();
+        let is_field =
+            |role: &str| matches!(role, "textbox" | "combobox" | "spinbutton" | "slider");
+        let fields =
+            target.locators.iter().filter(|one| one.kind == Kind::Role && is_field(&one.value));
+        let beside = fields.filter_map(|one| one.named.as_ref());
+        let beside =
+            beside.map(|name| format!("fieldAfter({scope}, {})", template(name, Quoting::Text)));
+        let each: Vec<_> =
+            target.locators.iter().map(|one| locator(scope, one)).chain(beside).collect();
         format!("[{}]", each.join(", "))
     };
     let places = |places: &[Place], outer: &str, by_text: &str| {

@@ -56,6 +56,11 @@ function labelled(scope, name) {
   return scope.getByLabel(name).or(scope.getByRole("combobox", { name }));
 }
 
+// A field that has no label is called by the text before it.
+function fieldAfter(scope, name) {
+  return scope.getByText(wording(name)).locator("xpath=following::*[self::input or self::textarea or self::select or @contenteditable or @role='slider'][1]");
+}
+
 // What a step without locators may mean, the strictest reading first.
 function described(scope, description) {
   const filler = /^((click|press|the|on) )+| (button|link|field|box)$/gi;
