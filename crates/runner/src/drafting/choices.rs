@@ -5,21 +5,12 @@ use tabreel_locate::{Dom, Purpose, is_grave};
 use tabreel_page::NodeId;
 use tabreel_script::{Action, Draft, Pointer, Recorded, RecordedStep};
 
-use super::{days, kind_of, upwards};
+use super::{Seen, days, kind_of, upwards};
 use crate::caption::{asked_as, asked_by_group, has_label};
-use crate::pointer::Frame;
 
 const LONGEST_OPTION: usize = 80;
 /// Names a choice where nothing says what it is of.
 const UNASKED: &str = "choice";
-
-/// A document, just before an input.
-#[derive(Clone, Copy)]
-pub struct Seen<'a> {
-    pub dom: &'a Dom<'a>,
-    pub world: &'a str,
-    pub frame: &'a Frame,
-}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Choosing {
@@ -54,12 +45,6 @@ pub enum Part {
     /// It closes a calendar on the day that was picked.
     Confirms,
     Apart,
-}
-
-impl Seen<'_> {
-    pub fn pointer(&self, node: NodeId, purpose: Purpose) -> Pointer {
-        self.frame.around(self.dom, node, purpose)
-    }
 }
 
 impl Choosing {

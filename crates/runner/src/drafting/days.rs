@@ -4,8 +4,7 @@ use tabreel_locate::{Dom, Purpose, has_phrase, plain};
 use tabreel_page::NodeId;
 use tabreel_script::Pointer;
 
-use super::choices::Seen;
-use super::upwards;
+use super::{Seen, upwards};
 use crate::caption::caption;
 
 const CONFIRMING: [&str; 6] = ["ok", "apply", "done", "confirm", "set", "select"];

@@ -7,13 +7,30 @@ mod destination;
 mod session;
 mod watch;
 
-pub use choices::{Choosing, Clicked, Part, Seen};
+pub use choices::{Choosing, Clicked, Part};
 pub use destination::{destination, is_peer};
 pub use session::Session;
 pub use watch::Watch;
 
-use tabreel_locate::Dom;
+use tabreel_locate::{Dom, Purpose};
 use tabreel_page::NodeId;
+use tabreel_script::Pointer;
+
+use crate::pointer::Frame;
+
+/// A document, just before an input.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    pub dom: &'a Dom<'a>,
+    pub world: &'a str,
+    pub frame: &'a Frame,
+}
+
+impl Seen<'_> {
+    pub fn pointer(&self, node: NodeId, purpose: Purpose) -> Pointer {
+        self.frame.around(self.dom, node, purpose)
+    }
+}
 
 /// Elements that are made from one template share this.
 fn kind_of<'a>(dom: &Dom<'a>, node: NodeId) -> (&'a str, Option<&'a str>) {

@@ -65,7 +65,11 @@ impl Watch {
             let is_title = matches!(top.page.tag(*block), "h1" | "h2") && is_thanks(line);
             let is_passing =
                 |above| matches!(dom.role(above), "tooltip" | "textbox" | "listbox" | "menu");
-            (is_answer || is_title)
+            // A row that says "Approved" gives the state of a thing, and no answer.
+            let is_state = tone_of(line) == Tone::Good
+                && upwards(&dom, *block)
+                    .any(|it| dom.role(it) == "row" || top.page.tag(it) == "dl");
+            (is_answer && !is_state || is_title)
                 && line.len() <= LONGEST_LINE
                 && !upwards(&dom, *block).any(is_passing)
         };

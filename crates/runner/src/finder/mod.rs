@@ -17,7 +17,7 @@ use crate::Error;
 use crate::attempt::Found;
 use crate::indexed::{IndexedFrame, indexed_of, query_of};
 pub use item::Item;
-use naming::wording_of;
+use naming::{is_one_item, wording_of};
 pub use pointing::follow_inputs;
 pub use seen::locator_as_seen;
 
@@ -214,8 +214,12 @@ impl StepFinder {
         }
         let of = |(locator, has_variable): &(Locator, bool)| {
             self.each(indexed_frames, |indexed| {
-                let mut nodes =
-                    indexed.dom.suited(indexed.matches(locator, &self.queries)?, self.purpose);
+                let matches = indexed.matches(locator, &self.queries)?;
+                let is_choice = *has_variable && self.purpose == Purpose::Click;
+                let mut nodes = match matches.as_slice() {
+                    [only] if is_choice && is_one_item(&indexed.dom, *only) => matches,
+                    _ => indexed.dom.suited(matches, self.purpose),
+                };
                 let wording = locator
                     .named
                     .as_ref()

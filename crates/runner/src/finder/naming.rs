@@ -85,6 +85,14 @@ pub fn entry_of(dom: &Dom, node: NodeId) -> Option<NodeId> {
     dom.text(entry, 120).starts_with(&dom.text(node, 40)).then_some(entry)
 }
 
+/// It is among other lines in something that takes the clicks for them all, whose middle would be another of them.
+pub fn is_one_item(dom: &Dom, node: NodeId) -> bool {
+    let control = dom.control_at(node);
+    dom.is_shown(node)
+        && dom.role(control).is_empty()
+        && dom.lines(control).len() > dom.lines(node).len()
+}
+
 fn answers_to(dom: &Dom, node: NodeId, wording: &str) -> bool {
     let name = dom.name(node);
     // As in "York, England".

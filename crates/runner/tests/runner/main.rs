@@ -143,3 +143,14 @@ async fn loops_branches_and_jumps_take_their_steps_in_order() {
     assert!(run_steps(&tab, steps).await.failure.is_none());
     assert_eq!(tab.state().given, ["a", "b", "c", "d"]);
 }
+
+#[tokio::test]
+async fn an_input_chooses_its_own_item_in_a_menu_that_listens_for_them_all() {
+    let tab = Fake::showing("<div id=menu onclick=pick()><p id=pear>Pear<p id=plum>Plum</div>");
+    let steps = json!([{ "click": "{{fruit}}", "locators": [{ "text": "{{fruit}}" }] }]);
+    let data = json!({ "inputs": { "fruit": { "type": "string" } }, "steps": steps });
+    let variables = Variables([("fruit".into(), "Plum".into())].into());
+    replay(&tab, data, variables, Secrets::default()).await;
+    let given = tab.state().given.concat();
+    assert!(given.starts_with("plum "), "{given}");
+}

@@ -66,6 +66,8 @@ fn a_check_has_the_words_that_other_inputs_will_bring_too() {
         let check = check(fill("Name", "Ada Byron"), saying(click("Go"), message));
         assert_eq!(check["text_contains"].as_str(), expected, "{message}");
     }
+    let found = check(fill("Parcel", "A-7"), saying(click("Track"), "Your parcel was received"));
+    assert_eq!(found, Value::Null);
     // The page may have a word of its own for an option.
     let urgent = check(select("Priority", "Urgent"), saying(click("Go"), "Hotfix created"));
     assert_eq!(urgent["text_contains"], "created");

@@ -1,9 +1,11 @@
 //! From a page's raw reports to the steps that a person would have written.
 
+mod clicks;
+mod drags;
 mod edit;
 mod entries;
 mod history;
-mod pointing;
+mod surfaces;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,13 +15,12 @@ use tabreel_browser::act::FrameSnapshot;
 use tabreel_browser::messages::{Missed, Report};
 use tabreel_locate::{Dom, Purpose, answers_as_secret, has_secret_form};
 use tabreel_page::NodeId;
-use tabreel_script::{Action, Draft, Outcome, Recorded, RecordedStep};
+use tabreel_script::{Action, Click, Draft, Outcome, Recorded, RecordedStep};
 
 use crate::drafting::{Choosing, Clicked, Part, Seen, Watch};
 use crate::pointer::Frame;
 use entries::Entries;
 use history::History;
-use pointing::{LastClick, Press};
 
 /// A late report may be about a frame that is no longer the latest.
 const MOST_DOCUMENTS: usize = 4;
@@ -43,6 +44,27 @@ pub struct Transcript {
     /// The last step, if that is a click.
     click: Option<LastClick>,
     entries: Entries,
+}
+
+struct Press {
+    document: Arc<Document>,
+    element: u32,
+    /// `at` is from the corner of `element`.
+    click: Click,
+    is_answered: bool,
+}
+
+#[derive(Default)]
+struct LastClick {
+    handle: u32,
+    /// No snapshot has come since its own.
+    is_fresh: bool,
+    /// The field that it put the caret in, if it did no more than that.
+    into: Option<u32>,
+    /// It is on a list's field or its box, so that a choice after it makes one `select`.
+    opens_list: bool,
+    /// If it has become a `select`: the opening click and itself, as they were.
+    unfolded: Vec<RecordedStep>,
 }
 
 struct Document {

@@ -11,8 +11,7 @@ use super::{Draft, Message, Recorded, RecordedStep};
 use crate::Action;
 
 /// What such a step brings up is its result, and other inputs may rightly bring up nothing.
-const SEARCHING: [&str; 9] =
-    ["search", "find", "filter", "query", "look up", "lookup", "suche", "rechercher", "buscar"];
+const SEARCHING: &str = "search,find,filter,query,look up,lookup,track,check status,calculate,suche,suchen,rechercher,buscar";
 
 /// Each condition with the step that it follows, in order: the latest confirmation, and what the last step led to.
 pub fn of(draft: &Draft, inputs: &[Entered]) -> Vec<(usize, Value)> {
@@ -25,10 +24,8 @@ pub fn of(draft: &Draft, inputs: &[Entered]) -> Vec<(usize, Value)> {
     let ending = steps.get(acted.unwrap_or(last)..=last).unwrap_or_default();
     let is_confirmed = checks.iter().any(|(at, _)| Some(*at) >= acted);
     if let Some((step, seen)) = ending.first().zip(ending.last()).filter(|_| !is_confirmed) {
-        let is_search =
-            |words: &str| SEARCHING.iter().any(|word| has_phrase(&words.replace('_', " "), word));
         let is_lookup = last + 1 < steps.len()
-            || step.on.iter().any(|on| is_search(&on.name))
+            || searches(steps, acted.unwrap_or(last))
             || inputs.iter().any(|input| is_search(input.name));
         let mut messages = seen.saw.messages.iter().rev().filter(|_| !is_lookup);
         let echo = messages.find_map(|it| Some(says(it, wording::echo(it, inputs)?)));
@@ -50,10 +47,13 @@ fn confirmation(steps: &[RecordedStep], inputs: &[Entered]) -> Option<(usize, Va
     let mut seen = steps.iter().enumerate().rev();
     seen.find_map(|(at, step)| {
         let messages = || step.saw.messages.iter().rev();
-        let mut best_first =
-            messages().filter(|it| it.is_notice).chain(messages().filter(|it| !it.is_notice));
+        let is_result = steps.get(at + 1).is_some_and(|next| next.what == Recorded::Extract);
+        let mut best_first = messages()
+            .filter(|it| it.is_notice)
+            .chain(messages().filter(|it| !it.is_notice && !is_result));
         let check = best_first.find_map(|it| Some(says(it, wording::confirmation(it, inputs)?)))?;
-        let is_answer = !step.what.action().is_some_and(Action::leaves_page);
+        let is_answer =
+            !step.what.action().is_some_and(Action::leaves_page) && !searches(steps, at);
         (is_answer && (Some(at) > last_switch || is_in_first_tab(at))).then_some((at, check))
     })
 }
@@ -63,6 +63,21 @@ fn says(message: &Message, text: String) -> Value {
         Some(css) => json!({ "text_contains": { "selector": css, "text": text } }),
         None => json!({ "text_contains": text }),
     }
+}
+
+/// A key and a wait are about the element of a step before them.
+fn searches(steps: &[RecordedStep], at: usize) -> bool {
+    let named = steps
+        .iter()
+        .take(at + 1)
+        .rev()
+        .filter(|step| !is_wait(step))
+        .find_map(|step| step.on.as_ref());
+    named.is_some_and(|on| is_search(&on.name))
+}
+
+fn is_search(words: &str) -> bool {
+    SEARCHING.split(',').any(|word| has_phrase(&words.replace('_', " "), word))
 }
 
 fn is_wait(step: &RecordedStep) -> bool {

@@ -1,44 +1,21 @@
-//! Clicks and drags.
+//! Clicks.
 
 use std::sync::Arc;
 
-use tabreel_browser::messages::{Dragged, Missed, Point};
+use tabreel_browser::messages::Point;
 use tabreel_locate::{Dom, Purpose};
 use tabreel_page::NodeId;
-use tabreel_script::{Action, Click, Drag, Pointer, Recorded, RecordedStep};
+use tabreel_script::{Action, Click, Recorded, RecordedStep};
 
-use super::{Document, Transcript};
-use crate::caption::has_label;
-use crate::drafting::{Choosing, Clicked, Part, Seen, destination, is_peer, upwards};
+use super::surfaces::{moved, pointer_at, surface_at};
+use super::{Document, LastClick, Press, Transcript};
+use crate::drafting::{Choosing, Clicked, Part, Seen, upwards};
 
-/// On something this long that has no words, it matters where the pointer is.
-const LEAST_SURFACE: f32 = 100.0;
 /// More text than this is a part of the page, and not a thing in it.
 const LONGEST_THING: usize = 80;
 
-pub struct Press {
-    document: Arc<Document>,
-    element: u32,
-    /// `at` is from the corner of `element`.
-    click: Click,
-    pub is_answered: bool,
-}
-
-#[derive(Default)]
-pub struct LastClick {
-    pub handle: u32,
-    /// No snapshot has come since its own.
-    pub is_fresh: bool,
-    /// The field that it put the caret in, if it did no more than that.
-    into: Option<u32>,
-    /// It is on a list's field or its box, so that a choice after it makes one `select`.
-    opens_list: bool,
-    /// If it has become a `select`: the opening click and itself, as they were.
-    unfolded: Vec<RecordedStep>,
-}
-
 impl Press {
-    pub fn new(
+    pub(super) fn new(
         document: Arc<Document>,
         element: u32,
         at: Point,
@@ -239,122 +216,6 @@ impl Transcript {
             None => self.push(self.tab, clicked),
         }
     }
-
-    pub(super) fn drag(&mut self, dragged: &Dragged) {
-        let Some(Press { document, element, click, is_answered }) = self.press.take() else {
-            return self.miss(Missed::Unseen);
-        };
-        let read = |seen: Seen, pressed| {
-            let surface = surface_at(seen.dom, pressed);
-            let is_canvas = surface.is_some_and(|surface| seen.dom.page.tag(surface) == "canvas");
-            Some((drag_step(seen, pressed, click.at?, dragged), is_canvas))
-        };
-        let Some((step, is_canvas)) = document.with(element, read) else {
-            return self.miss(Missed::Unseen);
-        };
-        self.doubtful = Some((Clicked { step, part: Part::Apart }, LastClick::default()));
-        if is_answered || is_canvas || dragged.dropped {
-            self.believe(document.tab);
-        }
-    }
-}
-
-fn drag_step(seen: Seen, pressed: NodeId, at: [f64; 2], dragged: &Dragged) -> RecordedStep {
-    let (dom, page) = (seen.dom, seen.dom.page);
-    let surface = surface_at(dom, pressed);
-    let drawing = upwards(dom, pressed).find(|above| page.tag(*above) == "svg");
-    let node = surface.unwrap_or_else(|| {
-        dom.control_at(drawing.filter(|_| is_small(dom, drawing)).unwrap_or(pressed))
-    });
-    // A list that listens for all its items is a control, but is not what is dragged.
-    let node = if surface.is_none() && dom.lines(node).len() > dom.lines(pressed).len() + 3 {
-        pressed
-    } else {
-        node
-    };
-    let on = Some(pointer_at(seen, node, surface));
-    let over = dragged.over.and_then(|handle| dom.by_handle(handle));
-    let over = over.filter(|over| !page.contains(*over, node) && !page.contains(node, *over));
-    let at = Some(moved(dom, at, pressed, node));
-    let Some(over) = over else {
-        let by = Some([dragged.by.x, dragged.by.y]);
-        return RecordedStep::new(
-            Recorded::Action(Action::Drag(Drag { at, by, ..Drag::default() })),
-            on,
-        );
-    };
-    let mut apart = upwards(dom, over).take_while(|above| !page.contains(*above, node));
-    let peer = apart.find(|above| is_peer(dom, node, *above));
-    let end = peer.or_else(|| surface_at(dom, over)).unwrap_or_else(|| dom.control_at(over));
-    let [x, y] = moved(dom, [dragged.to_at.x, dragged.to_at.y], over, end);
-    let size = page.layout(end).map(|layout| layout.rect).unwrap_or_default();
-    let is_middle = |place: f64, length: f32| (place - f64::from(length) / 2.0).abs() < 2.0;
-    // Before or after an item is a matter of pixels. A place that holds no items takes it anywhere.
-    let holds_items = page.descendants(end).any(|inner| is_peer(dom, node, inner));
-    let is_item = peer.is_some_and(|peer| {
-        dom.lines(peer).len() <= dom.lines(node).len() && !is_column(dom, node, peer)
-    });
-    let matters =
-        is_item || holds_items || peer.is_none() && !dragged.dropped || page.tag(end) == "canvas";
-    let to_at =
-        (matters && !(is_middle(x, size.width) && is_middle(y, size.height))).then_some([x, y]);
-    let drag = Drag { at: at.filter(|_| surface.is_some()), to_at, ..Drag::default() };
-    RecordedStep::new(Recorded::Drop(drag, Box::new(destination(seen, node, end))), on)
-}
-
-/// The words on a map are those of its buttons and credits.
-fn pointer_at(seen: Seen, node: NodeId, surface: Option<NodeId>) -> Pointer {
-    let on = seen.pointer(node, Purpose::Click);
-    let is_misnamed =
-        surface.is_some() && !has_label(seen.dom, node) && !seen.dom.text(node, 1).is_empty();
-    if is_misnamed { Pointer { name: "the picture".into(), ..on } } else { on }
-}
-
-/// It is far larger than what is dragged to it.
-fn is_column(dom: &Dom, dragged: NodeId, node: NodeId) -> bool {
-    let height = |node| dom.page.layout(node).map_or(0.0, |layout| layout.rect.height);
-    height(node) > height(dragged) * 3.0
-}
-
-fn is_small(dom: &Dom, node: Option<NodeId>) -> bool {
-    let layout = node.and_then(|node| dom.page.layout(node));
-    layout.is_some_and(|layout| layout.rect.width.max(layout.rect.height) < LEAST_SURFACE)
-}
-
-/// The canvas, map, drawing or bare bar that a click is on, unless it is on a control in there.
-fn surface_at(dom: &Dom, pressed: NodeId) -> Option<NodeId> {
-    let (page, control) = (dom.page, dom.control_at(pressed));
-    let is_image = page.attr(control, "usemap").is_some() || dom.input_type(control) == "image";
-    if !matches!(dom.role(control), "" | "img" | "application" | "region" | "graphics-document")
-        && !is_image
-    {
-        return Some(pressed)
-            .filter(|_| page.tag(pressed) == "canvas" && !is_small(dom, Some(pressed)));
-    }
-    let is_map = |node: NodeId| {
-        let names =
-            ["class", "id", "aria-label", "aria-roledescription"].map(|it| page.attr(node, it));
-        let mut words = names.into_iter().flatten().flat_map(|it| it.split([' ', '-', '_']));
-        words.any(|word| word.eq_ignore_ascii_case("map"))
-            && (node == pressed || dom.text(pressed, 1).is_empty())
-    };
-    let is_bare = |node: NodeId| {
-        let has_fields = page.subtree(node).any(|inner| dom.is_field(inner));
-        node == pressed && dom.text(node, 1).is_empty() && !has_fields
-    };
-    let is_surface = |node: &NodeId| {
-        !is_small(dom, Some(*node))
-            && !matches!(page.tag(*node), "html" | "body")
-            && (matches!(page.tag(*node), "canvas" | "svg") || is_map(*node) || is_bare(*node))
-    };
-    // A marker on a map, or a shape with a name, is a thing of its own.
-    let is_thing =
-        dom.is_control(control) && is_small(dom, Some(control)) && !dom.name(control).is_empty();
-    let is_handle =
-        is_small(dom, Some(pressed)) && upwards(dom, pressed).all(|it| page.tag(it) != "svg");
-    let around = upwards(dom, pressed).take(6).filter(is_surface);
-    let outermost = around.last().filter(|_| page.tag(pressed) != "canvas");
-    outermost.or(Some(pressed).filter(is_surface)).filter(|_| !is_thing && !is_handle)
 }
 
 /// A long row is still one thing among others.
@@ -362,11 +223,4 @@ fn is_backdrop(dom: &Dom, node: NodeId) -> bool {
     let is_long = dom.text(node, LONGEST_THING + 1).chars().count() > LONGEST_THING;
     matches!(dom.page.tag(node), "html" | "body" | "main" | "form") && !dom.is_field(node)
         || is_long && !dom.is_field(node) && dom.setting(node).record.is_none()
-}
-
-/// A point from the corner of `from`, from that of `to`.
-fn moved(dom: &Dom, [x, y]: [f64; 2], from: NodeId, to: NodeId) -> [f64; 2] {
-    let [from, to] =
-        [from, to].map(|node| dom.page.layout(node).map(|it| it.rect).unwrap_or_default());
-    [x + f64::from(from.x - to.x), y + f64::from(from.y - to.y)]
 }
