@@ -9,6 +9,8 @@ use crate::drafting::{Seen, upwards};
 
 /// On something this long that has no words, it matters where the pointer is.
 const LEAST_SURFACE: f32 = 100.0;
+const LEAST_MAP: f32 = 200.0;
+const MOST_MAP_LINES: usize = 6;
 
 /// The canvas, map, drawing or bare bar that a click is on, unless it is on a control in there.
 pub fn surface_at(dom: &Dom, pressed: NodeId) -> Option<NodeId> {
@@ -31,10 +33,25 @@ pub fn surface_at(dom: &Dom, pressed: NodeId) -> Option<NodeId> {
         let has_fields = page.subtree(node).any(|inner| dom.is_field(inner));
         node == pressed && dom.text(node, 1).is_empty() && !has_fields
     };
+    // A map's tiles let the pointer through to their box, whose only words are its buttons and credits.
+    let is_tiled = |node: NodeId| {
+        let is_large =
+            page.layout(node).is_some_and(|it| it.rect.width.min(it.rect.height) >= LEAST_MAP);
+        let is_tile =
+            |inner: &NodeId| page.tag(*inner) == "img" && page.attr(*inner, "alt") == Some("");
+        let has_tiles = || page.descendants(node).filter(is_tile).nth(3).is_some();
+        node == pressed
+            && is_large
+            && dom.lines(node).len() <= MOST_MAP_LINES
+            && (page.attr(node, ":grab").is_some() || has_tiles())
+    };
     let is_surface = |node: &NodeId| {
         !is_small(dom, Some(*node))
             && !matches!(page.tag(*node), "html" | "body")
-            && (matches!(page.tag(*node), "canvas" | "svg") || is_map(*node) || is_bare(*node))
+            && (matches!(page.tag(*node), "canvas" | "svg")
+                || is_map(*node)
+                || is_bare(*node)
+                || is_tiled(*node))
     };
     // A marker on a map, or a shape with a name, is a thing of its own.
     let is_thing =
