@@ -185,8 +185,9 @@ impl Dom<'_> {
                 .filter(|it| self.role(*it) == "button" && self.text(*it, 3).len() > 1)
                 .count()
                 > 1;
-        !(is_for_readers || is_in_content || is_question || !is_live && buttons > 2)
-            && !inner().any(|inner| self.takes_value(inner) || self.page.tag(inner) == "table")
+        let is_panel = !is_live && buttons > 2
+            || inner().any(|inner| self.takes_value(inner) || self.page.tag(inner) == "table");
+        !(is_for_readers || is_in_content || is_question || is_panel)
     }
 
     /// A router reads out the name of each new page.

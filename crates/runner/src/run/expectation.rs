@@ -30,7 +30,7 @@ impl<'a> Run<'a> {
     ) -> bool {
         // A recording shows what its own checks were about: not a refusal, unless it had one.
         let is_written = self.job.lock.alerts().is_none();
-        let mut locators = Vec::new();
+        let (mut texts, mut locators) = (Vec::new(), Vec::new());
         for step in self.steps_after(path) {
             let (conditions, is_branch) = match &step.kind {
                 StepKind::Act { action: Action::Dialog { .. }, .. } if is_dialog && is_written => {
@@ -61,9 +61,7 @@ impl<'a> Run<'a> {
                     Condition::TextContains { text, .. }
                     | Condition::Visible(Locator { kind: Kind::Text, value: text, .. })
                     | Condition::Exists(Locator { kind: Kind::Text, value: text, .. }) => {
-                        if is_about(&text, refusal, values) {
-                            return true;
-                        }
+                        texts.push(text)
                     }
                     Condition::Visible(locator) | Condition::Exists(locator) => {
                         locators.push((locator, is_written || is_branch))
@@ -77,9 +75,7 @@ impl<'a> Run<'a> {
             let is_wait = matches!(step.kind, StepKind::Wait(_));
             for locator in step.target().iter().flat_map(|(target, _)| &target.locators) {
                 let Ok(locator) = self.job.variables.fill_locator(locator) else { continue };
-                if locator.kind == Kind::Text && is_about(&locator.value, refusal, values) {
-                    return true;
-                }
+                texts.extend((locator.kind == Kind::Text).then(|| locator.value.clone()));
                 let is_for_alerts = locator.value.contains("alert");
                 locators
                     .push((locator, is_written && (is_wait || is_only_status || is_for_alerts)));
@@ -90,7 +86,8 @@ impl<'a> Run<'a> {
         };
         locators.retain(|(locator, counts)| *counts || names_error(locator));
         let locators: Vec<_> = locators.into_iter().map(|(locator, _)| locator).collect();
-        !locators.is_empty() && self.is_any_at(&locators, refusal).await
+        texts.iter().any(|text| is_about(text, refusal, values))
+            || !locators.is_empty() && self.is_any_at(&locators, refusal).await
     }
 
     /// Whether a locator matches one of the refusal's elements, a part of one, or the box just around it.

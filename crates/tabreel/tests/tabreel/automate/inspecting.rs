@@ -152,6 +152,8 @@ fn a_tab_is_inspected_and_evaluated_through_the_extension() {
     agent.go(&site.url("/faulty"));
     assert_log_is_whole_and_safe(&mut agent, &user);
 
+    assert_eq!(agent.cannot_evaluate("for (;;);"), "timeout");
+
     // This happens while no operation is connected.
     let later = "setTimeout(() => { postMessage('now'); frames[0].postMessage('now', '*'); }, 700)";
     let before = site.count("/empty");
