@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 use super::connection::Session;
 use super::debugger::Debugger;
@@ -123,10 +123,18 @@ impl Inspector for Debugger {
     ) -> Result<Evaluation, Error> {
         let call =
             format!("({EVALUATE})({}, {}, {LONGEST_VALUE})", json!(expression), json!(origin));
-        let params = json!({ "expression": call, "awaitPromise": true, "returnByValue": true });
-        let Ok(answer) = timeout(limit, self.call::<Value>("Runtime.evaluate", params)).await
+        // The browser's own time-out ends a loop before the first `await`, and is reported as its failure.
+        let params = json!({
+            "expression": call,
+            "awaitPromise": true,
+            "returnByValue": true,
+            "timeout": limit.as_secs_f64() * 1e3,
+        });
+        let started = Instant::now();
+        let answer = timeout(limit, self.call::<Value>("Runtime.evaluate", params)).await.ok();
+        let Some(answer) = answer.filter(|answer| answer.is_ok() || started.elapsed() < limit)
         else {
-            // A loop would hold the page for ever. Where none is running, the next script is ended in its place.
+            // This ends a later loop, or else the next script. An extension may not ask for it.
             self.session().send("Runtime.terminateExecution", json!({}));
             let next = self.run("Runtime.evaluate", json!({ "expression": "0" }));
             let _ = timeout(RECALL_WITHIN, next).await;

@@ -107,6 +107,7 @@ fn a_tab_is_inspected_and_evaluated_in_our_own_browser() {
         ("1 +", "exception"),
         ("'x'.repeat(1e6)", "too_large"),
         ("for (;;);", "timeout"),
+        ("await fetch('/empty'); for (;;);", "timeout"),
         ("new Promise(() => {})", "timeout"),
     ] {
         assert_eq!(agent.cannot_evaluate(expression), kind, "{expression}");
