@@ -37,7 +37,7 @@ const manifest = {
 writeFileSync(`${extension}/manifest.json`, JSON.stringify(manifest, null, 2));
 writeFileSync(`${out}/build`, versionName);
 
-await build({ entryPoints: ["page/listeners.ts"], outdir: out, ...options });
+await build({ entryPoints: ["page/listeners.ts"], outdir: out, globalName: "listeners", ...options });
 
 cpSync("studio/index.html", `${out}/studio/index.html`);
 cpSync("extension/icon.svg", `${out}/studio/icon.svg`);

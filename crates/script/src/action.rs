@@ -1,7 +1,7 @@
 //! What can be done to a page. A script's step, an agent's step and a recorded one are all an [`Action`].
 //!
 //! A new action is a variant here, with its form. The script's checks and schema, the schema of `act` and
-//! the reference follow from that; `runner/src/execute.rs` says how it is done.
+//! the reference follow from that; `runner/src/execute` says how it is done.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

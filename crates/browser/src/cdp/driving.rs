@@ -152,10 +152,8 @@ impl Driver for Debugger {
     }
 
     async fn find_listeners(&self) -> Result<(), Error> {
-        let params = json!({ "expression": tabreel_web::LISTENERS, "includeCommandLineAPI": true });
         let sessions = self.monitor.sessions();
-        let each = |session| self.call_in::<Value>(session, "Runtime.evaluate", params.clone());
-        try_join_all(sessions.iter().map(each)).await.map(drop)
+        try_join_all(sessions.iter().map(|session| self.offer_listeners(session))).await.map(drop)
     }
 
     fn intercept_drags(&self, on: bool) {

@@ -9,6 +9,7 @@ mod driving;
 mod input;
 mod inspecting;
 mod launch;
+mod listeners;
 mod log;
 mod monitor;
 mod scratch;

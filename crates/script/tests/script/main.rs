@@ -5,6 +5,7 @@ mod drafts;
 mod editing;
 mod exporting;
 mod importing;
+mod locks;
 mod saving;
 mod templates;
 

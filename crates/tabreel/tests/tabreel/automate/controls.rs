@@ -14,12 +14,12 @@ fn use_each(library: &str) {
     let address = site.component(library);
     let (page, front) = (browser.open(&address), browser.open(&site.url("/article")));
     front.bring_to_front();
-    page.wait_for("window.uses");
+    page.wait_for("!!window.uses");
     let mut agent = Agent { mcp: Mcp::start(&user, &[]), tab: user.tab_showing(library) };
     for name in page.eval("uses").as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
         let show = || {
             page.call("Page.navigate", json!({ "url": format!("{address}?{name}") }));
-            page.wait_for(&format!("location.search == '?{name}' && window.state"));
+            page.wait_for(&format!("location.search == '?{name}' && !!window.state"));
         };
         try_one(&user, &mut agent, &page, &format!("{library}-{name}"), show);
     }

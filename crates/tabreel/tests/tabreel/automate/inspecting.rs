@@ -107,6 +107,7 @@ fn a_tab_is_inspected_and_evaluated_in_our_own_browser() {
         ("1 +", "exception"),
         ("'x'.repeat(1e6)", "too_large"),
         ("for (;;);", "timeout"),
+        ("await fetch('/empty'); for (;;);", "timeout"),
         ("new Promise(() => {})", "timeout"),
     ] {
         assert_eq!(agent.cannot_evaluate(expression), kind, "{expression}");
@@ -151,6 +152,8 @@ fn a_tab_is_inspected_and_evaluated_through_the_extension() {
     user.json(&["sites", "allow", &site.url("")]);
     agent.go(&site.url("/faulty"));
     assert_log_is_whole_and_safe(&mut agent, &user);
+
+    assert_eq!(agent.cannot_evaluate("for (;;);"), "timeout");
 
     // This happens while no operation is connected.
     let later = "setTimeout(() => { postMessage('now'); frames[0].postMessage('now', '*'); }, 700)";
