@@ -117,7 +117,7 @@ fn hidden_rows_are_left_out_and_edited_results_are_kept() {
     assert!(told.starts_with("1 of 1 rows passed, 2 hidden and left out."), "{told}");
     assert!(!orders.user.path("out.edited-1.csv").exists());
 
-    let edited = orders.results().replace(",3\n", ",3,rang them\n");
+    let edited = orders.results().replace(",3,", ",3,rang them,");
     orders.user.save("out.csv", &edited);
     filter("c");
     assert_eq!(orders.user.json(&Orders::COMMAND)["hidden"], 2);
