@@ -5,21 +5,12 @@ use tabreel_locate::{Dom, Purpose, is_grave};
 use tabreel_page::NodeId;
 use tabreel_script::{Action, Draft, Pointer, Recorded, RecordedStep};
 
-use super::{days, kind_of, upwards};
-use crate::caption::{asked_as, asked_by_group};
-use crate::pointer::Frame;
+use super::{Seen, days, kind_of, upwards};
+use crate::caption::{asked_as, asked_by_group, has_label};
 
 const LONGEST_OPTION: usize = 80;
 /// Names a choice where nothing says what it is of.
 const UNASKED: &str = "choice";
-
-/// A document, just before an input.
-#[derive(Clone, Copy)]
-pub struct Seen<'a> {
-    pub dom: &'a Dom<'a>,
-    pub world: &'a str,
-    pub frame: &'a Frame,
-}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Choosing {
@@ -54,12 +45,6 @@ pub enum Part {
     /// It closes a calendar on the day that was picked.
     Confirms,
     Apart,
-}
-
-impl Seen<'_> {
-    pub fn pointer(&self, node: NodeId, purpose: Purpose) -> Pointer {
-        self.frame.around(self.dom, node, purpose)
-    }
 }
 
 impl Choosing {
@@ -189,7 +174,7 @@ impl Choosing {
         // A list that shows its value as text has an unseen field beside it, which has the label.
         let mut near =
             upwards(dom, node).take(2).flat_map(|above| dom.page.subtree(above).take(40));
-        let field = near.find(|other| dom.role(*other) == "combobox" && !dom.is_control(node));
+        let field = near.find(|other| dom.role(*other) == "combobox" && dom.role(node).is_empty());
         Part::Opens(Opener {
             world: seen.world.to_owned(),
             handle,
@@ -226,9 +211,7 @@ fn choice(seen: Seen, node: NodeId, purpose: Purpose, asked: Option<String>) -> 
 
 fn list_name(dom: &Dom, option: NodeId) -> Option<String> {
     let list = dom.page.ancestors(option).find(|above| dom.role(*above) == "listbox")?;
-    let is_named =
-        ["aria-label", "aria-labelledby"].iter().any(|it| dom.page.attr(list, it).is_some());
-    is_named.then(|| asked_as(dom, list))?
+    has_label(dom, list).then(|| asked_as(dom, list))?
 }
 
 /// One of several short texts of one kind, with no role of its own: the option of a menu that is made of plain elements.
