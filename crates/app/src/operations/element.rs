@@ -5,7 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tabreel_browser::Tab;
-use tabreel_browser::act::{FrameSnapshot, Query, look};
+use tabreel_browser::act::{FrameSnapshot, Query, look, prepare_listing};
 use tabreel_browser::wait::Poll;
 use tabreel_locate::analysis::Assessment;
 use tabreel_locate::{Address, Dom, Kind, Purpose, Ranked, Stability, address_of};
@@ -92,12 +92,11 @@ impl TabSnapshot {
             // The debugger shows a bar in the user's browser, so it is only attached where acting would attach it.
             let may_act =
                 url::Url::parse(&info.url).is_ok_and(|url| tab.guard().may_act(&url).is_ok());
-            let driver = if may_act && finds_listeners { tab.driver().await.ok() } else { None };
             context.report(Progress::Settling);
             let (query, mut poll) = (selector.map(query), Poll::within(LOAD_WITHIN));
             loop {
-                if let Some(driver) = driver.as_ref() {
-                    let _ = driver.find_listeners().await;
+                if may_act && finds_listeners {
+                    let _ = prepare_listing(tab.as_ref()).await;
                 }
                 let frames = look(tab.as_ref(), query.as_slice(), true).await?;
                 if !seems_loading(&frames) || !poll.again().await {

@@ -14,7 +14,7 @@ mod spot;
 pub use controller::{Aimed, Controller, Effect};
 pub use gathered::RowPlace;
 pub use picture::screenshot;
-pub use snapshot::{FrameSnapshot, look, look_at_top};
+pub use snapshot::{FrameSnapshot, look, look_at_top, prepare_listing};
 
 pub use crate::messages::{
     Day, Direction, DragEnd, Held, Holder, Input, Obstacle, Query, Range, Spot, Upload, Way,

@@ -99,6 +99,18 @@ pub async fn look_at_top(tab: &dyn Tab) -> Result<FrameSnapshot, Error> {
     look(tab, &[], false).await?.pop().ok_or(Error::Navigated)
 }
 
+/// Has a hidden tab draw itself, and the next look know what listens for the pointer. It attaches the driver.
+pub async fn prepare_listing(tab: &dyn Tab) -> Result<(), Error> {
+    let (driver, script) = (tab.driver().await?, PageScript { tab, frame: tab.main_frame() });
+    if script.load_state().await?.hidden {
+        driver.wake().await?;
+        // What it draws first may only tell it its own size.
+        script.tell(Request::Frame).await?;
+        script.tell(Request::Frame).await?;
+    }
+    driver.find_listeners().await
+}
+
 async fn look_at(
     tab: &dyn Tab,
     frame: FrameId,

@@ -49,15 +49,12 @@ pub async fn act(
         Ok((controller, snapshots))
     };
     let (tabs, (controller, mut seen)) = tokio::try_join!(tab.opened(), first_look)?;
+    // A script starts where its first step was done, and not where one failed.
+    let here = seen.iter().flatten().next().filter(|_| memory.draft.start_url.is_empty());
+    let mut start_url = here.map(|top| tab.redactor().destination(&top.url));
     let before = match &seen {
         None => before.unwrap_or_default(),
         Some(snapshots) => {
-            if memory.draft.start_url.is_empty() {
-                memory.draft.start_url = snapshots
-                    .first()
-                    .map(|top| tab.redactor().destination(&top.url))
-                    .unwrap_or_default();
-            }
             memory.noting.see(&mut memory.draft, snapshots);
             PageDigest::of(snapshots)
         }
@@ -76,6 +73,7 @@ pub async fn act(
                 };
                 Error::new(error.kind(), message, error.hint())
             })?;
+        start_url.take().into_iter().for_each(|url| memory.draft.start_url = url);
         memory.noting.note(&mut memory.draft, what, element.as_ref(), done == 0);
     }
 

@@ -240,7 +240,7 @@ impl List<'_> {
                 || picked.effect.has_sent && new_message(&open, &dom).is_none();
             let is_taken =
                 shown.iter().any(is_named) || has_acted && !is_lost && !new.iter().any(is_other);
-            if is_taken && !(picked.effect.is_nothing && !before.iter().any(is_named)) {
+            if is_taken && (!picked.effect.is_nothing || before.iter().any(is_named)) {
                 return Ok(());
             } else if !poll.again().await {
                 let why = format!(

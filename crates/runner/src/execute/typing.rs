@@ -43,11 +43,8 @@ pub async fn type_keys(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> R
             }
         }
         // A terminal sends its keys on, and need not show them.
-        Some(held)
-            if !has_typed(&before, held, text)
-                && !(held.partial && effect.has_sent)
-                && !text.is_empty() =>
-        {
+        Some(held) if held.partial && effect.has_sent => Ok(done),
+        Some(held) if !has_typed(&before, held, text) && !text.is_empty() => {
             Err(control.holds_instead(held, secret, hint))
         }
         _ => Ok(done),

@@ -21,6 +21,9 @@ pub struct State {
     pub given: Vec<String>,
     /// What the next aims meet, last first.
     pub obstacles: Vec<Value>,
+    /// What the next fields make of their text, last first.
+    pub mangled: Vec<String>,
+    held: Value,
     aimed: String,
     secrets: Vec<String>,
 }
@@ -63,8 +66,18 @@ impl Fake {
             Request::Commit { input, .. } => {
                 let given = format!("{} {}", state.aimed, json!(input));
                 state.given.push(given);
+                let input = json!(input);
+                let files =
+                    input["files"].as_array().into_iter().flatten().map(|file| &file["name"]);
+                let items: Vec<_> =
+                    files.chain(input["options"].as_array().into_iter().flatten()).collect();
+                let text = input["text"].as_str().unwrap_or_default();
+                let text = state.mangled.pop().unwrap_or(text.to_owned());
+                state.held = json!({ "kind": "line", "text": text, "items": items });
                 Value::Null
             }
+            Request::Held { .. } => state.held.clone(),
+            Request::Stirred => true.into(),
             Request::Key { key: Some(key) } => json!(state.given.push(key.key.clone())),
             Request::Scroll { direction, .. } => json!(state.given.push(format!("{direction:?}"))),
             _ => Value::Null,

@@ -111,6 +111,27 @@ async fn a_box_that_the_page_puts_back_fails_its_step() {
 }
 
 #[tokio::test]
+async fn a_wrong_text_is_tried_in_the_other_ways_and_then_fails_without_giving_a_secret_away() {
+    let data = json!({ "inputs": { "key": { "type": "secret" } }, "steps": [{ "fill": "Name", "value": "{{key}}" }] });
+    for (wrong, ways) in [(1, &["usual", "keys"][..]), (3, &["usual", "keys", "paste"])] {
+        let tab = Fake::showing(FORM);
+        tab.state().mangled = vec!["otter-7".into(); wrong];
+        let secrets =
+            Secrets([("key".into(), Secret { value: "otter-77".into(), origins: None })].into());
+        let failure =
+            json!(replay(&tab, data.clone(), Variables::default(), secrets).await.failure);
+        let given = tab.state().given.clone();
+        assert!(
+            given.len() == ways.len()
+                && given.iter().zip(ways).all(|(input, way)| input.contains(way)),
+            "{given:?}"
+        );
+        assert_eq!(failure["error_type"] == "no_effect", wrong == 3);
+        assert!(!failure.to_string().contains("otter"), "{failure}");
+    }
+}
+
+#[tokio::test]
 async fn a_secret_is_typed_only_at_its_origin_and_is_not_read_back() {
     let data = json!({ "inputs": { "key": { "type": "secret" } }, "steps": [
         { "fill": "Name", "value": "{{key}}" },
