@@ -136,7 +136,7 @@ export class ListFinder {
       const editor = editorAround(start);
       if (editor && !isNew(editor.lines)) continue;
       if (editor) return editor.lines;
-      const rebuilt = removed && elementsOf(removed).length > 2 ? this.rowsBelow(start, removed) : null;
+      const rebuilt = removed && partsOf(removed) > 2 ? this.rowsBelow(start, removed) : null;
       if (rebuilt && isNew(this.whole(rebuilt))) return this.whole(rebuilt);
       const grid = gridOf(start);
       const at = within.findIndex((holder) => holder === grid || holdsRows(holder));
@@ -202,4 +202,10 @@ export class ListFinder {
     const length = spans.reduce((most, [, end]) => Math.max(most, end - first), 0);
     return last > first && length >= this.track.position().view * 0.5;
   }
+}
+
+/** How many children it has, below any wrappers. */
+function partsOf(element: Element): number {
+  const [only, ...others] = elementsOf(element);
+  return only && others.length === 0 ? partsOf(only) : others.length + Number(only !== undefined);
 }

@@ -85,7 +85,11 @@ impl Cell {
 /// A live page's source gives a screen reader's word for an icon as a `span` with no layout.
 fn is_drawn(page: &Page, icon: NodeId) -> bool {
     let mut boxes = page.subtree(icon).filter_map(|part| page.layout(part));
+    // Nothing has a size in a row that is folded away.
+    let row = page.ancestors(icon).find(|&above| page.tag(above) == "tr");
+    let is_folded = row.is_some_and(|row| page.layout(row).is_none());
     !page.is_rendered()
-        || (matches!(page.tag(icon), "span" | "svg") && page.layout(icon).is_none())
+        || (page.tag(icon) == "span" && page.layout(icon).is_none())
+        || is_folded
         || boxes.any(|it| it.rect.width.min(it.rect.height) >= MIN_ICON_PIXELS)
 }
