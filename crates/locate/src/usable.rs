@@ -14,7 +14,7 @@ const MOST_LINES: usize = 3;
 const LEAST_CANVAS: (f32, f32) = (150.0, 80.0);
 const WIDEST_ICON: f32 = 64.0;
 /// The words of a class that say whose icon it is or how it is drawn, and not what it shows.
-const NOT_PICTURES: &str = "icon icons ico fa fas far fab solid regular light bi mdi glyphicon material symbols svg btn \
+const NOT_PICTURES: &str = "icon icons ico fa fas far fab solid regular light bi mdi glyph glyphicon material symbols svg btn \
     button ui el ant anticon lucide octicon feather codicon ti pi ri bx ph js xs sm md lg xl fw outline outlined fill \
     filled line small large root action";
 const CARETS: [&str; 7] = ["caret", "switcher", "toggle", "expand", "twist", "chevron", "ocl"];
@@ -22,7 +22,13 @@ const CARETS: [&str; 7] = ["caret", "switcher", "toggle", "expand", "twist", "ch
 impl Dom<'_> {
     /// The controls, and all else that a person could use now, in document order.
     pub fn usable(&self) -> Vec<NodeId> {
-        let mut nodes: Vec<_> = self.controls().collect();
+        // Components keep such fields for their own purposes.
+        let is_inner = |node: NodeId| {
+            self.is_field(node)
+                && self.attr(node, "aria-hidden") == "true"
+                && self.attr(node, "tabindex") == "-1"
+        };
+        let mut nodes: Vec<_> = self.controls().filter(|node| !is_inner(*node)).collect();
         let bare: Vec<_> = self.elements().filter(|node| self.bare_role(*node).is_some()).collect();
         // Something that listens around others only does so on their behalf.
         let is_wrapper = |at: usize, node: NodeId| {

@@ -144,6 +144,8 @@ async function commit(own: Aimed, input: Input, trusted: boolean): Promise<Obsta
       trap.arm("pointer", true);
       return SEND;
     case "drag": {
+      // A press on selected text would drag that text.
+      getSelection()?.removeAllRanges();
       if (trusted) trap.arm("press");
       if (trusted) return SEND;
       const { end } = input;

@@ -142,7 +142,7 @@ fn a_control_that_does_not_take_its_value_says_what_it_holds() {
     let weigh = agent.find("Weigh");
     let weighed =
         agent.act(json!([{ "do": "click", "ref": weigh }, { "do": "wait", "value": "42000" }]));
-    assert_eq!(weighed["messages"], json!(["Polish Sweep Weigh 42000 Plane Catalogue"]));
+    assert_eq!(weighed["messages"], json!(["42000"]));
 
     agent.does("click", "Order", ());
     assert_eq!(agent.fails(json!([{ "do": "reload" }]))["kind"], "not_allowed");
