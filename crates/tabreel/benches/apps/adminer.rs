@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::PASSWORD;
 use crate::expected::{Expected, Held};
 use crate::reader::Reader;
-use crate::server::{Database, free_port, listening, output_of, php};
+use crate::server::{Application, Database, free_port, listening, output_of, php};
 
 /// SQLite has no passwords, so Adminer has to be given one. `head` turns its update check off.
 const INDEX: &str = "<?php
@@ -20,13 +20,39 @@ function adminer_object() {
 include glob('adminer-*.php')[0];";
 
 const SEED: &str = "
-    CREATE TABLE boats (id integer PRIMARY KEY, name varchar(40), owner varchar(40), length real, insured boolean, log text);
+    CREATE TABLE boats (id integer PRIMARY KEY, name varchar(40) UNIQUE, owner varchar(40), length real, insured boolean, log text);
     WITH RECURSIVE numbers(n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 120)
     INSERT INTO boats SELECT n, 'Petrel ' || n, 'Skipper ' || (n * 7 % 31), 6.25 + n, n % 2, 'Moored.' FROM numbers;
     UPDATE boats SET log = (SELECT group_concat('Day ' || id || ': wind ' || (id % 9) || ', all well.', char(10))
         FROM boats WHERE id <= 40) WHERE id = 7;";
 
 pub fn run(reader: &mut Reader, apps: &Path) {
+    let application = start(apps);
+    let Application { site, database, .. } = &application;
+    let file = application.folder.path().join("harbour.db");
+    let file = file.to_str().unwrap();
+    reader.log_in(
+        site,
+        &[("auth[driver]", "sqlite"), ("auth[db]", file), ("auth[password]", PASSWORD)],
+    );
+    let page = |query: &str| format!("{site}/?sqlite=&username=&db={file}&{query}");
+    let boats =
+        database.rows("SELECT '' || id, name, owner, '' || length, '' || insured FROM boats");
+    reader.list("rows", &page("select=boats"), &Expected::Rows(boats), 50);
+    let columns = database.rows("SELECT name, lower(type) FROM pragma_table_info('boats')");
+    reader.page("structure", &page("table=boats"), &[Expected::Rows(columns)]);
+    let [name, owner, length, log] =
+        database.row("SELECT name, owner, '' || length, log FROM boats WHERE id = 7");
+    let fields = vec![
+        ("name", Held::Text(name)),
+        ("owner", Held::Text(owner)),
+        ("length", Held::Text(length)),
+    ];
+    let form = page("edit=boats&where%5Bid%5D=7");
+    reader.page("record form", &form, &[Expected::Fields(fields), Expected::Lines(log)]);
+}
+
+pub fn start(apps: &Path) -> Application {
     let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
     let (home, file) = (folder.path(), folder.path().join("harbour.db"));
     let compiler = apps.join("adminer-4.8/usr/share/adminer/compile.php");
@@ -42,26 +68,6 @@ pub fn run(reader: &mut Reader, apps: &Path) {
         "-S",
         &format!("127.0.0.1:{port}"),
     ]);
-    let _server = listening(server, port);
-
-    let (site, file) = (format!("http://127.0.0.1:{port}/"), file.to_str().unwrap());
-    reader.log_in(
-        &site,
-        &[("auth[driver]", "sqlite"), ("auth[db]", file), ("auth[password]", PASSWORD)],
-    );
-    let page = |query: &str| format!("{site}?sqlite=&username=&db={file}&{query}");
-    let boats =
-        database.rows("SELECT '' || id, name, owner, '' || length, '' || insured FROM boats");
-    reader.list("rows", &page("select=boats"), &Expected::Rows(boats), 50);
-    let columns = database.rows("SELECT name, lower(type) FROM pragma_table_info('boats')");
-    reader.page("structure", &page("table=boats"), &[Expected::Rows(columns)]);
-    let [name, owner, length, log] =
-        database.row("SELECT name, owner, '' || length, log FROM boats WHERE id = 7");
-    let fields = vec![
-        ("name", Held::Text(name)),
-        ("owner", Held::Text(owner)),
-        ("length", Held::Text(length)),
-    ];
-    let form = page("edit=boats&where%5Bid%5D=7");
-    reader.page("record form", &form, &[Expected::Fields(fields), Expected::Lines(log)]);
+    let server = listening(server, port);
+    Application { _server: server, site: format!("http://127.0.0.1:{port}"), database, folder }
 }

@@ -6,14 +6,14 @@ use tabreel_testbed::{Running, User};
 
 use crate::PASSWORD;
 use crate::replay::{css, record, replay};
-use crate::server::{free_port, listening, python};
+use crate::server::{Application, Database, free_port, listening, python};
 
 const SAVE: &str =
     r#"<input type="submit" value="{% translate 'Save' %}" class="default" name="_save">"#;
 
 pub fn run(user: &User, apps: &Path) -> bool {
     let port = free_port();
-    let old = serve(user, apps, ("2.2", "2.2"), None, port);
+    let old = serve(apps, "2.2", &user.path("2.2"), None, port);
     record(user, "admin", &format!("http://127.0.0.1:{port}/admin/"), |page| {
         let go = |element: &str, arrives: &str| {
             page.click(element);
@@ -47,7 +47,7 @@ pub fn run(user: &User, apps: &Path) -> bool {
     let reworded = r#"<button class="primary" name="_save" value="Save">Save group</button>"#;
     let designs = [("5.2", SAVE, false), ("5.2, with Save reworded", reworded, true)];
     let passes = designs.map(|(name, button, is_healed)| {
-        let _new = serve(user, apps, ("5.2", name), Some(button), port);
+        let _new = serve(apps, "5.2", &user.path(name), Some(button), port);
         let healed = replay(user, ["Django admin 2.2", name], &run, is_right);
         healed.is_some_and(|healed| (healed > 0) == is_healed)
     });
@@ -57,7 +57,7 @@ pub fn run(user: &User, apps: &Path) -> bool {
     let designs =
         [("5.2, with nothing of Save kept", renamed.as_str()), ("5.2, with Save gone", "")];
     let stops = designs.map(|(name, button)| {
-        let _new = serve(user, apps, ("5.2", name), Some(button), port);
+        let _new = serve(apps, "5.2", &user.path(name), Some(button), port);
         let failure =
             user.run(&[&["run", "--json", "--frozen"][..], &run].concat()).json()["failure"].take();
         let saved = std::fs::read(user.path(name).join("db.sqlite3")).unwrap();
@@ -70,21 +70,21 @@ pub fn run(user: &User, apps: &Path) -> bool {
     [passes, stops] == [[true; 2]; 2]
 }
 
+pub fn start(apps: &Path) -> Application {
+    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
+    let server = serve(apps, "5.2", folder.path(), None, port);
+    let database = Database::open(&folder.path().join("db.sqlite3"));
+    Application { _server: server, site: format!("http://127.0.0.1:{port}"), database, folder }
+}
+
 /// `button` takes the place of Save.
-fn serve(
-    user: &User,
-    apps: &Path,
-    (version, name): (&str, &str),
-    button: Option<&str>,
-    port: u16,
-) -> Running {
-    let folder = user.path(name);
-    std::fs::create_dir(&folder).unwrap();
+fn serve(apps: &Path, version: &str, folder: &Path, button: Option<&str>, port: u16) -> Running {
+    std::fs::create_dir_all(folder).unwrap();
     let command = |arguments: &[&str]| {
         let mut command = python();
         command
             .args(arguments)
-            .current_dir(&folder)
+            .current_dir(folder)
             .env("PYTHONPATH", apps.join(format!("django-{version}")));
         command
     };

@@ -13,48 +13,15 @@ use crate::PASSWORD;
 use crate::expected::{Expected, Held};
 use crate::reader::Reader;
 use crate::sample::source_code;
-use crate::server::{Database, free_port, listening, output_of};
+use crate::server::{Application, Database, free_port, listening, output_of};
 
 const NOBODY: u32 = 65534;
 const PEOPLE: [&str; 3] = ["marit", "osei", "ilse"];
 
 pub fn run(reader: &mut Reader, apps: &Path) {
-    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
-    let (home, site) = (folder.path(), format!("http://127.0.0.1:{port}"));
-    std::fs::write(home.join("app.ini"), settings(home, port)).unwrap();
-    // Gitea refuses to run as root.
-    let is_root = home.metadata().unwrap().uid() == 0;
-    for path in [home, &home.join("app.ini")].into_iter().filter(|_| is_root) {
-        chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
-    }
-    let command = |program: &str, arguments: &str| {
-        let programs = apps.join("gitea-1.25/bin");
-        let mut command = Command::new(programs.join(program));
-        command.args(arguments.split(' ')).current_dir(home).env_clear().env("HOME", home);
-        command.env("PATH", format!("{}:/usr/bin:/bin", programs.display()));
-        if is_root {
-            command.uid(NOBODY).gid(NOBODY).env("USER", "nobody");
-        }
-        command
-    };
-    let gitea = |arguments: &str| {
-        let mut gitea = command("gitea", arguments);
-        gitea.arg("--work-path").arg(home).arg("--config").arg(home.join("app.ini"));
-        gitea
-    };
-    let _server = listening(gitea("web"), port);
-    output_of(&mut gitea(&format!(
-        "admin user create --admin --username marit --email marit@example.test --password {PASSWORD} --must-change-password=false"
-    )));
-    let database = Database::open(&home.join("gitea.db"));
-    seed(port, &database);
-    let git = |arguments: &str| {
-        output_of(&mut command(
-            "git",
-            &format!("--git-dir repositories/marit/tides.git {arguments}"),
-        ))
-    };
-
+    let application = start(apps);
+    let Application { site, database, .. } = &application;
+    let git = |arguments: &str| git(apps, &application, arguments);
     reader.log_in(&format!("{site}/user/login"), &[("user_name", "marit"), ("password", PASSWORD)]);
     let repository = format!("{site}/marit/tides");
     let issues = database.rows(
@@ -98,6 +65,49 @@ pub fn run(reader: &mut Reader, apps: &Path) {
     reader.page("profile form", &format!("{site}/user/settings"), &[Expected::Fields(fields)]);
 }
 
+pub fn start(apps: &Path) -> Application {
+    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
+    let (home, site) = (folder.path(), format!("http://127.0.0.1:{port}"));
+    std::fs::write(home.join("app.ini"), settings(home, port)).unwrap();
+    for path in [home, &home.join("app.ini")].into_iter().filter(|_| is_root()) {
+        chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+    }
+    let gitea = |arguments: &str| {
+        let mut gitea = command(apps, home, "gitea", arguments);
+        gitea.arg("--work-path").arg(home).arg("--config").arg(home.join("app.ini"));
+        gitea
+    };
+    let server = listening(gitea("web"), port);
+    output_of(&mut gitea(&format!(
+        "admin user create --admin --username marit --email marit@example.test --password {PASSWORD} --must-change-password=false"
+    )));
+    let database = Database::open(&home.join("gitea.db"));
+    seed(port, &database);
+    Application { _server: server, site, database, folder }
+}
+
+/// What Git says about the repository.
+pub fn git(apps: &Path, application: &Application, arguments: &str) -> String {
+    let arguments = format!("--git-dir repositories/marit/tides.git {arguments}");
+    output_of(&mut command(apps, application.folder.path(), "git", &arguments))
+}
+
+fn command(apps: &Path, home: &Path, program: &str, arguments: &str) -> Command {
+    let programs = apps.join("gitea-1.25/bin");
+    let mut command = Command::new(programs.join(program));
+    command.args(arguments.split(' ')).current_dir(home).env_clear().env("HOME", home);
+    command.env("PATH", format!("{}:/usr/bin:/bin", programs.display()));
+    if is_root() {
+        command.uid(NOBODY).gid(NOBODY).env("USER", "nobody");
+    }
+    command
+}
+
+/// Gitea refuses to run as root.
+fn is_root() -> bool {
+    tempfile::tempfile().unwrap().metadata().unwrap().uid() == 0
+}
+
 fn settings(home: &Path, port: u16) -> String {
     let home = home.display();
     format!(
@@ -132,6 +142,15 @@ fn seed(port: u16, database: &Database) {
     });
     call("marit", "PATCH", "/user/settings", profile);
     call("marit", "POST", "/user/repos", json!({ "name": "tides", "default_branch": "main" }));
+
+    for name in ["bug", "survey", "urgent"] {
+        call(
+            "marit",
+            "POST",
+            "/repos/marit/tides/labels",
+            json!({ "name": name, "color": "#207de5" }),
+        );
+    }
 
     let code = source_code();
     let changed = code

@@ -1,7 +1,8 @@
 //! Trials on applications that we did not write. `scripts/try-apps` installs them, and runs this.
 //!
 //! Some are *read*: each is given data, and what Tabreel reads of its pages is compared with its own database or
-//! repository. On the others a recording is *replayed*.
+//! repository. On some an agent does *tasks*, which are saved and replayed. On the others a person's recording is
+//! *replayed* on other versions.
 #![expect(
     clippy::print_stdout,
     clippy::unwrap_used,
@@ -9,6 +10,7 @@
 )]
 
 mod adminer;
+mod agent;
 mod controls;
 mod django;
 mod expected;
@@ -20,6 +22,7 @@ mod reader;
 mod replay;
 mod sample;
 mod server;
+mod task;
 mod todomvc;
 mod wagtail;
 
@@ -29,10 +32,12 @@ use std::process::ExitCode;
 use tabreel_testbed::User;
 
 use reader::Reader;
+use server::Application;
 
 const PASSWORD: &str = "heron-4417-reed";
 
 type Reading = fn(&mut Reader, &Path);
+type Starting = fn(&Path) -> Application;
 type Replaying = fn(&User, &Path) -> bool;
 
 const READ: [(&str, Reading); 5] = [
@@ -41,6 +46,13 @@ const READ: [(&str, Reading); 5] = [
     ("adminer", adminer::run),
     ("wagtail", wagtail::run),
     ("jupyterlab", jupyterlab::run),
+];
+const WITH_TASKS: [(&str, Starting); 5] = [
+    ("gitea", gitea::start),
+    ("mediawiki", mediawiki::start),
+    ("adminer", adminer::start),
+    ("wagtail", wagtail::start),
+    ("django", django::start),
 ];
 const REPLAYED: [(&str, Replaying); 2] = [("django", django::run), ("todomvc", todomvc::run)];
 
@@ -60,6 +72,17 @@ fn main() -> ExitCode {
             run(&mut reader, &apps);
         }
         is_right &= reader.finish();
+    }
+    let are_tasks_chosen = |(name, _): &(&str, Starting)| is_chosen(&format!("{name}-tasks"));
+    if WITH_TASKS.iter().any(are_tasks_chosen) {
+        println!("{}", task::HEADER);
+        let mut faults = Vec::new();
+        for (name, start) in WITH_TASKS.into_iter().filter(are_tasks_chosen) {
+            faults.extend(task::try_all(name, &start(&apps), &apps, user));
+        }
+        println!();
+        faults.iter().for_each(|fault| println!("- {fault}"));
+        is_right &= faults.is_empty();
     }
     if REPLAYED.iter().any(|(name, _)| is_chosen(name)) {
         let user = user().with("TABREEL_SECRET_PASSWORD", PASSWORD);

@@ -5,45 +5,14 @@ use std::path::Path;
 use crate::PASSWORD;
 use crate::expected::Expected;
 use crate::reader::Reader;
-use crate::server::{Database, free_port, listening, output_of, php};
+use crate::server::{Application, Database, free_port, listening, output_of, php};
 
 const REVISIONS: usize = 60;
 const COASTS: [&str; 4] = ["North Cape", "East Sound", "South Bank", "West Reach"];
 
 pub fn run(reader: &mut Reader, apps: &Path) {
-    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
-    let (home, site) = (folder.path(), format!("http://127.0.0.1:{port}"));
-    let (code, settings) =
-        (apps.join("mediawiki-1.39/usr/share/mediawiki"), home.join("LocalSettings.php"));
-    let command = || {
-        let mut command = php(apps);
-        command.current_dir(&code).env("MW_CONFIG_FILE", &settings);
-        command
-    };
-    let install = format!(
-        "maintenance/install.php --dbtype sqlite --dbname wiki --server {site} --scriptpath= --skins Vector --pass {PASSWORD}"
-    );
-    let places = ["--dbpath", home.to_str().unwrap(), "--confpath", home.to_str().unwrap()];
-    output_of(command().args(install.split(' ')).args(places).args(["Harbours", "Marit"]));
-    let more = format!(
-        "\n$wgPingback = false;\n$wgJobRunRate = 0;\n$wgCacheDirectory = '{}';\n",
-        home.display()
-    );
-    std::fs::write(&settings, std::fs::read_to_string(&settings).unwrap() + &more).unwrap();
-    std::fs::write(home.join("dump.xml"), dump()).unwrap();
-    output_of(
-        command().args(["maintenance/importDump.php", "--no-updates"]).arg(home.join("dump.xml")),
-    );
-    let mut server = command();
-    server.args([
-        "-d",
-        &format!("session.save_path={}", home.display()),
-        "-S",
-        &format!("127.0.0.1:{port}"),
-    ]);
-    let _server = listening(server, port);
-
-    let database = Database::open(&home.join("wiki.sqlite"));
+    let application = start(apps);
+    let Application { site, database, .. } = &application;
     let revisions = database.rows(
         "SELECT CAST(comment_text AS TEXT), CAST(actor_name AS TEXT), CAST(old_text AS TEXT) FROM revision
         JOIN page ON page_id = rev_page AND CAST(page_title AS TEXT) = 'Lighthouses'
@@ -74,6 +43,42 @@ pub fn run(reader: &mut Reader, apps: &Path) {
     };
     let changes = [only_in('-', before, now), only_in('+', now, before)].concat();
     reader.page("diff", &page("&diff=cur&oldid=prev&diffonly=1"), &[Expected::Diff(changes)]);
+}
+
+pub fn start(apps: &Path) -> Application {
+    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
+    let (home, site) = (folder.path(), format!("http://127.0.0.1:{port}"));
+    let (code, settings) =
+        (apps.join("mediawiki-1.39/usr/share/mediawiki"), home.join("LocalSettings.php"));
+    let command = || {
+        let mut command = php(apps);
+        command.current_dir(&code).env("MW_CONFIG_FILE", &settings);
+        command
+    };
+    let install = format!(
+        "maintenance/install.php --dbtype sqlite --dbname wiki --server {site} --scriptpath= --skins Vector --pass {PASSWORD}"
+    );
+    let places = ["--dbpath", home.to_str().unwrap(), "--confpath", home.to_str().unwrap()];
+    output_of(command().args(install.split(' ')).args(places).args(["Harbours", "Marit"]));
+    let more = format!(
+        "\n$wgPingback = false;\n$wgJobRunRate = 0;\n$wgResourceLoaderValidateJS = false;\n$wgSpamRegex = ['/casino/'];\n$wgCacheDirectory = '{}';\n",
+        home.display()
+    );
+    std::fs::write(&settings, std::fs::read_to_string(&settings).unwrap() + &more).unwrap();
+    std::fs::write(home.join("dump.xml"), dump()).unwrap();
+    output_of(
+        command().args(["maintenance/importDump.php", "--no-updates"]).arg(home.join("dump.xml")),
+    );
+    let mut server = command();
+    server.args([
+        "-d",
+        &format!("session.save_path={}", home.display()),
+        "-S",
+        &format!("127.0.0.1:{port}"),
+    ]);
+    let server = listening(server, port);
+    let database = Database::open(&home.join("wiki.sqlite"));
+    Application { _server: server, site, database, folder }
 }
 
 /// The rows of the tables that `article` writes, each with the cell that spans it.

@@ -6,6 +6,16 @@ use std::process::{Command, Stdio};
 
 use rusqlite::Connection;
 use tabreel_testbed::{Running, until};
+use tempfile::TempDir;
+
+/// An application that runs, with its data, until this is dropped.
+pub struct Application {
+    pub _server: Running,
+    /// Its origin.
+    pub site: String,
+    pub database: Database,
+    pub folder: TempDir,
+}
 
 pub fn python() -> Command {
     let mut command = Command::new(std::env::var("PYTHON").unwrap_or("python3".into()));
@@ -64,13 +74,19 @@ impl Database {
         self.0.execute_batch(sql).unwrap();
     }
 
-    /// Every column has to be text, and there has to be a row.
+    /// Every column has to be text.
     #[track_caller]
-    pub fn rows(&self, sql: &str) -> Vec<Vec<String>> {
+    pub fn query(&self, sql: &str) -> Vec<Vec<String>> {
         let mut query = self.0.prepare(sql).unwrap();
         let columns = query.column_count();
         let rows = query.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
-        let rows: Vec<_> = rows.unwrap().map(Result::unwrap).collect();
+        rows.unwrap().map(Result::unwrap).collect()
+    }
+
+    /// There has to be a row.
+    #[track_caller]
+    pub fn rows(&self, sql: &str) -> Vec<Vec<String>> {
+        let rows = self.query(sql);
         assert!(!rows.is_empty(), "{sql}");
         rows
     }

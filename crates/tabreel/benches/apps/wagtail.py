@@ -1,4 +1,7 @@
-"""A Wagtail site with a register of boats, made in the current folder. Its arguments are a port and a password."""
+"""A Wagtail site with a register of boats and pages for notices, made in the current folder.
+
+Its arguments are a port and a password.
+"""
 
 import sys
 
@@ -7,9 +10,9 @@ from django.conf import settings
 from django.core.management import call_command
 
 port, password = sys.argv[1:]
-APPS = [f"wagtail.{app}" for app in "users snippets documents images search admin".split()]
+APPS = [f"wagtail.{app}" for app in ("users", "snippets", "documents", "images", "search", "admin")]
 APPS += ["wagtail", "taggit"]
-APPS += [f"django.contrib.{app}" for app in "auth contenttypes sessions messages staticfiles".split()]
+APPS += [f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions", "messages", "staticfiles")]
 
 
 class NoMigrations(dict):
@@ -49,6 +52,7 @@ settings.configure(
             },
         }
     ],
+    LANGUAGE_CODE="en",
     WAGTAIL_SITE_NAME="Harbour",
     WAGTAILADMIN_BASE_URL=f"http://127.0.0.1:{port}",
     WAGTAIL_ENABLE_UPDATE_CHECK=False,
@@ -62,7 +66,7 @@ from django.db import models
 from django.urls import include, path
 from wagtail.admin.ui.tables import BooleanColumn
 from wagtail.fields import RichTextField
-from wagtail.models import Collection, Locale, Page
+from wagtail.models import Collection, Locale, Page, Site
 from wagtail.snippets.models import register_snippet
 from wagtail.snippets.views.snippets import SnippetViewSet
 
@@ -89,16 +93,29 @@ class Boat(models.Model):
 class Boats(SnippetViewSet):
     model = Boat
     base_url_path = "boats"
-    ordering = ["id"]
-    list_display = ["name", "port", BooleanColumn("insured")]
+    ordering = ("id",)
+    list_display = ("name", "port", BooleanColumn("insured"))
     inspect_view_enabled = True
 
 
-urlpatterns = [path("admin/", include("wagtail.admin.urls"))]
+class Notice(Page):
+    valid_until = models.DateField()
+    body = RichTextField()
+
+    content_panels = (*Page.content_panels, "valid_until", "body")
+    preview_modes = ()
+
+    class Meta:
+        app_label = "wagtailsnippets"
+        db_table = "notices"
+
+
+urlpatterns = [path("admin/", include("wagtail.admin.urls")), path("", include("wagtail.urls"))]
 
 call_command("migrate", run_syncdb=True, skip_checks=True)
 Locale.objects.create(language_code="en")
-Page.add_root(title="Root", slug="root")
+home = Page.add_root(title="Root", slug="root").add_child(title="Harbour", slug="harbour")
+Site.objects.create(hostname="127.0.0.1", port=port, root_page=home, is_default_site=True)
 Collection.add_root(name="Root")
 User.objects.create_superuser("marit", "", password)
 Boat.objects.bulk_create(

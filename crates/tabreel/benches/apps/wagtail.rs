@@ -5,17 +5,12 @@ use std::path::Path;
 use crate::PASSWORD;
 use crate::expected::{Expected, Held};
 use crate::reader::Reader;
-use crate::server::{Database, free_port, listening, python};
+use crate::server::{Application, Database, free_port, listening, python};
 
 pub fn run(reader: &mut Reader, apps: &Path) {
-    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
-    let mut server = python();
-    server.args(["-c", include_str!("wagtail.py"), &port.to_string(), PASSWORD]);
-    server.current_dir(folder.path()).env("PYTHONPATH", apps.join("wagtail-8.1"));
-    let _server = listening(server, port);
-    let database = Database::open(&folder.path().join("site.db"));
-
-    let admin = format!("http://127.0.0.1:{port}/admin");
+    let application = start(apps);
+    let Application { site, database, .. } = &application;
+    let admin = format!("{site}/admin");
     reader.log_in(&format!("{admin}/login/"), &[("username", "marit"), ("password", PASSWORD)]);
     let boats =
         database.rows("SELECT name, port, iif(insured, 'True', 'False') FROM boats ORDER BY id");
@@ -38,4 +33,14 @@ pub fn run(reader: &mut Reader, apps: &Path) {
     let paragraphs = history.replace("<p>", "").replace("</p>", "\n");
     let expected = [Expected::Fields(fields), Expected::Lines(log), Expected::Lines(paragraphs)];
     reader.page("record form", &format!("{admin}/boats/edit/7/"), &expected);
+}
+
+pub fn start(apps: &Path) -> Application {
+    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
+    let mut server = python();
+    server.args(["-c", include_str!("wagtail.py"), &port.to_string(), PASSWORD]);
+    server.current_dir(folder.path()).env("PYTHONPATH", apps.join("wagtail-8.1"));
+    let server = listening(server, port);
+    let database = Database::open(&folder.path().join("site.db"));
+    Application { _server: server, site: format!("http://127.0.0.1:{port}"), database, folder }
 }
