@@ -48,7 +48,8 @@ pub async fn select(
             .await
             .map(|()| done);
     }
-    let list = List { control: &control, finder, patience, is_typed: takes_typing(&dom, node) };
+    let list =
+        List { control: &control, finder, patience, is_list, is_typed: takes_typing(&dom, node) };
     if is_list {
         list.clear_except(&options).await?;
     }
@@ -108,6 +109,7 @@ struct List<'a> {
     control: &'a Control<'a>,
     finder: &'a dyn Finder,
     patience: Duration,
+    is_list: bool,
     is_typed: bool,
 }
 
@@ -155,8 +157,29 @@ impl List<'_> {
             Err(error) if error.kind() == ErrorKind::NoEffect && was_chosen => {
                 Box::pin(self.choose(wanted)).await
             }
+            Ok(()) if self.waits_to_be_closed(&choice, &picked).await? => {
+                self.close().await?;
+                self.await_shown(&choice, &picked, &before).await
+            }
             checked => checked,
         }
+    }
+
+    /// Some lists tick an option at once, but take it only when they close. One that has a button for that, or that
+    /// has gone on to further options, is left open.
+    async fn waits_to_be_closed(&self, choice: &Choice<'_>, picked: &Done) -> Result<bool, Error> {
+        if self.is_list || self.is_typed {
+            return Ok(false);
+        }
+        let Some(now) = self.control.look().await? else { return Ok(false) };
+        let (dom, open) = (Dom::new(&now.page), Dom::new(&picked.snapshot()?.page));
+        let is_expanded =
+            |own| dom.role(own) == "combobox" && dom.states(own).contains(&"expanded");
+        let is_own_button = |node| dom.role(node) == "button" && choice.is_new(&dom, node);
+        Ok(dom.by_handle(self.control.handle).is_some_and(is_expanded)
+            && !choice.shown(&dom, Some(picked.handle())).contains(&plain(&choice.wanted))
+            && choice.options(&dom).len() <= choice.options(&open).len()
+            && !dom.controls().any(is_own_button))
     }
 
     /// Searches or scrolls the open list until it shows the option.

@@ -63,6 +63,7 @@ fn use_the_whole_mouse_and_keyboard(agent: &mut Agent) {
     agent.hears("Cut list", json!({ "do": "fill", "value": "Four legs" }), "Four legs");
     agent.hears("Finishes", json!({ "do": "select", "value": ["Wax", "Lacquer"] }), "Wax+Lacquer");
     agent.hears("Joint", json!({ "do": "select", "value": "Dovetail" }), "Dovetailed");
+    agent.leaves("Stain", json!({ "do": "select", "value": "Teak" }), "Teak");
     agent.leaves(
         "Notes",
         json!({ "do": "fill", "value": "Oil", "replace": "Sand" }),
