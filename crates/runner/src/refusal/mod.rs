@@ -6,8 +6,12 @@
 mod requests;
 mod sight;
 
+use std::collections::HashSet;
+
 use tabreel_browser::inspect::LoggedRequest;
-use tabreel_locate::{NoticeKind, Tone, generalised, has_phrase, overlap, replace_phrase, tone_of};
+use tabreel_locate::{
+    Dom, NoticeKind, Tone, excerpt, generalised, has_phrase, overlap, replace_phrase, tone_of,
+};
 
 pub use sight::{Said, Sight};
 
@@ -16,6 +20,8 @@ const ASKS_FOR_VALUE: [&str; 8] =
     ["not valid", "required", "empty", "blank", "enter", "fill", "select", "provide"];
 /// An alert is the recording's own if it shares this much of its words.
 const ALIKE: f64 = 0.75;
+const MOST_LINES: usize = 3;
+const LONGEST_LINE: usize = 300;
 
 /// What an input may have been meant to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +29,9 @@ pub enum Intent {
     Type,
     /// A choice, a tick, a file or a drag, which a page may save at once.
     Choose,
-    /// A link, a tab, a menu or a button that is not known to send anything.
+    /// A click that only opens a menu or a section. What is sent meanwhile is a draft that the page saves by itself.
+    Open,
+    /// A link, a tab, a menu's item or a button that is not known to send anything.
     Click,
     /// Such a button, after values were entered.
     MaySubmit,
@@ -79,6 +87,17 @@ pub fn judge(evidence: &Evidence) -> Option<Refusal> {
     said.extend(others.into_iter().filter(|said| said.field.is_none() || said.is_message()));
     said.sort_by_key(|said| !said.is_message());
     Some(Refusal { said: said.into_iter().cloned().collect(), request })
+}
+
+/// New lines that bring bad news. Plain text proves no refusal, but it may say why a run could not go on.
+pub fn plain_complaints(before: &Dom, after: &Dom, values: &[String]) -> Vec<String> {
+    let lines = |dom: &Dom| dom.lines(dom.page.body()).into_iter().map(|(_, line)| line);
+    let earlier: HashSet<_> = lines(before).collect();
+    lines(after)
+        .filter(|line| !earlier.contains(line) && tone_of(&own_words(line, values)) == Tone::Bad)
+        .take(MOST_LINES)
+        .map(|line| excerpt(&line, LONGEST_LINE))
+        .collect()
 }
 
 /// A text without the run's values, which may well be "Error report" or "Saved searches".
@@ -149,7 +168,7 @@ impl Evidence<'_> {
         } else if !said.is_message() {
             return false;
         }
-        if self.intent == Intent::Type && !is_last {
+        if matches!(self.intent, Intent::Type | Intent::Open) && !is_last {
             return false;
         }
         let has_left = before.place != after.place && !after.has_form_of(before);

@@ -18,7 +18,7 @@ pub(super) fn refused<'a>(
 ) -> Option<&'a LoggedRequest> {
     // While a form is filled, a page may ask its server what is still wrong with it.
     let is_half_way = match evidence.intent {
-        Intent::Type => evidence.next != Next::Nothing,
+        Intent::Type | Intent::Open => evidence.next != Next::Nothing,
         Intent::Choose => evidence.next == Next::Entry,
         _ => false,
     };
@@ -80,8 +80,8 @@ fn may_be_meant(evidence: &Evidence, request: &LoggedRequest) -> bool {
     // Nothing is listening at that address, which is the fate of beacons and not of a site's own forms.
     let is_unheard = request.method.as_deref() == Some("POST")
         && matches!(request.status, Some(404 | 405 | 501));
-    let is_of_next_page =
-        evidence.intent == Intent::Click && evidence.before.place != evidence.after.place;
+    let is_of_next_page = matches!(evidence.intent, Intent::Click | Intent::Open)
+        && evidence.before.place != evidence.after.place;
     !(is_unheard || is_of_next_page || evidence.intent == Intent::Type)
 }
 

@@ -35,7 +35,10 @@ impl Run<'_> {
             Err(_) => false,
         };
         let ended = match may_be_refused {
-            true => self.judge(snapshots.as_deref(), Next::Nothing, None).await.and(ended),
+            true => {
+                let ended = ended.map_err(|error| self.with_answer(error, snapshots.as_deref()));
+                self.judge(snapshots.as_deref(), Next::Nothing, None).await.and(ended)
+            }
             false => ended,
         };
         let (earlier_url, earlier) = self.watch.last_seen.take().unzip();

@@ -16,7 +16,7 @@ use super::{Run, Status};
 use crate::Error;
 use crate::attempt::Done;
 use crate::execute::Prepared;
-use crate::refusal::{Evidence, Intent, Next, Said, Sight, judge};
+use crate::refusal::{Evidence, Intent, Next, Said, Sight, judge, plain_complaints};
 
 const SUBMITTING: &str = "save|submit|send|create|add|update|apply|confirm|continue|next|finish|done|ok|\
     publish|post|register|sign up|sign in|log in|login|pay|order|book|buy|reserve|verify|invite|rename|\
@@ -147,6 +147,23 @@ impl Run<'_> {
             .latest
             .as_ref()
             .is_some_and(|it| !matches!(it.intent, Intent::Type | Intent::Choose))
+    }
+
+    /// Adds to a step's error what the page has answered the latest submission with.
+    pub(super) fn with_answer(&self, error: Error, snapshots: Option<&[FrameSnapshot]>) -> Error {
+        let is_submission = |it: &&Input| matches!(it.intent, Intent::Submit | Intent::MaySubmit);
+        let input = self.watch.latest.as_ref().filter(is_submission);
+        let before = input.and_then(|input| input.before.snapshots.first());
+        let Some((before, after)) = before.zip(snapshots.and_then(<[_]>::first)) else {
+            return error;
+        };
+        let said =
+            plain_complaints(&Dom::new(&before.page), &Dom::new(&after.page), &self.watch.entered);
+        if said.is_empty() {
+            return error;
+        }
+        let message = format!("{error}; the page now says \"{}\"", said.join(" "));
+        Error::new(error.kind(), message, error.hint())
     }
 
     pub(super) fn has_acted_in_frame(&self) -> bool {
@@ -301,10 +318,10 @@ fn intent_of_click(dom: &Dom, node: NodeId, has_entries: bool) -> Intent {
         _ => matches!(dom.input_type(node), "submit" | "image"),
     };
     let is_button = matches!(dom.role(node), "button" | "");
-    if has("aria-haspopup")
-        || has("aria-expanded")
-        || is_called(DISMISSING) && !(is_in_form && submits)
-    {
+    let opens = has("aria-haspopup") || has("aria-expanded");
+    if opens && !is_called(SUBMITTING) {
+        Intent::Open
+    } else if opens || is_called(DISMISSING) && !(is_in_form && submits) {
         Intent::Click
     } else if is_in_form && submits || has_entries && is_button && is_called(SUBMITTING) {
         Intent::Submit

@@ -3,7 +3,7 @@
 use tabreel_browser::inspect::{Body, LoggedRequest};
 use tabreel_locate::Dom;
 use tabreel_page::Page;
-use tabreel_runner::refusal::{Evidence, Intent, Next, Sight, judge};
+use tabreel_runner::refusal::{Evidence, Intent, Next, Sight, judge, plain_complaints};
 
 const SITE: &str = "https://www.shop.example";
 const FORM: &str = "<form><div><label>Title <input name=title value='Error log'></label></div>
@@ -171,6 +171,10 @@ fn what_pages_usually_say_is_no_refusal() {
         Case { intent: Intent::Click, ..leads_to(banner) },
         posts(&[("https://ads.example/in", "", 403), ("/collect", "ann", 404)], shows("")),
         posts(&[("/seen", "", 404)], shows("")),
+        posts(
+            &[("/draft", "owner=ann", 400)],
+            Case { intent: Intent::Open, ..shows("<p role=alert>Autosave has failed.") },
+        ),
         posts(&[("/visits", "", 403)], Case { intent: Intent::Click, ..leads_to("") }),
         posts(&[("/t", "", 400), ("/api/notes", "owner=ann", 201)], shows("")),
         posts(
@@ -184,4 +188,13 @@ fn what_pages_usually_say_is_no_refusal() {
     ] {
         assert_eq!(verdict(&case), None, "{} {:?}", case.after, case.requests);
     }
+}
+
+#[test]
+fn only_new_bad_news_in_the_pages_own_words_explains_a_failed_step() {
+    let before = "<p>Names cannot be changed.";
+    let after = format!("{before}<h1>Error log</h1><p>That link is forbidden.<p>Back to the list");
+    let [before, after] = [before, &after].map(|html| Page::parse(html, None));
+    let said = plain_complaints(&Dom::new(&before), &Dom::new(&after), &["Error log".into()]);
+    assert_eq!(said, ["That link is forbidden."]);
 }
