@@ -114,11 +114,17 @@ impl<'a> Dom<'a> {
         };
         let some = |text: String| Some(text).filter(|text| !text.is_empty());
         let is_input = self.page.tag(node) == "input";
+        // An opener that holds its list is called the same whether that is open or not.
+        let is_its_list = |inner| {
+            inner != node
+                && self.attr(node, "aria-expanded") == "true"
+                && matches!(self.role(inner), "listbox" | "option" | "menu" | "menuitem")
+        };
         let own = || match self.input_type(node) {
             "submit" => attr("value").or(Some("Submit".to_owned())),
             "button" | "reset" => attr("value"),
             _ if is_input || self.is_field(node) && self.captioned(node).is_none() => None,
-            _ => some(self.text(node, length.or(LONGEST_NAME)))
+            _ => some(self.text_without(node, length.or(LONGEST_NAME), is_its_list))
                 .or_else(|| self.unseen_name(node, length)),
         };
         some(self.referred_text(node, "aria-labelledby", length))

@@ -70,6 +70,7 @@ impl Dom<'_> {
         let mut alike = siblings
             .take(200)
             .filter(|other| *other != holder && kind(*other) == kind(holder))
+            .filter(|other| !self.are_page_parts(holder, *other))
             .take(4)
             .peekable();
         alike.peek().is_some() && {
@@ -78,6 +79,20 @@ impl Dom<'_> {
                 |inner| self.page.tag(inner) == self.page.tag(node) && self.name(inner) == name;
             alike.any(|other| self.page.descendants(other).take(300).any(is_twin))
         }
+    }
+
+    /// Such as `#content` and `#menu`, which may well have a link in common.
+    fn are_page_parts(&self, one: NodeId, other: NodeId) -> bool {
+        let page = self.page;
+        let is_part = |node| {
+            let id = self.attr(node, "id");
+            !id.is_empty() && !id.contains(char::is_numeric) && page.classes(node).next().is_none()
+        };
+        let tags = |node| page.child_elements(node).map(|child| page.tag(child));
+        page.parent(one) == Some(page.body())
+            && is_part(one)
+            && is_part(other)
+            && !tags(one).eq(tags(other))
     }
 
     /// What in a record does not say whose it is. A button that it begins with is its name.

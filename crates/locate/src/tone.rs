@@ -21,7 +21,7 @@ const BAD: &str = "error|errors|failed|failure|invalid|incorrect|wrong|denied|fo
 const GOOD: &str = "success*|succeeded|saved|added|created|updated|deleted|removed|sent|submitted|\
     published|uploaded|changed|copied|moved|applied|placed|booked|confirmed|complete|completed|done|\
     received|registered|scheduled|archived|imported|approved|accepted|recorded|stored|renamed|\
-    subscribed|signed in|signed out|logged in|logged out|welcome|thank*|loading|saving|please wait|\
+    inserted|subscribed|signed in|signed out|logged in|logged out|welcome|thank*|loading|saving|please wait|\
     erfolgreich|gespeichert|erstellt|hinzugefügt|gelöscht|gesendet|aktualisiert|danke|willkommen|\
     succès|enregistré*|créé*|ajouté*|supprimé*|envoyé*|merci|bienvenue|\
     éxito|correctamente|guardad*|cread*|añadid*|eliminad*|enviad*|gracias|bienvenid*";

@@ -31,10 +31,15 @@ pub fn asked_as(dom: &Dom, node: NodeId) -> Option<String> {
     }
     let is_telling = is_label || dom.takes_value(node) && !(is_placeholder && is_example);
     let own = Some(name).filter(|name| name.contains(char::is_alphabetic));
-    let written = page.attr(node, "name").filter(|name| {
-        name.len() > 2 && !is_generated(name) && !name.contains(['[', '$', '{']) && !is_label
+    let written = page.attr(node, "name").map(last_key).filter(|name| {
+        name.len() > 2
+            && name.contains(char::is_alphabetic)
+            && !is_generated(name)
+            && !name.contains(['[', '$', '{'])
+            && !is_label
     });
-    let unworded = || caption(dom, node).or(written.map(str::to_owned));
+    let unworded =
+        || caption(dom, node).or_else(|| panel_name(dom, node)).or(written.map(str::to_owned));
     if is_telling { own.or_else(unworded) } else { unworded().or(own) }
 }
 
@@ -92,6 +97,24 @@ pub fn caption(dom: &Dom, node: NodeId) -> Option<String> {
     None
 }
 
+/// The label of a part of the page that holds this field and no other.
+fn panel_name(dom: &Dom, node: NodeId) -> Option<String> {
+    let page = dom.page;
+    let is_panel = |above: &NodeId| {
+        has_label(dom, *above)
+            && (page.tag(*above) == "section" || matches!(dom.role(*above), "region" | "group"))
+    };
+    let panel = page.ancestors(node).find(is_panel)?;
+    let is_other = |other| other != node && dom.takes_value(other) && dom.is_usable(other);
+    Some(bare(&dom.name(panel)))
+        .filter(|name| !name.is_empty() && !page.descendants(panel).any(is_other))
+}
+
+/// PHP and Rails nest a field's name, as in `user[email]`.
+fn last_key(name: &str) -> &str {
+    name.trim_end_matches(['[', ']']).rsplit('[').next().unwrap_or(name)
+}
+
 /// By ARIA.
 pub fn has_label(dom: &Dom, node: NodeId) -> bool {
     ["aria-label", "aria-labelledby"].iter().any(|name| dom.page.attr(node, name).is_some())
@@ -100,4 +123,25 @@ pub fn has_label(dom: &Dom, node: NodeId) -> bool {
 /// A page's own braces must not become a variable.
 pub fn bare(words: &str) -> String {
     tidy(words.trim_end_matches([':', '*', ' ', '\n']), 80).replace("{{", "{")
+}
+
+#[cfg(test)]
+mod tests {
+    use tabreel_page::Page;
+
+    use super::*;
+
+    #[test]
+    fn a_field_with_no_label_is_asked_for_by_its_panel_or_its_key() {
+        for (html, asked) in [
+            ("<select></select><textarea name='boat[owner]'></textarea>", Some("owner")),
+            ("<select></select><textarea name='rows[12]'></textarea>", None),
+            ("<section aria-label='Body*'><textarea></textarea></section>", Some("Body")),
+            ("<section aria-label=Crew><input><textarea></textarea></section>", None),
+        ] {
+            let page = Page::parse(html, None);
+            let field = page.find(page.root(), "textarea").unwrap();
+            assert_eq!(asked_as(&Dom::new(&page), field).as_deref(), asked, "{html}");
+        }
+    }
 }

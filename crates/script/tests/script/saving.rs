@@ -52,6 +52,7 @@ fn a_check_has_the_words_that_other_inputs_will_bring_too() {
             "The user “Ada Byron” was added successfully. Edit it below.",
             Some("The user “{{name}}” was added successfully"),
         ),
+        ("Item 121 has been inserted.", Some("inserted")),
         ("Order 1042 has been placed for Ada Byron", Some("placed for {{name}}")),
         ("Saved with bed: Ada Byron", Some("Saved with bed: {{name}}")),
         ("Ada saved as ada-byron-7f3k", Some("saved")),
