@@ -41,7 +41,9 @@ impl Agent {
                 let found = call("find_elements", json!({ "tab": tab, "query": query }))?;
                 let is_wanted = |element: &&Value| {
                     let said = ["role", "name", "context"].map(|key| element[key].as_str());
-                    said.iter().zip(&wanted).all(|(said, wanted)| said.is_some_and(|it| it.starts_with(wanted)))
+                    said.iter()
+                        .zip(&wanted)
+                        .all(|(said, wanted)| said.is_some_and(|it| it.starts_with(wanted)))
                 };
                 let first = found["elements"].as_array().unwrap().iter().find(is_wanted);
                 step["ref"] = first.ok_or(format!("{wanted:?} is not in {found}"))?["ref"].clone();
