@@ -124,24 +124,3 @@ pub fn has_label(dom: &Dom, node: NodeId) -> bool {
 pub fn bare(words: &str) -> String {
     tidy(words.trim_end_matches([':', '*', ' ', '\n']), 80).replace("{{", "{")
 }
-
-#[cfg(test)]
-mod tests {
-    use tabreel_page::Page;
-
-    use super::*;
-
-    #[test]
-    fn a_field_with_no_label_is_asked_for_by_its_panel_or_its_key() {
-        for (html, asked) in [
-            ("<select></select><textarea name='boat[owner]'></textarea>", Some("owner")),
-            ("<select></select><textarea name='rows[12]'></textarea>", None),
-            ("<section aria-label='Body*'><textarea></textarea></section>", Some("Body")),
-            ("<section aria-label=Crew><input><textarea></textarea></section>", None),
-        ] {
-            let page = Page::parse(html, None);
-            let field = page.find(page.root(), "textarea").unwrap();
-            assert_eq!(asked_as(&Dom::new(&page), field).as_deref(), asked, "{html}");
-        }
-    }
-}

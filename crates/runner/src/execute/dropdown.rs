@@ -312,12 +312,15 @@ impl List<'_> {
     async fn close(&self) -> Result<(), Error> {
         let Some(now) = self.control.look().await? else { return Ok(()) };
         let dom = Dom::new(&now.page);
-        match dom
-            .by_handle(self.control.handle)
-            .is_some_and(|own| dom.states(own).contains(&"expanded"))
-        {
-            true => crate::keys::press(self.control.tab, &["Escape".into()]).await,
-            false => Ok(()),
+        let own = dom.by_handle(self.control.handle);
+        if !own.is_some_and(|own| dom.states(own).contains(&"expanded")) {
+            return Ok(());
+        }
+        // A click on an option may leave the focus nowhere, and then the list would not hear the key.
+        let has_focus = |node| node != dom.page.body() && dom.page.attr(node, ":focused").is_some();
+        match Chord::parse("Escape").filter(|_| !dom.elements().any(has_focus)) {
+            Some(key) => self.give(Input::Keys { key, times: 1 }).await,
+            None => crate::keys::press(self.control.tab, &["Escape".into()]).await,
         }
     }
 

@@ -13,9 +13,10 @@ use fake::{Fake, ORIGIN};
 use serde_json::{Value, json};
 use tabreel_browser::act::{Upload, look};
 use tabreel_error::ErrorKind;
+use tabreel_locate::Purpose;
 use tabreel_runner::agent::{Memory, act};
 use tabreel_runner::run::{Environment, Job, Outcome, Question, StepResult, run};
-use tabreel_runner::{Error, Secret, Secrets};
+use tabreel_runner::{Error, Found, Secret, Secrets, pointer_to};
 use tabreel_script::{Document, Lock, Syntax, Variables};
 
 const FORM: &str = "<main><label for=name>Name</label><input id=name>
@@ -174,4 +175,19 @@ async fn an_input_chooses_its_own_item_in_a_menu_that_listens_for_them_all() {
     replay(&tab, data, variables, Secrets::default()).await;
     let given = tab.state().given.concat();
     assert!(given.starts_with("plum "), "{given}");
+}
+
+#[tokio::test]
+async fn a_field_with_no_label_is_called_after_its_panel_or_its_key() {
+    for (html, called) in [
+        ("<textarea name='boat[owner]'></textarea>", "owner"),
+        ("<textarea name='rows[120]'></textarea>", "text"),
+        ("<section aria-label='Body*'><textarea></textarea></section>", "Body"),
+        ("<section aria-label=Crew><input><textarea></textarea></section>", "text"),
+    ] {
+        let snapshots = look(&Fake::showing(html), &[], false).await.unwrap();
+        let page = &snapshots[0].page;
+        let found = Found::new(0, page.find(page.root(), "textarea").unwrap());
+        assert_eq!(pointer_to(&snapshots, found, Purpose::Fill).unwrap().field, called, "{html}");
+    }
 }
