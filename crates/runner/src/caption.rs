@@ -31,10 +31,15 @@ pub fn asked_as(dom: &Dom, node: NodeId) -> Option<String> {
     }
     let is_telling = is_label || dom.takes_value(node) && !(is_placeholder && is_example);
     let own = Some(name).filter(|name| name.contains(char::is_alphabetic));
-    let written = page.attr(node, "name").filter(|name| {
-        name.len() > 2 && !is_generated(name) && !name.contains(['[', '$', '{']) && !is_label
+    let written = page.attr(node, "name").map(last_key).filter(|name| {
+        name.len() > 2
+            && name.contains(char::is_alphabetic)
+            && !is_generated(name)
+            && !name.contains(['[', '$', '{'])
+            && !is_label
     });
-    let unworded = || caption(dom, node).or(written.map(str::to_owned));
+    let unworded =
+        || caption(dom, node).or_else(|| panel_name(dom, node)).or(written.map(str::to_owned));
     if is_telling { own.or_else(unworded) } else { unworded().or(own) }
 }
 
@@ -90,6 +95,24 @@ pub fn caption(dom: &Dom, node: NodeId) -> Option<String> {
         inner = outer;
     }
     None
+}
+
+/// The label of a part of the page that holds this field and no other.
+fn panel_name(dom: &Dom, node: NodeId) -> Option<String> {
+    let page = dom.page;
+    let is_panel = |above: &NodeId| {
+        has_label(dom, *above)
+            && (page.tag(*above) == "section" || matches!(dom.role(*above), "region" | "group"))
+    };
+    let panel = page.ancestors(node).find(is_panel)?;
+    let is_other = |other| other != node && dom.takes_value(other) && dom.is_usable(other);
+    Some(bare(&dom.name(panel)))
+        .filter(|name| !name.is_empty() && !page.descendants(panel).any(is_other))
+}
+
+/// PHP and Rails nest a field's name, as in `user[email]`.
+fn last_key(name: &str) -> &str {
+    name.trim_end_matches(['[', ']']).rsplit('[').next().unwrap_or(name)
 }
 
 /// By ARIA.
