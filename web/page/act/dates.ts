@@ -18,10 +18,7 @@ let months: Map<string, number> | undefined;
 export function daysIn(text: string): Day[] {
   const numbers = text.length > 60 ? [] : Array.from(text.matchAll(/\d+/g), Number);
   if (numbers.length < 2) return [];
-  const [[named], year] = [
-    numbers.length === 3 && !/\p{L}{3}/u.test(text) ? [] : monthsNamedIn(text),
-    yearIn(text),
-  ];
+  const [[named], year] = [!yearIn(text) || !/\p{L}{3}/u.test(text) ? [] : monthsNamedIn(text), yearIn(text)];
   const [a = 0, b = 0, c = 0] = numbers;
   let days: Day[] = [];
   if (named && year) days = [[year, named, a === year ? b : a]];

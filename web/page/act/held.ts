@@ -3,7 +3,7 @@
 import { ancestorsOf, childrenOf, parentOf, queryAll, textsIn } from "../dom";
 import type { Held, Range } from "../messages";
 import { editorText } from "../probe-link";
-import { isSecret } from "../secrets";
+import { holdsSecret, isSecret } from "../secrets";
 import { isSection, rowFrom, textOfBox } from "./boxes";
 import { daysIn, formatIn } from "./dates";
 import { drawingOf, editorOver } from "./drawn";
@@ -33,7 +33,7 @@ export function heldBy(element: Element): Held & { text: string } {
     text,
     row: joined,
     days,
-    secret: isSecret(element),
+    secret: holdsSecret(element),
     date_format: dateFormatOf(element, row),
   };
 }
@@ -72,23 +72,27 @@ function ownOf(element: Element): Held & { text: string } {
 }
 
 function lineOf(field: HTMLInputElement): Held & { text: string } {
-  const { value, selectionStart, selectionEnd } = field;
-  // A field that completes a word leaves its own part selected.
-  const isCompleted = Boolean(selectionStart) && selectionEnd === value.length;
-  const text = isCompleted ? value.slice(0, selectionStart ?? undefined) : value;
+  const { value: text, selectionStart, selectionEnd } = field;
   const isStepper = field.matches("[role=spinbutton],[aria-roledescription],[inputmode=decimal]");
   const isMoment = daysIn(text).length > 0 || /^\d\d?:\d\d/.test(text);
   const holders = [...ancestorsOf(field)].slice(0, 4).filter((box) => !box.matches("body,html"));
   const isOnlyField = (box: Element) =>
     queryAll("input:not([type=hidden],[hidden]),select", [box]).length < 3;
-  const box = value.length < 100 && !isSecret(field) ? holders.findLast(isOnlyField) : undefined;
+  const box = text.length < 100 && !isSecret(field) ? holders.findLast(isOnlyField) : undefined;
   return {
     kind: isPicked(field) ? "other" : "line",
     text,
+    completed: Boolean(selectionStart) && selectionStart !== selectionEnd && selectionEnd === text.length,
+    decimal_comma: /\d[.,]\d{3}/.test(text) && writesDecimalComma(),
     around: box && box.textContent.length < 5000 ? box.textContent.toWellFormed() : "",
     deferred:
       (field.type === "text" || field.role === "spinbutton") && !field.readOnly && (isStepper || isMoment),
   };
+}
+
+function writesDecimalComma(): boolean {
+  const language = /^[a-z]{2,3}(?![a-z])/i.exec(document.documentElement.lang)?.[0];
+  return (0.5).toLocaleString(language).includes(",");
 }
 
 function filesOf(field: HTMLInputElement): Held & { text: string } {

@@ -11,7 +11,7 @@ import { recordingChoice } from "./recorder";
 import { choose, click, drag, fileFieldOf, hover, press, upload } from "./scripted";
 import { scroll, seek } from "./scrolling";
 import { elementOf } from "./snapshot";
-import { watchClick } from "./stirring";
+import { watchClick, watchDrop } from "./stirring";
 import { Trap } from "./trap";
 
 export type ActRequest = Extract<
@@ -146,6 +146,7 @@ async function commit(own: Aimed, input: Input, trusted: boolean): Promise<Obsta
     case "drag": {
       // A press on selected text would drag that text.
       getSelection()?.removeAllRanges();
+      own.hasStirred = watchDrop();
       if (trusted) trap.arm("press");
       if (trusted) return SEND;
       const { end } = input;

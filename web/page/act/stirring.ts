@@ -1,4 +1,4 @@
-// What a click can do without changing the document.
+// What a click or a drag can do without changing the document.
 
 import { focusedElement } from "../dom";
 
@@ -30,6 +30,16 @@ export function watchClick(element: Element): () => boolean {
     const hasEntered = focusedElement()?.matches(":read-write") === true;
     return isStirred || isOpaque || hasEntered || values() !== before;
   };
+}
+
+/** Returns what tells whether something has accepted a drop since. */
+export function watchDrop(): () => boolean {
+  let hasDropped = false;
+  const note = () => {
+    hasDropped = true;
+  };
+  addEventListener("drop", note, { capture: true, once: true, signal: AbortSignal.timeout(LONGEST) });
+  return () => hasDropped;
 }
 
 /** A script changes what a field holds with no event. */

@@ -12,6 +12,7 @@ pub use crate::inspector::{
 };
 use crate::page_script::PageScript;
 use crate::{Error, Refusal, Tab};
+pub use credentials::out_of_address;
 pub use screening::screened;
 
 /// Oldest first, with no two times alike. No secret, credential or blocked site is in it.

@@ -16,6 +16,10 @@ pub struct Held {
     /// It is an editor that may keep more text than it draws.
     pub partial: bool,
     pub secret: bool,
+    /// It has completed a word, and has left its own part selected.
+    pub completed: bool,
+    /// In its page's language, "1,500" is one and a half.
+    pub decimal_comma: bool,
     /// What its whole row holds, if it is one of several boxes for the parts of one value.
     pub row: Option<String>,
     /// The text that is drawn in the box around it, such as its tags.

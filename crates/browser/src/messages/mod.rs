@@ -83,7 +83,7 @@ pub enum Request {
     Disarm { cut: bool },
     /// What an element holds, by default the one that had the last input. Null if it has gone.
     Held { element: Option<u32> },
-    /// Whether the last click did anything that is no change of the document, such as to scroll or to play.
+    /// Whether the last click or drag did anything that is no change of the document, such as to scroll or to drop.
     Stirred,
     /// The date picker nearest to an element, on the way to the `reading`th day that `text` may be.
     Calendar { element: u32, text: String, reading: usize },

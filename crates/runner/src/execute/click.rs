@@ -43,6 +43,10 @@ pub async fn check(attempt: Attempt<'_>, wanted: &str) -> Result<Done, Error> {
     let was = Identity::of(&Dom::new(&control.snapshot.page), done.found.node);
     let is_unchanged = |snapshot: FrameSnapshot| {
         let now = Dom::new(&snapshot.page);
+        // A question such as "Are you sure?" is for the next step to answer.
+        if now.dialogs().len() > Dom::new(&control.snapshot.page).dialogs().len() {
+            return false;
+        }
         // A page may answer by drawing the box afresh.
         let same = now.by_handle(control.handle).or_else(|| was.find(&now));
         same.is_some_and(|same| now.is_checked(same) != wanted && Identity::of(&now, same) == was)

@@ -1,12 +1,13 @@
 //! An element that a step has found, for the further inputs and looks that the step needs.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use tabreel_browser::Tab;
-use tabreel_browser::act::{FrameSnapshot, Held, Input, look};
+use tabreel_browser::act::{Effect, FrameSnapshot, Held, Input, look};
 use tabreel_browser::wait::PROMPTLY;
 use tabreel_error::ErrorKind;
-use tabreel_locate::{Dom, excerpt};
+use tabreel_locate::{Dom, Tone, excerpt, tone_of};
 
 use crate::attempt::{Attempt, Done, Finder, Found, Miss};
 use crate::{Error, Secrets};
@@ -42,7 +43,11 @@ impl<'a> Control<'a> {
 
     /// Returns what it then holds. None if the page has moved on.
     pub async fn give(&self, input: Input) -> Result<Option<Held>, Error> {
-        Ok(Attempt::new(self.tab, self, PROMPTLY).give(input).await?.effect.held)
+        Ok(self.effect_of(input).await?.held)
+    }
+
+    pub async fn effect_of(&self, input: Input) -> Result<Effect, Error> {
+        Ok(Attempt::new(self.tab, self, PROMPTLY).give(input).await?.effect)
     }
 
     pub async fn held(&self) -> Result<Option<Held>, Error> {
@@ -61,7 +66,7 @@ impl<'a> Control<'a> {
             held.row.as_ref().filter(|_| held.text.chars().count() <= 4).unwrap_or(&held.text);
         let now = match text.chars().count() {
             0 => "is empty".to_owned(),
-            count if is_secret || held.secret => format!("holds {count} other characters"),
+            _ if is_secret || held.secret => "holds something else".to_owned(),
             _ => format!("holds {:?}", excerpt(&self.tab.redactor().text(text), LONGEST_VALUE)),
         };
         self.no_effect(&format!("did not take the value, and {now}"), hint)
@@ -112,4 +117,24 @@ pub fn unless_left<T: Default>(result: Result<T, tabreel_browser::Error>) -> Res
 pub fn new_message(before: &Dom, now: &Dom) -> Option<String> {
     let earlier = before.messages();
     now.messages().into_iter().find(|message| !earlier.contains(message))
+}
+
+/// The first error that a page shows now, and did not `before`.
+pub fn new_complaint(before: &Dom, now: &Dom) -> Option<String> {
+    let earlier = before.complaints();
+    let is_bad = |text: &String| !earlier.contains(text) && tone_of(text) != Tone::Good;
+    now.complaints().into_iter().find(is_bad)
+}
+
+/// The lines that a page shows now and did not `before`, other than its announcements.
+pub fn new_lines(before: &Dom, now: &Dom) -> Vec<String> {
+    let earlier: HashSet<_> =
+        before.lines(before.page.body()).into_iter().map(|(_, line)| line).collect();
+    let is_announced =
+        |block| now.is_live(block) || now.page.ancestors(block).any(|above| now.is_live(above));
+    let lines = now.lines(now.page.body()).into_iter();
+    lines
+        .filter(|(block, line)| !earlier.contains(line) && !is_announced(*block))
+        .map(|(_, line)| line)
+        .collect()
 }

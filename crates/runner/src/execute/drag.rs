@@ -8,7 +8,7 @@ use tabreel_locate::{Dom, Identity};
 use tabreel_page::{NodeId, Rect};
 use tabreel_script::Drag;
 
-use super::control::{Control, new_message};
+use super::control::{Control, new_complaint, new_lines, new_message};
 use crate::Error;
 use crate::attempt::{Attempt, Done, Finder, Found, Miss, handle_of};
 
@@ -21,6 +21,8 @@ const NEAR: f32 = 2.0;
 enum Verdict {
     Arrived,
     Stayed,
+    /// It has stayed and something else has changed, so a second drag might do that twice.
+    Unclear,
     Elsewhere,
 }
 
@@ -87,12 +89,16 @@ pub async fn drag(
         let why = match verdict_on(&control, &done, picture).await? {
             (Verdict::Arrived, _) => return Ok(done),
             (Verdict::Stayed, None)
-                if !done.effect.has_sent && !std::mem::replace(&mut is_slow, true) =>
+                if !done.effect.has_sent
+                    && !done.effect.was_dropped
+                    && !std::mem::replace(&mut is_slow, true) =>
             {
                 continue;
             }
-            (Verdict::Stayed, None) => "was dragged, and is where it was".to_owned(),
-            (Verdict::Stayed, Some(said)) => {
+            (Verdict::Stayed | Verdict::Unclear, None) => {
+                "was dragged, and is where it was".to_owned()
+            }
+            (Verdict::Stayed | Verdict::Unclear, Some(said)) => {
                 format!("was dragged and is where it was, and the page says {said:?}")
             }
             (Verdict::Elsewhere, _) => "was dragged, and has ended somewhere else".to_owned(),
@@ -121,6 +127,17 @@ async fn verdict_on(
             Verdict::Arrived
         } else {
             judge(&before, source, end, &after)
+        };
+        let verdict = match verdict {
+            Verdict::Stayed if new_lines(&before, &after).is_empty() => verdict,
+            // A basket may only show its new total.
+            Verdict::Stayed
+                if done.effect.was_dropped && new_complaint(&before, &after).is_none() =>
+            {
+                Verdict::Arrived
+            }
+            Verdict::Stayed => Verdict::Unclear,
+            _ => verdict,
         };
         let place = again(&before, item_of(&before, source), &after).map(|item| rect(&after, item));
         let is_still = last.replace(place) == Some(place);

@@ -258,9 +258,11 @@ impl List<'_> {
                     && dom.page.attr(own, "aria-haspopup") != Some("listbox");
             let has_acted = !new.is_empty()
                 || option.is_some_and(|option| is_marked(&dom, option))
-                || option.is_none()
-                    && (is_command || mentions(&dom) > mentions(&Dom::new(&control.snapshot.page)))
-                || picked.effect.has_sent && new_message(&open, &dom).is_none();
+                || option.is_none() && is_command
+                || !shown.iter().any(|text| is_other(&text))
+                    && (option.is_none()
+                        && mentions(&dom) > mentions(&Dom::new(&control.snapshot.page))
+                        || picked.effect.has_sent && new_message(&open, &dom).is_none());
             let is_taken =
                 shown.iter().any(is_named) || has_acted && !is_lost && !new.iter().any(is_other);
             if is_taken && (!picked.effect.is_nothing || before.iter().any(is_named)) {

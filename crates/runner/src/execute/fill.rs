@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use tabreel_browser::act::{Day, FrameSnapshot, Held, Holder, Input, Way};
+use tabreel_browser::Chord;
+use tabreel_browser::act::{Day, Effect, FrameSnapshot, Held, Holder, Input, Way};
 use tabreel_error::ErrorKind;
 use tabreel_locate::Dom;
 use tabreel_page::NodeId;
 
-use super::control::{Control, may_type};
-use super::matching::{holds, iso_day, may_be_date, spelt};
+use super::control::{Control, may_type, new_complaint, new_lines};
+use super::matching::{essence, holds, iso_day, may_be_date, spelt};
 use super::{calendar, dropdown, slider};
 use crate::attempt::{Attempt, Done, Finder, Found, Miss};
 use crate::{Error, Secrets};
@@ -42,7 +43,8 @@ pub async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result
             Ok((manner(dom, found.node, text, secret) == Manner::Text).then_some(input))
         })
         .await?;
-    let is_taken = |held: &Held| !held.partial && !held.deferred && holds(held, text);
+    let is_taken =
+        |held: &Held| !held.partial && !held.deferred && !held.completed && holds(held, text);
     if done.effect.held.as_ref().is_some_and(is_taken) {
         return Ok(done);
     }
@@ -66,17 +68,19 @@ pub async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result
             };
             filling.control = Control::of(tab, &copy)?;
             if filling.control.snapshot.world == done.snapshot()?.world {
-                filling.ensure(filling.control.held().await?, done.effect.has_sent).await?;
+                filling
+                    .ensure(Effect { held: filling.control.held().await?, ..done.effect.clone() })
+                    .await?;
             }
         }
-        Manner::Text => filling.ensure(done.effect.held.clone(), done.effect.has_sent).await?,
+        Manner::Text => filling.ensure(done.effect.clone()).await?,
         Manner::Date => {
             let format = filling.control.held().await?.and_then(|held| held.date_format);
             let written = iso_day(text).zip(format).map(|(day, format)| spelt(day, &format));
             let typed = written.as_deref().unwrap_or(text);
             let first = again().give(Input::fill(typed)).await?.effect;
             match (Filling { text: typed, day: iso_day(text), ..filling.clone() })
-                .ensure(first.held, false)
+                .ensure(first)
                 .await
             {
                 Err(error) if error.kind() == ErrorKind::NoEffect => {
@@ -86,9 +90,7 @@ pub async fn fill(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> Result
             }
         }
         Manner::Picker if calendar::pick(&filling.control, text).await? => {}
-        Manner::Picker => {
-            filling.ensure(again().give(Input::fill(text)).await?.effect.held, false).await?
-        }
+        Manner::Picker => filling.ensure(again().give(Input::fill(text)).await?.effect).await?,
         Manner::Slider => slider::slide(&filling.control, text).await?,
         Manner::List => {
             drop(dropdown::select(again(), &[text.into()], false, &Default::default()).await?)
@@ -133,18 +135,23 @@ pub struct Filling<'a> {
 }
 
 impl Filling<'_> {
-    /// `held` is what came of the usual way. `has_sent`: the page made a request in answer.
-    pub async fn ensure(&self, mut held: Option<Held>, has_sent: bool) -> Result<(), Error> {
+    /// `effect` is what came of the usual way.
+    pub async fn ensure(&self, mut effect: Effect) -> Result<(), Error> {
         let mut tried = Vec::new();
-        while let Some(now) = self.whole(held).await? {
+        while let Some(now) = self.whole(effect.held.take()).await? {
             if holds(&now, self.text) || self.day.is_some_and(|day| now.days.contains(&day)) {
                 return self.leave(&now).await;
             }
+            let is_empty = now.row.as_ref().unwrap_or(&now.text).trim().is_empty();
+            if is_empty
+                && (effect.has_sent || effect.has_new_text)
+                && self.was_used(&effect).await?
+            {
+                return Ok(());
+            }
             let is_short = self.text.chars().count() <= MOST_KEYS;
-            // A page that has sent a code and emptied its boxes would send it again.
-            let was_used = has_sent && now.row.as_ref().unwrap_or(&now.text).is_empty();
             let ways = match now.kind {
-                Holder::Line if !was_used => [Way::Keys, Way::Paste],
+                Holder::Line => [Way::Keys, Way::Paste],
                 Holder::Plain | Holder::Rich => [Way::Paste, Way::Keys],
                 _ => return Err(self.control.holds_instead(&now, self.secret, HINT)),
             };
@@ -155,15 +162,46 @@ impl Filling<'_> {
                 return Err(self.control.holds_instead(&now, self.secret, HINT));
             };
             tried.push(way);
-            let input = Input::Fill { text: self.text.to_owned(), secret: now.secret, way };
-            held = self.control.give(input).await?;
+            let input = Input::Fill { text: self.text.to_owned(), secret: self.secret, way };
+            effect = self.control.effect_of(input).await?;
         }
         Ok(())
+    }
+
+    /// A page may take a code, a message or a scan out of its field, and must not be given it twice.
+    /// False if it shows no sign of that, and an error if it may have taken it or has refused it.
+    async fn was_used(&self, effect: &Effect) -> Result<bool, Error> {
+        let Some(now) = self.control.look().await? else { return Ok(true) };
+        let (before, now) = (Dom::new(&self.control.snapshot.page), Dom::new(&now.page));
+        let text = essence(&self.control.tab.redactor().text(self.text));
+        let mentions = |dom: &Dom| essence(&dom.content(dom.page.body())).matches(&text).count();
+        let why = match new_complaint(&before, &now) {
+            None if mentions(&now) > mentions(&before)
+                || effect.has_sent && effect.has_new_text =>
+            {
+                return Ok(true);
+            }
+            None if effect.has_sent || !new_lines(&before, &now).is_empty() => {
+                "is empty again".to_owned()
+            }
+            Some(said) if effect.has_sent => format!("is empty again, and the page says {said:?}"),
+            _ => return Ok(false),
+        };
+        Err(self.control.no_effect(
+            &why,
+            "Look at the page before you try again, since it may have used the value.",
+        ))
     }
 
     async fn whole(&self, held: Option<Held>) -> Result<Option<Held>, Error> {
         match held {
             Some(held) if held.partial => self.control.give(Input::Copy).await,
+            Some(held) if held.completed && held.text != self.text => {
+                match Chord::parse("Delete") {
+                    Some(key) => self.control.give(Input::Keys { key, times: 1 }).await,
+                    None => Ok(Some(held)),
+                }
+            }
             held => Ok(held),
         }
     }
@@ -174,8 +212,11 @@ impl Filling<'_> {
             return Ok(());
         }
         // It may now write the same day in its own way.
-        let is_kept =
-            |now: &Held| holds(now, self.text) || now.days.iter().any(|day| held.days == [*day]);
+        let is_kept = |now: &Held| {
+            holds(now, self.text)
+                || !now.days.is_empty() && now.days.iter().all(|day| held.days.contains(day))
+                || now.days.iter().any(|day| held.days == [*day])
+        };
         let refused = self.control.give(Input::Leave).await?.filter(|now| !is_kept(now));
         refused.map_or(Ok(()), |now| Err(self.control.holds_instead(&now, self.secret, HINT)))
     }

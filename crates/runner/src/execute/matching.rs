@@ -25,7 +25,7 @@ pub fn holds(held: &Held, wanted: &str) -> bool {
             true
         }
         Holder::Line if held.secret && wanted.contains(char::is_alphabetic) => false,
-        Holder::Line => is_masked(text, wanted) || has_tags(held, wanted),
+        Holder::Line => is_masked(held, wanted) || has_tags(held, wanted),
         Holder::List | Holder::Other => {
             text.eq_ignore_ascii_case(wanted)
                 || number(text).is_some_and(|now| Some(now) == number(wanted))
@@ -96,7 +96,7 @@ fn lines(text: &str) -> std::str::Lines<'_> {
 }
 
 /// A mask may add signs and change the case, and to a number it may add a unit. It may not drop what means something.
-fn is_masked(text: &str, wanted: &str) -> bool {
+fn is_masked(Held { text, decimal_comma, .. }: &Held, wanted: &str) -> bool {
     let digits = |text: &str| text.replace(|sign: char| !sign.is_ascii_digit(), "");
     if wanted.trim().is_empty() {
         // What is left is the mask's own outline, such as "dd/mm/yyyy" or "$0.00".
@@ -104,7 +104,10 @@ fn is_masked(text: &str, wanted: &str) -> bool {
             || text.starts_with('+') && digits(text).len() < 4;
     }
     let is_figure = !wanted.contains(char::is_alphabetic) && !digits(wanted).is_empty();
-    let (meant, shown) = (amounts(wanted), amounts(text));
+    let (meant, mut shown) = (amounts(wanted), amounts(text));
+    if shown.len() == 2 {
+        shown.remove(usize::from(!decimal_comma));
+    }
     let has_leading_zero =
         digits(wanted).starts_with('0') && wanted.trim().chars().all(|sign| sign.is_ascii_digit());
     if is_figure && !meant.is_empty() && !shown.is_empty() && !has_leading_zero {
@@ -123,7 +126,8 @@ fn is_masked(text: &str, wanted: &str) -> bool {
     let (wanted, text) = (spaced(wanted).to_lowercase(), spaced(text).to_lowercase());
     let mut signs = text.chars();
     let mut needed = wanted.chars().filter(|sign| !(is_code && " -".contains(*sign)));
-    essence(&text) == essence(&wanted) && needed.all(|sign| signs.any(|own| own == sign))
+    essence(&text) == essence(&wanted)
+        && needed.all(|sign| signs.any(|own| own == sign || sign == ' ' && !own.is_alphanumeric()))
 }
 
 /// Each number that it can be, with a point or a comma before its decimals. Empty if it is written as neither.
@@ -184,6 +188,8 @@ mod tests {
             ("1230", "12/30"),
             ("01234", "01234-____"),
             ("gb29 nwbk6016", "GB29 NWBK 6016"),
+            ("1500", "1,500"),
+            ("My Page", "my-page"),
             ("two\nlines", "two lines"),
             ("", "dd/mm/yyyy"),
         ] {
@@ -198,6 +204,7 @@ mod tests {
             ("2025550143", "(202) 555-014_"),
             ("12345678901234567891", "12345678901234567000"),
             ("1234", "12.34"),
+            ("1500", "1.500"),
             ("12.5", "125"),
             ("12.55", "12.5"),
             ("-5", "5"),

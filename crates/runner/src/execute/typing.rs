@@ -75,12 +75,18 @@ pub async fn amend(
                 "Name a field or an editor.",
             )
         })?;
+    // To learn which phrases a secret has is to learn the secret.
+    if phrase.is_some() && (before.secret || tab.redactor().text(&before.text) != before.text) {
+        let message =
+            format!("{} holds a secret, so no phrase of it can be replaced", control.what);
+        return Err(Error::new(ErrorKind::NotAllowed, message, "Fill in its whole text."));
+    }
     let whole = amended(&control, &before, text, phrase)?;
     if before.kind != Holder::Rich {
         let input = Input::Fill { text: whole.clone(), secret, way: Way::Usual };
-        let held = control.give(input).await?;
+        let effect = control.effect_of(input).await?;
         Filling { control, text: &whole, day: None, secret, may_leave: false }
-            .ensure(held, false)
+            .ensure(effect)
             .await?;
         return Ok(done);
     }

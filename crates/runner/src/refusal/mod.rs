@@ -20,6 +20,8 @@ const ASKS_FOR_VALUE: [&str; 8] =
     ["not valid", "required", "empty", "blank", "enter", "fill", "select", "provide"];
 /// An alert is the recording's own if it shares this much of its words.
 const ALIKE: f64 = 0.75;
+/// No page cuts a value shorter than this.
+const SHORTEST_START: usize = 5;
 const MOST_LINES: usize = 3;
 const LONGEST_LINE: usize = 300;
 
@@ -102,7 +104,22 @@ pub fn plain_complaints(before: &Dom, after: &Dom, values: &[String]) -> Vec<Str
 
 /// A text without the run's values, which may well be "Error report" or "Saved searches".
 pub fn own_words(text: &str, values: &[String]) -> String {
-    values.iter().fold(text.to_owned(), |text, value| replace_phrase(&text, value, " "))
+    let without = |text: String, value: &String| replace_phrase(&uncut(text, value), value, " ");
+    values.iter().fold(text.replace("...", "…"), without)
+}
+
+/// With all of `value`, where the text has only its start and an ellipsis.
+fn uncut(text: String, value: &str) -> String {
+    let starts = value
+        .char_indices()
+        .skip(SHORTEST_START)
+        .take(LONGEST_LINE)
+        .filter_map(|(at, _)| value.get(..at));
+    let cut = starts
+        .filter(|_| text.contains('…'))
+        .map(|start| format!("{start}…"))
+        .find(|cut| text.contains(cut));
+    cut.map_or(text.clone(), |cut| text.replace(&cut, value))
 }
 
 impl Evidence<'_> {

@@ -30,7 +30,8 @@ pub(super) fn refused<'a>(
     let found = meant.find(|(at, request)| {
         // A page may renew its token after a 401, and send the same again.
         let is_mended = all.iter().skip(at + 1).any(|later| {
-            !later.has_failed() && later.method == request.method && path(later) == path(request)
+            let is_same = (&later.method, path(later)) == (&request.method, path(request));
+            !later.has_failed() && is_same && carries(evidence, later) == carries(evidence, request)
         });
         let has_other_success =
             has_good_news && all.iter().any(|other| other.status.is_some() && !other.has_failed());
@@ -49,7 +50,9 @@ pub(super) fn submitting<'a>(evidence: &'a Evidence) -> impl Iterator<Item = &'a
             let name =
                 [url.host_str().filter(|_| !is_own).unwrap_or_default(), url.path()].join("/");
             let mut words = name.split(|letter: char| !letter.is_ascii_alphanumeric());
-            words.any(|word| TRACKING.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
+            request.method.as_deref() == Some("POST")
+                && words
+                    .any(|word| TRACKING.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
         };
         match &*request.r#type {
             // A frame of the page that has come is not what was submitted.
@@ -63,7 +66,11 @@ pub(super) fn submitting<'a>(evidence: &'a Evidence) -> impl Iterator<Item = &'a
             }
             // A calendar posts to `/events`, and so does a tracker. Only the first sends what was entered.
             "fetch" | "xhr" if request.is_write() => match carries(evidence, request) {
-                true => !is_tracking() || is_own && is_ambiguous(&url),
+                true => {
+                    !is_tracking()
+                        || is_own
+                            && (is_ambiguous(&url) || is_submit && is_only_write(evidence, request))
+                }
                 false => is_own && !is_tracking() && may_be_meant(evidence, request),
             },
             // To a look-up, "not found" is an answer like any other.
@@ -83,6 +90,13 @@ fn may_be_meant(evidence: &Evidence, request: &LoggedRequest) -> bool {
     let is_of_next_page = matches!(evidence.intent, Intent::Click | Intent::Open)
         && evidence.before.place != evidence.after.place;
     !(is_unheard || is_of_next_page || evidence.intent == Intent::Type)
+}
+
+/// Whatever its address, nothing else can have saved what was entered.
+fn is_only_write(evidence: &Evidence, request: &LoggedRequest) -> bool {
+    let mut sent =
+        evidence.requests.iter().filter(|other| other.is_write() || other.r#type == "document");
+    may_be_meant(evidence, request) && sent.all(|other| path(other) == path(request))
 }
 
 fn is_ambiguous(url: &Url) -> bool {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tabreel_browser::act::{FrameSnapshot, look};
-use tabreel_browser::inspect::last_address;
+use tabreel_browser::inspect::{last_address, out_of_address};
 use tabreel_error::ErrorKind;
 use tabreel_locate::{Dom, NoticeKind};
 use tokio::time::timeout;
@@ -61,7 +61,8 @@ impl Run<'_> {
             }
         }
         let is_unshown = url.as_ref().is_some_and(|url| url.starts_with("chrome-error:"));
-        (ended, if is_unshown { last_address(self.tab()) } else { url }, messages)
+        let url = if is_unshown { last_address(self.tab()) } else { url };
+        (ended, url.as_deref().map(out_of_address), messages)
     }
 
     /// A pop-up may have closed itself, which leaves the run's first tab.

@@ -198,3 +198,15 @@ fn only_new_bad_news_in_the_pages_own_words_explains_a_failed_step() {
     let said = plain_complaints(&Dom::new(&before), &Dom::new(&after), &["Error log".into()]);
     assert_eq!(said, ["That link is forbidden."]);
 }
+
+#[test]
+fn a_request_is_known_by_what_it_carries_and_a_value_by_its_start() {
+    let (saving, listing) = (("/graphql", "title=Error log", 500), ("/graphql", "list", 200));
+    let mut deleting = posts(&[("/api/events/5", "", 403)], shows(""));
+    deleting.requests[0].method = Some("DELETE".into());
+    let to_odd_address = posts(&[("/api/stats/goals", "Error log", 403)], shows(""));
+    for case in [posts(&[saving, listing], shows("")), deleting, to_odd_address] {
+        assert!(verdict(&case).is_some(), "{}", case.requests[0].url);
+    }
+    assert_eq!(verdict(&shows("<p role=alert>Note “Error l…” saved</p>")), None);
+}

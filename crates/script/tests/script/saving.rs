@@ -72,6 +72,11 @@ fn a_check_has_the_words_that_other_inputs_will_bring_too() {
     // The page may have a word of its own for an option.
     let urgent = check(select("Priority", "Urgent"), saying(click("Go"), "Hotfix created"));
     assert_eq!(urgent["text_contains"], "created");
+    let coded =
+        check(fill("Article", "A100"), saying(click("Go"), "Blue shirt added to your basket"));
+    assert_eq!(coded["text_contains"], "added");
+    let titled = check(fill("Title", "Ferns"), saying(click("Go"), "Note “Ferns” saved"));
+    assert_eq!(titled["text_contains"], "saved");
     assert_eq!(check(fill("Search", "ferns"), saying(click("Go"), "All about ferns")), Value::Null);
 }
 

@@ -36,6 +36,8 @@ pub struct Effect {
     pub has_new_text: bool,
     /// The page has made a request, or opened a window or a download.
     pub has_sent: bool,
+    /// Something has accepted what was dragged.
+    pub was_dropped: bool,
 }
 
 #[derive(Deserialize)]
@@ -130,7 +132,10 @@ impl Controller<'_> {
                 |(stirred, now): (bool, LoadState)| !stirred && now.digest == before.digest;
             is_nothing = asked.map(is_still).or_else(landed)?;
         }
-        Ok(Ok(Effect { held, is_nothing, has_new_text: last.digest != before.digest, has_sent }))
+        let was_dropped = matches!(input, Input::Drag { .. })
+            && script.ask(Request::Stirred).await.or_else(landed)?;
+        let has_new_text = last.digest != before.digest;
+        Ok(Ok(Effect { held, is_nothing, has_new_text, has_sent, was_dropped }))
     }
 
     async fn give(

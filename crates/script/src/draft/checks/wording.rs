@@ -12,6 +12,8 @@ const GLUE: &str = "a an the your our you for to as with in of it now just new s
 const VERBS: &str = "is are was were has have been";
 /// These are good news too, but pass by themselves or head a whole page.
 const PASSING: &str = "loading saving done complete welcome willkommen bienvenue";
+const PROSE: &str =
+    "title subject summary description note notes message comment text task question";
 /// A page may cut a longer value short.
 const LONGEST_VALUE: usize = 60;
 const MOST_WORDS: usize = 6;
@@ -36,7 +38,12 @@ struct Word {
 
 /// The word that confirms, with as much around it as is sure to stay.
 pub fn confirmation(message: &Message, inputs: &[Entered]) -> Option<String> {
-    let words = words_of(message, inputs)?;
+    let mut words = words_of(message, inputs)?;
+    for input in inputs.iter().filter(|input| may_be_long(input)) {
+        let own =
+            words.iter_mut().filter(|it| it.written.contains(&format!("{{{{{}}}}}", input.name)));
+        own.for_each(|word| word.kind = Kind::Data);
+    }
     // After a colon comes data, such as an order's state.
     let head = words.iter().position(|word| word.written.ends_with(':')).unwrap_or(words.len());
     let reach = if message.is_notice { head + 1 } else { (head + 1).min(MOST_WORDS) };
@@ -95,7 +102,8 @@ fn words_of(message: &Message, inputs: &[Entered]) -> Option<Vec<Word>> {
         text = replace_phrase(&text, input.value, &mark.to_string());
     }
     let has_count = text.contains(char::is_numeric);
-    let has_untold_choice = marks.iter().any(|(it, mark)| !it.is_typed && !text.contains(*mark));
+    // The page may have words of its own for an option, a product's code or a customer's number.
+    let has_untold_input = marks.iter().any(|(_, mark)| !text.contains(*mark));
     let values: Vec<_> = inputs.iter().map(|input| input.value.to_lowercase()).collect();
     let is_mark = |letter: char| u32::from(letter) >= FIRST_MARK;
     let mut starts_sentence = true;
@@ -114,7 +122,7 @@ fn words_of(message: &Message, inputs: &[Entered]) -> Option<Vec<Word>> {
             () if is_one_of(PASSING, bare) => Kind::Free,
             () if tone_of(bare) == Tone::Good => Kind::Confirming,
             () if is_one_of(GLUE, bare) || is_one_of(VERBS, bare) && !has_count => Kind::Glue,
-            () if has_count || has_untold_choice || !is_first && bare != lower => Kind::Data,
+            () if has_count || has_untold_input || !is_first && bare != lower => Kind::Data,
             () => Kind::Free,
         };
         let written = marks.iter().fold(written.to_owned(), |written, (input, mark)| {
@@ -133,6 +141,12 @@ fn is_repeated_as_it_is(input: &Entered, all: &[Entered]) -> bool {
         && value.contains(char::is_alphabetic)
         && !value.contains(['\n', ',', '['])
         && all.iter().filter(|other| other.value.eq_ignore_ascii_case(value)).count() == 1
+}
+
+/// Another value for it may be one that the page cuts short.
+fn may_be_long(input: &Entered) -> bool {
+    let is_prose = input.name.split('_').any(|word| is_one_of(PROSE, word));
+    input.is_typed && (is_prose || input.value.split(' ').count() > 2)
 }
 
 fn is_one_of(list: &str, word: &str) -> bool {

@@ -59,6 +59,8 @@ fn use_the_whole_mouse_and_keyboard(agent: &mut Agent) {
     let finished = agent.find("Finished");
     agent.hears("draggable Stool", json!({ "do": "drag", "to": finished }), "Finished the stool");
     agent.hears("Digit", json!({ "do": "fill", "value": "4815" }), "Code 4815");
+    agent.hears("Scan", json!({ "do": "fill", "value": "400638" }), "Scanned 400638");
+    agent.leaves("Client", json!({ "do": "fill", "value": "Ann" }), "Ann");
     agent.hears("Height", json!({ "do": "fill", "value": "70" }), "Height 70");
     agent.hears("Cut list", json!({ "do": "fill", "value": "Four legs" }), "Four legs");
     agent.hears("Finishes", json!({ "do": "select", "value": ["Wax", "Lacquer"] }), "Wax+Lacquer");
@@ -124,6 +126,11 @@ fn a_control_that_does_not_take_its_value_says_what_it_holds() {
     let waiting = agent.find("Finished");
     for (query, step, said) in [
         ("Serial", json!({ "do": "fill", "value": "AB1234" }), ["no_effect", "holds \"AB12\""]),
+        (
+            "Lock",
+            json!({ "do": "fill", "value": "x", "replace": "her" }),
+            ["not_allowed", "a secret"],
+        ),
         ("Wood", json!({ "do": "select", "value": "Ebony" }), ["no_effect", "holds \"Oak\""]),
         ("Glue", json!({ "do": "select", "value": "Casein" }), ["no_effect", "hide"]),
         ("Height", json!({ "do": "fill", "value": "75" }), ["no_effect", "holds \"50\""]),
