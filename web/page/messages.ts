@@ -84,7 +84,7 @@ export type Missed = "drawing" | "drag_with_keys" | "drag_away" | "drop_from_out
 
 export type Travel = "back" | "forward" | "reload";
 
-export type Held = { kind?: Holder; text?: string; partial?: boolean; secret?: boolean; row?: string | null; around?: string; items?: Array<string>; idle?: boolean; days?: Array<Array<number>>; date_format?: string | null; deferred?: boolean; range?: Range | null };
+export type Held = { kind?: Holder; text?: string; partial?: boolean; secret?: boolean; completed?: boolean; decimal_comma?: boolean; row?: string | null; around?: string; items?: Array<string>; idle?: boolean; days?: Array<Array<number>>; date_format?: string | null; deferred?: boolean; range?: Range | null };
 
 export type Holder = "list" | "line" | "plain" | "rich" | "other";
 
