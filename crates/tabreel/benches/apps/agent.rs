@@ -25,6 +25,7 @@ impl Agent {
     }
 
     /// A step is one of `act`, with `on` in place of a `ref`: how its element's role, name and perhaps context begin.
+    /// An empty name stands for an element that has none.
     pub fn do_and_save(
         &mut self,
         url: &str,
@@ -41,9 +42,11 @@ impl Agent {
                 let found = call("find_elements", json!({ "tab": tab, "query": query }))?;
                 let is_wanted = |element: &&Value| {
                     let said = ["role", "name", "context"].map(|key| element[key].as_str());
-                    said.iter()
-                        .zip(&wanted)
-                        .all(|(said, wanted)| said.is_some_and(|it| it.starts_with(wanted)))
+                    said.iter().zip(&wanted).all(|(said, wanted)| {
+                        said.is_some_and(|it| {
+                            it.starts_with(wanted) && it.is_empty() == wanted.is_empty()
+                        })
+                    })
                 };
                 let first = found["elements"].as_array().unwrap().iter().find(is_wanted);
                 step["ref"] = first.ok_or(format!("{wanted:?} is not in {found}"))?["ref"].clone();
