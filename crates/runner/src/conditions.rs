@@ -146,6 +146,7 @@ impl Facts<'_> {
                 .is_match(&snapshot.url),
             Condition::TextContains { within, text } => {
                 let even = |text: &str| {
+                    let text = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
                     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
                 };
                 self.texts(within.as_ref())?.iter().any(|shown| even(shown).contains(&even(text)))

@@ -191,3 +191,10 @@ async fn a_field_with_no_label_is_called_after_its_panel_or_its_key() {
         assert_eq!(pointer_to(&snapshots, found, Purpose::Fill).unwrap().field, called, "{html}");
     }
 }
+
+#[tokio::test]
+async fn a_check_outlasts_a_change_of_quotation_marks() {
+    let tab = Fake::showing("<p>The group “Ann’s” was deleted.");
+    let steps = json!([{ "assert": { "text_contains": "group \"Ann's\" was deleted" } }]);
+    assert!(run_steps(&tab, steps).await.failure.is_none());
+}
