@@ -125,7 +125,8 @@ async function switchTab(context, visited, which) {
 
 // Whether any of them shows these words.
 async function says(locator, words) {
-  const plain = (text) => text.replace(/\s+/g, " ").trim().toLowerCase();
+  const straight = (text) => text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
+  const plain = (text) => straight(text).replace(/\s+/g, " ").trim().toLowerCase();
   return (await locator.allInnerTexts()).some((text) => plain(text).includes(plain(words)));
 }
 
