@@ -17,9 +17,9 @@ pub fn run(user: &User, apps: &Path) -> bool {
         .args(["-m", "http.server", "--bind", "127.0.0.1", &port.to_string()])
         .current_dir(apps.join("todomvc-0.1/node_modules/todomvc"));
     let _server = listening(server, port);
-    let address = |variant: &str| format!("http://127.0.0.1:{port}/examples/{variant}/");
+    let path = |variant: &str| format!("/examples/{variant}/");
     let [first, others @ ..] = VARIANTS;
-    record(user, "todos", &address(first), |page| {
+    record(user, "todos", &format!("http://127.0.0.1:{port}{}", path(first)), |page| {
         for todo in ["Buy milk", "Walk the dog", "Pay rent"] {
             page.click(&css("#new-todo"));
             page.write(todo);
@@ -40,7 +40,8 @@ pub fn run(user: &User, apps: &Path) -> bool {
         "what_needs_to_be_3=Call home",
     ];
     let is_right = |variant: &&str| {
-        std::fs::write(&file, text.replace(&address(first), &address(variant))).unwrap();
+        // Both the start and the check of the last address name the variant.
+        std::fs::write(&file, text.replace(&path(first), &path(variant))).unwrap();
         replay(user, [&format!("TodoMVC {first}"), variant], &inputs, |outputs| {
             outputs == ["Buy milk\nCall home"]
         })
