@@ -87,7 +87,10 @@ fn is_drawn(page: &Page, icon: NodeId) -> bool {
     let mut boxes = page.subtree(icon).filter_map(|part| page.layout(part));
     // Nothing has a size in a row that is folded away.
     let row = page.ancestors(icon).find(|&above| page.tag(above) == "tr");
-    let is_folded = row.is_some_and(|row| page.layout(row).is_none());
+    let has_no_size =
+        |cell| page.layout(cell).is_some_and(|it| it.rect.width + it.rect.height == 0.0);
+    let is_folded = row
+        .is_some_and(|row| page.layout(row).is_none() && page.child_elements(row).all(has_no_size));
     !page.is_rendered()
         || (page.tag(icon) == "span" && page.layout(icon).is_none())
         || is_folded
