@@ -79,6 +79,15 @@ impl Site {
     }
 }
 
+/// Logs `/left` when its request's connection ends. A page that is closed may not get to say so itself.
+struct Leaving(Arc<Shared>);
+
+impl Drop for Leaving {
+    fn drop(&mut self) {
+        self.0.log.lock().unwrap().push("/left".into());
+    }
+}
+
 async fn answer(
     State(shared): State<Arc<Shared>>,
     Query(query): Query<HashMap<String, String>>,
@@ -96,6 +105,10 @@ async fn answer(
     let status = StatusCode::from_u16(number("status").unwrap_or(200) as u16).unwrap();
     match uri.path() {
         "/never" | "/poll" => std::future::pending().await,
+        "/arrived" => {
+            let _leaving = Leaving(shared);
+            std::future::pending().await
+        }
         "/empty" => status.into_response(),
         "/redirect" => Redirect::to(&query["to"]).into_response(),
         "/session" => (
