@@ -133,8 +133,10 @@ export function showsText(element: Element, style: CSSStyleDeclaration, sight: S
 }
 
 /** A relative position with no offset moves nothing. */
-function isPlaced({ position, left, top }: CSSStyleDeclaration): boolean {
-  return position !== "static" && !(position === "relative" && left === "0px" && top === "0px");
+function isPlaced(style: CSSStyleDeclaration): boolean {
+  // Offsets are dear to ask for, so they are not taken apart with the position.
+  const { position } = style;
+  return position !== "static" && !(position === "relative" && style.left === "0px" && style.top === "0px");
 }
 
 function isIndentedAway(element: Element, { textIndent }: CSSStyleDeclaration, sight: Sight): boolean {

@@ -125,7 +125,7 @@ function observe(element: Element, parent: Sight, cursor: string): ReturnType<ty
     own === "pointer" && cursor !== "pointer" && ":pointer",
     element.hasAttribute("onclick") && ":pointer",
     own !== cursor && /grab|move|resize/.test(own) && ":grab",
-    element.matches(":read-write") && style.whiteSpaceCollapse !== "collapse" && ":verbatim",
+    (element as HTMLElement).isContentEditable && style.whiteSpaceCollapse !== "collapse" && ":verbatim",
   ].filter((mark) => mark !== false);
   return {
     inner: { children, next: 0, sight, cursor: own },
