@@ -2,7 +2,7 @@
 
 import { ancestorsOf, elementAt, idOf, isWithin, nextFrame, textOf } from "../dom";
 import type { Obstacle, Point, Spot } from "../messages";
-import { drawingOf } from "./drawn";
+import { boxOfList, drawingOf } from "./drawn";
 
 const SHARES = [
   [0.5, 0.5],
@@ -152,7 +152,7 @@ function faceOf(element: Element): Element | undefined {
 }
 
 function facesOf(element: Element): Element[] {
-  return [drawingOf(element) ?? [], element, labelsOf(element)].flat();
+  return [drawingOf(element) ?? [], element, labelsOf(element), boxOfList(element) ?? []].flat();
 }
 
 function labelsOf(element: Element): Element[] {

@@ -12,6 +12,15 @@ export function drawingOf(field: Element): Element | undefined {
   );
 }
 
+/** The box in which a list's field lies under the choice that it shows. */
+export function boxOfList(field: Element): Element | undefined {
+  if (!field.matches("input[role=combobox]")) return undefined;
+  const tallest = field.getBoundingClientRect().height * 1.5 + 4;
+  const isIts = (box: Element) =>
+    box.getBoundingClientRect().height <= tallest && box.querySelectorAll("input").length === 1;
+  return [...ancestorsOf(field)].slice(0, 3).findLast(isIts);
+}
+
 /** The box of an editor whose keys go to `field`. A field that is hidden to catch robots has no such box. */
 export function editorOver(field: Element): Element | undefined {
   if (!field.matches("textarea,[role=textbox]:not(input,[contenteditable])") || !takesKeysUnseen(field))

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tabreel_browser::REDACTED;
 use tabreel_runner::Session;
 use tabreel_script::text;
 
@@ -48,8 +49,13 @@ impl Operation for SaveActions {
             |value: &Value| text(value.get("default").or(value.get("value")).unwrap_or(value));
         let chosen = self.inputs.iter().flatten();
         let chosen: Vec<_> = chosen.map(|(name, value)| (name.clone(), entered(value))).collect();
-        let chosen = (!chosen.is_empty()).then_some(chosen.as_slice());
         let mut draft = notes.memory.draft.joined(&notes.popup_drafts(home));
+        if let Some((name, _)) =
+            chosen.iter().find(|(_, value)| tab.redactor().text(value) == REDACTED)
+        {
+            draft.name_secret(name);
+        }
+        let chosen = (!chosen.is_empty()).then_some(chosen.as_slice());
         if notes.has_used_earlier_popup(home) {
             let missed =
                 "Steps in a tab that was opened before the last save are not in the script.";

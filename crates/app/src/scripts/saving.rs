@@ -133,7 +133,7 @@ pub(crate) fn absent(absent: Absent) -> Error {
     match absent {
         Absent::Input(name) => Error::usage(
             format!("the value of the input `{name}` was never entered"),
-            "Give each input as {name: the value that was typed or chosen}.",
+            "Give each input as {name: the value that was typed or chosen}. Leave secrets out if there are several: each is an input anyway.",
         ),
         Absent::Step(number) => Error::usage(
             format!("there is no step {number} to leave out"),

@@ -147,6 +147,18 @@ impl Recorded {
 }
 
 impl Draft {
+    /// Names the input of a secret that was typed, such as a code, if there is only one that can be meant.
+    pub fn name_secret(&mut self, name: &str) {
+        let mut typed: Vec<_> = self
+            .steps
+            .iter_mut()
+            .filter(|step| matches!(step.what, Recorded::Secret(_, None)))
+            .collect();
+        if let [RecordedStep { what: Recorded::Secret(_, stored), .. }] = typed.as_mut_slice() {
+            *stored = Some(name.to_owned());
+        }
+    }
+
     /// A script cannot have more steps than [`MOST_STEPS`], and two of them may be checks.
     pub fn push(&mut self, step: RecordedStep) {
         self.steps.extend((self.steps.len() + 2 < MOST_STEPS).then_some(step));

@@ -40,7 +40,9 @@ offer({
   },
   code: {
     ...fills("textbox", same("481516", "234200")),
-    show: controlled("", (value, set) => <Input.OTP value={value} onChange={set} />),
+    show: controlled("", (value, set) => (
+      <Input.OTP autoComplete="one-time-code" value={value} onChange={set} />
+    )),
   },
   number: {
     ...fills("spinbutton", [
