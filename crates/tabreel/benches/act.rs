@@ -85,8 +85,7 @@ fn replays(site: &Site, user: &User) {
         (Mcp::start(user, &[]), AtomicBool::new(false), Instant::now());
     let is_right = |round: &usize| {
         let address = format!("2 Mill Lane, AB{round}");
-        let inputs =
-            json!({ "password": "otter", "postcode": format!("AB{round}"), "address": address });
+        let inputs = json!({ "email": "ada@example.test", "password": "otter", "postcode": format!("AB{round}"), "address": address });
         let run =
             agent.call("run_script", json!({ "script": "check", "inputs": inputs }))["content"][0]
                 ["text"]

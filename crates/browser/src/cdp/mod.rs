@@ -156,10 +156,11 @@ impl CdpBrowser {
         };
         let (root, in_background) = (self.connection.root(), !self.launched);
         let open = move || Closer::open(root.clone(), in_background, isolated, behaviour.clone());
-        let spare = if is_read { self.spare.take(open.clone()) } else { None };
+        let (spare, next) = is_read.then(|| self.spare.take(open.clone())).unzip();
         // In a task of its own, so that a tab that opens after we are cancelled is still closed.
-        let opening = spare.unwrap_or_else(|| tokio::spawn(open()));
-        let closer = opening.await.map_err(|_| Error::Disconnected)??;
+        let opening = spare.flatten().unwrap_or_else(|| tokio::spawn(open()));
+        let mut closer = opening.await.map_err(|_| Error::Disconnected)??;
+        closer.spare = next;
         let tab = self.hold(&closer.target, true, guard).await?;
         Ok(Box::new(tab.closing(closer)))
     }

@@ -141,7 +141,7 @@ fn task(site: &Site, servers: &mut [Server], peers: &Path) {
     let script = script.replace("/checker", &site.url("/checker"));
     servers[0].user.save("home/scripts/check.nav.yaml", script);
     let replay = |server: &mut Server| {
-        let inputs = json!({ "password": "otter", "postcode": "AB1", "address": ADDRESS });
+        let inputs = json!({ "email": "ada@example.test", "password": "otter", "postcode": "AB1", "address": ADDRESS });
         let run = server.ask("run_script", json!({ "script": "check", "inputs": inputs }));
         assert!(run.contains(&result), "{run}");
     };
