@@ -125,7 +125,10 @@ function observe(element: Element, parent: Sight, cursor: string): ReturnType<ty
     own === "pointer" && cursor !== "pointer" && ":pointer",
     element.hasAttribute("onclick") && ":pointer",
     own !== cursor && /grab|move|resize/.test(own) && ":grab",
-    (element as HTMLElement).isContentEditable && style.whiteSpaceCollapse !== "collapse" && ":verbatim",
+    element instanceof HTMLElement &&
+      element.isContentEditable &&
+      style.whiteSpaceCollapse !== "collapse" &&
+      ":verbatim",
   ].filter((mark) => mark !== false);
   return {
     inner: { children, next: 0, sight, cursor: own },
