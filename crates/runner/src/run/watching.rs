@@ -4,9 +4,11 @@
 //! its own. Any other is judged by the look that the next input takes, or at the end.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tabreel_browser::act::{FrameSnapshot, look};
 use tabreel_browser::inspect::{Log, LoggedRequest, screened};
+use tabreel_browser::wait::Poll;
 use tabreel_error::ErrorKind;
 use tabreel_locate::{Dom, has_phrase};
 use tabreel_page::NodeId;
@@ -23,6 +25,7 @@ const SUBMITTING: &str = "save|submit|send|create|add|update|apply|confirm|conti
     speichern|senden|absenden|weiter|anmelden|enregistrer|envoyer|valider|suivant|guardar|enviar|siguiente";
 const DISMISSING: &str = "cancel|close|back|reset|clear|dismiss|abbrechen|annuler|cancelar";
 const MOST_REMEMBERED: usize = 200;
+const WORDS_WITHIN: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Watch {
@@ -228,6 +231,13 @@ impl Run<'_> {
             settled: &self.watch.settled,
         };
         let Some(mut refusal) = judge(&evidence) else { return Ok(()) };
+        // A request is refused before the page's words about it have faded in.
+        let mut poll = Poll::within(WORDS_WITHIN);
+        while refusal.said.is_empty() && until.is_none() && alert.is_none() && poll.again().await {
+            let Ok(later) = look(self.tab(), &[], input.before.at > 0).await else { break };
+            let after = &input.before.sight_in(&later);
+            refusal = judge(&Evidence { after, ..evidence }).unwrap_or(refusal);
+        }
         // An alert of the browser's is gone once it is answered, and the next one is a new one.
         keep_latest(
             &mut self.watch.settled,
