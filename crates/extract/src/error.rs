@@ -15,6 +15,12 @@ pub enum Error {
     BrokenPdf(String),
     #[error("the PDF is protected by a password")]
     LockedPdf,
+    #[error("the document unpacks to more than 256 MB")]
+    SwollenDocument,
+    #[error("the document cannot be read: {0}")]
+    BrokenDocument(String),
+    #[error("the document is protected by a password or by DRM")]
+    LockedDocument,
     #[error("the start marker {0:?} is not in the content")]
     StartNotFound(String),
     #[error("the end marker {0:?} is not in the content, after the start")]
@@ -31,7 +37,8 @@ impl Error {
     /// A stable word for programs.
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::TooLarge | Self::SwollenPdf => ErrorKind::TooLarge,
+            Self::TooLarge | Self::SwollenPdf | Self::SwollenDocument => ErrorKind::TooLarge,
+            Self::BrokenDocument(_) | Self::LockedDocument => ErrorKind::InvalidInput,
             Self::NotAPage(_) | Self::BrokenPdf(_) | Self::LockedPdf => ErrorKind::InvalidInput,
             Self::StartNotFound(_) | Self::EndNotFound(_) => ErrorKind::MarkerNotFound,
             Self::InvalidRegex(_) => ErrorKind::InvalidQuery,
@@ -43,7 +50,12 @@ impl Error {
     pub fn hint(&self) -> &'static str {
         match self {
             Self::TooLarge => "Save a part of the page, or save it without embedded media.",
-            Self::NotAPage(_) => "Give an HTML, MHTML, PDF or text file.",
+            Self::NotAPage(_) => "Give an HTML, MHTML, PDF, Word (.docx), EPUB or text file.",
+            Self::SwollenDocument => "Split it, or save it without embedded media.",
+            Self::BrokenDocument(_) => {
+                "Download it again, or open it in its own program and save a copy."
+            }
+            Self::LockedDocument => "Give a copy that has no protection.",
             Self::BrokenPdf(_) | Self::SwollenPdf => "Download it again, or print it to a new PDF.",
             Self::LockedPdf => "Open it with its password and save a copy without one.",
             Self::StartNotFound(_) | Self::EndNotFound(_) => {

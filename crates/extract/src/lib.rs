@@ -33,8 +33,9 @@ mod walls;
 
 pub use document::{Document, Format, Mode, Options, PageType, Warning, Writing};
 pub use error::Error;
-pub use input::{Input, Other, extract_input, load};
+pub use input::{Embedded, Input, Other, extract_input, load};
 pub use markdown::code::is_language;
+pub use metadata::calendar::parse as parse_date;
 pub use narrow::narrow;
 pub use paging::{estimate_tokens, split_point};
 pub use read::{extract, extract_with, render};

@@ -79,7 +79,10 @@ fn is_shell(page: &Page, survey: &Survey) -> bool {
 }
 
 /// Narrows what `write` gives, and makes the outline if that was asked for.
-fn finish(options: &Options, write: impl FnOnce(Writing) -> String) -> Result<String, Error> {
+pub(crate) fn finish(
+    options: &Options,
+    write: impl FnOnce(Writing) -> String,
+) -> Result<String, Error> {
     let write = |format| write(Writing { format, without_links: options.without_links });
     if options.mode != Mode::Outline {
         return narrow(&write(options.format), options);

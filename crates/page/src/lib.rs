@@ -20,7 +20,7 @@ mod words;
 pub use builder::Builder;
 pub use encoding::{Decoded, decode, decode_body};
 pub use html::{decode_html, unescape};
-pub use mhtml::is_mhtml;
+pub use mhtml::{is_mhtml, mhtml_pictures};
 pub use selector::Selector;
 pub use tree::{Layout, NodeId, Page, Rect};
 pub use words::{excerpt, marked, stands_alone};

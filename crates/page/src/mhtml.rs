@@ -52,6 +52,16 @@ impl Page {
     }
 }
 
+/// The address and the bytes of each picture in an MHTML archive.
+pub fn mhtml_pictures(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let bytes = with_line_feeds(bytes);
+    let parts = leaves(trim_start(&bytes)).into_iter();
+    let pictures = parts.filter(|part| !part.kind().starts_with("text/"));
+    pictures
+        .filter_map(|part| Some((part.header("content-location")?.to_owned(), part.bytes())))
+        .collect()
+}
+
 struct Part<'a> {
     headers: Vec<(String, String)>,
     body: &'a [u8],
@@ -120,8 +130,13 @@ impl<'a> Part<'a> {
     }
 
     fn text(&self) -> String {
+        let decode = if self.kind().contains("html") { decode_html } else { decode_body };
+        decode(&self.bytes(), self.header("content-type")).into_owned()
+    }
+
+    fn bytes(&self) -> Vec<u8> {
         let transfer = self.header("content-transfer-encoding").unwrap_or_default();
-        let bytes = match transfer.to_ascii_lowercase().as_str() {
+        match transfer.to_ascii_lowercase().as_str() {
             "quoted-printable" => unquote(self.body),
             "base64" => {
                 let is_digit =
@@ -135,9 +150,7 @@ impl<'a> Part<'a> {
                     .unwrap_or_default()
             }
             _ => self.body.to_vec(),
-        };
-        let decode = if self.kind().contains("html") { decode_html } else { decode_body };
-        decode(&bytes, self.header("content-type")).into_owned()
+        }
     }
 }
 

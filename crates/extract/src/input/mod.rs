@@ -1,12 +1,16 @@
 //! From the bytes of a file or a response to something that can be read.
 
+mod docx;
+mod epub;
+mod package;
 mod pdf;
 mod sniff;
 
 use tabreel_page::{MAX_PAGE_BYTES, Page, decode_body, decode_html, is_mhtml};
 use url::Url;
 
-use crate::{Document, Error, Format, Mode, Options, extract, markdown, narrow};
+use crate::{Document, Error, Format, Mode, Options, extract, markdown, narrow, read, render};
+use package::Package;
 
 #[derive(Debug, Clone)]
 pub enum Input {
@@ -14,33 +18,49 @@ pub enum Input {
     Other(Other),
 }
 
-/// Text that has no tree: a PDF or a text file.
+/// What is no web page, and so is content from end to end: a document or a text file.
 #[derive(Debug, Clone)]
 pub struct Other {
-    /// Its `content` is plain text.
+    /// Its `content` is plain text, unless it has a tree.
     document: Box<Document>,
     shape: Shape,
+    pub pictures: Vec<Embedded>,
 }
 
-#[derive(Debug, Clone, Copy)]
+/// A picture that a file holds, with the address by which its text shows it.
+#[derive(Debug, Clone)]
+pub struct Embedded {
+    pub address: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug, Clone)]
 enum Shape {
     /// Paragraphs, escaped when written as Markdown.
     Prose,
     /// A text file, which is given as it is.
     Verbatim,
+    Tree(Page),
 }
 
-/// Reads HTML in any encoding, MHTML, a PDF or text. The bytes decide which, then `content_type`.
+/// Reads HTML in any encoding, MHTML, PDF, Word, EPUB or text. The bytes decide which, then `content_type`.
 pub fn load(bytes: &[u8], url: Option<Url>, content_type: Option<&str>) -> Result<Input, Error> {
     if bytes.len() > MAX_PAGE_BYTES {
         return Err(Error::TooLarge);
     }
     let other = |document: Document, url: Option<Url>, shape| {
         let document = Box::new(Document { url: url.map(String::from), ..document });
-        Ok(Input::Other(Other { document, shape }))
+        Ok(Input::Other(Other { document, shape, pictures: Vec::new() }))
     };
     if sniff::is_pdf(bytes) {
         return other(pdf::read(bytes)?, url, Shape::Prose);
+    }
+    match package::kind(bytes)? {
+        Some(Package::Word) => return docx::read(bytes).map(Input::Other),
+        Some(Package::Book { has_encryption }) => {
+            return epub::read(bytes, has_encryption).map(Input::Other);
+        }
+        None => {}
     }
     if let Some(what) = sniff::binary_format(bytes) {
         return Err(Error::NotAPage(what));
@@ -67,11 +87,15 @@ pub fn load(bytes: &[u8], url: Option<Url>, content_type: Option<&str>) -> Resul
 
 /// As [`extract`], for whatever [`load`] gave.
 pub fn extract_input(input: &Input, options: &Options) -> Result<Document, Error> {
-    let Other { document, shape } = match input {
+    let Other { document, shape, .. } = match input {
         Input::Page(page) => return extract(page, options),
         Input::Other(other) => other,
     };
     let mut document = Document::clone(document);
+    if let Shape::Tree(page) = shape {
+        let write = |writing| render(page, page.root(), writing, |_| false);
+        return Ok(Document { content: read::finish(options, write)?, ..document });
+    }
     if let (Shape::Prose, Format::Markdown) = (shape, options.format) {
         document.content = markdown::from_plain(&document.content);
     }

@@ -15,7 +15,7 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"ID3\x03", "MP3 audio"),
     (0, b"ID3\x04", "MP3 audio"),
     (8, b"WAVEfmt", "WAV audio"),
-    (0, b"PK\x03\x04", "a ZIP archive, or an Office or EPUB file"),
+    (0, b"PK\x03\x04", "a ZIP archive, or an Office file that is no Word document"),
     (0, b"\xd0\xcf\x11\xe0", "an old Microsoft Office file"),
     (0, b"{\\rtf", "an RTF document"),
     (0, b"\x1f\x8b", "a gzip archive"),

@@ -17,7 +17,7 @@ const MONTHS: [&str; 12] = [
 ];
 
 /// The first date in a text, as ISO 8601. A text that is ISO 8601 already keeps its time.
-pub(crate) fn parse(text: &str, month_first: bool) -> Option<String> {
+pub fn parse(text: &str, month_first: bool) -> Option<String> {
     let text = text.trim();
     let parts = parts(text);
     let (year, month, day) = parts.array_windows().find_map(|[one, two, three]| {
