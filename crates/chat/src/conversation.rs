@@ -34,13 +34,16 @@ impl Turn {
 pub struct Conversation {
     /// The assistant's name, such as "ChatGPT".
     pub assistant: &'static str,
-    /// Where its site shows it. `None` when the export gives no id.
+    /// Where its site shows it. It ends in its id, unless there is a `key`.
     pub url: Option<Url>,
+    /// Tells it from the others, where the address does not.
+    pub key: Option<String>,
     pub title: String,
     pub summary: Option<String>,
     pub created: Option<Timestamp>,
     pub updated: Option<Timestamp>,
-    /// False if a link between its messages is broken, so that these may not be the ones on show.
+    /// False if an answer is missing, or a link between its messages is broken, so that these may
+    /// not be the ones on show.
     pub complete: bool,
     pub turns: Vec<Turn>,
 }

@@ -6,8 +6,18 @@
 use crate::{Role, Turn};
 
 const USER: &str = "You";
-const KNOWN_SPEAKERS: [&str; 8] =
-    [USER, "User", "Human", "Assistant", "Claude", "ChatGPT", "Gemini", "Grok"];
+const KNOWN_SPEAKERS: [&str; 10] = [
+    USER,
+    "User",
+    "Human",
+    "Assistant",
+    "Claude",
+    "ChatGPT",
+    "Gemini",
+    "Grok",
+    "DeepSeek",
+    "Perplexity",
+];
 
 pub fn write(turns: &[Turn], assistant: &str) -> String {
     let mut text = String::new();
@@ -31,16 +41,14 @@ pub fn write(turns: &[Turn], assistant: &str) -> String {
 pub fn parse(text: &str, assistant: &str) -> Option<Vec<Turn>> {
     let mut turns: Vec<Turn> = Vec::new();
     for line in text.split_inclusive(['\n', '\r']) {
-        let speaker =
-            line.trim_end().strip_prefix("--- ").and_then(|rest| rest.strip_suffix(" ---"));
-        if let Some(speaker) = speaker.filter(|name| [USER, assistant].contains(name)) {
+        if let Some(role) = speaker(line, assistant) {
             if let Some(last) = turns.last_mut() {
                 for _ in 0..2 {
                     last.content
                         .truncate(last.content.len() - usize::from(last.content.ends_with('\n')));
                 }
             }
-            turns.push(Turn::new(if speaker == USER { Role::User } else { Role::Assistant }, "\n"));
+            turns.push(Turn::new(role, "\n"));
         } else if let Some(turn) = turns.last_mut() {
             match lookalike(line, assistant) {
                 Some((before, after)) => {
@@ -57,6 +65,14 @@ pub fn parse(text: &str, assistant: &str) -> Option<Vec<Turn>> {
         turn.content.drain(..padding);
     }
     (!turns.is_empty()).then_some(turns)
+}
+
+/// Whose turn a line begins, if it is a separator.
+pub fn speaker(line: &str, assistant: &str) -> Option<Role> {
+    match line.strip_prefix("--- ")?.trim_end().strip_suffix(" ---")? {
+        USER => Some(Role::User),
+        name => (name == assistant).then_some(Role::Assistant),
+    }
 }
 
 /// Splits a line that could pass for a separator, escaped or not, where its backslashes go.

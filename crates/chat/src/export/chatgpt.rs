@@ -1,11 +1,9 @@
-//! A ChatGPT conversation: a tree of messages, of which one branch was on show.
-
-use std::collections::{BTreeMap, HashSet};
+//! A ChatGPT conversation.
 
 use serde::Deserialize;
-use serde::de::Error as _;
 use serde_json::Value;
 
+use super::branches::{self, Mapping};
 use super::citations::{self, Citation, Reference};
 use super::fields::{address, fenced, or_default, role, time, title};
 use crate::conversation::push;
@@ -21,13 +19,7 @@ struct Chat {
     #[serde(default)]
     update_time: Value,
     current_node: Option<String>,
-    mapping: BTreeMap<String, Node>,
-}
-
-#[derive(Deserialize)]
-struct Node {
-    parent: Option<String>,
-    message: Option<Message>,
+    mapping: Mapping<Message>,
 }
 
 #[derive(Deserialize)]
@@ -71,13 +63,15 @@ struct Attachment {
 pub(super) fn parse(json: &str) -> Result<Conversation, serde_json::Error> {
     let chat: Chat = serde_json::from_str(json)?;
     let mut turns = Vec::new();
-    let (branch, complete) = chat.shown_branch()?;
+    let (branch, complete) =
+        branches::shown(&chat.mapping, chat.current_node.as_ref(), |it| time(&it.create_time))?;
     for turn in branch.into_iter().filter_map(Message::turn) {
         push(&mut turns, turn);
     }
     Ok(Conversation {
         assistant: "ChatGPT",
         url: address("https://chatgpt.com/c", chat.conversation_id.or(chat.id).as_deref()),
+        key: None,
         title: title(chat.title, &turns),
         summary: None,
         created: time(&chat.create_time),
@@ -85,38 +79,6 @@ pub(super) fn parse(json: &str) -> Result<Conversation, serde_json::Error> {
         complete,
         turns,
     })
-}
-
-impl Chat {
-    /// With whether every link that led to it was sound.
-    fn shown_branch(&self) -> Result<(Vec<&Message>, bool), serde_json::Error> {
-        let current = self.current_node.as_ref().filter(|id| self.mapping.contains_key(*id));
-        let mut next = current.or_else(|| self.newest_leaf());
-        let mut seen = HashSet::new();
-        let mut branch = Vec::new();
-        while let Some((id, node)) = next.and_then(|id| self.mapping.get_key_value(id)) {
-            if !seen.insert(id) {
-                return Err(serde_json::Error::custom("its messages form a loop"));
-            }
-            branch.extend(&node.message);
-            next = node.parent.as_ref();
-        }
-        branch.reverse();
-        let is_broken = next.is_some() || current != self.current_node.as_ref();
-        Ok((branch, !is_broken || seen.len() == self.mapping.len()))
-    }
-
-    fn newest_leaf(&self) -> Option<&String> {
-        let parents: HashSet<_> =
-            self.mapping.values().filter_map(|node| node.parent.as_ref()).collect();
-        let rank = |(id, node): &(&String, &Node)| {
-            (
-                !parents.contains(id),
-                node.message.as_ref().and_then(|message| time(&message.create_time)),
-            )
-        };
-        self.mapping.iter().max_by_key(rank).map(|(id, _)| id)
-    }
 }
 
 impl Message {

@@ -55,6 +55,7 @@ pub(super) fn parse(json: &str) -> Result<Conversation, serde_json::Error> {
     Ok(Conversation {
         assistant: "Claude",
         url: address("https://claude.ai/chat", chat.uuid.as_deref()),
+        key: None,
         title: title(chat.name, &turns),
         summary: chat.summary.filter(|summary| !summary.is_empty()),
         created: time(&chat.created_at),

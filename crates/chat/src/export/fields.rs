@@ -1,4 +1,4 @@
-//! The fields that both formats have, in any of the ways that exports write them.
+//! The fields that the formats share, in any of the ways that exports write them.
 
 use jiff::{Timestamp, civil, tz::TimeZone};
 use serde::{Deserialize, Deserializer};

@@ -1,4 +1,4 @@
-//! Finding the JSON in a file, a folder, a zip, or a zip of zips.
+//! Finding the JSON and HTML in a file, a folder, a zip, or a zip of zips.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
@@ -20,7 +20,7 @@ pub(super) fn read(reading: &mut Reading<'_>) -> Result<(), Stop> {
     }
     let mut files = Vec::new();
     list(path, 0, &mut files).map_err(|cause| unreadable(path, cause))?;
-    for file in files.iter().filter(|file| !is_zip(file)) {
+    for file in files.iter().filter(|file| !is_zip(file) && !is_page(&file.to_string_lossy())) {
         reading.expect(fs::metadata(file).map_or(0, |metadata| metadata.len()))?;
     }
     for file in &files {
@@ -50,7 +50,21 @@ fn read_file(reading: &mut Reading<'_>, path: &Path) -> Result<(), Stop> {
             .map_err(|cause| Stop::Failed(Error::BadZip { path: path.to_owned(), cause }))?;
         return read_zip(reading, &name, archive, Some(size));
     }
-    reading.json(&name, size, &mut file)
+    read_text(reading, &name, size, &mut file)
+}
+
+fn read_text(
+    reading: &mut Reading<'_>,
+    name: &str,
+    size: u64,
+    reader: &mut dyn Read,
+) -> Result<(), Stop> {
+    // What cannot be read fails again below, where that is reported.
+    let mut head = Vec::new();
+    let _ = reader.take(256).read_to_end(&mut head);
+    let is_html = tabreel_page::decode(&head).text.trim_start().starts_with('<');
+    let whole = &mut head.as_slice().chain(reader);
+    if is_html { reading.html(name, size, whole) } else { reading.json(name, size, whole) }
 }
 
 fn read_zip(
@@ -70,7 +84,7 @@ fn read_zip(
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         let is_nested = has_extension(&name, &["zip"]);
         if is_wanted(&name) && (is_outermost || !is_nested) {
-            reading.expect(if is_nested { 0 } else { entry.size() })?;
+            reading.expect(if is_nested || is_page(&name) { 0 } else { entry.size() })?;
             // Inner zips may be large with pictures, but cannot honestly be much larger than the outer one.
             spilled = spilled.saturating_add(if is_nested { entry.size() } else { 0 });
             if spilled > room {
@@ -85,7 +99,7 @@ fn read_zip(
             Ok(if is_nested {
                 read_zip(reading, &name, spill(&mut entry, size)?, None)
             } else {
-                reading.json(&name, size, &mut entry)
+                read_text(reading, &name, size, &mut entry)
             })
         });
         match outcome {
@@ -122,8 +136,14 @@ fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> io::Result<()>
 
 /// macOS adds a `._NAME` twin of each file to the zips that it makes.
 fn is_wanted(name: &str) -> bool {
-    has_extension(name, &["json", "jsonl", "zip"])
+    let is_workspace_chat = has_extension(name, &["txt"]) && name.contains("conversation_");
+    (has_extension(name, &["json", "jsonl", "zip"]) || is_page(name) || is_workspace_chat)
         && !name.split('/').any(|part| part.starts_with("._"))
+}
+
+/// Of most, only the start is read.
+fn is_page(name: &str) -> bool {
+    has_extension(name, &["html", "htm"])
 }
 
 fn has_extension(name: &str, extensions: &[&str]) -> bool {

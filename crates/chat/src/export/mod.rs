@@ -1,13 +1,16 @@
-//! ChatGPT's and Claude's account exports: a JSON file, or a zip or folder that holds some.
+//! The account exports of ChatGPT, Claude, DeepSeek and Gemini: a file, or a zip or folder that holds some.
 //!
-//! One conversation is in memory at a time. The two formats are told apart by their keys, and
-//! JSON files that hold no conversation, of which every export has a few, are passed over.
+//! One conversation is in memory at a time, or for Gemini one file. The formats are told apart by
+//! their keys, and files that hold no conversation, of which every export has a few, are passed over.
 
+mod branches;
 mod chatgpt;
 mod citations;
 mod claude;
+mod deepseek;
 mod fields;
 mod files;
+mod gemini;
 mod record;
 mod values;
 mod written;
@@ -19,11 +22,13 @@ use std::path::{Path, PathBuf};
 use tabreel_error::ErrorKind;
 
 use crate::Conversation;
+use gemini::{Activity, cards};
 use record::Record;
 use values::{Value, Values};
 
 /// The most JSON that one export may hold, in bytes. Images and other attachments do not count.
 pub const MAX_EXPORT_BYTES: u64 = 4 << 30;
+const MAX_HTML_BYTES: u64 = 1 << 30;
 
 #[derive(Debug)]
 pub enum Event {
@@ -52,7 +57,7 @@ pub enum Error {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{} is a damaged zip file: {cause}", path.display())]
     BadZip { path: PathBuf, cause: zip::result::ZipError },
-    #[error("{} holds no ChatGPT or Claude conversation", path.display())]
+    #[error("{} holds no ChatGPT, Claude, DeepSeek or Gemini conversation", path.display())]
     NotAnExport { path: PathBuf },
     #[error("{} holds only links to an export's files, and no conversation", path.display())]
     OnlyLinks { path: PathBuf },
@@ -75,7 +80,7 @@ impl Error {
             Self::Unreadable { .. } => "Check the path and its permissions.",
             Self::BadZip { .. } => "Download the export again: the file may have been cut short.",
             Self::NotAnExport { .. } => {
-                "Give the zip from ChatGPT's or Claude's \"Export data\", its conversations.json, or a folder from `tabreel library export`."
+                "Give an account's export as a zip or unpacked, a bookmarks file, a .docx or .epub file, or a folder from `tabreel library export`. In Google Takeout, Gemini's conversations are under My Activity > Gemini Apps."
             }
             Self::OnlyLinks { .. } => {
                 "Open its links in a browser that is logged in to the account, download the zip files, and import those that hold conversations. If the links have expired, export again."
@@ -133,6 +138,43 @@ impl Reading<'_> {
         self.emit(Event::Damaged(Damage { place: place.to_owned(), reason: reason.to_string() }))
     }
 
+    /// Takeout has a page for each of Google's products, and only Gemini's is read to its end.
+    fn html(&mut self, name: &str, size: u64, reader: &mut dyn Read) -> Result<(), Stop> {
+        let mut bytes = Vec::new();
+        let is_read = reader.take(cards::HEAD_BYTES).read_to_end(&mut bytes).is_ok();
+        if !is_read || !cards::begins(&tabreel_page::decode(&bytes).text) {
+            // A download that failed may have left an error page under the name of a part.
+            let is_part = files::is_named_for_conversations(name) && name.ends_with(".json");
+            return match is_part && Path::new(name) != self.path {
+                true => self.damaged(name, "no conversation in it can be read"),
+                false => Ok(()),
+            };
+        }
+        if size > MAX_HTML_BYTES {
+            return self.damaged(name, "it is larger than 1 GB, so ask Takeout for JSON");
+        }
+        let failure = reader.take(size).read_to_end(&mut bytes).err();
+        let html = tabreel_page::decode(&bytes).text;
+        self.activity(cards::read(&html).collect())?;
+        match failure {
+            Some(cause) => self.damaged(name, cause),
+            None if !html.contains("</html>") => {
+                self.damaged(&format!("The end of {name}"), "it is cut short")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn activity(&mut self, log: Vec<Activity>) -> Result<(), Stop> {
+        self.recognised |= !log.is_empty();
+        let mut conversations = gemini::conversations(log).into_iter();
+        conversations.try_for_each(|conversation| self.conversation(conversation.into()))
+    }
+
+    fn conversation(&mut self, read: Box<Conversation>) -> Result<(), Stop> {
+        self.emit(if read.turns.is_empty() { Event::Empty } else { Event::Conversation(read) })
+    }
+
     fn json(&mut self, name: &str, size: u64, reader: &mut dyn Read) -> Result<(), Stop> {
         const MOST_DOUBTS: usize = 100;
         let mut values = Values::new(reader.take(size));
@@ -143,6 +185,7 @@ impl Reading<'_> {
         let mut has_links = false;
         let mut in_wreckage = false;
         let mut position = 0;
+        let mut log = Vec::new();
         while let Some(value) = values.next() {
             let record = match value {
                 Value::Whole(json) => record::parse(json),
@@ -162,8 +205,9 @@ impl Reading<'_> {
                 None => format!("{name}, conversation {position}"),
             };
             match record {
-                Record::Read(read) if read.turns.is_empty() => self.emit(Event::Empty)?,
-                Record::Read(read) => self.emit(Event::Conversation(read))?,
+                Record::Read(read) => self.conversation(read)?,
+                Record::Activity(activity) => log.push(activity),
+                Record::OtherActivity => {}
                 Record::Malformed { title, reason } => doubts.push((place(title), reason)),
                 _ if doubts.len() >= MOST_DOUBTS => {}
                 Record::Broken { reason, .. } => doubts.push((place(None), reason)),
@@ -180,6 +224,7 @@ impl Reading<'_> {
                 total: self.total,
             })?;
         }
+        self.activity(log)?;
         self.done = start + size;
         self.has_links |= has_links;
         let is_named_so = files::is_named_for_conversations(name);

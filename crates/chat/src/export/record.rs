@@ -7,11 +7,16 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::fields::first_words;
-use super::{chatgpt, claude};
+use super::gemini::{self, Activity};
+use super::{chatgpt, claude, deepseek};
 use crate::Conversation;
 
 pub(super) enum Record {
     Read(Box<Conversation>),
+    /// A part of a conversation, which the rest of the file completes.
+    Activity(Activity),
+    /// Activity in another of Google's products.
+    OtherActivity,
     /// Valid JSON with a conversation's keys, but not its shape.
     Malformed {
         title: Option<String>,
@@ -32,6 +37,14 @@ struct Keys {
     mapping: bool,
     #[serde(default, deserialize_with = "present")]
     chat_messages: bool,
+    #[serde(default, deserialize_with = "present")]
+    inserted_at: bool,
+    #[serde(default, deserialize_with = "present")]
+    conversation_turns: bool,
+    #[serde(default, deserialize_with = "present")]
+    header: bool,
+    #[serde(default, deserialize_with = "present")]
+    products: bool,
     title: Option<Value>,
     name: Option<Value>,
 }
@@ -41,8 +54,13 @@ pub(super) fn parse(json: &[u8]) -> Record {
     let json = mend_surrogates(&json);
     let Ok(keys) = serde_json::from_str::<Keys>(&json) else { return Record::Other };
     let read = match keys {
+        Keys { mapping: true, inserted_at: true, .. } => deepseek::parse(&json),
         Keys { mapping: true, .. } => chatgpt::parse(&json),
         Keys { chat_messages: true, .. } => claude::parse(&json),
+        Keys { conversation_turns: true, .. } => gemini::workspace::parse(&json),
+        Keys { header: true, .. } | Keys { products: true, .. } => {
+            return Activity::of_json(&json).map_or(Record::OtherActivity, Record::Activity);
+        }
         _ if has_links(&json) => return Record::Links,
         _ => return Record::Other,
     };
@@ -58,12 +76,20 @@ pub(super) fn parse(json: &[u8]) -> Record {
 impl Record {
     pub fn broken(reason: String, start: &[u8]) -> Self {
         let start = String::from_utf8_lossy(start);
-        let is_conversation = start.contains("\"mapping\"") || start.contains("\"chat_messages\"");
+        let is_conversation = ["\"mapping\"", "\"chat_messages\"", "\"safeHtmlItem\""]
+            .iter()
+            .any(|key| start.contains(key));
         Self::Broken { reason, is_conversation }
     }
 
     pub fn is_conversation(&self) -> bool {
-        !matches!(self, Self::Other | Self::Links | Self::Broken { is_conversation: false, .. })
+        !matches!(
+            self,
+            Self::Other
+                | Self::OtherActivity
+                | Self::Links
+                | Self::Broken { is_conversation: false, .. }
+        )
     }
 }
 

@@ -30,6 +30,8 @@ pub(super) struct Site {
     /// What the site mounts and unmounts as it scrolls.
     pub row: Selector,
     pub row_keys: Vec<String>,
+    /// For a site that marks only its answers: a message that holds no reply is the user's.
+    pub message: Selector,
     pub user: Selector,
     pub reply: Selector,
     /// Where a message has these, they are all of its text.
@@ -72,6 +74,13 @@ impl Markers {
     /// The attributes that tell one row of a virtualised chat from another.
     pub fn row_keys(&self) -> Vec<&str> {
         self.sites.iter().flat_map(|site| &site.row_keys).map(String::as_str).collect()
+    }
+
+    /// The assistant's name and the conversation's id, if the address is that of a conversation.
+    pub fn conversation_at(&self, url: &Url) -> Option<(&str, String)> {
+        self.sites
+            .iter()
+            .find_map(|site| Some((site.assistant.as_str(), site.conversation_id(url)?)))
     }
 
     /// Only an extension's document can be the panel. Its id or its title then confirms it.

@@ -17,7 +17,12 @@ pub(super) fn write(
     // A page of its own keeps the cost of writing a message from growing with the conversation.
     let mut builder = Builder::rendered(page.url().cloned());
     for &root in roots {
-        copy(page, root, skip, &mut builder);
+        // A site may draw the first prompt as the page's heading.
+        if roots.len() == 1 && page.tag(root) == "h1" {
+            page.children(root).for_each(|child| copy(page, child, skip, &mut builder));
+        } else {
+            copy(page, root, skip, &mut builder);
+        }
     }
     let message = builder.finish();
     let text = tabreel_extract::render(&message, message.root(), writing, |_| false);

@@ -12,7 +12,7 @@ pub(super) fn messages(page: &Page, site: &Site, markers: &Markers) -> Option<Ve
         page,
         page.root(),
         |node| role(page, node, site).is_some(),
-        |node| markers.skip.matches(page, node),
+        |node| markers.skip.matches(page, node) || site.skip.matches(page, node),
     );
     let message = |&root: &NodeId| {
         Some(Message { role: role(page, root, site)?, roots: vec![root], activity: Vec::new() })
@@ -32,6 +32,10 @@ pub(super) fn messages(page: &Page, site: &Site, markers: &Markers) -> Option<Ve
 }
 
 pub(super) fn role(page: &Page, node: NodeId, site: &Site) -> Option<Role> {
+    if site.message.matches(page, node) {
+        let has_reply = page.descendants(node).any(|part| site.reply.matches(page, part));
+        return Some(if has_reply { Role::Assistant } else { Role::User });
+    }
     match (site.user.anchor(page, node), site.reply.anchor(page, node)) {
         (None, None) => None,
         (user, reply) if user > reply => Some(Role::User),
