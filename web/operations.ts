@@ -55,11 +55,11 @@ export interface Operations {
   };
   search_library: {
     request: { query?: string; tag?: string; site?: string; source_type?: string; since?: string; until?: string; limit?: number; offset?: number };
-    output: { status: "success"; gems: Array<{ id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; snippet: string }>; total: number; warnings: Array<{ kind: string; message: string }> };
+    output: { status: "success"; gems: Array<{ id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; snippet: string; passage?: { text: string; cursor?: string | null; turn?: number | null; heading?: string | null; highlight?: string | null } | null }>; total: number; weak: boolean; warnings: Array<{ kind: string; message: string }> };
   };
   get_gem: {
     request: { id: string; cursor?: string; max_tokens?: number };
-    output: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null };
+    output: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; highlights?: Array<{ id: string; text: string; note: string | null; created_at: string }>; pictures?: Array<string>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null };
   };
   analyze_page: {
     request: { tab?: string; focus_area?: "forms" | "buttons" | "navigation" | "all" };
@@ -139,7 +139,7 @@ export interface Operations {
   };
   import_library: {
     request: { batch: string };
-    output: { status: "success"; added: number; updated: number; unchanged: number; empty: number; damaged: number; warnings: Array<{ kind: string; message: string }> };
+    output: { status: "success"; added: number; updated: number; unchanged: number; empty: number; damaged: number; bookmarks: number; skipped: number; warnings: Array<{ kind: string; message: string }> };
   };
   export_library: {
     request: { folder: string };

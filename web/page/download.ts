@@ -1,14 +1,12 @@
-// A tab that shows a PDF has no tree to walk, so its file is fetched again, with the tab's cookies.
+// A file of the tab's own origin, fetched again with the tab's cookies: a picture, or the PDF that the tab shows.
 
-const MOST_BYTES = 64 * 1024 * 1024;
-
-/** The document's own bytes, in Base64. */
-export async function download(): Promise<string> {
-  const response = await fetch(location.href, { cache: "force-cache", mode: "same-origin" });
+/** In Base64. */
+export async function download(address: string, most: number): Promise<string> {
+  const response = await fetch(address, { cache: "force-cache", mode: "same-origin" });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  if (Number(response.headers.get("content-length")) > MOST_BYTES) throw new RangeError("tabreel: too large");
+  if (Number(response.headers.get("content-length")) > most) throw new RangeError("tabreel: too large");
   const file = await response.blob();
-  if (file.size > MOST_BYTES) throw new RangeError("tabreel: too large");
+  if (file.size > most) throw new RangeError("tabreel: too large");
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).replace(/^.*?base64,/, ""));

@@ -15,6 +15,7 @@ import type { Request, Snapshot } from "./messages";
 import { navigationTiming } from "./navigation";
 import { framework, tell } from "./probe-link";
 import { Scope, showRow } from "./scope";
+import { selected } from "./selection";
 import { setBackdrop, Walker } from "./walker";
 
 interface PageScript {
@@ -75,7 +76,8 @@ function snapshot(current: Reading): Snapshot {
 function answer(request: Request): unknown {
   if (request.op === "place") return placeInParent();
   if (request.op === "frame_of") return frameShownBy(request.element, request.children);
-  if (request.op === "download") return download();
+  if (request.op === "download") return download(request.address ?? location.href, request.most);
+  if (request.op === "selected") return selected();
   if (request.op === "record") return record(request.on);
   clearTimeout(abandoned);
   if (request.op === "finish") return finish();

@@ -18,6 +18,8 @@ export type Snapshot = { items: Array<unknown>; frames: Array<FrameBox>; url: st
 
 export type FrameBox = { element: number; backdrop?: Array<number> | null; share: number };
 
+export type Selected = { items: Array<unknown>; url: string; origin: string; base: string; frame?: number | null; routed: boolean };
+
 export type Survey = { tracks: Array<Track>; more: boolean };
 
 export type Track = { track: number; offset: number; extent: number; view: number; sideways: boolean; element: number; feed: boolean; hollow: boolean; wide: boolean; loses: boolean; redraws: boolean; list?: Array<number> | null; lists: Array<Array<number>> };
@@ -97,7 +99,8 @@ export type Request = { op: "load_state"; after: Request | null }
   | { op: "frame_of"; element: number; children: Array<ChildFrame> }
   | { op: "finish" }
   | { op: "snapshot" }
-  | { op: "download" }
+  | { op: "download"; address: string | null; most: number }
+  | { op: "selected" }
   | { op: "backdrop"; colour: Array<number> | null }
   | { op: "survey" }
   | { op: "state"; track: number }

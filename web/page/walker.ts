@@ -54,8 +54,11 @@ export class Walker {
 
   private matches: Set<Element>[] | undefined;
 
-  /** An element that one of `queries` matches is given that query's number in `:match`. */
-  constructor(private readonly queries: Query[] = []) {}
+  /** An element that one of `queries` matches is given that query's number in `:match`. With `only`, the rest is left out. */
+  constructor(
+    private readonly queries: Query[] = [],
+    private readonly only?: Range,
+  ) {}
 
   /** What `element`'s children inherit, or null if it is hidden. */
   sightWithin(element: Element | null): Sight | null {
@@ -115,6 +118,8 @@ export class Walker {
       if (!node) {
         items.push(0);
         stack.pop();
+      } else if (this.only && !level.inFormula && isOutside(node, this.only)) {
+        // It is passed over.
       } else if (node instanceof Element) {
         const child = this.enter(node, level.sight, level.verbatim, level.inFormula);
         if (child) stack.push(child);
@@ -122,7 +127,7 @@ export class Walker {
         const blank = !/\S/.test(node.data);
         if (!blank)
           level.legible ??= level.style === null || showsText(level.element, level.style, level.sight);
-        if (blank || level.legible) items.push(node.data.toWellFormed());
+        if (blank || level.legible) items.push(textIn(node, this.only).toWellFormed());
       }
     }
   }
@@ -181,10 +186,11 @@ export class Walker {
     }
     // An element that is not displayed until it is opened has no telling display; its tag decides.
     const open: Open = [idOf(element), tag, flags, place, attributes];
-    const editor = editorOf(element);
+    const editor = this.only ? undefined : editorOf(element);
     if (editor?.lines === element) return this.write(asCode(editor, open, this.copy));
     if (tag === "table") noteBodyBelow(element);
-    const isTable = isGrid(element) && this.depth < DEEPEST_GRID && this.writeGrid(element, open);
+    const isTable =
+      !this.only && isGrid(element) && this.depth < DEEPEST_GRID && this.writeGrid(element, open);
     // What a grid holds besides its cells follows the table.
     this.tree.items.push(isTable ? [0, "div", BLOCK, place, []] : open);
 
@@ -247,6 +253,17 @@ function within(element: Element, sight: Sight): Sight {
   const tag = element.localName;
   const isShut = tag === "select" || tag === "canvas" || (tag === "details" && !element.hasAttribute("open"));
   return isShut && !sight.collapsed ? { ...sight, collapsed: true } : sight;
+}
+
+/** A range knows nothing of other trees, so what a shadow root holds goes with its host. */
+function isOutside(node: Node, range: Range): boolean {
+  return !range.intersectsNode(node) && node.getRootNode() === range.startContainer.getRootNode();
+}
+
+function textIn(text: Text, range: Range | undefined): string {
+  if (!range) return text.data;
+  const end = text === range.endContainer ? range.endOffset : undefined;
+  return text.data.slice(text === range.startContainer ? range.startOffset : 0, end);
 }
 
 /** A box as a place that scrolling does not change. */

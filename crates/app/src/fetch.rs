@@ -13,13 +13,24 @@ use crate::{Error, MAX_PAGE_BYTES, VERSION};
 
 const MOST_REDIRECTS: usize = 20;
 
-pub async fn fetch(mut url: Url, guard: &dyn Guard) -> Result<Capture, Error> {
-    let mut from = None;
+pub struct Wanted {
+    /// The page that names it.
+    pub from: Option<Url>,
+    pub accept: &'static str,
+    /// In bytes.
+    pub most: usize,
+}
+
+pub async fn fetch(url: Url, guard: &dyn Guard) -> Result<Capture, Error> {
+    let accept = "text/html,application/xhtml+xml,*/*;q=0.8";
+    fetch_as(url, Wanted { from: None, accept, most: MAX_PAGE_BYTES }, guard).await
+}
+
+pub async fn fetch_as(mut url: Url, wanted: Wanted, guard: &dyn Guard) -> Result<Capture, Error> {
+    let Wanted { mut from, accept, most } = wanted;
     for _ in 0..=MOST_REDIRECTS {
         guard.may_open(Hop { url: &url, from: from.as_ref(), top: true, asked: true }).await?;
-        let request = client(&url)?
-            .get(url.clone())
-            .header(ACCEPT, "text/html,application/xhtml+xml,*/*;q=0.8");
+        let request = client(&url)?.get(url.clone()).header(ACCEPT, accept);
         let mut response =
             request.send().await.map_err(|error| unreachable(&url, &cause(&error)))?;
         response.remote_addr().map_or(Ok(()), |address| guard.may_come_from(&url, address))?;
@@ -39,7 +50,7 @@ pub async fn fetch(mut url: Url, guard: &dyn Guard) -> Result<Capture, Error> {
         let content_type = header(CONTENT_TYPE).unwrap_or_default();
         let mut bytes = Vec::new();
         let mut size = response.content_length().unwrap_or(0);
-        while size <= MAX_PAGE_BYTES as u64 {
+        while size <= most as u64 {
             let Some(chunk) =
                 response.chunk().await.map_err(|error| unreachable(&url, &cause(&error)))?
             else {

@@ -29,7 +29,10 @@ use std::sync::Arc;
 use tabreel_home::{Home, Settings};
 
 pub use context::{Caller, Context, Deadline, Progress};
-pub use keep::{Difference, Enriched, History, Imported, Occasion};
+pub use keep::{
+    BackedUp, BookmarksRead, Difference, Enriched, History, Imported, Occasion, ReadBookmarks,
+    Restored, SaveSelection, SavedSelection,
+};
 pub use operation::{
     Definition, Effect, Group, Operation, Outcome, Part, Success, output_schema, parse_request,
 };
@@ -37,7 +40,9 @@ pub use read::{Reading, Source, Strategy};
 pub use tab_secrets::TabSecrets;
 pub use tabreel_error::{Cause, Error, ErrorKind, Exit, WarningKind};
 pub use tabreel_extract::{Format, Mode};
-pub use tabreel_library::{GemId, Outcome as SaveOutcome, Saved};
+pub use tabreel_library::{
+    Contents, GemId, Highlight, Outcome as SaveOutcome, Picture as GemPicture, Saved,
+};
 pub use tabreel_page::MAX_PAGE_BYTES;
 pub use via::Via;
 pub use warning::Warning;

@@ -91,6 +91,9 @@ pub trait Driver: Send + Sync {
     /// What the site of the tab's own document keeps in the browser.
     async fn stored_names(&self) -> Result<StoredNames, Error>;
 
+    /// A file that the tab's own document has loaded, such as a picture. Nothing is requested.
+    async fn loaded_file(&self, url: &Url) -> Result<Vec<u8>, Error>;
+
     fn inspector(&self) -> &dyn Inspector;
 
     /// A PNG of the window, or of `area`: x, y, width and height, from the start of the document.

@@ -32,7 +32,9 @@ mod tab;
 mod tree;
 pub mod wait;
 
-pub use capture::{Capture, Content, Phase, Plan, Warning, arrive, capture, visit};
+pub use capture::{
+    Capture, Content, Phase, Plan, Selection, Warning, arrive, capture, download, selection, visit,
+};
 pub use cdp::{CdpBrowser, Launch, Unleased, is_root, keep_as, screencast};
 pub use driver::{Dialog, Download, Driver};
 pub use error::Error;

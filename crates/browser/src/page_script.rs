@@ -65,8 +65,9 @@ impl PageScript<'_> {
         self.tell(Request::Place).await
     }
 
-    pub async fn download(&self) -> Result<Vec<u8>, Error> {
-        let encoded: String = self.ask(Request::Download).await?;
+    pub async fn download(&self, url: Option<&url::Url>, most: usize) -> Result<Vec<u8>, Error> {
+        let address = url.map(ToString::to_string);
+        let encoded: String = self.ask(Request::Download { address, most }).await?;
         BASE64_STANDARD.decode(encoded).map_err(|error| Error::Script(error.to_string()))
     }
 

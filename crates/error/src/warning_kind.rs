@@ -72,7 +72,9 @@ warning_kinds! {
     Stale = "stale": "The window is minimised, so the capture may be out of date.";
     PageReopened = "page_reopened": "The page beside the panel was opened afresh, logged out.";
     PageUnread = "page_unread": "The page beside the panel could not be read.";
-    Damaged = "damaged": "A part of an import could not be read, and was skipped.";
+    Damaged = "damaged": "A part of an import or of a document could not be read, and was skipped.";
+    PicturesNotKept = "pictures_not_kept": "Some of a saved page's pictures are not in the library, and the message says why.";
+    WeakMatches = "weak_matches": "No gem has much of what was searched for.";
     WordsOnly = "words_only": "The library was searched by words alone, and not by meaning.";
     Model = "model": "A part of the model's work went amiss, and the message says which.";
     MoreElements = "more_elements": "The page has more elements than are listed.";

@@ -14,6 +14,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/1-gems.sql"),
     include_str!("migrations/2-runs.sql"),
     include_str!("migrations/3-versions.sql"),
+    include_str!("migrations/4-passages.sql"),
 ];
 /// "Tabr", which tells our file from another program's database.
 const APPLICATION_ID: i32 = 0x5461_6272;
@@ -60,6 +61,33 @@ impl Library {
         Ok(library)
     }
 
+    /// Opens a backup, or any copy of a library, and changes nothing in it or beside it.
+    pub(crate) fn open_copy(path: &Path) -> Result<Self, Error> {
+        let whole = std::path::absolute(path).map_err(|cause| Error::file(path, cause))?;
+        fs::File::open(&whole).map_err(|cause| Error::file(path, cause))?;
+        // A copy that was made of a library in use has its last saves in its log.
+        let access = if log_of(&whole).exists() { Access::Alone } else { Access::WithoutLog };
+        let (copy, applied) = Self::connect(&whole, access)?;
+        if applied == 0 {
+            return Err(Error::Damaged { path: path.to_owned(), cause: "it is empty".into() });
+        }
+        copy.read(|db| migrate_in_memory(db, applied))?;
+        Ok(copy)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// For what SQLite does outside any transaction.
+    pub(crate) fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    pub(crate) fn connection_mut(&mut self) -> &mut Connection {
+        &mut self.connection
+    }
+
     /// With how many migrations the file has had.
     fn connect(path: &Path, access: Access) -> Result<(Self, usize), Error> {
         let failed = |cause| failure(path, cause);
@@ -88,14 +116,13 @@ impl Library {
     }
 
     fn connect_without_room(path: &Path) -> Result<(Self, usize), Error> {
-        let (started, mut log) = (Instant::now(), path.as_os_str().to_owned());
-        log.push("-wal");
+        let started = Instant::now();
         loop {
             match Self::connect(path, Access::Alone) {
                 Err(Error::Busy { .. }) if started.elapsed() < PATIENCE => {
                     std::thread::sleep(Duration::from_millis(5));
                 }
-                Err(Error::Full { .. }) if !Path::new(&log).exists() => {
+                Err(Error::Full { .. }) if !log_of(path).exists() => {
                     return Self::connect(path, Access::WithoutLog);
                 }
                 connected => return connected,
@@ -166,6 +193,12 @@ fn failure(path: &Path, cause: rusqlite::Error) -> Error {
     error
 }
 
+fn log_of(path: &Path) -> PathBuf {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    log.into()
+}
+
 fn use_log(db: &Connection) -> rusqlite::Result<()> {
     // SQLite does not wait for the lock that the first switch to WAL needs.
     let started = Instant::now();
@@ -181,7 +214,7 @@ fn use_log(db: &Connection) -> rusqlite::Result<()> {
 }
 
 fn configure(db: &Connection) -> rusqlite::Result<()> {
-    db.set_prepared_statement_cache_capacity(32);
+    db.set_prepared_statement_cache_capacity(48);
     db.execute_batch(
         "PRAGMA synchronous = full; PRAGMA foreign_keys = on; PRAGMA cache_size = -32000;
          PRAGMA temp_store = memory;",
@@ -201,7 +234,7 @@ fn migrate(db: &Connection) -> rusqlite::Result<()> {
 /// Stands empty tables in for those that the file lacks. So a later migration may only add tables.
 fn migrate_in_memory(db: &Connection, applied: usize) -> rusqlite::Result<()> {
     let mut missing = MIGRATIONS.iter().skip(applied);
-    missing.try_for_each(|sql| db.execute_batch(&sql.replace("CREATE TABLE", "CREATE TEMP TABLE")))
+    missing.try_for_each(|sql| db.execute_batch(&sql.replace(" TABLE ", " TABLE temp.")))
 }
 
 /// SQLite gives its side files the permissions of the main one.

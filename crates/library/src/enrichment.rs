@@ -16,7 +16,8 @@ impl Library {
     /// Gems with no tags and summary for their present content, newest first.
     pub fn unenriched(&self) -> Result<Vec<Pending>, Error> {
         self.pending(
-            "SELECT id, revision FROM gems WHERE enriched != revision ORDER BY updated_at DESC",
+            "SELECT id, revision FROM gems
+             WHERE enriched != revision AND number NOT IN (SELECT gem FROM unread) ORDER BY updated_at DESC",
             [],
         )
     }

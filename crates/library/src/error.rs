@@ -14,6 +14,12 @@ pub enum Error {
     NotFound(GemId),
     #[error("Gem {id} has no version {version}: the first is 1, and the last is {last}")]
     NoVersion { id: GemId, version: u32, last: usize },
+    #[error("Gem {id} has no highlight \"{highlight}\"")]
+    NoHighlight { id: GemId, highlight: String },
+    #[error("{} is already there", path.display())]
+    Exists { path: PathBuf },
+    #[error("{} is not a sound backup of a library: {cause}", path.display())]
+    BadBackup { path: PathBuf, cause: String },
     #[error("\"{0}\" is not a tag")]
     BadTag(String),
     #[error("{} is not a note from Tabreel: {reason}", path.display())]
@@ -36,8 +42,13 @@ impl Error {
     /// A stable word for programs.
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::NotFound(_) | Self::NoVersion { .. } => ErrorKind::NotFound,
-            Self::BadTag(_) | Self::BadNote { .. } => ErrorKind::InvalidInput,
+            Self::NotFound(_) | Self::NoVersion { .. } | Self::NoHighlight { .. } => {
+                ErrorKind::NotFound
+            }
+            Self::BadTag(_)
+            | Self::BadNote { .. }
+            | Self::Exists { .. }
+            | Self::BadBackup { .. } => ErrorKind::InvalidInput,
             Self::Damaged { .. } => ErrorKind::LibraryDamaged,
             Self::Newer { .. } => ErrorKind::LibraryNewer,
             Self::Full { .. } => ErrorKind::DiskFull,
@@ -51,10 +62,17 @@ impl Error {
         match self {
             Self::NotFound(_) => "Search or list the library for the gem's id.",
             Self::NoVersion { .. } => "`tabreel library history ID` lists them.",
+            Self::NoHighlight { .. } => "`tabreel library show ID` lists them.",
+            Self::Exists { .. } => {
+                "Give another name, or a folder, in which a backup is named by its time."
+            }
+            Self::BadBackup { .. } => {
+                "Nothing was changed. Give a file that `tabreel library backup` wrote, unpacked."
+            }
             Self::BadTag(_) => "A tag is one line of 1 to 64 characters.",
             Self::BadNote { .. } => "Import a folder or file that `tabreel library export` wrote.",
             Self::Damaged { .. } => {
-                "The file was left as it is. Restore it from a backup, or move it aside and import an export."
+                "The file was left as it is. Run `tabreel library restore FILE` on a backup, or move it aside and import an export."
             }
             Self::Newer { .. } => "The file was left as it is. Upgrade Tabreel.",
             Self::Full { .. } => "Free some space and try again. What was saved before is intact.",

@@ -10,7 +10,10 @@ use serde_json::{Map, Value};
 use tabreel_chat::{Turn, transcript};
 use url::Url;
 
+use crate::{Highlight, Picture};
+
 const PERSONAL: &str = "personal_copy";
+const BOOKMARK: &str = "bookmark";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -30,6 +33,8 @@ pub struct Draft {
     pub published: Option<String>,
     pub image: Option<String>,
     pub body: Body,
+    /// To be saved with it. A gem is loaded without them: see [`crate::Library::pictures`].
+    pub pictures: Vec<Picture>,
     /// False when content is known or suspected to be missing.
     pub complete: bool,
     pub extra: Map<String, Value>,
@@ -63,6 +68,7 @@ pub struct Gem {
     pub draft: Draft,
     /// The tags that the user gave.
     pub tags: Vec<String>,
+    pub highlights: Vec<Highlight>,
     pub enrichment: Option<Enrichment>,
 }
 
@@ -106,6 +112,7 @@ impl Draft {
             published: None,
             image: None,
             body,
+            pictures: Vec::new(),
             complete: true,
             extra: Map::new(),
             edited_from: None,
@@ -117,6 +124,20 @@ impl Draft {
     /// Records that this is the page as the user's own browser showed it, logged in or not.
     pub fn mark_personal(&mut self) {
         self.extra.insert(PERSONAL.to_owned(), true.into());
+    }
+
+    /// Records that its page is to be read when the user asks for that.
+    pub fn mark_bookmark(&mut self) {
+        self.extra.insert(BOOKMARK.to_owned(), true.into());
+    }
+
+    pub(crate) fn is_unread_bookmark(&self) -> bool {
+        self.is_unread() && self.extra.contains_key(BOOKMARK)
+    }
+
+    /// It only names a page, for the sake of a bookmark or a highlight.
+    pub fn is_unread(&self) -> bool {
+        !self.complete && self.body.size() == 0
     }
 
     pub(crate) fn is_personal(&self) -> bool {

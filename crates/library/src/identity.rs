@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use crate::digest::digest;
 use crate::overlap::essence;
 use crate::{Body, Draft};
 
@@ -35,7 +36,7 @@ pub(crate) fn key(draft: &Draft) -> String {
 pub(crate) fn opening(draft: &Draft) -> Option<String> {
     let Body::Chat { assistant, site_id: None, turns } = &draft.body else { return None };
     let start = |at: usize| turns.get(at).map(|turn| essence(&turn.content)).unwrap_or_default();
-    Some(digest([assistant, &start(0), &start(1).chars().take(40).collect()]))
+    Some(digest([assistant, &start(0), &start(1).chars().take(40).collect::<String>()]))
 }
 
 /// Drops what varies between visits to one page. A fragment stays if it is written as a route.
@@ -54,13 +55,4 @@ fn canonical(url: &Url) -> String {
         url.query().unwrap_or_default().split('&').filter(is_kept).collect::<Vec<_>>().join("&");
     url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
     url.into()
-}
-
-/// 128-bit FNV-1a. The standard library's hashes may change between releases.
-pub(crate) fn digest<const N: usize>(parts: [&String; N]) -> String {
-    let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0xff]));
-    let hash = bytes.fold(0x6c62272e07bb014262b821756295c58d_u128, |hash, byte| {
-        (hash ^ u128::from(byte)).wrapping_mul(0x1000000000000000000013b)
-    });
-    format!("{hash:032x}")
 }

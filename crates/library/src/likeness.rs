@@ -1,6 +1,7 @@
 //! The ways in which two drafts can be alike.
 
-use crate::{Body, Draft, identity, times};
+use crate::digest::digest;
+use crate::{Body, Draft, times};
 
 impl Draft {
     /// An editor may add or drop the space at a note's end.
@@ -51,7 +52,7 @@ impl Draft {
                 _ => lines.map(str::to_owned).collect(),
             };
             let properties = self.properties().map(Option::unwrap_or_default).join("\n");
-            identity::digest([&self.title, &properties, &text.join("\n")])
+            digest([&self.title, &properties, &text.join("\n")])
         })
     }
 

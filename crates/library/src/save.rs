@@ -10,7 +10,9 @@ use crate::overlap::Overlap;
 use crate::recognition::earlier;
 use crate::rows::{self, Number};
 use crate::versions::{self, Stored};
-use crate::{Anchors, Body, Draft, Error, Gem, GemId, Library, fragments, tags};
+use crate::{
+    Anchors, Body, Draft, Error, Gem, GemId, Library, Picture, fragments, highlight, pictures, tags,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Saved {
@@ -35,6 +37,8 @@ pub enum Outcome {
 pub struct Deleted {
     pub gem: Gem,
     versions: Vec<Stored>,
+    /// Each with when it was saved.
+    pictures: Vec<(i64, Picture)>,
 }
 
 /// What becomes of a gem's content when it is seen again.
@@ -49,11 +53,11 @@ impl Library {
     }
 
     /// A page's `anchors` tell a place in it from another page at the same address.
-    pub fn save_with(&self, draft: Draft, anchors: &Anchors) -> Result<Saved, Error> {
-        self.write(|db| put(db, Gem::from(draft), anchors))
+    pub fn save_with(&self, gem: impl Into<Gem>, anchors: &Anchors) -> Result<Saved, Error> {
+        self.write(|db| put(db, gem.into(), anchors))
     }
 
-    /// Saves all or none. A gem that is new here keeps its id, and its tags join any that it has here.
+    /// Saves all or none. A gem that is new here keeps its id, and its tags and highlights join any that it has here.
     pub fn save_all(&self, gems: Vec<Gem>) -> Result<Vec<Saved>, Error> {
         self.write(|db| gems.into_iter().map(|gem| put(db, gem, &Anchors::Unknown)).collect())
     }
@@ -81,7 +85,8 @@ impl Library {
     pub fn take(&self, id: &GemId) -> Result<Deleted, Error> {
         let deleted = self.write(|db| {
             let Some(number) = rows::find(db, id)? else { return Ok(None) };
-            let mut deleted = Deleted { gem: rows::load(db, number)?, versions: Vec::new() };
+            let (gem, pictures) = (rows::load(db, number)?, pictures::all(db, number)?);
+            let mut deleted = Deleted { gem, versions: Vec::new(), pictures };
             versions::find(db, number, |stored| {
                 deleted.versions.push(stored.clone());
                 false
@@ -92,10 +97,13 @@ impl Library {
     }
 
     /// If its page has been saved again meanwhile, its versions join that gem's.
-    pub fn put_back(&self, Deleted { gem, versions }: Deleted) -> Result<(), Error> {
+    pub fn put_back(&self, Deleted { gem, versions, pictures }: Deleted) -> Result<(), Error> {
         self.write(|db| {
             let saved = put(db, gem, &Anchors::Unknown)?;
             let Some(number) = rows::find(db, &saved.id)? else { return Ok(()) };
+            for (saved_at, picture) in &pictures {
+                pictures::store(db, number, picture, *saved_at, true)?;
+            }
             versions.into_iter().rev().try_for_each(|stored| match saved.outcome {
                 Outcome::Added => versions::insert(db, number, stored),
                 _ => set_aside(db, number, stored.draft),
@@ -107,11 +115,31 @@ impl Library {
 /// A gem with no id yet: saving gives it one.
 impl From<Draft> for Gem {
     fn from(draft: Draft) -> Self {
-        Self { id: GemId(String::new()), draft, tags: Vec::new(), enrichment: None }
+        Self {
+            id: GemId(String::new()),
+            draft,
+            tags: Vec::new(),
+            highlights: Vec::new(),
+            enrichment: None,
+        }
     }
 }
 
 fn put(db: &Connection, mut new: Gem, anchors: &Anchors) -> rusqlite::Result<Saved> {
+    let pictures = std::mem::take(&mut new.draft.pictures);
+    let saved_at = new.draft.updated_at.as_millisecond();
+    let saved = put_text(db, new, anchors)?;
+    if !pictures.is_empty()
+        && let Some(number) = rows::find(db, &saved.id)?
+    {
+        for picture in &pictures {
+            pictures::store(db, number, picture, saved_at, saved.outcome != Outcome::Kept)?;
+        }
+    }
+    Ok(saved)
+}
+
+fn put_text(db: &Connection, mut new: Gem, anchors: &Anchors) -> rusqlite::Result<Saved> {
     let Some((number, old)) = earlier(db, &new, anchors)? else {
         if new.id.0.is_empty() {
             new.id = rows::unused_id(db)?;
@@ -133,6 +161,7 @@ fn put(db: &Connection, mut new: Gem, anchors: &Anchors) -> rusqlite::Result<Sav
         id: old.id.clone(),
         draft,
         tags: tags::union(&old.tags, &new.tags),
+        highlights: highlight::union(&old.highlights, &new.highlights),
         enrichment: old.enrichment.clone().or(new.enrichment),
     };
     gem.draft.created_at = gem.draft.created_at.min(old.draft.created_at);
@@ -142,7 +171,10 @@ fn put(db: &Connection, mut new: Gem, anchors: &Anchors) -> rusqlite::Result<Sav
     }
     gem.draft.updated_at = seen_at.max(old.draft.updated_at);
     let is_edit = gem.draft.is_edited() && !gem.draft.has_content_of(&old.draft);
-    if is_edit || !gem.draft.has_text_of(&old.draft) {
+    let loses_nothing = old.draft.is_unread()
+        && old.draft.title == gem.draft.title
+        && old.draft.description.is_none();
+    if !loses_nothing && (is_edit || !gem.draft.has_text_of(&old.draft)) {
         versions::retire(db, number, &old.draft)?;
     }
     rows::store(db, &gem)?;
@@ -191,6 +223,9 @@ fn after_sight(
     gem: &Gem,
     mut new: Draft,
 ) -> rusqlite::Result<Change> {
+    if new.is_unread() || gem.draft.is_unread() {
+        return Ok(Change::To(with_unread(&gem.draft, new).into()));
+    }
     let saved = versions::before_edits(db, number, gem)?;
     let old = saved.as_ref().unwrap_or(&gem.draft);
     let fragment = fragments::of(new.url.as_ref());
@@ -215,6 +250,17 @@ fn after_sight(
         set_aside(db, number, new)?;
     }
     Ok(Change::None(Outcome::Kept))
+}
+
+/// A page's text takes the place of a mere mention of it, and never the reverse.
+fn with_unread(old: &Draft, new: Draft) -> Draft {
+    match (old.is_unread(), new.is_unread()) {
+        (true, true) => {
+            Draft { extra: old.extra.clone().into_iter().chain(new.extra).collect(), ..old.clone() }
+        }
+        (true, false) => new,
+        (false, _) => old.clone(),
+    }
 }
 
 fn set_aside(db: &Connection, number: Number, draft: Draft) -> rusqlite::Result<()> {

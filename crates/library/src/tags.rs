@@ -20,6 +20,12 @@ pub(crate) fn tidy(tag: &str) -> Option<String> {
     is_valid.then(|| tag.to_owned())
 }
 
+/// The tag for a folder, whatever its name is.
+pub(crate) fn from_name(name: &str) -> Option<String> {
+    let plain = name.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    tidy(&plain.take(MAX_CHARS).collect::<String>())
+}
+
 pub(crate) fn folded(tag: &str) -> String {
     tag.trim().trim_start_matches('#').trim().nfkc().flat_map(char::to_lowercase).collect()
 }

@@ -21,6 +21,15 @@ pub(crate) fn indexed<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     words
 }
 
+pub(crate) fn split(text: &str) -> Vec<String> {
+    indexed([text]).split_terminator(' ').map(str::to_owned).collect()
+}
+
+/// Whether a word is one character of a script that is written without spaces.
+pub(crate) fn is_character(word: &str) -> bool {
+    word.starts_with(is_unspaced)
+}
+
 /// Calls `visit` with each folded word and its place in `text`, until it breaks.
 pub(crate) fn each(text: &str, mut visit: impl FnMut(&str, Range<usize>) -> ControlFlow<()>) {
     let mut word = String::new();

@@ -8,6 +8,7 @@ import { hold } from "./linger";
 import { Link, type Message } from "./link";
 import { forwardReports, startRecording } from "./recording";
 import { call, childFrame, probe } from "./scripting";
+import { offerToSaveSelections } from "./selection";
 import { closeTab, isOpen, keepTab, listTabs, openedBy, openTab, release, releaseAll } from "./tabs";
 
 const METHODS: Record<string, (params: never) => Promise<unknown>> = {
@@ -31,7 +32,7 @@ const METHODS: Record<string, (params: never) => Promise<unknown>> = {
   "Tabreel.reload": async () => setTimeout(() => chrome.runtime.reload(), 50),
 };
 
-const pages = new Map<number, chrome.runtime.Port>();
+const pages = new Map<number, (news: PageNews) => void>();
 let lastRequest = 0;
 let greeted = Promise.resolve();
 /** What the last host left has been put back. */
@@ -89,9 +90,24 @@ async function noteFocus(): Promise<void> {
 }
 
 function tellPage(request: number, news: PageNews): void {
-  pages.get(request)?.postMessage(news);
+  pages.get(request)?.(news);
   if (!("progress" in news)) pages.delete(request);
 }
+
+async function askHost(request: number, asked: PageRequest, hear: (news: PageNews) => void): Promise<void> {
+  pages.set(request, hear);
+  link.open();
+  await greeted;
+  link.send({ method: "Tabreel.request", params: { request, ...asked } });
+}
+
+offerToSaveSelections({
+  async nameOf(tab) {
+    await greeted;
+    return `${(await chrome.storage.session.get<{ id?: string }>("id")).id}-${tab.toString(36)}`;
+  },
+  request: (asked, hear) => askHost(++lastRequest, asked, hear),
+});
 
 chrome.runtime.onConnect.addListener((port) => {
   // Code in a web page's isolated world can connect too, and must not be able to change grants.
@@ -99,10 +115,7 @@ chrome.runtime.onConnect.addListener((port) => {
   const request = ++lastRequest;
   port.onMessage.addListener(async (asked: PageRequest) => {
     if (asked.operation === "stop") return link.send({ method: "Tabreel.stop" });
-    pages.set(request, port);
-    link.open();
-    await greeted;
-    link.send({ method: "Tabreel.request", params: { request, ...asked } });
+    await askHost(request, asked, (news) => port.postMessage(news));
   });
   port.onDisconnect.addListener(() => {
     if (pages.delete(request)) link.send({ method: "Tabreel.cancel", params: { request } });

@@ -1,8 +1,9 @@
-//! What reads, exports and answers become in the library.
+//! What reads, exports and bookmarks become in the library.
 
-use tabreel_chat::Conversation;
+use tabreel_chat::{Conversation, Markers};
 use tabreel_extract::PageType;
-use tabreel_library::{Body, Draft, SourceType, domain};
+use tabreel_library::bookmarks::Bookmark;
+use tabreel_library::{Body, Draft, Gem, SourceType, domain};
 use url::Url;
 
 use crate::read::Extracted;
@@ -20,9 +21,14 @@ const SITES: [(SourceType, &str); 7] = [
     (SourceType::News, "bbc.com bbc.co.uk nytimes.com theguardian.com reuters.com apnews.com cnn.com washingtonpost.com ft.com bloomberg.com"),
 ];
 
-pub fn of_page(
-    Extracted { document, chat, .. }: Extracted,
-    reading: &Reading,
+pub fn of_page(page: Extracted, reading: &Reading) -> Result<Draft, Error> {
+    of_extracted(page, reading.complete, reading.via)
+}
+
+pub(super) fn of_extracted(
+    Extracted { document, chat, pictures, .. }: Extracted,
+    complete: bool,
+    via: Via,
 ) -> Result<Draft, Error> {
     if document.content.trim().is_empty() {
         return Err(Error::new(
@@ -64,21 +70,22 @@ pub fn of_page(
         description: prompt.or(document.description),
         published: document.published,
         image: document.image,
-        complete: reading.complete,
+        complete,
+        pictures,
         url: url.clone(),
         ..Draft::new(title, source_type(document.page_type, url.as_ref()), body)
     };
-    if matches!((&draft.body, reading.via), (Body::Page { .. }, Via::User | Via::File)) {
+    if matches!((&draft.body, via), (Body::Page { .. }, Via::User | Via::File)) {
         draft.mark_personal();
     }
     Ok(draft)
 }
 
 pub fn of_export(conversation: Conversation) -> Draft {
-    let Conversation { assistant, url, title, summary, created, updated, complete, turns } =
+    let Conversation { assistant, url, key, title, summary, created, updated, complete, turns } =
         conversation;
     let description = summary.or_else(|| turns.first().map(|turn| opening(&turn.content)));
-    let site_id = url.as_ref().and_then(|url| url.path_segments()?.next_back()).map(str::to_owned);
+    let site_id = key.or_else(|| Some(url.as_ref()?.path_segments()?.next_back()?.to_owned()));
     let draft = Draft::new(
         title,
         SourceType::Chat,
@@ -93,6 +100,30 @@ pub fn of_export(conversation: Conversation) -> Draft {
         updated_at: updated.unwrap_or(created_at),
         ..draft
     }
+}
+
+/// A page that has not been read. It is the same gem as the page or the conversation at that address.
+pub(super) fn of_address(url: Url, title: String, markers: &Markers) -> Draft {
+    let (page_type, body) = match markers.conversation_at(&url) {
+        Some((assistant, id)) => (
+            PageType::Chat,
+            Body::Chat { assistant: assistant.to_owned(), site_id: Some(id), turns: Vec::new() },
+        ),
+        None => (PageType::Other, Body::Page { markdown: String::new() }),
+    };
+    let draft = Draft::new(title, source_type(page_type, Some(&url)), body);
+    Draft { url: Some(url), complete: false, ..draft }
+}
+
+pub(super) fn of_bookmark(
+    Bookmark { url, title, description, tags, added }: Bookmark,
+    markers: &Markers,
+) -> Gem {
+    let mut draft = Draft { description, ..of_address(url, title, markers) };
+    draft.created_at = added.unwrap_or(draft.created_at);
+    draft.updated_at = draft.created_at;
+    draft.mark_bookmark();
+    Gem { tags, ..draft.into() }
 }
 
 /// The first 200 characters.

@@ -1,18 +1,24 @@
 //! Keeping things: the library as operations see it, and the chats and pages that go into it.
 
+mod backup;
+mod bookmarks;
 pub mod drafts;
 mod enrich;
+mod highlights;
 mod history;
 mod import;
 
 use tabreel_home::Sites;
 use tabreel_library::notes::Exported;
-use tabreel_library::{Anchors, Draft, Gem, GemId, Library, Saved};
+use tabreel_library::{Anchors, Draft, Gem, GemId, Library, Picture, Saved};
 use url::Url;
 
 use crate::read::{self, Request, Source};
 use crate::{App, Context, Error, ErrorKind, Reading};
+pub use backup::{BackedUp, Restored};
+pub use bookmarks::{BookmarksRead, ReadBookmarks};
 pub use enrich::{Backlog, Enriched, Occasion, meaning_of};
+pub use highlights::{SaveSelection, SavedSelection};
 pub use history::{Difference, History};
 pub use import::Imported;
 
@@ -72,6 +78,16 @@ impl App {
     pub async fn gem(&self, id: GemId) -> Result<Gem, Error> {
         let visibility = Visibility::load(self)?;
         self.library(move |library| visibility.check(library.get(&id)?)).await
+    }
+
+    /// The kept pictures of a gem's text, less those of sites that are off limits. With `as_then`
+    /// they are as they were when this version was saved.
+    pub async fn pictures_of(&self, gem: Gem, as_then: bool) -> Result<Vec<Picture>, Error> {
+        let visibility = Visibility::load(self)?;
+        self.library(move |library| {
+            Ok(library.pictures(&gem, as_then, &|url| visibility.shows(url))?)
+        })
+        .await
     }
 
     pub async fn tag_gem(

@@ -2,10 +2,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabreel_chat::Turn;
-use tabreel_library::{Body, Enrichment, GemId};
+use tabreel_library::{Body, Enrichment, GemId, Highlight};
 
 use super::GemHeading;
 use super::for_models::{MCP_TOKENS, given, quoted};
+use super::search_library::cursor_at;
 use crate::panel::exchange_count;
 use crate::{Caller, Context, Effect, Error, ErrorKind, Group, Operation, Part, Success};
 
@@ -13,7 +14,7 @@ use crate::{Caller, Context, Effect, Error, ErrorKind, Group, Operation, Part, S
 #[serde(deny_unknown_fields)]
 pub struct GetGem {
     pub id: String,
-    /// The next_cursor of an earlier call.
+    /// A passage's cursor, to open there, or the next_cursor of an earlier call.
     #[serde(default)]
     pub cursor: Option<String>,
     /// 8000 over MCP.
@@ -43,6 +44,12 @@ pub struct ShownGem {
     pub sources: Vec<String>,
     pub enrichment: Option<Enrichment>,
     pub extra: Map<String, Value>,
+    /// What the user selected in its page, with their notes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub highlights: Vec<Highlight>,
+    /// The addresses in its text whose pictures are kept.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<String>,
     /// Markdown.
     pub content: String,
     /// A conversation's messages, when `content` is whole.
@@ -65,7 +72,6 @@ impl Operation for GetGem {
             None => context.app.gem(GemId(self.id)).await?,
         };
         let (heading, whole) = (GemHeading::of(&gem), gem.draft.body.markdown().into_owned());
-        // The length ties a cursor to the text that it was made for.
         let offset = given(&self.cursor).map_or(Some(0), |cursor| {
             cursor.trim().strip_prefix(&format!("{}-", whole.len()))?.parse().ok()
         });
@@ -80,6 +86,10 @@ impl Operation for GetGem {
         let most = self.max_tokens.or((context.caller == Caller::Mcp).then_some(MCP_TOKENS));
         let length =
             most.map_or(rest.len(), |most| tabreel_extract::split_point(rest, most.max(1)));
+        let content = rest.get(..length).unwrap_or(rest).to_owned();
+        let pictures = context.app.pictures_of(gem.clone(), self.version.is_some()).await?;
+        let pictures = pictures.into_iter().map(|picture| picture.address);
+        let pictures = pictures.filter(|address| content.contains(address)).collect();
         let mut draft = gem.draft;
         let (prompt, turns) = match draft.body {
             Body::Page { .. } => (None, None),
@@ -102,10 +112,11 @@ impl Operation for GetGem {
             sources: draft.sources.into_iter().map(String::from).collect(),
             enrichment: gem.enrichment,
             extra: draft.extra,
-            content: rest.get(..length).unwrap_or(rest).to_owned(),
+            highlights: gem.highlights,
+            pictures,
+            content,
             turns: turns.filter(|_| length == whole.len()),
-            next_cursor: (length < rest.len())
-                .then(|| format!("{}-{}", whole.len(), offset + length)),
+            next_cursor: (length < rest.len()).then(|| cursor_at(offset + length, whole.len())),
         })
     }
 

@@ -43,6 +43,9 @@ pub struct ReadPage {
     /// A pause after the page has loaded.
     #[serde(skip)]
     pub pause: Duration,
+    /// Where a saved page is.
+    #[serde(skip)]
+    pub folder: Option<std::path::PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -124,6 +127,7 @@ impl ReadPage {
             timeout: self.timeout,
             pause: self.pause,
             save: self.save,
+            folder: self.folder.clone(),
         }
     }
 

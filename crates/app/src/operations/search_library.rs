@@ -1,19 +1,24 @@
+use std::ops::ControlFlow;
+
 use jiff::{SignedDuration, Timestamp, civil, tz::TimeZone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_library::{Gem, GemId, Query, SourceType, Visible, domain};
+use tabreel_library::{Gem, GemId, Hits, Passage, Position, Query, SourceType, Visible, domain};
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::for_models::{given, quoted};
 use crate::keep::{Visibility, meaning_of};
-use crate::{Context, Effect, Error, Group, Operation, Part, Success, Warning, WarningKind};
+use crate::{
+    Context, Effect, Error, Group, Operation, Part, Progress, Success, Warning, WarningKind,
+};
 
 const DEFAULT_LIMIT: usize = 20;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SearchLibrary {
-    /// Words that must all occur; "quotes" make a phrase. None: the newest gems.
+    /// A question, or words. A "phrase" must occur, and a -word must not. None: the newest gems.
     pub query: Option<String>,
     pub tag: Option<String>,
     /// A host, with its subdomains.
@@ -35,6 +40,8 @@ pub struct Gems {
     pub gems: Vec<ListedGem>,
     /// How many match, whatever the limit.
     pub total: usize,
+    /// No gem has much of what was asked, so the library may hold nothing about it.
+    pub weak: bool,
     pub warnings: Vec<Warning>,
 }
 
@@ -44,6 +51,33 @@ pub struct ListedGem {
     pub heading: GemHeading,
     /// One line of its text, from around the match.
     pub snippet: String,
+    /// The part of it that matches best. A list has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passage: Option<FoundPassage>,
+}
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct FoundPassage {
+    /// Markdown.
+    pub text: String,
+    /// With this, get_gem opens at the passage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<String>,
+    /// The turn of a conversation that it starts in. The first is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<usize>,
+    /// The heading that it stands under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// The id of the highlight that it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub highlight: Option<String>,
+}
+
+pub(super) struct Found {
+    pub hits: Hits,
+    pub is_by_meaning: bool,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -57,6 +91,9 @@ pub struct GemHeading {
     pub tags: Vec<String>,
     pub summary: Option<String>,
     pub complete: bool,
+    /// It is a bookmark, or has only highlights: its page has not been saved.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unread: bool,
     pub created_at: String,
     pub updated_at: String,
 }
@@ -64,13 +101,37 @@ pub struct GemHeading {
 impl Operation for SearchLibrary {
     const NAME: &str = "search_library";
     const GROUP: Group = Group::Library;
-    const DESCRIPTION: &str =
-        "Search or list the user's saved pages, AI conversations and answers (gems).";
+    const DESCRIPTION: &str = "Search or list the user's saved pages, AI conversations and answers (gems). Each hit has its best passage.";
     const EFFECT: Effect = Effect::None;
     const MEETS_PAGES: bool = false;
     type Output = Gems;
 
     async fn run(self, context: &Context) -> Result<Gems, Error> {
+        let Found { hits: Hits { hits, total, is_weak }, mut warnings, .. } =
+            self.find(context, 0).await?;
+        if is_weak && total > 0 {
+            let message = "These matches are weak: no gem has much of what was asked.";
+            warnings.push(Warning::note(WarningKind::WeakMatches, message));
+        }
+        let gems = hits.into_iter().map(|hit| ListedGem {
+            heading: GemHeading::of(&hit.gem),
+            snippet: hit.snippet,
+            passage: hit.passages.into_iter().next().map(FoundPassage::from),
+        });
+        Ok(Gems { status: Success::Success, gems: gems.collect(), total, weak: is_weak, warnings })
+    }
+
+    fn present(gems: &Gems) -> Option<Vec<Part>> {
+        quoted(gems)
+    }
+}
+
+impl SearchLibrary {
+    pub(super) async fn find(
+        self,
+        context: &Context,
+        more_passages: usize,
+    ) -> Result<Found, Error> {
         let source_type = given(&self.source_type).map(source_type).transpose()?;
         let since =
             given(&self.since).map(|text| period(text).map(|(start, _)| start)).transpose()?;
@@ -86,7 +147,23 @@ impl Operation for SearchLibrary {
             });
         }
         let visibility = Visibility::load(&context.app)?;
+        let (is_by_meaning, reporter, cancelled) =
+            (meaning.is_some(), context.clone(), CancellationToken::new());
+        let _on_drop = cancelled.clone().drop_guard();
         let search = context.app.library(move |library| {
+            if given(&self.query).is_some() {
+                library.finish_index(&mut |done, total| {
+                    let percent = done * 100 / total;
+                    reporter.report(Progress::Note(format!(
+                        "Indexing the library's passages, once: {percent}%"
+                    )));
+                    if cancelled.is_cancelled() {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                })?;
+            }
             let shows: Visible<'_> = &|url: &Url| visibility.shows(url);
             Ok(library.search(&Query {
                 text: self.query.as_deref().unwrap_or_default(),
@@ -99,19 +176,31 @@ impl Operation for SearchLibrary {
                 visible: visibility.hides_anything().then_some(shows),
                 offset: self.offset,
                 limit: self.limit.unwrap_or(DEFAULT_LIMIT),
+                more_passages,
             })?)
         });
-        let found = search.await?;
-        let gems = found
-            .hits
-            .into_iter()
-            .map(|hit| ListedGem { heading: GemHeading::of(&hit.gem), snippet: hit.snippet });
-        Ok(Gems { status: Success::Success, gems: gems.collect(), total: found.total, warnings })
+        Ok(Found { hits: search.await?, is_by_meaning, warnings })
     }
+}
 
-    fn present(gems: &Gems) -> Option<Vec<Part>> {
-        quoted(gems)
+impl From<Passage> for FoundPassage {
+    fn from(Passage { text, position }: Passage) -> Self {
+        match position {
+            Position::Highlight(id) => Self { text, highlight: Some(id), ..Self::default() },
+            Position::Text { offset, length, turn, heading } => Self {
+                text,
+                cursor: Some(cursor_at(offset, length)),
+                turn,
+                heading,
+                highlight: None,
+            },
+        }
     }
+}
+
+/// For `get_gem`. The length of the text ties a cursor to the text that it was made for.
+pub(super) fn cursor_at(offset: usize, length: usize) -> String {
+    format!("{length}-{offset}")
 }
 
 impl GemHeading {
@@ -126,6 +215,7 @@ impl GemHeading {
             tags: gem.all_tags(),
             summary: gem.enrichment.as_ref().map(|enrichment| enrichment.summary.clone()),
             complete: draft.complete,
+            unread: draft.is_unread(),
             created_at: draft.created_at.to_string(),
             updated_at: draft.updated_at.to_string(),
         }

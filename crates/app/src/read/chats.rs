@@ -1,8 +1,10 @@
 //! Reading a page that may be a conversation.
 
 use tabreel_chat::{Chat, Markers, Role, transcript};
-use tabreel_extract::{Document, Error, Format, Mode, Options, PageType, Writing, estimate_tokens};
-use tabreel_library::Anchors;
+use tabreel_extract::{
+    Document, Embedded, Error, Format, Mode, Options, PageType, Writing, estimate_tokens,
+};
+use tabreel_library::{Anchors, Picture};
 use tabreel_page::Page;
 
 use super::reading::heading;
@@ -15,6 +17,10 @@ pub struct Extracted {
     pub document: Document,
     pub chat: Option<Chat>,
     pub anchors: Anchors,
+    /// The pictures that its file holds.
+    pub embedded: Vec<Embedded>,
+    /// Those of its content, once they have been gathered for saving.
+    pub pictures: Vec<Picture>,
 }
 
 /// A conversation's main content is its transcript. Any other page goes to the extractor as it is.

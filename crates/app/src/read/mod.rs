@@ -3,16 +3,18 @@
 mod anchors;
 mod chats;
 pub mod paging;
+pub(crate) mod pictures;
 mod reading;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabreel_browser::{Capture, Content, Phase, Plan};
+use tabreel_browser::{Capture, Content, Phase, Plan, Tab};
 use tabreel_chat::Markers;
-use tabreel_extract::{Document, Input, Options};
+use tabreel_extract::{Document, Embedded, Input, Options};
 use tabreel_home::Home;
-use tabreel_page::without_password;
+use tabreel_page::{is_mhtml, mhtml_pictures, without_password};
 use tokio::time::Instant;
 use url::Url;
 
@@ -20,6 +22,7 @@ use crate::browsers::{Opened, TabLifetime};
 use crate::context::Deadline;
 use crate::{App, Context, Error, ErrorKind, Progress, Via, Warning, WarningKind, fetch};
 pub use chats::{Extracted, is_whole};
+use pictures::Origin;
 pub use reading::{Reading, Strategy};
 
 #[derive(Debug)]
@@ -33,12 +36,15 @@ pub enum Source {
     },
 }
 
+#[derive(Default)]
 pub struct Request {
     pub options: Options,
     pub strategy: Strategy,
     pub timeout: Option<f64>,
     pub pause: Duration,
     pub save: bool,
+    /// Where a saved page is, and so may have its pictures.
+    pub folder: Option<PathBuf>,
 }
 
 /// Reads the whole of a source, and saves nothing. With `request.save` it also gives what there is
@@ -51,7 +57,7 @@ pub async fn read(
     let started = Instant::now();
     let deadline = Deadline::after(request.timeout)?.extended(request.pause);
     let markers = context.app.markers()?;
-    context
+    let (mut reading, mut whole, tab) = context
         .within(deadline, async {
             let on_phase = phase_reporter(context);
             let plan = Plan {
@@ -61,7 +67,9 @@ pub async fn read(
                 row_keys: &markers.row_keys(),
                 ..plan(deadline, &on_phase)
             };
-            let (capture, via, mut warnings) = capture(context, source, &plan).await?;
+            let (capture, via, mut warnings, tab) = capture(context, source, &plan).await?;
+            // Only pictures still need it.
+            let tab = tab.filter(|_| request.save);
             context.report(Progress::Extracting);
             let Capture { url, status, content, warnings: noticed, navigation } = capture;
             warnings.extend(status.and_then(Warning::for_status));
@@ -81,7 +89,14 @@ pub async fn read(
                         extract(&Options::default())
                     }
                 });
-                Ok::<_, Error>((shown, whole.transpose()?))
+                let mut whole = whole.transpose()?;
+                if let (Some(whole), Content::File { bytes, .. }) = (&mut whole, &content)
+                    && is_mhtml(bytes)
+                {
+                    let all = mhtml_pictures(bytes).into_iter();
+                    whole.embedded.extend(all.map(|(address, bytes)| Embedded { address, bytes }));
+                }
+                Ok::<_, Error>((shown, whole))
             });
             let (Extracted { document, chat, .. }, whole) =
                 extracting.await.map_err(Error::internal)??;
@@ -95,9 +110,18 @@ pub async fn read(
             let strategy = if is_live { request.strategy } else { Strategy::Simple };
             let reading =
                 Reading::new(document, warnings, via, strategy, started.elapsed(), navigation);
-            Ok((Reading { turns: chat.map(|chat| chat.turns), ..reading }, whole))
+            Ok((Reading { turns: chat.map(|chat| chat.turns), ..reading }, whole, tab))
         })
-        .await
+        .await?;
+    if let Some(whole) = &mut whole {
+        let origin = match (&tab, reading.via) {
+            (Some(tab), _) => Origin::Tab(tab.as_ref()),
+            (None, Via::File) => Origin::File(request.folder.as_deref()),
+            (None, _) => Origin::Http,
+        };
+        reading.warnings.extend(pictures::gather(context, whole, origin).await);
+    }
+    Ok((reading, whole))
 }
 
 impl App {
@@ -138,34 +162,37 @@ pub fn phase_reporter(context: &Context) -> impl Fn(Phase) + Send + Sync {
     }
 }
 
+/// With the tab that showed it, which is put back or closed when it is dropped.
 async fn capture(
     context: &Context,
     source: Source,
     plan: &Plan<'_>,
-) -> Result<(Capture, Via, Vec<Warning>), Error> {
+) -> Result<(Capture, Via, Vec<Warning>, Option<Box<dyn Tab>>), Error> {
     match source {
         Source::Saved { bytes, url } => {
-            Ok((Capture::of_file(url, None, bytes, String::new()), Via::File, Vec::new()))
+            Ok((Capture::of_file(url, None, bytes, String::new()), Via::File, Vec::new(), None))
         }
         Source::Tab(id) => {
             let (tab, info, via) = context.take_tab(id.as_deref()).await?;
             if let Some(url) = Url::parse(&info.url).ok().filter(|_| info.discarded) {
-                let (capture, via, mut warnings) =
+                let (capture, via, mut warnings, tab) =
                     Box::pin(capture(context, Source::Url(url, Some(via)), plan)).await?;
                 let message = "This tab had crashed or been put to sleep, so its address was opened afresh in the background.";
                 warnings.push(Warning::note(WarningKind::TabDiscarded, message));
-                return Ok((capture, via, warnings));
+                return Ok((capture, via, warnings, tab));
             }
-            Ok((tabreel_browser::capture(tab.as_ref(), plan).await?, via, Vec::new()))
+            Ok((tabreel_browser::capture(tab.as_ref(), plan).await?, via, Vec::new(), Some(tab)))
         }
         Source::Url(url, via) => {
             if via != Some(Via::Http) {
                 let address = &url;
-                let visit = |tab: Box<dyn tabreel_browser::Tab>| async move {
-                    tabreel_browser::visit(tab.as_ref(), address, plan).await
+                let visit = |tab: Box<dyn Tab>| async move {
+                    Ok((tabreel_browser::visit(tab.as_ref(), address, plan).await?, tab))
                 };
                 match context.visit(&url, via, TabLifetime::Brief, visit).await {
-                    Ok(Opened { result, via, warnings }) => return Ok((result, via, warnings)),
+                    Ok(Opened { result: (capture, tab), via, warnings }) => {
+                        return Ok((capture, via, warnings, Some(tab)));
+                    }
                     Err(error)
                         if via.is_none()
                             && error.kind == ErrorKind::NoBrowser
@@ -176,7 +203,7 @@ async fn capture(
             context.report(Progress::Loading);
             let capture = fetch::fetch(url, context.anonymous_policy().as_ref()).await?;
             let warning = Warning::for_plain_fetch(&capture.content);
-            Ok((capture, Via::Http, warning.into_iter().collect()))
+            Ok((capture, Via::Http, warning.into_iter().collect(), None))
         }
     }
 }
@@ -201,13 +228,13 @@ fn extract(
             let content_type = Some(content_type.as_str()).filter(|given| !given.is_empty());
             tabreel_extract::load(bytes, url.clone(), content_type).and_then(|input| match &input {
                 Input::Page(page) => chats::extract(page, options, markers),
-                Input::Other(_) => {
+                Input::Other(other) => {
                     let mut document = tabreel_extract::extract_input(&input, options)?;
                     let Document { title, author, description, content, .. } = &mut document;
                     for text in title.iter_mut().chain(author).chain(description).chain([content]) {
                         *text = redactor.text(text);
                     }
-                    Ok(document.into())
+                    Ok(Extracted { embedded: other.pictures.clone(), ..document.into() })
                 }
             })
         }

@@ -4,6 +4,7 @@ mod aftermath;
 mod frames;
 mod gaps;
 mod gather;
+mod parts;
 mod patience;
 mod pressing;
 mod reader;
@@ -14,7 +15,7 @@ mod warning;
 
 use std::time::Duration;
 
-use tabreel_page::Page;
+use tabreel_page::{MAX_PAGE_BYTES, Page};
 use tokio::time::{Instant, timeout};
 use url::Url;
 
@@ -24,6 +25,7 @@ use crate::wait::{FIRST_CONTACT, Poll};
 use crate::{Error, Hop, Redactor, Tab};
 use aftermath::Aftermath;
 pub(crate) use aftermath::Moment;
+pub use parts::{Selection, download, selection};
 pub(crate) use reader::Reader;
 pub use warning::Warning;
 
@@ -190,7 +192,8 @@ async fn read_document(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error>
     }
     if reader.load_state.content_type == "application/pdf" {
         let content_type = reader.load_state.content_type.clone();
-        let file = File { bytes: reader.script.download().await?, content_type };
+        let file =
+            File { bytes: reader.script.download(None, MAX_PAGE_BYTES).await?, content_type };
         return Ok(Capture::of_file_in(tab, url, None, file));
     }
     let (tree, status) = reader.copy().await?;

@@ -227,6 +227,23 @@ impl Driver for Debugger {
         Ok(crate::driver::StoredNames { cookies, keys })
     }
 
+    async fn loaded_file(&self, url: &Url) -> Result<Vec<u8>, Error> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Loaded {
+            content: String,
+            base64_encoded: bool,
+        }
+        self.monitor.guard().may_read(url)?;
+        let asked = json!({ "frameId": self.monitor.main_frame, "url": url });
+        match self.call("Page.getResourceContent", asked).await? {
+            Loaded { content, base64_encoded: false } => Ok(content.into_bytes()),
+            Loaded { content, .. } => {
+                BASE64_STANDARD.decode(content).map_err(|error| Error::Script(error.to_string()))
+            }
+        }
+    }
+
     fn inspector(&self) -> &dyn Inspector {
         self
     }

@@ -32,8 +32,9 @@ pub enum Request {
     Finish,
 
     Snapshot,
-    /// The document's own bytes, in Base64.
-    Download,
+    /// The bytes at an address of the document's origin, by default its own, in Base64.
+    Download { address: Option<String>, most: usize },
+    Selected,
     /// The colour behind this frame.
     Backdrop { colour: Option<[f32; 4]> },
     Survey,

@@ -138,6 +138,20 @@ pub struct Snapshot {
     pub suspects: usize,
 }
 
+/// What the user has selected in a frame.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Selected {
+    #[schemars(with = "Vec<Value>")]
+    pub items: Vec<Item>,
+    pub url: String,
+    pub origin: String,
+    pub base: String,
+    /// The element of the frame that has the focus.
+    pub frame: Option<u32>,
+    /// Its address ends in a fragment that names no place in it.
+    pub routed: bool,
+}
+
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct FrameBox {
     pub element: u32,

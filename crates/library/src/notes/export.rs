@@ -5,9 +5,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::attachments::{self, Attachments};
 use super::note::{self, Note};
 use super::{find, load};
-use crate::{Error, Gem, GemId, Library, Visible, rows, tags, versions};
+use crate::{Error, Gem, GemId, Library, Picture, Visible, rows, tags, versions};
 
 const MAX_TITLE_BYTES: usize = 120;
 
@@ -17,11 +18,14 @@ pub struct Exported {
     pub count: usize,
     /// The notes that were left as they are, because they hold something of the user's.
     pub edited: Vec<PathBuf>,
+    /// How many gems were left out, because their sites are off limits.
+    pub blocked: usize,
 }
 
 impl Library {
     /// Writes a note for each visible gem. Its earlier note is replaced, even if the title has
-    /// changed, unless the user has edited that. No other file is touched.
+    /// changed, unless the user has edited that. Pictures go into a folder beside it, and no other
+    /// file is touched.
     pub fn export(
         &self,
         folder: &Path,
@@ -39,10 +43,13 @@ impl Library {
         })?;
         let (total, mut exported) = (ids.len() as u64, Exported::default());
         for (done, id) in (1..).zip(ids.into_iter().map(GemId)) {
-            let gem = self.read(|db| rows::get(db, &id))?;
-            if let Some(gem) = gem.filter(|gem| gem.draft.urls().all(visible)) {
-                let paths = earlier.remove(&id.0).unwrap_or_default();
-                self.export_gem(&gem, folder, paths, &mut exported)?;
+            match self.read(|db| rows::get(db, &id))? {
+                Some(gem) if gem.draft.urls().all(visible) => {
+                    let paths = earlier.remove(&id.0).unwrap_or_default();
+                    let pictures = self.pictures(&gem, false, visible)?;
+                    self.export_gem(&gem, &pictures, folder, paths, &mut exported)?;
+                }
+                gem => exported.blocked += usize::from(gem.is_some()),
             }
             progress(done, total);
         }
@@ -53,15 +60,19 @@ impl Library {
     fn export_gem(
         &self,
         gem: &Gem,
+        pictures: &[Picture],
         folder: &Path,
         earlier: Vec<PathBuf>,
         exported: &mut Exported,
     ) -> Result<(), Error> {
-        let text = note::write(gem);
-        let (mut target, mut is_covered, mut is_written) = (None, false, false);
+        let files: Vec<_> = pictures.iter().map(|it| (attachments::path_of(gem, it), it)).collect();
+        let attachments: Attachments =
+            files.iter().map(|(path, picture)| (path.clone(), picture.address.clone())).collect();
+        let text = note::write(gem, &attachments);
+        let (mut target, mut is_covered, mut written) = (None, false, None);
         for path in earlier {
             if holds(&path, &text) {
-                is_written = true;
+                written = Some(path);
                 continue;
             }
             match load(&path).ok().flatten().filter(|note| note.gem.id == gem.id) {
@@ -76,10 +87,16 @@ impl Library {
                 }
             }
         }
-        if !is_written {
-            let new = || (!is_covered).then(|| unused_path(folder, gem));
-            let Some(path) = target.or_else(new) else { return Ok(()) };
-            replace(&path, &text).map_err(|cause| Error::file(&path, cause))?;
+        let new = || (!is_covered).then(|| unused_path(folder, gem));
+        let Some(path) = written.clone().or(target).or_else(new) else { return Ok(()) };
+        for (name, picture) in files {
+            let file = path.with_file_name(name);
+            if file.symlink_metadata().is_err() {
+                replace(&file, &picture.bytes).map_err(|cause| Error::file(&file, cause))?;
+            }
+        }
+        if written.is_none() {
+            replace(&path, text.as_bytes()).map_err(|cause| Error::file(&path, cause))?;
         }
         exported.count += 1;
         Ok(())
@@ -139,8 +156,10 @@ fn unused_path(folder: &Path, gem: &Gem) -> PathBuf {
 }
 
 /// A full disk or a crash of ours leaves the earlier file whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(text.as_bytes())?;
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|error| error.error)
 }

@@ -1,5 +1,6 @@
 //! Gems as Markdown files with YAML front matter, and back.
 
+mod attachments;
 mod export;
 mod note;
 mod yaml;
@@ -18,6 +19,11 @@ const MAX_FOLDER_DEPTH: usize = 16;
 
 /// The Markdown files in a folder and below it, or the path itself if it is one.
 pub fn find(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    find_files(path, &["md", "markdown"])
+}
+
+/// As [`find`], for the files that have one of these endings.
+pub fn find_files(path: &Path, endings: &[&str]) -> Result<Vec<PathBuf>, Error> {
     let mut notes = Vec::new();
     let mut waiting = vec![(path.to_owned(), 0)];
     while let Some((path, depth)) = waiting.pop() {
@@ -29,7 +35,9 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>, Error> {
                 }
             }
         } else if path.is_file()
-            && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md") || it == "markdown")
+            && path
+                .extension()
+                .is_some_and(|it| endings.iter().any(|ending| it.eq_ignore_ascii_case(ending)))
         {
             notes.push(path);
         }
@@ -40,7 +48,10 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>, Error> {
 
 /// `None` for a Markdown file that Tabreel did not write.
 pub fn read(path: &Path) -> Result<Option<Gem>, Error> {
-    Ok(load(path)?.map(|note| note.gem))
+    Ok(load(path)?.map(|note::Note { mut gem, attachments, .. }| {
+        gem.draft.pictures = attachments::read(path, attachments);
+        gem
+    }))
 }
 
 fn load(path: &Path) -> Result<Option<note::Note>, Error> {

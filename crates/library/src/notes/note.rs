@@ -1,7 +1,7 @@
 //! One gem as one file. The properties that a person would use are at the top of the front matter,
 //! and what else a restore needs is under `tabreel`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -9,14 +9,16 @@ use serde_json::{Map, Value};
 use tabreel_chat::transcript;
 use url::Url;
 
+use super::attachments::Attachments;
 use super::yaml;
-use crate::{Body, Draft, Enrichment, Gem, GemId, SourceType, tags};
+use crate::{Body, Draft, Enrichment, Gem, GemId, Highlight, SourceType, picture, tags};
 
 const FORMAT: u32 = 1;
 
 pub(super) struct Note {
     pub gem: Gem,
     pub added_tags: Vec<String>,
+    pub attachments: Attachments,
     /// The user has changed it in a way that a gem cannot hold, as by adding a property.
     pub has_extras: bool,
     /// Without one, an edit only shows beside the version that the note was made from.
@@ -62,6 +64,10 @@ struct Private {
     /// The user's tags as they were typed.
     #[serde(default)]
     tags: Vec<String>,
+    #[serde(default)]
+    highlights: Vec<Highlight>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pictures: Attachments,
     enrichment: Option<Enrichment>,
     assistant: Option<String>,
     site_id: Option<String>,
@@ -72,8 +78,8 @@ struct Private {
     extra: Map<String, Value>,
 }
 
-pub(super) fn write(gem: &Gem) -> String {
-    let Gem { id, draft, tags, enrichment } = gem.clone();
+pub(super) fn write(gem: &Gem, attachments: &Attachments) -> String {
+    let Gem { id, draft, tags, highlights, enrichment } = gem.clone();
     let mut front = Front {
         title: Some(draft.title),
         url: draft.url,
@@ -93,6 +99,8 @@ pub(super) fn write(gem: &Gem) -> String {
             complete: draft.complete,
             sources: draft.sources,
             tags,
+            highlights,
+            pictures: attachments.clone(),
             enrichment,
             assistant: None,
             site_id: None,
@@ -114,7 +122,16 @@ pub(super) fn write(gem: &Gem) -> String {
     if let Ok(Value::Object(fields)) = serde_json::to_value(front) {
         yaml::write(&fields, "", &mut text);
     }
-    text + "---\n\n" + &gem.draft.body.markdown() + "\n"
+    let paths: HashMap<&str, &str> =
+        attachments.iter().map(|(path, address)| (address.as_str(), path.as_str())).collect();
+    let markdown = picture::readdressed(&gem.draft.body.markdown(), |it| paths.get(it).copied());
+    text + "---\n\n" + &markdown + &section(&gem.highlights) + "\n"
+}
+
+/// Shows a reader what the front matter holds. If they edit it, it counts as a part of the text.
+fn section(highlights: &[Highlight]) -> String {
+    let all: String = highlights.iter().map(|it| format!("\n\n{}", it.markdown())).collect();
+    if all.is_empty() { all } else { format!("\n\n## Highlights{all}") }
 }
 
 pub(super) fn is_ours(text: &str) -> bool {
@@ -160,9 +177,17 @@ impl Front {
             (1..=32).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric())
         };
         let id = GemId(private.id.filter(is_id).ok_or("its id is not valid")?);
+        // With no text before it, the section may have lost its blank lines to an editor.
+        let section = section(&private.highlights);
+        let own = match markdown.trim_end().strip_suffix(section.trim()) {
+            Some(own) if !section.is_empty() => own.strip_suffix("\n\n").unwrap_or(own),
+            _ => &markdown,
+        };
+        let markdown = picture::readdressed(own, |it| private.pictures.get(it).map(String::as_str));
         let body = match (private.assistant, self.prompt) {
             (Some(assistant), _) => {
                 let mut turns = transcript::parse(&markdown, &assistant)
+                    .or_else(|| markdown.trim().is_empty().then(Vec::new))
                     .ok_or("its conversation does not begin with a line such as \"--- You ---\"")?;
                 for (at, turn) in turns.iter_mut().enumerate() {
                     turn.activity = private.activity.remove(&at).unwrap_or_default();
@@ -182,6 +207,7 @@ impl Front {
             published: self.published,
             image: self.image,
             body,
+            pictures: Vec::new(),
             complete: private.complete,
             extra: private.extra,
             edited_from: None,
@@ -190,7 +216,8 @@ impl Front {
         };
         let has_digest = private.digest.is_some();
         draft.edited_from = private.digest.filter(|digest| *digest != draft.source_digest());
-        let mut gem = Gem { id, draft, tags: private.tags, enrichment: private.enrichment };
+        let Private { tags, highlights, enrichment, pictures: attachments, .. } = private;
+        let mut gem = Gem { id, draft, tags, highlights, enrichment };
         let written: Vec<String> = gem.all_tags().iter().map(|tag| obsidian_tag(tag)).collect();
         let shown: Vec<String> = match self.tags {
             Value::Array(tags) => tags.into_iter().map(yaml::scalar).collect(),
@@ -205,7 +232,7 @@ impl Front {
         gem.tags = tags::union(&gem.tags, &added);
         let lacks_tag = written.iter().any(|tag| !shown.iter().any(|other| other.trim() == tag));
         let has_extras = lacks_tag || !self.unknown.is_empty();
-        Ok(Note { gem, added_tags: added, has_extras, has_digest })
+        Ok(Note { gem, added_tags: added, attachments, has_extras, has_digest })
     }
 }
 

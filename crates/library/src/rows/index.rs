@@ -1,9 +1,10 @@
-//! The tables by which a gem is found: its tags, origins and words.
+//! The tables by which a gem is found: its tags, origins, words and passages.
 
 use rusqlite::{Connection, Result, params};
 use url::Url;
 
-use super::Number;
+use super::{Number, numbers};
+use crate::passages::{MOST, Passages};
 use crate::words;
 use crate::{Gem, tags};
 
@@ -24,20 +25,53 @@ pub(crate) fn add(db: &Connection, number: Number, gem: &Gem) -> Result<()> {
     let about = words::indexed(
         [draft.description.as_deref(), draft.author.as_deref(), summary, address]
             .into_iter()
-            .flatten(),
+            .flatten()
+            .chain(gem.highlights.iter().flat_map(|highlight| highlight.texts())),
     );
     db.prepare_cached("INSERT INTO words (rowid, title, about, body) VALUES (?, ?, ?, ?)")?
         .execute(params![number, headline, about, words::indexed(draft.body.texts())])?;
     db.prepare_cached("INSERT INTO headlines (rowid, text) VALUES (?, ?)")?
-        .execute(params![number, headline])
-        .map(drop)
+        .execute(params![number, headline])?;
+    if draft.is_unread_bookmark() {
+        db.prepare_cached("INSERT INTO unread (gem) VALUES (?)")?.execute([number])?;
+    }
+    add_passages(db, number, &words_of_passages(gem))
+}
+
+pub(crate) fn words_of_passages(gem: &Gem) -> Vec<String> {
+    let passages = Passages::of(gem);
+    (0..passages.len()).map(|place| words::indexed(passages.texts(place..place + 1))).collect()
+}
+
+pub(crate) fn add_passages(db: &Connection, number: Number, words: &[String]) -> Result<()> {
+    let mut insert = db.prepare_cached("INSERT INTO passages (rowid, text) VALUES (?, ?)")?;
+    for (row, words) in (number * MOST as i64..).zip(words) {
+        insert.execute(params![row, words])?;
+    }
+    count_passages(db, words.len() as i64)
 }
 
 pub(crate) fn remove(db: &Connection, number: Number) -> Result<()> {
-    for rows in
-        ["tags WHERE gem", "origins WHERE gem", "words WHERE rowid", "headlines WHERE rowid"]
-    {
+    for rows in [
+        "tags WHERE gem",
+        "origins WHERE gem",
+        "words WHERE rowid",
+        "headlines WHERE rowid",
+        "unindexed WHERE gem",
+        "unread WHERE gem",
+    ] {
         db.prepare_cached(&format!("DELETE FROM {rows} = ?"))?.execute([number])?;
     }
-    Ok(())
+    let sql = "SELECT rowid FROM passages WHERE rowid >= ? AND rowid < ?";
+    let passages = numbers(db, sql, [number, number + 1].map(|gem| gem * MOST as i64))?;
+    for row in &passages {
+        db.prepare_cached("DELETE FROM passages WHERE rowid = ?")?.execute([row])?;
+    }
+    count_passages(db, -(passages.len() as i64))
+}
+
+/// By its rowid, or SQLite would open a savepoint, at which FTS5 writes out what it has gathered.
+fn count_passages(db: &Connection, more: i64) -> Result<()> {
+    let sql = "UPDATE OR IGNORE passage_count SET count = count + ? WHERE rowid = 1";
+    db.prepare_cached(sql)?.execute([more]).map(drop)
 }

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use tabreel_chat::{Role, Turn};
 use url::Url;
 
-use crate::{Body, Draft, Enrichment, Gem, GemId, SourceType, identity};
+use crate::{Body, Draft, Enrichment, Gem, GemId, Highlight, SourceType, identity};
 
 /// A gem's row number. It never leaves the crate: a deleted gem's may be given to another.
 pub(crate) type Number = i64;
@@ -30,6 +30,8 @@ struct Details {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     edited_from: Option<String>,
     tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    highlights: Vec<Highlight>,
     enrichment: Option<Enrichment>,
 }
 
@@ -74,13 +76,15 @@ pub(crate) fn gem(row: &Row<'_>) -> Result<Gem> {
         published: details.published,
         image: details.image,
         body: decode::<StoredBody>(row, 5)?.into(),
+        pictures: Vec::new(),
         complete: details.complete,
         extra: details.extra,
         edited_from: details.edited_from,
         created_at: Timestamp::from_millisecond(row.get(2)?).unwrap_or_default(),
         updated_at: Timestamp::from_millisecond(row.get(3)?).unwrap_or_default(),
     };
-    Ok(Gem { id: GemId(row.get(0)?), draft, tags: details.tags, enrichment: details.enrichment })
+    let Details { tags, highlights, enrichment, .. } = details;
+    Ok(Gem { id: GemId(row.get(0)?), draft, tags, highlights, enrichment })
 }
 
 pub(crate) fn get(db: &Connection, id: &GemId) -> Result<Option<Gem>> {
@@ -136,7 +140,9 @@ pub(crate) fn revise(db: &Connection, number: Number) -> Result<()> {
 }
 
 /// The columns `details` and `body`.
-pub(crate) fn encoded(Gem { draft, tags, enrichment, .. }: Gem) -> Result<(String, String)> {
+pub(crate) fn encoded(
+    Gem { draft, tags, highlights, enrichment, .. }: Gem,
+) -> Result<(String, String)> {
     let details = Details {
         title: draft.title,
         url: draft.url,
@@ -149,6 +155,7 @@ pub(crate) fn encoded(Gem { draft, tags, enrichment, .. }: Gem) -> Result<(Strin
         extra: draft.extra,
         edited_from: draft.edited_from,
         tags,
+        highlights,
         enrichment,
     };
     Ok((encode(&details)?, encode(&StoredBody::from(draft.body))?))

@@ -8,7 +8,7 @@ use crate::rows::{Number, numbers};
 use crate::{domain, tags};
 
 /// Each filter is one scan of a narrow index, which is far quicker than a join for each match.
-pub(super) struct Scope {
+pub(crate) struct Scope {
     /// Indexed by gem number.
     excluded: Vec<bool>,
 }
@@ -55,11 +55,7 @@ impl Scope {
             scope.keep(from_origins(db, &is_within)?);
         }
         if let Some(visible) = query.visible {
-            for number in from_origins(db, &|url| !visible(url))? {
-                if let Some(excluded) = scope.excluded.get_mut(number as usize) {
-                    *excluded = true;
-                }
-            }
+            scope.leave_out(from_origins(db, &|url| !visible(url))?);
         }
         Ok(scope)
     }
@@ -68,7 +64,20 @@ impl Scope {
         self.excluded.get(number as usize) == Some(&false)
     }
 
-    fn keep(&mut self, numbers: Vec<Number>) {
+    /// The highest number that a gem has.
+    pub fn last(&self) -> Number {
+        self.excluded.len() as Number - 1
+    }
+
+    pub fn leave_out(&mut self, numbers: Vec<Number>) {
+        for number in numbers {
+            if let Some(excluded) = self.excluded.get_mut(number as usize) {
+                *excluded = true;
+            }
+        }
+    }
+
+    pub fn keep(&mut self, numbers: Vec<Number>) {
         let mut excluded = vec![true; self.excluded.len()];
         for number in numbers {
             if let Some(slot) = excluded.get_mut(number as usize) {

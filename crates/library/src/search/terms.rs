@@ -1,128 +1,150 @@
-//! What a person typed, as phrases that must all occur. No character is an operator but the quote.
+//! What a person typed, as terms. The only operators are the quote and a leading minus.
 
-use std::ops::ControlFlow;
-
+use super::english;
 use crate::words;
 
 /// A pasted paragraph is told apart by its first words as well as by all of them.
-const MAX_WORDS: usize = 64;
-const SNIPPET_CHARS: usize = 200;
-const LEAD_CHARS: usize = 50;
-/// How much of a gem is looked through for a better snippet once there is one.
-const SNIPPET_SEARCH_BYTES: usize = 20_000;
+const MAX_WORDS: usize = 128;
+const QUOTES: [char; 3] = ['"', '“', '”'];
 
+/// Words that have to stand together, as those of a phrase or of `snake_case` do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Term {
+    pub words: Vec<String>,
+    /// Other forms of a single word.
+    pub forms: Vec<&'static str>,
+    /// It was quoted, so every match has it.
+    pub is_required: bool,
+    /// Its last word may be the start of a longer one.
+    pub is_unfinished: bool,
+}
+
+/// A term after a minus, which leaves gems out unless it is an option of a command, as in `rm -rf`.
+pub(super) struct Dashed {
+    pub term: Term,
+    /// With its minus.
+    pub typed: String,
+    /// The words just before it.
+    pub before: Vec<String>,
+}
+
+#[derive(Default)]
 pub(super) struct Terms {
-    phrases: Vec<Vec<String>>,
+    pub sought: Vec<Term>,
+    /// These make no match, unless they are all that was typed.
+    pub filler: Vec<Term>,
+    pub dashed: Vec<Dashed>,
+    pub is_question: bool,
+    /// The last term, if its typing may have stopped in the middle of a word.
+    pub open_end: Option<Term>,
 }
 
 impl Terms {
     pub fn parse(typed: &str) -> Self {
-        let pieces: Vec<&str> = typed.split(['"', '“', '”']).collect();
-        let mut phrases: Vec<Vec<String>> = Vec::new();
-        let mut room = MAX_WORDS;
-        for (at, piece) in pieces.iter().enumerate() {
-            let is_quoted = at % 2 == 1 && at + 1 < pieces.len();
-            for phrase in
-                piece.split(|c: char| !is_quoted && (c.is_whitespace() || ",;、，。".contains(c)))
-            {
-                let words: Vec<String> = words::indexed([phrase])
-                    .split_terminator(' ')
-                    .take(room)
-                    .map(str::to_owned)
-                    .collect();
-                if !words.is_empty() && !phrases.contains(&words) {
-                    room -= words.len();
-                    phrases.push(words);
-                }
+        let (mut terms, mut room, mut before) = (Self::default(), MAX_WORDS, Vec::new());
+        let first = words::split(typed.split_whitespace().next().unwrap_or_default());
+        terms.is_question = typed.trim_end().ends_with(['?', '？'])
+            || first.first().is_some_and(|word| english::opens_question(word))
+                && typed.split_whitespace().nth(3).is_some();
+        for (token, is_quoted) in tokens(typed) {
+            let mut words = words::split(token);
+            words.truncate(room);
+            let has_ending = !is_quoted && words.len() > 1 && token.contains(['\'', '’']);
+            words.pop_if(|last| has_ending && english::is_ending(last));
+            if words.is_empty() {
+                continue;
+            }
+            room -= words.len();
+            let before = std::mem::replace(&mut before, words.clone());
+            let term = Term { words, is_required: is_quoted, ..Term::default() };
+            let is_dashed = token.strip_prefix('-').is_some_and(|rest| {
+                rest.starts_with(|c: char| c.is_alphabetic() || is_quoted && QUOTES.contains(&c))
+            });
+            if is_dashed {
+                let typed = token.trim_end_matches(|c: char| !c.is_alphanumeric()).to_owned();
+                terms.dashed.push(Dashed { term, typed, before });
+            } else {
+                terms.add(term);
             }
         }
-        Self { phrases }
+        if terms.sought.is_empty() {
+            terms.sought = std::mem::take(&mut terms.filler);
+        }
+        if terms.sought.is_empty() {
+            terms.sought = terms.dashed.drain(..).map(|dashed| dashed.term).collect();
+        }
+        let is_open = |last: &&Term| {
+            last.words == before
+                && typed.trim_end().ends_with(char::is_alphanumeric)
+                && before.last().is_some_and(|word| word.len() >= 3)
+        };
+        terms.open_end = terms.sought.last().filter(is_open).cloned();
+        terms
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.phrases.is_empty()
-    }
-
-    /// An FTS5 expression. With `unfinished`, the last word may be the start of a longer one.
-    pub fn expression(&self, unfinished: bool) -> String {
-        let quoted: Vec<String> =
-            self.phrases.iter().map(|words| format!("\"{}\"", words.join(" "))).collect();
-        let is_long =
-            self.phrases.last().and_then(|words| words.last()).is_some_and(|word| word.len() >= 3);
-        quoted.join(" ") + if unfinished && is_long { "*" } else { "" }
-    }
-
-    /// One line of text from where the most phrases meet, or else from the start.
-    pub fn snippet(&self, texts: &[&str]) -> String {
-        let mut best =
-            (0, texts.iter().copied().find(|text| !text.is_empty()).unwrap_or_default(), 0);
-        for text in texts {
-            if best.0 == self.phrases.len() {
-                break;
-            }
-            let (count, at) = self.densest(text);
-            if count > best.0 {
-                best = (count, text, at);
+    fn add(&mut self, mut term: Term) {
+        let mut list = &mut self.sought;
+        if let ([word], false) = (term.words.as_slice(), term.is_required) {
+            if english::is_filler(word) {
+                list = &mut self.filler;
+            } else if self.is_question {
+                term.forms = english::other_forms(word);
             }
         }
-        excerpt(best.1, best.2)
-    }
-
-    /// The most phrases that fit in one snippet, and where the first of them starts.
-    fn densest(&self, text: &str) -> (usize, usize) {
-        let mut best = (0, 0);
-        // For each phrase: how many of its words have just been matched, from where, and its last whole match.
-        let mut states = vec![(0, 0, None); self.phrases.len()];
-        words::each(text, |word, place| {
-            let mut has_matched = false;
-            for (phrase, (matched, start, last)) in self.phrases.iter().zip(&mut states) {
-                let fits =
-                    |at: usize| phrase.get(at).is_some_and(|wanted| is_form_of(word, wanted));
-                *matched = if fits(*matched) { *matched + 1 } else { usize::from(fits(0)) };
-                if *matched == 1 {
-                    *start = place.start;
-                }
-                if *matched == phrase.len() {
-                    (*matched, *last, has_matched) = (0, Some(*start), true);
-                }
-            }
-            if has_matched {
-                let near = states
-                    .iter()
-                    .filter_map(|state| state.2)
-                    .filter(|start| place.start - start < SNIPPET_CHARS - LEAD_CHARS);
-                let count = near.clone().count().max(1);
-                if count > best.0 {
-                    best = (count, near.min().unwrap_or(place.start));
-                }
-            }
-            let is_done = best.0 == self.phrases.len()
-                || best.0 > 0 && place.start > best.1 + SNIPPET_SEARCH_BYTES;
-            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        best
+        match list.iter_mut().find(|known| known.words == term.words) {
+            Some(known) if term.is_required => *known = term,
+            Some(_) => {}
+            None => list.push(term),
+        }
     }
 }
 
-/// Stands in for the index's stemmer, which cannot be called from here.
-fn is_form_of(word: &str, wanted: &str) -> bool {
-    let shared = word.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
-    word == wanted
-        || wanted.is_ascii()
-            && (shared >= 3 && shared == wanted.len().min(word.len()) || shared >= 4)
-            && shared + 4 >= wanted.len()
+impl Term {
+    pub fn of(words: &[String]) -> Self {
+        Self { words: words.to_vec(), ..Self::default() }
+    }
+
+    /// For FTS5.
+    pub fn expression(&self) -> String {
+        let own =
+            format!("\"{}\"{}", self.words.join(" "), if self.is_unfinished { "*" } else { "" });
+        let others: String = self.forms.iter().map(|form| format!(" OR \"{form}\"")).collect();
+        format!("({own}{others})")
+    }
+
+    /// What to look for if no gem has it whole: its words, or where a script has no spaces, each
+    /// pair of characters.
+    pub fn parts(&self) -> Vec<Self> {
+        let runs = self.words.chunk_by(|a, b| words::is_character(a) && words::is_character(b));
+        let parts = runs.flat_map(|run| run.windows(run.len().min(2)));
+        let telling =
+            parts.filter(|part| *part != self.words && !english::is_filler(&part.concat()));
+        telling.map(Self::of).collect()
+    }
 }
 
-fn excerpt(text: &str, at: usize) -> String {
-    let (before, _) = text.split_at_checked(at).unwrap_or_default();
-    let lead = before.char_indices().rev().nth(LEAD_CHARS).map_or(0, |(start, _)| {
-        start + before.get(start..).and_then(|lead| lead.find(' ')).unwrap_or(0)
-    });
-    let words = text.get(lead..).unwrap_or_default().split_whitespace();
-    let mut chars =
-        words.flat_map(|word| [" ", word]).skip(1).flat_map(str::chars).filter(|c| !c.is_control());
-    let mut line: String =
-        (lead > 0).then_some('…').into_iter().chain(chars.by_ref().take(SNIPPET_CHARS)).collect();
-    line.extend(chars.next().map(|_| '…'));
-    line
+/// The expression that these terms make when `operator` joins them.
+pub(super) fn joined<'a>(terms: impl IntoIterator<Item = &'a Term>, operator: &str) -> String {
+    terms.into_iter().map(Term::expression).collect::<Vec<_>>().join(&format!(" {operator} "))
+}
+
+/// Each with whether it is in quotes. A minus before the quotes is a part of it.
+fn tokens(mut rest: &str) -> Vec<(&str, bool)> {
+    let is_gap = |c: char| c.is_whitespace() || ",;、，。？！：".contains(c);
+    let mut tokens = Vec::new();
+    while tokens.len() < MAX_WORDS * 4 {
+        rest = rest.trim_start_matches(is_gap);
+        let opened = rest.strip_prefix('-').unwrap_or(rest).strip_prefix(QUOTES);
+        let after_quotes = opened.and_then(|inside| Some(inside.split_once(QUOTES)?.1));
+        let after_word = || {
+            let after_first = rest.get(rest.chars().next()?.len_utf8()..)?;
+            Some(after_first.trim_start_matches(|c| !is_gap(c) && !QUOTES.contains(&c)))
+        };
+        let Some(after) = after_quotes.or_else(after_word) else { break };
+        tokens.extend(
+            rest.get(..rest.len() - after.len()).map(|token| (token, after_quotes.is_some())),
+        );
+        rest = after;
+    }
+    tokens
 }

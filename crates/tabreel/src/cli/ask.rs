@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tabreel_app::operations::ProcessChromeTab;
-use tabreel_app::{App, Caller, Context, Error, Exit, Operation, Progress};
+use tabreel_app::{App, Error, Exit, Operation};
 use tabreel_home::parse_address;
 
 use super::source::{self, Source};
@@ -52,16 +52,7 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
             }
         });
     }
-    let streaming = terminal.clone();
-    let context = Context::new(app.clone(), Caller::Terminal, move |progress| match progress {
-        Progress::Text(text) if !streaming.json => {
-            streaming.end_progress();
-            // A closed pipe shows itself again at the last line.
-            let _ = streaming.write(text);
-        }
-        _ => streaming.show(progress),
-    });
-    let analysis = request.run(&context).await?;
+    let analysis = request.run(&terminal.streaming_context(app)).await?;
     terminal.end_progress();
     let exit = terminal.result(&analysis, String::new)?;
     terminal.warn(&analysis.warnings);

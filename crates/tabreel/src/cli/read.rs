@@ -15,7 +15,7 @@ use super::{Terminal, batch, library, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An address, a saved page (HTML, MHTML, PDF or text), or - for standard input. None: the active tab
+    /// An address, a file (HTML, MHTML, PDF, Word, EPUB or text), or - for standard input. None: the active tab
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// Read this tab; `tabreel tabs` lists the ids

@@ -9,8 +9,10 @@ use tabreel_home::{parse_address, read_within};
 use url::Url;
 
 /// Endings that are far more often a mistyped file than a site.
-const FILE_ENDINGS: [&str; 12] =
-    ["html", "htm", "xhtml", "mhtml", "mht", "pdf", "txt", "md", "json", "jsonl", "xml", "zip"];
+const FILE_ENDINGS: [&str; 14] = [
+    "html", "htm", "xhtml", "mhtml", "mht", "pdf", "docx", "epub", "txt", "md", "json", "jsonl",
+    "xml", "zip",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -92,6 +94,7 @@ pub async fn read(
             let bytes = load(&path).await?;
             let named =
                 |error: Error| Error { message: format!("{}: {error}", path.display()), ..error };
+            let page = ReadPage { folder: path.parent().map(Path::to_owned), ..page };
             page.run_on_saved(context, bytes, base_url).await.map_err(named)
         }
     }

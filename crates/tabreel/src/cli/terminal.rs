@@ -32,6 +32,19 @@ impl Terminal {
         Context::new(app.clone(), Caller::Terminal, move |progress| terminal.show(progress))
     }
 
+    /// The same, and it writes a model's answer as that arrives.
+    pub fn streaming_context(&self, app: &Arc<App>) -> Context {
+        let terminal = self.clone();
+        Context::new(app.clone(), Caller::Terminal, move |progress| match progress {
+            Progress::Text(text) if !terminal.json => {
+                terminal.end_progress();
+                // A closed pipe shows itself again at the last line.
+                let _ = terminal.write(text);
+            }
+            _ => terminal.show(progress),
+        })
+    }
+
     pub fn show(&self, progress: &Progress) {
         if !matches!(progress, Progress::Text(_))
             && !self.bar.is_hidden()

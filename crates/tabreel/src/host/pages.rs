@@ -1,4 +1,4 @@
-//! Requests from the popup and the options page. They come from the user, so they may change grants and settings.
+//! Requests from the popup, the options page and the context menu. They come from the user, so they may change grants and settings.
 
 use std::sync::{Arc, mpsc};
 
@@ -67,6 +67,7 @@ async fn run(
             recorder.start(&context, parse(arguments)?).await.map(|()| Value::Null)
         }
         "stop_recording" => Ok(json!(recorder.stop().await?)),
+        "save_selection" => Ok(json!(context.save_selection(parse(arguments)?).await?)),
         name => studio.call(name, context, arguments).await,
     }
 }

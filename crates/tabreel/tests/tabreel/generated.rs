@@ -73,6 +73,7 @@ fn the_messages_of_the_page_script_are_current() {
     heard.subschema_for::<(
         LoadState,
         Snapshot,
+        Selected,
         Survey,
         Rows,
         Sample,

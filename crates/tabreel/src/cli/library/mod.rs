@@ -1,14 +1,20 @@
 //! `tabreel library`.
 
+mod asking;
+mod printing;
+
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::Arc;
 
 use serde_json::json;
-use tabreel_app::operations::{GemHeading, Gems, GetGem, SearchLibrary, ShownGem};
-use tabreel_app::{App, Error, Exit, GemId, History, Occasion, Operation, SaveOutcome, Saved};
+use tabreel_app::operations::{GemHeading, GetGem, Route, SearchLibrary};
+use tabreel_app::{
+    App, Error, Exit, GemId, Occasion, Operation, ReadBookmarks, SaveOutcome, Saved, Via,
+};
 
-use super::Terminal;
+use super::{Terminal, word};
+use printing::{contents, gems, imported, listed, shown, versions};
 
 /// More ids than this would not fit on a Windows command line.
 const MOST_HANDED_ON: usize = 1000;
@@ -19,9 +25,19 @@ pub enum Command {
     List(Filters),
     /// Search gems, the best match first
     Search {
-        /// Words that must all occur; "quotes" make a phrase
+        /// A question, or words. A "phrase" must occur, and a -word must not
         #[arg(allow_hyphen_values = true)]
         query: String,
+        #[arg(hide = true)]
+        more: Vec<String>,
+        #[command(flatten)]
+        filters: Filters,
+    },
+    /// Have the model answer a question from the gems that match it best
+    Ask {
+        /// What to ask
+        #[arg(allow_hyphen_values = true)]
+        question: String,
         #[arg(hide = true)]
         more: Vec<String>,
         #[command(flatten)]
@@ -34,6 +50,9 @@ pub enum Command {
         /// Print this version of it. The first is 1
         #[arg(long, value_name = "N")]
         version: Option<u32>,
+        /// Begin at the passage to which `search` gave this cursor
+        #[arg(long, value_name = "CURSOR", conflicts_with = "version")]
+        cursor: Option<String>,
     },
     /// List a gem's versions
     History {
@@ -51,13 +70,34 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         to: Option<u32>,
     },
-    /// Make one of a gem's versions the current one
+    /// Copy the whole library, with its versions and pictures, to one file
+    Backup {
+        /// A new file, or a folder to put it in
+        #[arg(value_name = "FILE")]
+        file: PathBuf,
+    },
+    /// Put a backup in the library's place, or make one of a gem's versions the current one
     Restore {
-        /// The gem, as `list` and `search` name it
-        id: String,
+        /// A file from `library backup`, or with --version a gem's id
+        #[arg(value_name = "FILE|ID")]
+        source: PathBuf,
         /// The version, as `history` numbers it
         #[arg(long, value_name = "N")]
-        version: u32,
+        version: Option<u32>,
+    },
+    /// Change the note of one of a gem's highlights, or remove the highlight
+    #[command(group = clap::ArgGroup::new("change").required(true))]
+    Highlight {
+        /// The gem, as `list` and `search` name it
+        id: String,
+        /// The highlight, as `show` names it
+        highlight: String,
+        /// Its new note. "" leaves it with none
+        #[arg(long, value_name = "TEXT", group = "change", allow_hyphen_values = true)]
+        note: Option<String>,
+        /// Remove it
+        #[arg(long, group = "change")]
+        remove: bool,
     },
     /// Add tags to a gem, or remove some
     Tag {
@@ -76,11 +116,29 @@ pub enum Command {
         #[arg(value_name = "ID", required = true)]
         ids: Vec<String>,
     },
-    /// Import ChatGPT or Claude account exports (zip, folder or JSON), or notes from `library export`
+    /// Import account exports of ChatGPT, Claude, DeepSeek or Gemini, a browser's bookmarks, documents, or notes from `library export`
     Import {
         /// The files or folders to import
         #[arg(value_name = "FILE", required = true)]
         paths: Vec<PathBuf>,
+    },
+    /// Read and save the pages of imported bookmarks. Run it again to go on after a stop
+    Fetch {
+        /// Only bookmarks with this tag
+        #[arg(long)]
+        tag: Option<String>,
+        /// Only bookmarks on this host and its subdomains
+        #[arg(long, value_name = "HOST")]
+        site: Option<String>,
+        /// Stop after this many
+        #[arg(long, value_name = "N")]
+        limit: Option<usize>,
+        /// Open them in your browser, in one that Tabreel launches, or in none
+        #[arg(long, value_parser = word::<Route>(&["user", "own", "http"]))]
+        via: Option<Route>,
+        /// Time for each page (30)
+        #[arg(long, value_name = "SECONDS")]
+        timeout: Option<f64>,
     },
     /// Write every gem as a Markdown note that Obsidian opens
     Export {
@@ -116,7 +174,7 @@ pub struct Filters {
     /// Only gems that last changed on or before this day
     #[arg(long, value_name = "DATE")]
     until: Option<String>,
-    /// How many to print (20)
+    /// How many gems to take (20, or 8 for `ask`)
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     /// How many to pass over first
@@ -126,12 +184,15 @@ pub struct Filters {
 
 pub async fn run(command: Command, app: &Arc<App>, terminal: &Terminal) -> Result<Exit, Error> {
     match command {
-        Command::List(filters) => search(None, filters, app, terminal).await,
+        Command::List(filters) => search(filters.with(None), app, terminal).await,
         Command::Search { query, more, filters } => {
-            search(Some([vec![query], more].concat().join(" ")), filters, app, terminal).await
+            search(filters.with([query].into_iter().chain(more)), app, terminal).await
         }
-        Command::Show { id, version } => {
-            let request = GetGem { id, version, cursor: None, max_tokens: None };
+        Command::Ask { question, more, filters } => {
+            asking::run(filters.with([question].into_iter().chain(more)), app, terminal).await
+        }
+        Command::Show { id, version, cursor } => {
+            let request = GetGem { id, version, cursor, max_tokens: None };
             let gem = request.run(&terminal.context(app)).await?;
             terminal.result(&gem, || shown(&gem))
         }
@@ -149,7 +210,38 @@ pub async fn run(command: Command, app: &Arc<App>, terminal: &Terminal) -> Resul
                 (diff, ..) => diff.to_owned(),
             })
         }
-        Command::Restore { id, version } => {
+        Command::Backup { file } => {
+            let made = app.back_up_library(file).await?;
+            terminal.result(&made, || {
+                format!("Backed up {} to {}.", contents(made.contents), made.file)
+            })
+        }
+        Command::Restore { source, version: None } => {
+            let restored = app.restore_library(source).await?;
+            let kept = restored
+                .earlier
+                .as_ref()
+                .map(|path| format!("\nThe library as it was is kept as {path}."));
+            terminal.result(&restored, || {
+                format!("Restored {}.{}", contents(restored.contents), kept.unwrap_or_default())
+            })
+        }
+        Command::Highlight { id, highlight, note, .. } => {
+            let (gem, said) = match note {
+                Some(note) => {
+                    (app.set_note(GemId(id), highlight, note).await?, "The note is changed.")
+                }
+                None => {
+                    (app.remove_highlight(GemId(id), highlight).await?, "The highlight is removed.")
+                }
+            };
+            terminal.result(
+                &json!({ "status": "success", "id": gem.id, "highlights": gem.highlights }),
+                || said.to_owned(),
+            )
+        }
+        Command::Restore { source, version: Some(version) } => {
+            let id = source.to_string_lossy().into_owned();
             app.restore_version(GemId(id.clone()), version).await?;
             let json = json!({ "status": "success", "id": id, "version": version });
             terminal.result(&json, || format!("Version {version} is now the current one."))
@@ -176,28 +268,43 @@ pub async fn run(command: Command, app: &Arc<App>, terminal: &Terminal) -> Resul
             let report = app.import(paths, progress(terminal)).await?;
             terminal.end_progress();
             terminal.warn(&report.warnings);
-            let counts = [
-                (report.updated, "updated"),
-                (report.unchanged, "already there"),
-                (report.empty, "empty"),
-                (report.damaged, "damaged"),
-            ];
-            let rest: String = counts
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, what)| format!(", {count} {what}"))
-                .collect();
-            terminal.result(&report, || format!("{} added{rest}.", gems(report.added)))
+            let exit = terminal.result(&report, || imported(&report))?;
+            if report.bookmarks > 0 && !terminal.json {
+                terminal.note("To save the bookmarks' pages too, run `tabreel library fetch`.");
+            }
+            Ok(exit)
+        }
+        Command::Fetch { tag, site, limit, via, timeout } => {
+            let asked = ReadBookmarks { tag, site, limit, via: via.map(Via::from), timeout };
+            let (context, bar) = (terminal.context(app), terminal.count(0));
+            let show = |done, total| {
+                bar.set_length(total);
+                bar.set_position(done);
+            };
+            let report = context.read_bookmarks(asked, show).await?;
+            terminal.end_progress();
+            terminal.warn(&report.warnings);
+            terminal.result(&report, || {
+                format!(
+                    "{} read, {} failed, {} still unread.",
+                    report.read, report.failed, report.left
+                )
+            })?;
+            Ok(if report.failed == 0 { Exit::Done } else { Exit::Failed })
         }
         Command::Export { folder } => {
             let written = app.export_library(folder.clone(), progress(terminal)).await?;
             terminal.end_progress();
             let edited: Vec<_> = written.edited.iter().map(|path| path.to_string_lossy()).collect();
-            let json = json!({ "status": "success", "exported": written.count, "edited": edited, "folder": folder.to_string_lossy() });
+            let json = json!({ "status": "success", "exported": written.count, "blocked": written.blocked, "edited": edited, "folder": folder.to_string_lossy() });
             terminal.result(&json, || {
                 let left: String =
                     edited.iter().map(|path| format!("\nLeft as you edited it: {path}")).collect();
-                format!("Wrote {} to {}.{left}", gems(written.count), folder.display())
+                let blocked = match written.blocked {
+                    0 => String::new(),
+                    count => format!(" A block left out {}.", gems(count)),
+                };
+                format!("Wrote {} to {}.{blocked}{left}", gems(written.count), folder.display())
             })
         }
         Command::Enrich { ids, unasked } => {
@@ -242,15 +349,21 @@ pub fn hand_on_backlog(app: &App) {
     let _ = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
 }
 
+impl Filters {
+    fn with(self, words: impl IntoIterator<Item = String>) -> SearchLibrary {
+        let Self { tag, site, source_type, since, until, limit, offset } = self;
+        let query = words.into_iter().reduce(|query, word| format!("{query} {word}"));
+        SearchLibrary { query, tag, site, source_type, since, until, limit, offset }
+    }
+}
+
 async fn search(
-    query: Option<String>,
-    filters: Filters,
+    request: SearchLibrary,
     app: &Arc<App>,
     terminal: &Terminal,
 ) -> Result<Exit, Error> {
-    let Filters { tag, site, source_type, since, until, limit, offset } = filters;
-    let request = SearchLibrary { query, tag, site, source_type, since, until, limit, offset };
     let found = request.clone().run(&terminal.context(app)).await?;
+    terminal.end_progress();
     let exit = terminal.result(&found, || listed(&found, request.query.is_some()))?;
     terminal.warn(&found.warnings);
     if !terminal.json && found.gems.len() < found.total {
@@ -263,62 +376,6 @@ async fn search(
     Ok(exit)
 }
 
-fn listed(found: &Gems, with_snippets: bool) -> String {
-    let rows = found.gems.iter().map(|gem| {
-        let GemHeading { id, title, domain, source_type, tags, updated_at, .. } = &gem.heading;
-        let day = updated_at.split('T').next().unwrap_or_default();
-        let site = domain.as_ref().map(|domain| format!("  ({domain})")).unwrap_or_default();
-        let tags: String = tags.iter().map(|tag| format!("  #{tag}")).collect();
-        let snippet = if with_snippets { format!("    {}\n", gem.snippet) } else { String::new() };
-        format!(
-            "{id}  {day}  {:8}  {}{site}{tags}\n{snippet}",
-            source_type.name(),
-            title.replace('\n', " ")
-        )
-    });
-    Some(rows.collect::<String>())
-        .filter(|rows| !rows.is_empty())
-        .unwrap_or_else(|| "No gems found.".to_owned())
-}
-
-fn shown(gem: &ShownGem) -> String {
-    let heading = &gem.heading;
-    let lines = [
-        ("title", Some(heading.title.clone())),
-        ("url", heading.url.clone()),
-        ("version", gem.version.map(|version| version.to_string())),
-        ("saved", Some(heading.updated_at.clone())),
-        ("tags", Some(heading.tags.join(", ")).filter(|tags| !tags.is_empty())),
-        ("summary", heading.summary.clone()),
-        ("prompt", gem.prompt.clone()),
-        ("complete", (!heading.complete).then(|| "false".to_owned())),
-    ];
-    let header: String = lines
-        .into_iter()
-        .filter_map(|(name, value)| Some(format!("{name}: {}\n", value?.replace('\n', " "))))
-        .collect();
-    format!("{header}\n{}", gem.content)
-}
-
-fn versions(history: &History) -> String {
-    let rows = history.versions.iter().map(|line| {
-        let marks = [
-            (line.current, "current"),
-            (line.edited, "edited"),
-            (line.set_aside, "set aside"),
-            (!line.complete, "incomplete"),
-        ];
-        let marks: String =
-            marks.iter().filter(|(is, _)| *is).map(|(_, mark)| format!("  ({mark})")).collect();
-        let title = line.title.replace('\n', " ");
-        format!(
-            "{:3}  {:.0}  {:7} bytes  {title}{marks}\n",
-            line.version, line.saved_at, line.bytes
-        )
-    });
-    rows.collect()
-}
-
 fn progress(terminal: &Terminal) -> impl Fn(u64, u64) + Send + Sync + use<> {
     let bar = terminal.count(0);
     if let Ok(style) = indicatif::ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
@@ -329,8 +386,4 @@ fn progress(terminal: &Terminal) -> impl Fn(u64, u64) + Send + Sync + use<> {
         bar.set_length(total);
         bar.set_position(done);
     }
-}
-
-fn gems(count: usize) -> String {
-    format!("{count} gem{}", if count == 1 { "" } else { "s" })
 }

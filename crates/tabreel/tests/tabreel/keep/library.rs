@@ -24,7 +24,7 @@ fn a_page_is_saved_tagged_found_and_deleted() {
     );
     assert_eq!(gem["snippet"], "Modern C++ is very terse.");
     assert_eq!(
-        titles(&user.json(&["library", "search", "-terse", "plain", "--source-type", "code"])),
+        titles(&user.json(&["library", "search", "-modern", "terse", "--source-type", "code"])),
         ["A repository"]
     );
     assert_eq!(
