@@ -14,6 +14,8 @@ use clap::Parser;
 enum Task {
     /// Score extraction on labelled pages, cross-validated by site
     EvalExtract(extraction::Eval),
+    /// Say how often `records` takes the right list of a labelled page
+    EvalRecords(extraction::Records),
     /// Train the extraction model, and write it into the source tree
     TrainExtract(extraction::Train),
     /// Time importing, searching and capturing the side panel
@@ -33,6 +35,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::EvalExtract(task) => task.run(),
+        Task::EvalRecords(task) => task.run(),
         Task::TrainExtract(task) => task.run(),
         Task::BenchKeep(task) => task.run(),
         Task::EvalLive(task) => task.run(),

@@ -2,8 +2,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use async_trait::async_trait;
+use tabreel_browser::{CdpBrowser, Refusal};
 use tabreel_runner::run::StepResult;
 use tokio::time::{Duration, Instant, timeout_at};
+use url::Url;
 
 use crate::{App, Error, ErrorKind};
 
@@ -15,8 +18,22 @@ const MOST_SECONDS: f64 = 3600.0;
 pub struct Context {
     pub app: Arc<App>,
     pub caller: Caller,
+    pub(crate) gate: Option<Arc<dyn Gate>>,
+    /// The browser of a named profile, in which addresses are then opened.
+    pub(crate) profile: Option<Arc<CdpBrowser>>,
     on_progress: Arc<dyn Fn(&Progress) + Send + Sync>,
     tracker: Arc<Mutex<ProgressTracker>>,
+}
+
+/// What an operation adds to the site policy for its own tabs.
+#[async_trait]
+pub trait Gate: Send + Sync {
+    /// Before each request for a tab's own document, redirects included.
+    async fn may_open(&self, url: &Url) -> Result<(), Refusal>;
+
+    fn may_act(&self) -> Result<(), Refusal> {
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -33,6 +50,8 @@ pub enum Caller {
     /// The extension's popup and options page.
     Popup,
     Studio,
+    /// A watch or a schedule, with nobody at hand.
+    Timer,
     Mcp,
     /// The HTTP API, and `tabreel call`.
     Http,
@@ -155,7 +174,17 @@ impl Context {
         caller: Caller,
         on_progress: impl Fn(&Progress) + Send + Sync + 'static,
     ) -> Self {
-        Self { app, caller, on_progress: Arc::new(on_progress), tracker: Arc::default() }
+        let (on_progress, tracker) = (Arc::new(on_progress), Arc::default());
+        Self { app, caller, gate: None, profile: None, on_progress, tracker }
+    }
+
+    pub(crate) fn behind(&self, gate: Arc<dyn Gate>) -> Self {
+        Self { gate: Some(gate), ..self.branch() }
+    }
+
+    /// For a part of an operation whose own phases would only flicker.
+    pub(crate) fn quietly(&self) -> Self {
+        Self { on_progress: Arc::new(|_| {}), ..self.branch() }
     }
 
     /// For one of several things done at once, each with a phase of its own.

@@ -5,18 +5,23 @@
 //! list. An operation runs in a [`Context`], which says who is calling and takes its progress.
 //!
 //! What only the user may do is not in that list. [`scripts`] has recording, batches and logging in,
-//! and [`setup`] connects a browser.
+//! [`crawl`] reads a site, [`jobs`] has watches and schedules, and [`setup`] connects a browser.
 
 pub mod browsers;
 mod context;
+pub mod crawl;
+mod cursor;
 mod fetch;
 pub mod hosts;
+pub mod jobs;
 pub mod keep;
 mod operation;
 pub mod operations;
+mod pace;
 pub mod panel;
 mod policy;
 pub mod read;
+pub mod records;
 pub mod scripts;
 pub mod setup;
 pub mod tab_notes;
@@ -28,7 +33,7 @@ use std::sync::Arc;
 
 use tabreel_home::{Home, Settings};
 
-pub use context::{Caller, Context, Deadline, Progress};
+pub use context::{Caller, Context, Deadline, Gate, Progress};
 pub use keep::{
     BackedUp, BookmarksRead, Difference, Enriched, History, Imported, Occasion, ReadBookmarks,
     Restored, SaveSelection, SavedSelection,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use tabreel_browser::{Guard, Hop, Refusal, TabId};
@@ -11,7 +11,7 @@ use tabreel_home::address::{Network, host_of, is_web, literal_network, network_a
 use tabreel_home::{Home, Settings, Sites};
 use url::{Origin, Url};
 
-use crate::{Caller, Error, TabSecrets};
+use crate::{Caller, Error, Gate, TabSecrets};
 
 pub struct Policy {
     home: Home,
@@ -21,6 +21,7 @@ pub struct Policy {
     /// When set, a tab may only go to these origins, or to one that has a grant.
     open_origins: Option<Vec<Origin>>,
     strayed: AtomicBool,
+    gate: Option<Arc<dyn Gate>>,
     /// Where each host led when it was allowed. The browser looks it up again, and may be told otherwise.
     looked_up: Mutex<HashMap<String, Network>>,
 }
@@ -34,6 +35,7 @@ impl Policy {
             logged_in: false,
             open_origins: None,
             strayed: AtomicBool::new(false),
+            gate: None,
             looked_up: Mutex::default(),
         }
     }
@@ -46,6 +48,10 @@ impl Policy {
     pub fn confined_to(mut self, open_origins: Vec<Origin>) -> Self {
         self.open_origins = self.caller.is_agent().then_some(open_origins);
         self
+    }
+
+    pub fn behind(self, gate: Option<Arc<dyn Gate>>) -> Self {
+        Self { gate, ..self }
     }
 
     pub fn lends_cookies_to(&self, url: &Url) -> bool {
@@ -119,7 +125,10 @@ impl Guard for Policy {
                 &how_to_allow(url),
             ));
         }
-        Ok(())
+        match self.gate.as_ref().filter(|_| top) {
+            Some(gate) => gate.may_open(url).await,
+            None => Ok(()),
+        }
     }
 
     fn may_come_from(&self, url: &Url, address: SocketAddr) -> Result<(), Refusal> {
@@ -167,6 +176,7 @@ impl Guard for Policy {
 
     fn may_act(&self, url: &Url) -> Result<(), Refusal> {
         self.may_read(url)?;
+        self.gate.as_ref().map_or(Ok(()), |gate| gate.may_act())?;
         if self.logged_in && !self.sites()?.grants(url) {
             return Err(refusal(
                 format!("acting on {} needs a grant", origin(url)),

@@ -51,10 +51,10 @@ error_kinds! {
     InvalidQuery = "invalid_query", 400, Usage: "The query is not a valid regular expression.";
     InvalidSettings = "invalid_settings", 500, Usage: "A setting, or another file of the home that people edit, is not valid.";
     UnknownOperation = "unknown_operation", 404, Usage: "There is no operation of that name.";
-    Unauthorized = "unauthorized", 401, Failed: "The token, or the Studio's link or key, is missing or wrong.";
+    Unauthorized = "unauthorized", 401, Failed: "The token, or the Studio's link or key, is missing or wrong. Or a watched page asks for a login.";
     MethodNotAllowed = "method_not_allowed", 405, Failed: "The route takes another HTTP method.";
     NotAllowed = "not_allowed", 403, Failed: "The site policy or another guard refuses it.";
-    NotFound = "not_found", 404, Failed: "There is no such script, gem, secret, file or route.";
+    NotFound = "not_found", 404, Failed: "There is no such script, gem, watch, schedule, secret, file or route.";
     Exists = "exists", 409, Failed: "A file of that name is in the way, or another command is writing it.";
     ChangedOnDisk = "changed_on_disk", 409, Failed: "The script was changed elsewhere, so the edit no longer fits.";
     CursorExpired = "cursor_expired", 410, Failed: "The cursor is unknown or too old.";
@@ -63,6 +63,7 @@ error_kinds! {
     Cancelled = "cancelled", 500, Interrupted: "The caller ended the operation.";
     NoBrowser = "no_browser", 503, Failed: "No browser is connected, or none could be started or reached.";
     VersionMismatch = "version_mismatch", 409, Failed: "The extension or its host is from another version of Tabreel.";
+    Busy = "busy", 409, Failed: "The watch, the schedule or the crawl is already running.";
     ProfileInUse = "profile_in_use", 409, Failed: "Another run or window has the named profile open.";
     Disconnected = "disconnected", 502, Failed: "The connection to the browser was lost.";
     Browser = "browser", 502, Failed: "The browser refused a command, or Tabreel's code in the page failed.";
@@ -76,7 +77,7 @@ error_kinds! {
     Navigated = "navigated", 409, Failed: "The page kept navigating while it was being used.";
     Dialog = "dialog", 409, Failed: "The page is waiting on a dialog, or keeps opening them.";
     MarkerNotFound = "marker_not_found", 422, Failed: "The text given as `start` or `end` is not on the page.";
-    NoMatch = "no_match", 422, Failed: "Nothing matches the query, or the page has no text to save.";
+    NoMatch = "no_match", 422, Failed: "Nothing matches the query, or the page has no list, or no text to save.";
     NoPermission = "no_permission", 403, Failed: "The system does not let Tabreel read the accessibility tree.";
     UnreadableTree = "unreadable_tree", 502, Failed: "The browser's accessibility tree could not be read.";
     NoPanel = "no_panel", 404, Failed: "The Claude side panel is not open.";
@@ -89,7 +90,7 @@ error_kinds! {
     Disabled = "disabled", 409, Failed: "The element is disabled or read-only.";
     Unstable = "unstable", 409, Failed: "The element keeps moving or changing, or does not take the focus.";
     Unfit = "unfit", 422, Failed: "The element does not suit the action or the value.";
-    Incomplete = "incomplete", 409, Failed: "A list did not give all of its rows as it was scrolled.";
+    Incomplete = "incomplete", 409, Failed: "A list did not give all of its rows as it was scrolled or paged.";
     NoEffect = "no_effect", 409, Failed: "The element was used, and does not hold what was asked for. As a warning: nothing at all happened after a click.";
     NoOption = "no_option", 422, Failed: "The list has no such option.";
     NoDialog = "no_dialog", 409, Failed: "There is no dialog to answer.";

@@ -82,7 +82,11 @@ warning_kinds! {
     NotRecorded = "not_recorded": "Something was done that is not in the script.";
     NeedsLogin = "needs_login": "The script was made in a tab that was logged in, and does not log in itself.";
     UndeclaredVariable = "undeclared_variable": "The script uses a variable that it does not declare.";
-    Rows = "rows": "Something in a batch's rows, or in how their file was read, is worth checking.";
+    Overwritten = "overwritten": "A jump led to an `extract` again, whose earlier value is no longer the output.";
+    Rows = "rows": "Something in the rows of a list or a batch, or in how their file was read, is worth checking.";
+    PagesUnread = "pages_unread": "A crawl left out pages that it was meant to read.";
+    Unsteady = "unsteady": "Some lines of a watched page differ at every read, and were not compared.";
+    NotTold = "not_told": "A notification or a webhook could not be sent.";
     OneAtATime = "one_at_a_time": "Rows that share a login run one at a time, whatever number of jobs was given.";
     GridLost = "grid_lost": "A grid stopped answering, so its rows go to the others.";
     ResultsEdited = "results_edited": "The results file had been edited, so a copy of it was kept.";

@@ -53,6 +53,8 @@ pub struct Options {
     pub end: Option<String>,
     /// Keep the sections that best match these words, or that match a `/regex/`.
     pub query: Option<String>,
+    /// This page is to be joined to the next, so the content gets no mark for its other pages.
+    pub is_joined: bool,
 }
 
 /// What kind of page was read.
@@ -118,5 +120,13 @@ pub struct Document {
     pub content: String,
     /// The address of the next page, when this is one of several.
     pub next_page: Option<String>,
+    pub position: PagePosition,
     pub warnings: Vec<Warning>,
+}
+
+/// What a pager says of the pages on either side of this one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct PagePosition {
+    pub has_earlier: bool,
+    pub has_later: bool,
 }

@@ -46,10 +46,11 @@ pub fn extract_with(page: &Page, options: &Options, model: &Model) -> Result<Doc
         document.warnings.push(Warning { kind: WarningKind::FullText, message, incomplete: false });
     }
     let is_selected = options.mode != Mode::Full && !falls_back;
-    let found = gaps::check(page, &survey, &scores, is_selected.then_some(&kept));
+    let found =
+        gaps::check(page, &survey, &scores, is_selected.then_some(&kept), options.is_joined);
     found.totals.iter().for_each(|&total| kept[total] = true);
     document.warnings.extend(found.warnings);
-    document.next_page = found.next_page;
+    (document.next_page, document.position) = (found.next_page, found.position);
 
     if options.mode != Mode::Full {
         fields.retain(|field| {
@@ -88,6 +89,11 @@ pub(crate) fn finish(
         return narrow(&write(options.format), options);
     }
     Ok(outline::outline(&narrow(&write(Format::Markdown), options)?, options.format))
+}
+
+/// Why a page is a gate in front of the one that was asked for, if it is.
+pub(crate) fn wall(page: &Page, survey: &Survey) -> Option<Warning> {
+    walls::check(page, &Declared::of(page), survey, &[], false)
 }
 
 /// Writes all that is visible in a subtree, less each node for which `skip` is true.

@@ -63,6 +63,10 @@ pub(crate) fn text(page: &Page, root: NodeId) -> String {
     texts(page, root).map(|(_, text)| text).collect::<Vec<_>>().join(" ")
 }
 
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Whether words that are not drawn, such as an `aria-label`, are few enough to be a name and not a message.
 pub(crate) fn is_name(text: &str) -> bool {
     const MAX_WORDS: usize = 6;

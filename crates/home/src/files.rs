@@ -50,6 +50,16 @@ impl Home {
         Self { config: folder.to_owned(), data: folder.to_owned(), state: folder.to_owned() }
     }
 
+    /// The arguments that run `host` or `tick` for this home, whatever the variables say.
+    pub fn command(&self, name: &str) -> Vec<String> {
+        let folders =
+            [("--config", &self.config), ("--data", &self.data), ("--state", &self.state)];
+        let flags = folders
+            .into_iter()
+            .flat_map(|(flag, path)| [flag.to_owned(), path.display().to_string()]);
+        [name.to_owned()].into_iter().chain(flags).collect()
+    }
+
     pub fn downloads(&self) -> PathBuf {
         self.data.join("downloads")
     }

@@ -18,7 +18,10 @@ pub fn domain(url: &Url) -> String {
 pub(crate) fn key(draft: &Draft) -> String {
     let address = draft.url.as_ref().map(canonical);
     match (&draft.body, address) {
-        (Body::Page { .. }, Some(address)) => format!("page {address}"),
+        (Body::Page { .. }, Some(address)) => match draft.watch() {
+            Some(name) => format!("watch {name} {address}"),
+            None => format!("page {address}"),
+        },
         (Body::Page { markdown }, None) => format!("text {}", digest([&draft.title, markdown])),
         (Body::Chat { assistant, site_id: Some(id), .. }, _) => format!("chat {assistant} {id}"),
         (Body::Chat { assistant, .. }, Some(address)) => format!("talk {assistant} {address}"),

@@ -5,6 +5,7 @@
 //! agent's finder is a ref ([`agent`]). A script's is a step's locators and fingerprint ([`run`]).
 //!
 //! [`record`] and an agent's [`agent::Memory`] both note what was done as a draft of a script, and `drafting` has what they share.
+//! [`records`] collects a list over its pages.
 //! [`refusal`] judges whether a page has refused what a run entered, and [`diagnosis`] says why a step cannot be done on the page as it now is.
 
 pub mod agent;
@@ -20,6 +21,7 @@ mod indexed;
 mod keys;
 mod pointer;
 pub mod record;
+pub mod records;
 pub mod refusal;
 pub mod run;
 mod secrets;

@@ -184,7 +184,9 @@ fn review_steps(script: &Script, data: &Value, problems: &mut Vec<Problem>) {
 }
 
 fn weakness(step: &Step) -> Option<(&'static str, &'static str)> {
-    if let StepKind::Extract { store_as: None, .. } = step.kind {
+    if let StepKind::Extract { store_as: None, method, .. } = &step.kind
+        && !matches!(method, Method::Records(Records { path: Some(_), .. }))
+    {
         return Some(("keeps nothing", "Add `store_as`, with a name for the output."));
     }
     let (target, purpose) = step.target()?;

@@ -21,6 +21,18 @@ pub fn read(text: &str, wanted: &[Column]) -> Result<Sheet, Error> {
     header.read(records(text, delimiter), wanted, delimiter == b';')
 }
 
+/// With the delimiter that gives the most rows of one width.
+pub fn all_records(text: &str) -> Result<Vec<Record>, Error> {
+    let merit = |delimiter: &u8| {
+        let widths: Vec<_> =
+            records(text, *delimiter).take(DEEPEST).map(|it| it.cells.len()).collect();
+        let count = |width: &usize| (widths.iter().filter(|other| *other == width).count(), *width);
+        widths.iter().filter(|width| **width > 1).map(count).max()
+    };
+    let delimiter = DELIMITERS.into_iter().rev().max_by_key(merit).unwrap_or(b',');
+    Ok(records(&without_padding(text, delimiter)?, delimiter).collect())
+}
+
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
     let mut builder = csv::ReaderBuilder::new();
     let reader =

@@ -6,12 +6,23 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
 use crate::header::{column_of, missing};
-use crate::{Column, Error, MOST_ROWS, Row, Sheet};
+use crate::{Column, Error, MOST_ROWS, Row, Sheet, Table};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
 pub fn is_json(text: &str) -> bool {
     text.trim_start().trim_start_matches('[').trim_start().starts_with('{')
+}
+
+pub fn table(text: &str) -> Result<Table, Error> {
+    let hint = "Give one JSON object on each line.";
+    let items: Result<Vec<Value>, _> = match text.trim_start().starts_with('[') {
+        true => serde_json::from_str(text),
+        false => Deserializer::from_str(text).into_iter().collect(),
+    };
+    let items =
+        items.map_err(|error| Error::new(format!("it is not valid JSON: {error}"), hint))?;
+    Table::of_objects(&items).ok_or_else(|| Error::new("it is not a list of objects", hint))
 }
 
 pub fn read(text: &str, wanted: &[Column]) -> Result<Sheet, Error> {

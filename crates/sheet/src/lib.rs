@@ -3,18 +3,20 @@
 //! The caller says which [`Column`]s it wants, and that is how the *header* is found: under a title,
 //! in any case, with any delimiter, on any worksheet. A cell is the text that the person saw, so
 //! `01234` keeps its zero. What could be read in two ways is an [`Error`] that names the line.
-//! Nothing here does I/O.
+//! A [`Table`] is rows of text under any headings, and is written in the same formats. Nothing here does I/O.
 
 mod cell;
 mod delimited;
 mod encoding;
 mod header;
 mod json;
+mod table;
 mod xlsx;
 
 use serde_json::{Map, Value};
 
 pub use cell::{Dialect, written_line};
+pub use table::{Table, TableFormat};
 
 pub const MOST_BYTES: usize = 64 << 20;
 /// An empty cell takes one byte of a file and dozens in memory, so these are limited as well.
@@ -83,17 +85,39 @@ pub fn read(bytes: &[u8], wanted: &[Column], worksheet: Option<&str>) -> Result<
         return Err(Error::new("it is an old .xls workbook, or has a password", hint));
     }
     let (text, note) = encoding::decode(bytes)?;
-    if text.bytes().filter(|byte| matches!(byte, b',' | b';' | b'\t' | b'|' | b'\n')).count()
-        > MOST_CELLS
-    {
-        return Err(Error::too_many("8 million cells"));
-    }
+    check_size(&text)?;
     let mut sheet = match json::is_json(unfenced(&text)) {
         true => json::read(unfenced(&text), wanted)?,
         false => delimited::read(&text, wanted)?,
     };
     sheet.notes.extend(note);
     Ok(sheet)
+}
+
+/// All the columns of a file. Its header is the first row that is about as full as any near the top.
+pub fn read_table(bytes: &[u8]) -> Result<Table, Error> {
+    if bytes.len() > MOST_BYTES {
+        return Err(Error::new("it is larger than 64 MB", "Split it."));
+    } else if bytes.starts_with(b"PK\x03\x04") {
+        return Ok(Table::of_records(xlsx::first_records(bytes)?));
+    }
+    let (text, _) = encoding::decode(bytes)?;
+    check_size(&text)?;
+    match json::is_json(unfenced(&text)) {
+        true => json::table(unfenced(&text)),
+        false => Ok(Table::of_records(delimited::all_records(&text)?)),
+    }
+}
+
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
+        && zip::ZipArchive::new(std::io::Cursor::new(bytes))
+            .is_ok_and(|it| it.index_for_name("xl/workbook.xml").is_some())
+}
+
+fn check_size(text: &str) -> Result<(), Error> {
+    let cells = text.bytes().filter(|byte| matches!(byte, b',' | b';' | b'\t' | b'|' | b'\n'));
+    if cells.count() > MOST_CELLS { Err(Error::too_many("8 million cells")) } else { Ok(()) }
 }
 
 /// Without the code fence that it had in a chat. The lines keep their numbers.

@@ -45,7 +45,7 @@ fn run() -> Exit {
 /// The host lives as long as the browser does, so it keeps to one thread, and logs to a file.
 fn run_host(arguments: &host::Arguments) -> Exit {
     let terminal = cli::Terminal::new(false);
-    let outcome = arguments.home().and_then(|home| {
+    let outcome = arguments.folders.home().and_then(|home| {
         if arguments.build {
             return terminal.line(tabreel_web::BUILD);
         }

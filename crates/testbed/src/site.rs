@@ -19,6 +19,7 @@ use crate::Anthropic;
 struct Shared {
     log: Mutex<Vec<String>>,
     design: AtomicUsize,
+    hook_status: AtomicUsize,
     model: Mutex<Anthropic>,
     published: Mutex<HashMap<String, Vec<u8>>>,
 }
@@ -73,6 +74,11 @@ impl Site {
         self.shared.model.lock().unwrap()
     }
 
+    /// `/hook` logs each request as `told ADDRESS BODY`, and answers with this status.
+    pub fn answer_hook_with(&self, status: usize) {
+        self.shared.hook_status.store(status, Ordering::Relaxed);
+    }
+
     /// Pages that have several designs read this number from `/design.js`.
     pub fn redesign(&self, design: usize) {
         self.shared.design.store(design, Ordering::Relaxed);
@@ -125,6 +131,15 @@ async fn answer(
                 .into_response()
         }
         "/members" | "/members.pdf" if !is_member => Redirect::to("/login").into_response(),
+        path if path.starts_with("/members/") && !is_member => {
+            Redirect::to("/login").into_response()
+        }
+        "/hook" => {
+            shared.log.lock().unwrap().push(format!("told {uri} {body}"));
+            StatusCode::from_u16(shared.hook_status.load(Ordering::Relaxed).max(200) as u16)
+                .unwrap()
+                .into_response()
+        }
         "/report.pdf" | "/members.pdf" => {
             ([(header::CONTENT_TYPE, "application/pdf")], pdf()).into_response()
         }
@@ -134,7 +149,12 @@ async fn answer(
         "/v1/messages" => shared.model.lock().unwrap().answer(&body),
         "/large" => Html(large(number("megabytes").unwrap_or(1) as usize)).into_response(),
         path if let Some(page) = shared.published.lock().unwrap().get(path) => {
-            Html(page.clone()).into_response()
+            let kind = match path.rsplit('.').next() {
+                Some("txt") => "text/plain",
+                Some("xml") => "application/xml",
+                _ => "text/html; charset=utf-8",
+            };
+            ([(header::CONTENT_TYPE, kind)], page.clone()).into_response()
         }
         path => match std::fs::read(format!("{}/site{path}.html", env!("CARGO_MANIFEST_DIR"))) {
             Ok(page) => (status, Html(page)).into_response(),

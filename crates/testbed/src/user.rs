@@ -81,6 +81,7 @@ impl User {
             .env("TABREEL_HOME", self.path("home"));
         command.env("TABREEL_BROWSER_ARGS", shlex::try_join(BROWSER_FLAGS).unwrap());
         command.env("DBUS_SESSION_BUS_ADDRESS", NO_DESKTOP);
+        command.env("TABREEL_TIMER", "off").env("TABREEL_NOTIFICATIONS", "off");
         command.envs(self.environment.clone());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -67,6 +67,10 @@ impl Sample {
 }
 
 pub fn load(folder: &Path) -> Result<Vec<Sample>> {
+    load_where(folder, |_, _| true)
+}
+
+pub fn load_where(folder: &Path, is_wanted: fn(&str, &Truth) -> bool) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for set in BENCHMARKS.into_iter().chain(REGRESSION_SETS) {
         let folder = unpacked(folder, set)?;
@@ -75,7 +79,7 @@ pub fn load(folder: &Path) -> Result<Vec<Sample>> {
                 .with_context(|| format!("cannot read {name} in {}", folder.display()))
         };
         let truths: BTreeMap<String, Truth> = serde_json::from_slice(&read("truth.json")?)?;
-        for (id, truth) in truths {
+        for (id, truth) in truths.into_iter().filter(|(_, truth)| is_wanted(set, truth)) {
             let html = decode_html(&read(&format!("{id}.html"))?, None).into_owned();
             samples.push(Sample { set, id, html, truth });
         }

@@ -9,7 +9,7 @@ use super::report::table;
 const KINDS: [&str; 5] =
     ["missing_rows", "more_pages", "canvas_unread", "not_settled", "content_dropped"];
 /// The check's limits were chosen on the sites of the folds below this.
-const DESIGN_FOLDS: usize = 3;
+pub const DESIGN_FOLDS: usize = 3;
 /// A page is read whole with this share of its labelled text.
 const WHOLE: f64 = 0.9;
 

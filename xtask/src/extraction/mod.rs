@@ -8,10 +8,12 @@ mod live;
 mod metric;
 mod peers;
 mod reading;
+mod records;
 mod report;
 mod train;
 
 pub use eval::Eval;
 pub use growth::Growth;
 pub use live::Live;
+pub use records::Records;
 pub use train::Train;

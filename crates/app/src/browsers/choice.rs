@@ -149,6 +149,10 @@ impl Context {
         anonymous.may_open(Hop { url, from: None, top: true, asked: true }).await?;
 
         let mut warnings = Vec::new();
+        if let Some(browser) = &self.profile {
+            let result = visit(browser.open_with(anonymous, false, None).await?).await?;
+            return Ok(Opened { result, via: Via::Own, warnings });
+        }
         let found =
             if via == Some(Via::Own) { Ok(Vec::new()) } else { self.app.user_browsers().await };
         let browsers = match found {
@@ -192,6 +196,26 @@ impl Context {
             browser.open_with(anonymous, !is_open, None).await?
         };
         Ok(Opened { result: visit(among(tab, &tabs)?).await?, via: Via::Own, warnings })
+    }
+
+    /// Does `work` with the logins of a named profile, if one is given. Only the user may ask for that.
+    pub async fn in_profile<T>(
+        &self,
+        name: Option<&str>,
+        work: impl AsyncFnOnce(&Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Some(name) = name else { return work(self).await };
+        Profile::must_exist(&self.app.home, name)?;
+        let profile = Profile::open(&self.app, name, self.app.flags.headed).await?;
+        let mut context = self.clone();
+        context.profile = Some(profile.browser.clone());
+        let done = work(&context).await;
+        // A site may have renewed the login meanwhile.
+        let kept = profile.keep_cookies().await;
+        profile.browser.close().await;
+        kept.inspect_err(|error| tracing::warn!("the profile's cookies were not kept: {error}"))
+            .ok();
+        done
     }
 
     /// A tab by its id, or else the active tab of the browser that last had the focus.
@@ -251,11 +275,12 @@ impl Context {
 
     /// For a browser or a request that carries none of the user's cookies.
     pub fn anonymous_policy(&self) -> Arc<Policy> {
-        Arc::new(Policy::anonymous(&self.app.home, self.caller))
+        Arc::new(Policy::anonymous(&self.app.home, self.caller).behind(self.gate.clone()))
     }
 
     fn logged_in_policy(&self, open_origins: Vec<Origin>) -> Arc<Policy> {
-        Arc::new(Policy::logged_in(&self.app.home, self.caller).confined_to(open_origins))
+        let policy = Policy::logged_in(&self.app.home, self.caller).confined_to(open_origins);
+        Arc::new(policy.behind(self.gate.clone()))
     }
 }
 

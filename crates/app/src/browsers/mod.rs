@@ -14,6 +14,7 @@ use tokio::sync::Mutex;
 use crate::tab_notes::TabNotes;
 use crate::{App, Error, ErrorKind, fetch, hosts};
 pub use choice::{ChosenTab, FoundTab, Opened, Purpose, TabLifetime, Wanted};
+pub(crate) use profiles::Profile;
 pub use profiles::cookies_of;
 
 #[derive(Default)]

@@ -42,6 +42,13 @@ impl Profile {
         Ok(Self { browser: Arc::new(browser), jar, _sole_use: sole_use })
     }
 
+    pub fn must_exist(home: &Home, name: &str) -> Result<(), Error> {
+        let hint = format!("Log it in with `tabreel login {name}`.");
+        let absent =
+            || Error::new(ErrorKind::NotFound, format!("there is no profile {name}"), hint);
+        folder_of(home, name)?.is_dir().then_some(()).ok_or_else(absent)
+    }
+
     pub async fn keep_cookies(&self) -> Result<(), Error> {
         let jar = Value::from(self.browser.cookies().await?).to_string();
         if Home::read(&self.jar)? == jar { Ok(()) } else { Home::write(&self.jar, jar.as_bytes()) }

@@ -39,6 +39,7 @@ impl Operation for CreateScript {
 
     async fn run(self, context: &Context) -> Result<Created, Error> {
         let file = ScriptFile::named(&context.app.home, &self.script)?;
+        context.may_change_script(&file)?;
         let mut data = json!({ "name": file.name, "version": "2.0.0", "start_url": with_scheme(&self.start_url) });
         self.inputs
             .into_iter()

@@ -11,12 +11,14 @@ mod create_script;
 mod diagnose_failure;
 pub mod element;
 mod evaluate;
+mod extract_records;
 mod find_elements;
 mod for_models;
 mod generate_locators;
 mod get_gem;
 mod get_script;
 mod inspect_tab;
+mod list_changes;
 mod list_scripts;
 mod list_tabs;
 mod modify_script;
@@ -41,11 +43,13 @@ pub use close_tab::CloseTab;
 pub use create_script::CreateScript;
 pub use diagnose_failure::DiagnoseFailure;
 pub use evaluate::Evaluate;
+pub use extract_records::ExtractRecords;
 pub use find_elements::FindElements;
 pub use generate_locators::GenerateLocators;
 pub use get_gem::{GetGem, ShownGem};
 pub use get_script::GetScript;
 pub use inspect_tab::InspectTab;
+pub use list_changes::ListChanges;
 pub use list_scripts::{ListScripts, Scripts};
 pub use list_tabs::{ListTabs, ListedTab, Tabs};
 pub use modify_script::ModifyScript;
@@ -67,6 +71,7 @@ pub const ALL: &[Definition] = &[
     Definition::of::<Status>(),
     Definition::of::<ListTabs>(),
     Definition::of::<ReadPage>(),
+    Definition::of::<ExtractRecords>(),
     Definition::of::<ProcessChromeTab>(),
     Definition::of::<Screenshot>(),
     Definition::of::<OpenTab>(),
@@ -79,6 +84,7 @@ pub const ALL: &[Definition] = &[
     Definition::of::<CheckAccessibilityPermission>(),
     Definition::of::<SearchLibrary>(),
     Definition::of::<GetGem>(),
+    Definition::of::<ListChanges>(),
     Definition::of::<AnalyzePage>(),
     Definition::of::<AnalyzeElement>(),
     Definition::of::<GenerateLocators>(),

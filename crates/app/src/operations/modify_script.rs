@@ -42,6 +42,7 @@ impl Operation for ModifyScript {
         let Self { script, operation, step_index, path, step_data } = self;
         context.may_use_javascript(&step_data.clone().unwrap_or_default().into())?;
         let file = ScriptFile::named(&context.app.home, &script)?;
+        context.may_change_script(&file)?;
         let _editing = context.app.home.lock()?;
         let document = file.read()?;
         let refuse = |problem: &Problem| {

@@ -8,6 +8,7 @@ use url::Url;
 
 use super::for_models::{MCP_TOKENS, given};
 use crate::read::{Request, Source, paging};
+use crate::scripts::Files;
 use crate::{Caller, Context, Error, Group, Operation, Part, Reading, Strategy, Via};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -17,6 +18,10 @@ pub struct ReadPage {
     pub tab: Option<String>,
     /// An address to open instead.
     pub url: Option<String>,
+    /// A file that was downloaded, instead.
+    pub file: Option<String>,
+    /// Follow next_page, and join up to this many pages.
+    pub pages: Option<usize>,
     /// article (default): the main content. full: all visible text. outline: headings.
     pub mode: Option<Mode>,
     pub format: Option<Format>,
@@ -68,7 +73,12 @@ impl Operation for ReadPage {
         if let Some(cursor) = given(&self.cursor) {
             return paging::next_part(context, cursor, self.max_tokens);
         }
-        let source = self.source()?;
+        let source = match given(&self.file) {
+            Some(name) => {
+                Source::Saved { bytes: Files::new(context, None).downloaded(name)?, url: None }
+            }
+            None => self.source()?,
+        };
         self.read(context, source).await
     }
 
@@ -120,6 +130,7 @@ impl ReadPage {
             start: text(&self.start),
             end: text(&self.end),
             query: text(&self.query),
+            is_joined: false,
         };
         Request {
             options,
@@ -128,12 +139,19 @@ impl ReadPage {
             pause: self.pause,
             save: self.save,
             folder: self.folder.clone(),
+            pages: self.pages.unwrap_or(1),
         }
     }
 
     fn check(&self) -> Result<(), Error> {
         if self.max_tokens == Some(0) {
             return Err(Error::usage("max_tokens is 0", "Give a larger number, or leave it out."));
+        }
+        if self.pages == Some(0) {
+            return Err(Error::usage("pages is 0", "Give 1 or more, or leave it out."));
+        }
+        if given(&self.file).is_some() && given(&self.tab).or(given(&self.url)).is_some() {
+            return Err(Error::usage("both a file and a page were given", "Give one of them."));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod chats;
+mod joining;
 pub mod paging;
 pub(crate) mod pictures;
 mod reading;
@@ -45,6 +46,8 @@ pub struct Request {
     pub save: bool,
     /// Where a saved page is, and so may have its pictures.
     pub folder: Option<PathBuf>,
+    /// How many pages of an article or a thread to join.
+    pub pages: usize,
 }
 
 /// Reads the whole of a source, and saves nothing. With `request.save` it also gives what there is
@@ -54,10 +57,25 @@ pub async fn read(
     source: Source,
     request: Request,
 ) -> Result<(Reading, Option<Extracted>), Error> {
+    match request.pages {
+        0 | 1 => read_page(context, source, &request, |_| ())
+            .await
+            .map(|(reading, whole, ())| (reading, whole)),
+        _ => joining::read(context, source, request).await,
+    }
+}
+
+/// One page. `inspect` is shown it too, and what that returns comes last.
+pub(crate) async fn read_page<T: Send + 'static>(
+    context: &Context,
+    source: Source,
+    request: &Request,
+    inspect: impl FnOnce(&Content) -> T + Send + 'static,
+) -> Result<(Reading, Option<Extracted>, T), Error> {
     let started = Instant::now();
     let deadline = Deadline::after(request.timeout)?.extended(request.pause);
     let markers = context.app.markers()?;
-    let (mut reading, mut whole, tab) = context
+    let (mut reading, mut whole, inspected, tab) = context
         .within(deadline, async {
             let on_phase = phase_reporter(context);
             let plan = Plan {
@@ -76,18 +94,15 @@ pub async fn read(
             warnings.extend(noticed.iter().map(Warning::from));
 
             let url = url.map(without_password);
-            let (options, save, markers) = (request.options, request.save, markers.clone());
+            let (options, save, markers) = (request.options.clone(), request.save, markers.clone());
             let is_whole = chats::is_whole(&options);
             let extracting = tokio::task::spawn_blocking(move || {
                 let extract =
                     |options: &Options| extract(&content, url.clone(), status, options, &markers);
                 let shown = extract(&options)?;
                 let whole = save.then(|| {
-                    if options == Options::default() {
-                        Ok(shown.clone())
-                    } else {
-                        extract(&Options::default())
-                    }
+                    let usual = Options { is_joined: options.is_joined, ..Options::default() };
+                    if options == usual { Ok(shown.clone()) } else { extract(&usual) }
                 });
                 let mut whole = whole.transpose()?;
                 if let (Some(whole), Content::File { bytes, .. }) = (&mut whole, &content)
@@ -96,9 +111,9 @@ pub async fn read(
                     let all = mhtml_pictures(bytes).into_iter();
                     whole.embedded.extend(all.map(|(address, bytes)| Embedded { address, bytes }));
                 }
-                Ok::<_, Error>((shown, whole))
+                Ok::<_, Error>((shown, whole, inspect(&content)))
             });
-            let (Extracted { document, chat, .. }, whole) =
+            let (Extracted { document, chat, .. }, whole, inspected) =
                 extracting.await.map_err(Error::internal)??;
             let is_explained = warnings.iter().any(|warning| warning.incomplete)
                 || document.warnings.iter().any(|warning| warning.incomplete);
@@ -110,7 +125,7 @@ pub async fn read(
             let strategy = if is_live { request.strategy } else { Strategy::Simple };
             let reading =
                 Reading::new(document, warnings, via, strategy, started.elapsed(), navigation);
-            Ok((Reading { turns: chat.map(|chat| chat.turns), ..reading }, whole, tab))
+            Ok((Reading { turns: chat.map(|chat| chat.turns), ..reading }, whole, inspected, tab))
         })
         .await?;
     if let Some(whole) = &mut whole {
@@ -121,7 +136,7 @@ pub async fn read(
         };
         reading.warnings.extend(pictures::gather(context, whole, origin).await);
     }
-    Ok((reading, whole))
+    Ok((reading, whole, inspected))
 }
 
 impl App {
@@ -142,14 +157,7 @@ impl App {
 }
 
 pub fn plan<'a>(deadline: Deadline, on_phase: &'a (dyn Fn(Phase) + Send + Sync)) -> Plan<'a> {
-    Plan {
-        thorough: true,
-        deadline: deadline.at,
-        patient: false,
-        pause: Duration::ZERO,
-        row_keys: &[],
-        on_phase,
-    }
+    Plan { deadline: deadline.at, on_phase, ..Plan::within(Duration::ZERO) }
 }
 
 pub fn phase_reporter(context: &Context) -> impl Fn(Phase) + Send + Sync {
@@ -163,7 +171,7 @@ pub fn phase_reporter(context: &Context) -> impl Fn(Phase) + Send + Sync {
 }
 
 /// With the tab that showed it, which is put back or closed when it is dropped.
-async fn capture(
+pub(crate) async fn capture(
     context: &Context,
     source: Source,
     plan: &Plan<'_>,
@@ -208,7 +216,7 @@ async fn capture(
     }
 }
 
-fn has_no_browser(context: &Context) -> Result<bool, Error> {
+pub(crate) fn has_no_browser(context: &Context) -> Result<bool, Error> {
     let settings = context.app.settings()?;
     Ok(settings.cdp.is_none() && crate::browsers::program(&settings).is_none())
 }
@@ -224,6 +232,12 @@ fn extract(
     let mut extracted = match content {
         Content::Page(page) => chats::extract(page, options, markers),
         Content::File { bytes, .. } if bytes.is_empty() && is_failure => Ok(Extracted::default()),
+        Content::File { bytes, .. } if tabreel_sheet::is_workbook(bytes) => {
+            let table = tabreel_sheet::read_table(bytes)
+                .map_err(|error| Error::new(ErrorKind::InvalidInput, error.message, error.hint))?;
+            let content = tabreel_extract::narrow_whole(&table.markdown(), options)?;
+            Ok(Document { content, ..Document::default() }.into())
+        }
         Content::File { bytes, content_type, redactor } => {
             let content_type = Some(content_type.as_str()).filter(|given| !given.is_empty());
             tabreel_extract::load(bytes, url.clone(), content_type).and_then(|input| match &input {

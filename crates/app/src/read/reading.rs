@@ -6,7 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_chat::Turn;
-use tabreel_extract::{Document, Format, PageType};
+use tabreel_extract::{Document, Format, PagePosition, PageType};
 
 use crate::{Saved, Success, Via, Warning};
 
@@ -38,6 +38,11 @@ pub struct Reading {
     /// The address of the next page, when this is one of several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next_page: Option<String>,
+    /// How many pages were joined, if more than one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pages: Option<usize>,
+    #[serde(skip)]
+    pub position: PagePosition,
     pub via: Via,
     pub strategy_used: Strategy,
     pub extraction_time_ms: u64,
@@ -82,6 +87,8 @@ impl Reading {
             warnings,
             next_cursor: None,
             next_page: document.next_page,
+            pages: None,
+            position: document.position,
             via,
             strategy_used,
             extraction_time_ms: elapsed.as_millis() as u64,

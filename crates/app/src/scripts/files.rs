@@ -8,13 +8,15 @@ use tabreel_browser::act::Upload;
 use tabreel_browser::keep_as;
 use tabreel_home::Home;
 
-use crate::{Context, Error, ErrorKind};
+use crate::{Caller, Context, Error, ErrorKind};
 
 const LARGEST_UPLOAD: u64 = 32 << 20;
 
 pub struct Files {
     home: Home,
     is_confined: bool,
+    /// What a relative path is relative to, where there is no terminal to have a folder.
+    base: Option<PathBuf>,
     script_folder: Option<PathBuf>,
 }
 
@@ -24,6 +26,7 @@ impl Files {
         Self {
             home: context.app.home.clone(),
             is_confined: context.caller.is_agent(),
+            base: (context.caller == Caller::Timer).then(|| context.app.home.downloads()),
             script_folder,
         }
     }
@@ -73,6 +76,26 @@ impl Files {
         Ok(path)
     }
 
+    /// The bytes of a file in the downloads folder, by its name or by the path that a step gave for it.
+    pub fn downloaded(&self, name: &str) -> Result<Vec<u8>, Error> {
+        let (folder, hint) =
+            (self.downloads(), "Give a name or a path from the `files` of `act` or `run_script`.");
+        let root = fs::canonicalize(&folder).unwrap_or(folder.clone());
+        let path = fs::canonicalize(folder.join(name))
+            .ok()
+            .filter(|it| it.starts_with(&root) && it.is_file());
+        let Some(path) = path else {
+            let is_inside =
+                is_plain(Path::new(name).strip_prefix(&folder).unwrap_or(name.as_ref()));
+            let kind = if is_inside { ErrorKind::NotFound } else { ErrorKind::NotAllowed };
+            return Err(Error::new(kind, format!("{name:?} is not in the downloads folder"), hint));
+        };
+        let bytes = tabreel_home::read_within(&path, crate::MAX_PAGE_BYTES);
+        Ok(bytes
+            .map_err(|error| Error::file(&path, &error))?
+            .ok_or(tabreel_browser::Error::TooLarge)?)
+    }
+
     pub fn read(&self, name: &str) -> Result<Upload, Error> {
         let path = self.find(name)?;
         if fs::metadata(&path).is_ok_and(|file| file.len() > LARGEST_UPLOAD) {
@@ -120,7 +143,8 @@ impl Files {
     fn place(&self, given: &str) -> Result<PathBuf, Error> {
         let (path, folder) = (Path::new(given), self.downloads());
         if !self.is_confined {
-            return std::path::absolute(path).map_err(|error| Error::file(path, &error));
+            let whole = self.base.clone().unwrap_or_default().join(path);
+            return std::path::absolute(whole).map_err(|error| Error::file(path, &error));
         }
         let inner = path.strip_prefix(&folder).unwrap_or(path);
         let is_link = |part: &Path| !part.as_os_str().is_empty() && folder.join(part).is_symlink();

@@ -14,6 +14,7 @@ use tabreel_web::{BUILD, EXTENSION, EXTENSION_ID};
 
 use crate::{Error, ErrorKind, Success, Warning, WarningKind, hosts};
 pub use doctor::{Check, Health, check_all, check_settings};
+pub(crate) use launcher::write_launcher;
 pub use places::Registration;
 
 #[derive(Debug, Serialize)]

@@ -213,6 +213,7 @@ impl Reader<'_> {
                 || !end && track.position.offset > 1.0 && added != 0.0
             {
                 self.warnings.retain(|warning| *warning != Warning::StalledFeed);
+                self.loads += 1;
                 if !self.may_grow() {
                     return Ok(());
                 }
@@ -226,11 +227,11 @@ impl Reader<'_> {
     }
 
     pub fn may_grow(&mut self) -> bool {
-        let in_time = Instant::now() < self.growth_until;
-        if !in_time {
+        let may = Instant::now() < self.growth_until && self.loads < self.plan.most_loads;
+        if !may {
             self.warn(Warning::EndlessFeed);
         }
-        in_time
+        may
     }
 
     /// Scrolls past each empty or transparent place, in case being seen is what fills it.

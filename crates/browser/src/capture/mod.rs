@@ -42,6 +42,10 @@ pub struct Plan<'a> {
     pub pause: Duration,
     /// Attributes that identify a row of a virtualised list, beyond the usual ones.
     pub row_keys: &'a [&'a str],
+    /// How often a feed may be made to load more.
+    pub most_loads: usize,
+    /// Each element of the page gets its handle, as `:id`.
+    pub has_handles: bool,
     pub on_phase: &'a (dyn Fn(Phase) + Send + Sync),
 }
 
@@ -49,7 +53,16 @@ impl Plan<'static> {
     /// A thorough one, of which nobody is told.
     pub fn within(longest: Duration) -> Self {
         let (deadline, pause) = (Instant::now() + longest, Duration::ZERO);
-        Self { thorough: true, deadline, patient: false, pause, row_keys: &[], on_phase: &|_| {} }
+        Self {
+            thorough: true,
+            deadline,
+            patient: false,
+            pause,
+            row_keys: &[],
+            most_loads: usize::MAX,
+            has_handles: false,
+            on_phase: &|_| {},
+        }
     }
 }
 

@@ -45,6 +45,7 @@ impl Reader<'_> {
         }
         let started = Instant::now();
         self.script.press(true, true).await?;
+        self.loads += 1;
         let fruitful = self.await_answer(started, true).await? || self.load_state.text > text;
         if self.script.press(false, fruitful).await? == Press::Strayed {
             self.presses.has_strayed = true;

@@ -31,6 +31,8 @@ pub struct Reader<'a> {
     pub until: Instant,
     /// A feed that keeps growing is followed until then.
     pub growth_until: Instant,
+    /// How often it has grown.
+    pub loads: usize,
     /// The latest.
     pub load_state: LoadState,
     pub has_closed_roots: bool,
@@ -77,6 +79,7 @@ impl<'a> Reader<'a> {
             longest_settle: LONGEST_SETTLE,
             until,
             growth_until: until,
+            loads: 0,
             load_state: LoadState::default(),
             has_closed_roots: false,
             lists: Vec::new(),
@@ -161,8 +164,8 @@ impl<'a> Reader<'a> {
         self.script.finish().await?;
         let Snapshot { items, base, status, .. } = snapshot;
         gaps.extend(gaps::in_line_numbers(&items, |id| lists.get(&id).map(Vec::as_slice)));
-        let mut tree =
-            Tree { items, base: Url::parse(&base).ok(), lists, frames, ..Tree::default() };
+        let (base, has_handles) = (Url::parse(&base).ok(), self.plan.has_handles);
+        let mut tree = Tree { items, base, lists, frames, has_handles, ..Tree::default() };
         if !self.seen.is_empty() && gaps.is_empty() {
             let text = gaps::squeezed(&tree.text());
             let uncovered = |seen: &Seen| Some((seen.element, gaps::in_scroller(seen, &text)?));

@@ -50,6 +50,11 @@ impl Warning {
         }
     }
 
+    /// How many rows a list says that it has on all its pages.
+    pub fn paged_total(&self) -> Option<usize> {
+        if let Self::Gap(Gap::Paged { total, .. }) = self { Some(*total) } else { None }
+    }
+
     pub fn means_incomplete(&self) -> bool {
         !matches!(self, Self::Dialog(_))
     }

@@ -14,8 +14,10 @@ use tabreel_error::WarningKind;
 use tabreel_page::{NodeId, Page};
 
 use crate::scoring::{Scores, Survey};
-use crate::{Warning, visible};
+use crate::{PagePosition, PageType, Warning, visible};
 use coverage::Coverage;
+pub(crate) use pagers::Extent;
+pub use pagers::{Control, Pager, Turn};
 
 /// Further gaps of one kind get their marks, but no warnings of their own.
 const MAX_WARNINGS_OF_A_KIND: usize = 3;
@@ -26,6 +28,7 @@ pub(crate) struct Found {
     /// What is missing after each of these nodes.
     pub marks: Vec<(NodeId, String)>,
     pub next_page: Option<String>,
+    pub position: PagePosition,
     /// The blocks that say how many items there are on all pages.
     pub totals: Vec<usize>,
 }
@@ -56,7 +59,13 @@ struct Candidates {
 }
 
 /// `kept` is `None` when all of the page is returned.
-pub(crate) fn check(page: &Page, survey: &Survey, scores: &Scores, kept: Option<&[bool]>) -> Found {
+pub(crate) fn check(
+    page: &Page,
+    survey: &Survey,
+    scores: &Scores,
+    kept: Option<&[bool]>,
+    is_joined: bool,
+) -> Found {
     let candidates = Candidates::of(page, survey.cut.has_noscript);
     let coverage = Coverage::new(page, survey, scores.page_type, kept, &candidates.noted);
     let pages = pagers::check(&coverage, &candidates);
@@ -69,16 +78,46 @@ pub(crate) fn check(page: &Page, survey: &Survey, scores: &Scores, kept: Option<
     gaps.extend(regions::check(&coverage, &candidates));
     gaps.extend(dropped::check(&coverage, &scores.blocks));
 
-    let mut found = Found { next_page: pages.next, totals: pages.totals, ..Found::default() };
+    let mut found = Found {
+        next_page: pages.next,
+        position: pages.position,
+        totals: pages.totals,
+        ..Found::default()
+    };
     found.marks.extend(candidates.noted.iter().filter_map(|&node| noted(page, node)));
     for Gap { node, kind, what, message } in gaps {
         let alike = || found.warnings.iter().filter(|warning| warning.kind == kind);
         if alike().count() < MAX_WARNINGS_OF_A_KIND && alike().all(|it| it.message != message) {
             found.warnings.push(Warning::missing(kind, message));
         }
-        found.marks.push((node, what));
+        if !is_joined || kind != WarningKind::MorePages {
+            found.marks.push((node, what));
+        }
     }
     found
+}
+
+/// The pager of one list, and what that list lacks of this page's own rows. `rivals` are the page's other lists.
+pub(crate) fn check_list(
+    page: &Page,
+    survey: &Survey,
+    list: Extent,
+    rivals: &[Extent],
+) -> (Pager, Vec<Warning>) {
+    let candidates = Candidates::of(page, survey.cut.has_noscript);
+    let mut kept = vec![false; survey.cut.blocks.len()];
+    let [first, last] = [list.first, list.last].map(|node| survey.cut.within(page, node));
+    kept.iter_mut().take(last.end).skip(first.start).for_each(|is_kept| *is_kept = true);
+    let coverage = Coverage::new(page, survey, PageType::Listing, Some(&kept), &candidates.noted);
+    let pager = pagers::of_list(&coverage, &candidates, list, rivals);
+    let is_of_list = |gap: &Gap| page.contains(gap.node, list.first) || list.holds(page, gap.node);
+    let lacks = counts::check(&coverage, &candidates).into_iter().filter(is_of_list);
+    let mut warnings: Vec<_> = lacks.map(|gap| Warning::missing(gap.kind, gap.message)).collect();
+    // A grid with a pager counts the rows of all its pages.
+    if pager.next.is_some() || pager.previous.is_some() {
+        warnings.retain(|warning| warning.message.contains(" columns "));
+    }
+    (pager, warnings)
 }
 
 /// The mark for an element whose content the page's source could not gather.

@@ -35,13 +35,13 @@ pub(crate) fn base(page: &Page) -> Option<Url> {
         .find(|base| base.as_str().len() <= MAX_BASE_BYTES)
 }
 
-/// An address fit to stand in Markdown's parentheses. `None` for scripts and embedded data.
-pub(crate) fn target(address: &str, base: Option<&Url>) -> Option<String> {
+/// An address made whole. `None` for scripts and embedded data.
+pub(crate) fn resolved(address: &str, base: Option<&Url>) -> Option<String> {
     let address = address.trim();
     if address.is_empty() || address == "#" {
         return None;
     }
-    let resolved = match Url::options().base_url(base).parse(address) {
+    Some(match Url::options().base_url(base).parse(address) {
         Ok(url)
             if matches!(
                 url.scheme(),
@@ -54,7 +54,12 @@ pub(crate) fn target(address: &str, base: Option<&Url>) -> Option<String> {
         Ok(url) => String::from(url),
         Err(url::ParseError::RelativeUrlWithoutBase) => address.to_owned(),
         Err(_) => return None,
-    };
+    })
+}
+
+/// The same, fit to stand in Markdown's parentheses.
+pub(crate) fn target(address: &str, base: Option<&Url>) -> Option<String> {
+    let resolved = resolved(address, base)?;
     let is_unsafe =
         |c: char| matches!(c, '\0'..=' ' | '(' | ')' | '<' | '>' | '\\' | '|' | '`' | '\x7f');
     if !resolved.contains(is_unsafe) {
@@ -65,7 +70,7 @@ pub(crate) fn target(address: &str, base: Option<&Url>) -> Option<String> {
 }
 
 /// The real source of an image, which lazy loading keeps out of `src`. `None` for a tracking pixel.
-pub(super) fn image_source(page: &Page, image: NodeId) -> Option<&str> {
+pub(crate) fn image_source(page: &Page, image: NodeId) -> Option<&str> {
     const LAZY: [&str; 8] = [
         "data-src",
         "data-lazy-src",

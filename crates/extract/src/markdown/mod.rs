@@ -18,7 +18,7 @@ mod line;
 mod listing;
 mod mathml;
 pub(crate) mod maths;
-mod spacing;
+pub(crate) mod spacing;
 mod table;
 mod values;
 mod walker;
@@ -27,6 +27,7 @@ use tabreel_page::{NodeId, Page};
 
 pub(crate) use footnotes::Footnotes;
 pub(crate) use line::is_invisible;
+pub(crate) use table::{GridCell, GridRow};
 
 use crate::fields::Field;
 use crate::{Format, Writing};
@@ -52,6 +53,16 @@ pub(crate) fn write(
     let mut walker = Walker::new(page, writing, additions, skip);
     walker.node(root);
     walker.finish()
+}
+
+/// A table's cells as plain text, just as they are shown.
+pub(crate) fn cells(page: &Page, table: NodeId) -> Vec<GridRow> {
+    let (notes, fields) = (Footnotes::default(), crate::fields::find(page, table));
+    let additions = Additions { notes: &notes, fields: &fields, missing: &[] };
+    let skip = |node| page.tag(node) == "noscript";
+    let mut walker = Walker::new(page, Format::Text.into(), &additions, &skip);
+    walker.is_verbatim = true;
+    walker.cells(table)
 }
 
 /// Paragraphs of plain text as Markdown that reads the same.

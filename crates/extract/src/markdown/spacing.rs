@@ -3,7 +3,7 @@
 use tabreel_page::{NodeId, Page};
 
 /// Whether two siblings with no space between them are still separate words.
-pub(super) fn stand_apart(page: &Page, one: NodeId, other: NodeId) -> bool {
+pub(crate) fn stand_apart(page: &Page, one: NodeId, other: NodeId) -> bool {
     const REACH: usize = 8;
     if are_prices(page, one, other) {
         return true;

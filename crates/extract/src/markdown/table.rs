@@ -19,28 +19,32 @@ struct Row {
     is_header: bool,
 }
 
+/// A row's cells, each in its column.
+pub(crate) struct GridRow {
+    pub node: NodeId,
+    pub is_header: bool,
+    pub cells: Vec<GridCell>,
+}
+
+/// A column that a cell further left spans has that cell's node, and no text.
+#[derive(Clone, Default)]
+pub(crate) struct GridCell {
+    pub node: Option<NodeId>,
+    pub text: String,
+}
+
 impl Walker<'_> {
     pub(super) fn table(&mut self, table: NodeId) {
         let page = self.page;
         if grid::body_table(page, table).is_some_and(|body| !self.is_left_out(body)) {
             return;
         }
-        let grid::Parts { rows: mut own, others } = grid::parts(page, table);
+        let grid::Parts { rows, others } = grid::parts(page, table);
         let is_shown = |node: &NodeId| !grid::is_hidden_in(page, table, *node);
         others.into_iter().filter(is_shown).for_each(|other| self.node(other));
         self.end_block();
-        own.retain(|row| is_shown(row) && !self.is_left_out(*row));
-
-        let has_own_header = own.iter().find(|&&row| visible::has_text(page, row));
-        let has_own_header = has_own_header.is_some_and(|&row| grid::is_header_row(page, row));
-        let header = grid::header_table(page, table).filter(|_| !has_own_header);
-        let above = header.map(|header| grid::parts(page, header).rows).unwrap_or_default();
-        let mut rows = rows(page, above.into_iter().chain(own));
-        if page.tag(table) != "table" {
-            rows = join_by_index(page, rows);
-        }
-
-        let grid = self.grid(&rows, header);
+        let (rows, header) = self.shown_rows(table, rows);
+        let grid = lines(page, self.grid(&rows, header), selects_rows(page, &rows));
         let first_cells = rows.first().map_or(&[][..], |row| &row.cells);
         let labels_rows = first_cells.first().is_some_and(|&cell| grid::is_header(page, cell))
             && first_cells.last().is_some_and(|&cell| !grid::is_header(page, cell))
@@ -54,30 +58,48 @@ impl Walker<'_> {
         self.layout.block(&text);
     }
 
-    /// The text of each cell in its column. A cell that spans rows is in each of them.
-    fn grid(&mut self, rows: &[Row], header: Option<NodeId>) -> Vec<Vec<String>> {
+    pub(super) fn cells(&mut self, table: NodeId) -> Vec<GridRow> {
+        let (rows, header) = self.shown_rows(table, grid::parts(self.page, table).rows);
+        self.grid(&rows, header)
+    }
+
+    /// With the table that holds its headers, if that is another.
+    fn shown_rows(&self, table: NodeId, mut own: Vec<NodeId>) -> (Vec<Row>, Option<NodeId>) {
+        let page = self.page;
+        own.retain(|row| !grid::is_hidden_in(page, table, *row) && !self.is_left_out(*row));
+        let has_own_header = own.iter().find(|&&row| visible::has_text(page, row));
+        let has_own_header = has_own_header.is_some_and(|&row| grid::is_header_row(page, row));
+        let header = grid::header_table(page, table).filter(|_| !has_own_header);
+        let above = header.map(|header| grid::parts(page, header).rows).unwrap_or_default();
+        let rows = rows(page, above.into_iter().chain(own));
+        (if page.tag(table) == "table" { rows } else { join_by_index(page, rows) }, header)
+    }
+
+    /// A cell that spans rows is in each of them.
+    fn grid(&mut self, rows: &[Row], header: Option<NodeId>) -> Vec<GridRow> {
         let page = self.page;
         let (columns, selects) = (numbered_columns(page, rows), selects_rows(page, rows));
         let mut spare = rows.iter().map(|row| row.cells.len()).sum::<usize>() * SPARE_BYTES;
         let mut spend = |bytes: usize| spare.checked_sub(bytes).map(|rest| spare = rest).is_some();
-        // For each column, a cell from above: the row at which it ends, and its text.
-        let mut above: Vec<(usize, String)> = Vec::new();
+        // For each column, a cell from above, and the row at which it ends.
+        let mut above: Vec<(usize, GridCell)> = Vec::new();
         let mut grid = Vec::new();
         for (at, row) in rows.iter().enumerate() {
-            let mut cells: Vec<String> = Vec::new();
+            let mut cells: Vec<GridCell> = Vec::new();
             let is_wordless =
                 at > 0 && !row.cells.iter().any(|&cell| visible::has_text(page, cell));
             for (position, &cell) in row.cells.iter().enumerate() {
-                while let Some((_, text)) = above.get(cells.len()).filter(|(end, _)| *end > at)
+                while let Some((_, over)) = above.get(cells.len()).filter(|(end, _)| *end > at)
                     && spend(1)
                 {
-                    cells.push(if spend(text.len()) { text.clone() } else { String::new() });
+                    let is_paid = spend(over.text.len());
+                    cells.push(if is_paid { over.clone() } else { GridCell::default() });
                 }
                 let index = grid::number(page, cell, "aria-colindex");
                 if let Some(column) = index.and_then(|index| columns.binary_search(&index).ok())
                     && spend(column.saturating_sub(cells.len()))
                 {
-                    cells.resize(column.max(cells.len()), String::new());
+                    cells.resize(column.max(cells.len()), GridCell::default());
                 }
                 // The selection may have taken the rows without the table of their headers.
                 let skip = self.skip;
@@ -94,32 +116,21 @@ impl Walker<'_> {
                 let across = grid::number(page, cell, "colspan").unwrap_or(1);
                 let across =
                     if columns.is_empty() && across > 1 && spend(across) { across } else { 1 };
-                cells.push(text);
-                cells.resize(start + across, String::new());
+                cells.push(GridCell { node: Some(cell), text });
+                cells.resize(start + across, GridCell { node: Some(cell), text: String::new() });
                 if down != 1 {
-                    above.resize(above.len().max(cells.len()), (0, String::new()));
-                    for (slot, text) in above.iter_mut().zip(&cells).skip(start) {
-                        *slot = (if down == 0 { usize::MAX } else { at + down }, text.clone());
+                    above.resize(above.len().max(cells.len()), (0, GridCell::default()));
+                    for (slot, cell) in above.iter_mut().zip(&cells).skip(start) {
+                        *slot = (if down == 0 { usize::MAX } else { at + down }, cell.clone());
                     }
                 }
             }
-            let has_text = cells.iter().any(|cell| !cell.is_empty());
-            while let Some((end, text)) = above.get(cells.len()).filter(|_| has_text && spend(1)) {
-                cells.push(if *end > at && spend(text.len()) {
-                    text.clone()
-                } else {
-                    String::new()
-                });
+            let has_text = cells.iter().any(|cell| !cell.text.is_empty());
+            while let Some((end, over)) = above.get(cells.len()).filter(|_| has_text && spend(1)) {
+                let is_over = *end > at && spend(over.text.len());
+                cells.push(if is_over { over.clone() } else { GridCell::default() });
             }
-            let level = grid::number(page, row.node, "aria-level").unwrap_or(1);
-            if let Some(first) = cells.iter_mut().find(|cell| !cell.is_empty()) {
-                first.insert_str(0, &"— ".repeat(level.clamp(1, MAX_LEVEL) - 1));
-            }
-            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-            grid.extend(Some(cells).filter(|cells| !cells.is_empty()));
-        }
-        if selects && grid.iter().all(|cells| cells.first().is_some_and(String::is_empty)) {
-            grid.iter_mut().for_each(|cells| drop(cells.remove(0)));
+            grid.push(GridRow { node: row.node, is_header: row.is_header, cells });
         }
         grid
     }
@@ -138,6 +149,23 @@ impl Walker<'_> {
         self.cell = None;
         text
     }
+}
+
+/// The texts of the rows that have any, each indented by its level in a tree.
+fn lines(page: &Page, rows: Vec<GridRow>, selects: bool) -> Vec<Vec<String>> {
+    let line = |row: GridRow| {
+        let mut cells: Vec<_> = row.cells.into_iter().map(|cell| cell.text).collect();
+        let level = grid::number(page, row.node, "aria-level").unwrap_or(1);
+        let first = cells.iter_mut().find(|cell| !cell.is_empty())?;
+        first.insert_str(0, &"— ".repeat(level.clamp(1, MAX_LEVEL) - 1));
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        Some(cells)
+    };
+    let mut lines: Vec<_> = rows.into_iter().filter_map(line).collect();
+    if selects && lines.iter().all(|cells| cells.first().is_some_and(String::is_empty)) {
+        lines.iter_mut().for_each(|cells| drop(cells.remove(0)));
+    }
+    lines
 }
 
 fn has_control(page: &Page, cell: NodeId) -> bool {

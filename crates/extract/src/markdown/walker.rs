@@ -21,6 +21,8 @@ pub(super) struct Walker<'a> {
     pub page: &'a Page,
     pub format: Format,
     pub has_addresses: bool,
+    /// A cell keeps its lines, and nothing is added to explain it.
+    pub is_verbatim: bool,
     pub layout: Layout,
     /// By their anchors, and by their own nodes.
     fields: HashMap<NodeId, &'a Field>,
@@ -59,6 +61,7 @@ impl<'a> Walker<'a> {
             page,
             format,
             has_addresses: format == Format::Markdown && !without_links,
+            is_verbatim: false,
             fields: fields
                 .iter()
                 .flat_map(|field| [(field.node, field), (field.anchor, field)])
@@ -179,7 +182,9 @@ impl<'a> Walker<'a> {
             self.line.text(&format!("{sign} "), self.style);
         }
         self.element(node, kind);
-        self.day_of(node);
+        if !self.is_verbatim {
+            self.day_of(node);
+        }
         if breaks {
             self.end_block();
         }
@@ -287,6 +292,7 @@ impl<'a> Walker<'a> {
         let text = match (self.format, self.place) {
             (Format::Markdown, place) => inline::write(&self.line, &self.links, place),
             (Format::Text, Place::Paragraph) => self.line.text.clone(),
+            (Format::Text, _) if self.is_verbatim => self.line.text.clone(),
             (Format::Text, _) => self.line.text.replace('\n', " "),
         };
         self.line.clear();

@@ -8,7 +8,7 @@ use phrases::{HOUR, YEAR};
 
 /// Whether the passing of time is all that lies between two texts, which were read `elapsed`
 /// seconds apart.
-pub(crate) fn is_only_older(old: &str, new: &str, elapsed: i64) -> bool {
+pub fn is_only_older(old: &str, new: &str, elapsed: i64) -> bool {
     let is_same = |(old, new): (&str, &str)| {
         old == new || {
             let times = find(old).into_iter().zip(find(new));
@@ -22,7 +22,7 @@ pub(crate) fn is_only_older(old: &str, new: &str, elapsed: i64) -> bool {
 }
 
 /// The line, with one and the same mark for each of its relative times.
-pub(crate) fn without_times(line: &str) -> String {
+pub fn without_times(line: &str) -> String {
     let mut text = line.to_owned();
     for (place, _) in find(line).into_iter().rev() {
         text.replace_range(place, "\0");

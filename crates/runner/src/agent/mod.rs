@@ -33,6 +33,7 @@ pub struct Memory {
     pub popups: Vec<String>,
     /// The page before the input that opened a dialog, behind which it cannot be looked at.
     before_dialog: Option<changes::PageDigest>,
+    unconfirmed: Option<crate::execute::Unconfirmed>,
     /// Those of the call that is under way.
     #[serde(skip)]
     idle_clicks: Vec<String>,

@@ -149,7 +149,7 @@ async fn perform(
     }
     let destination = destination.map(|known| Box::new(known) as Box<dyn Finder>);
     let prepared = Prepared { action, secrets, files: files.to_vec(), destination };
-    let done = execute(tab, &prepared, finder, PATIENCE, seen).await?;
+    let done = execute(tab, &prepared, finder, PATIENCE, seen, &mut memory.unconfirmed).await?;
     memory.idle_clicks.extend(done.as_ref().and_then(|done| prepared.idle_click(done)));
 
     let action = prepared.action;

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use tabreel_browser::act::{DragEnd, FrameSnapshot, Input, Query};
+use tabreel_browser::Tab;
+use tabreel_browser::act::{DragEnd, FrameSnapshot, Input, Query, look};
 use tabreel_browser::wait::{PROMPTLY, Poll};
 use tabreel_locate::{Dom, Identity};
 use tabreel_page::{NodeId, Rect};
 use tabreel_script::Drag;
 
-use super::control::{Control, new_complaint, new_lines, new_message};
+use super::control::{Control, new_complaint, new_lines, new_message, unless_left};
 use crate::Error;
 use crate::attempt::{Attempt, Done, Finder, Found, Miss, handle_of};
 
@@ -121,7 +122,7 @@ async fn verdict_on(
     loop {
         let Some(now) = control.look().await? else { return Ok((Verdict::Arrived, None)) };
         let is_drawn = picture.is_some() && picture_of(control, source).await != picture;
-        let is_beyond = end.is_none() && done.destination.is_some() && !done.effect.is_nothing;
+        let is_beyond = end.is_none() && has_reached_frame(control.tab, done).await?;
         let after = Dom::new(&now.page);
         let verdict = if is_drawn || is_beyond {
             Verdict::Arrived
@@ -146,6 +147,19 @@ async fn verdict_on(
         }
         tokio::time::sleep(AT_REST).await;
     }
+}
+
+/// Whether the end of a drag, in another frame, now holds or says something else.
+async fn has_reached_frame(tab: &dyn Tab, done: &Done) -> Result<bool, Error> {
+    let Some(end) = done.destination else { return Ok(false) };
+    let (before, now) =
+        (end.snapshot_in(&done.snapshots)?, unless_left(look(tab, &[], true).await)?);
+    let Some(now) = now.iter().find(|frame| frame.world == before.world) else { return Ok(true) };
+    let (before, now) = (Dom::new(&before.page), Dom::new(&now.page));
+    let zone = zone_of(&before, end.node, None);
+    let same = before.handle(zone).and_then(|handle| now.by_handle(handle));
+    let is_said = !new_lines(&before, &now).is_empty() && new_complaint(&before, &now).is_none();
+    Ok(is_said || same.is_none_or(|same| shape(&before, zone) != shape(&now, same)))
 }
 
 fn judge(before: &Dom, source: NodeId, end: Option<NodeId>, after: &Dom) -> Verdict {

@@ -14,6 +14,7 @@ mod fill;
 mod matching;
 mod slider;
 mod typing;
+mod unconfirmed;
 mod upload;
 
 use std::time::Duration;
@@ -28,6 +29,7 @@ use url::Url;
 use crate::attempt::{Attempt, Done, Finder};
 use crate::{Error, Secrets, keys};
 pub use dropdown::choose_at;
+pub use unconfirmed::Unconfirmed;
 
 /// An action with its variables filled in, and what it needs from outside the page.
 pub struct Prepared {
@@ -53,8 +55,35 @@ impl Prepared {
     }
 }
 
-/// Returns its element, if it has one. `seen` is a look at every frame, just taken.
+/// Returns its element, if it has one. `seen` is a look at every frame, just taken. `unconfirmed` is what the action
+/// before has left to be checked, and becomes what this one leaves.
 pub async fn execute(
+    tab: &dyn Tab,
+    prepared: &Prepared,
+    finder: Option<&dyn Finder>,
+    patience: Duration,
+    mut seen: Option<Vec<FrameSnapshot>>,
+    unconfirmed: &mut Option<Unconfirmed>,
+) -> Result<Option<Done>, Error> {
+    let (action, mut earlier) = (&prepared.action, unconfirmed.take());
+    if let (Action::Click(_), Some(entry), Some(finder)) = (action, &earlier, finder)
+        && entry.before_click(tab, finder).await?
+    {
+        (earlier, seen) = (None, None);
+    }
+    let done = perform(tab, prepared, finder, patience, seen).await?;
+    if let Some(earlier) = earlier {
+        *unconfirmed = earlier.settle(tab, action, done.as_ref()).await?;
+    }
+    if let Some(done) =
+        done.as_ref().filter(|_| unconfirmed.is_none() && prepared.secrets.0.is_empty())
+    {
+        *unconfirmed = Unconfirmed::after(tab, action, done).await?;
+    }
+    Ok(done)
+}
+
+async fn perform(
     tab: &dyn Tab,
     Prepared { action, secrets, files, destination }: &Prepared,
     finder: Option<&dyn Finder>,

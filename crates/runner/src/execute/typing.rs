@@ -26,18 +26,28 @@ pub async fn type_keys(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> R
     let seen = attempt.find().await?;
     let control = Control::of(tab, &seen)?;
     let before = control.held().await?.unwrap_or_default();
+    // What keys do to a drawing shows in no snapshot.
+    let page = &control.snapshot.page;
+    let is_drawn = matches!(before.kind, Holder::List | Holder::Other)
+        && page.find(page.root(), "canvas").is_some();
+    let picture = async || tab.attached().filter(|_| is_drawn)?.screenshot(None).await.ok();
+    let first = picture().await;
     let done = Attempt::new(tab, finder, patience)
         .give_as(&|snapshots, found, _| {
             may_type(secrets, snapshots, found)?;
             Ok(Some(Input::Type { text: text.to_owned(), secret }))
         })
         .await?;
-    let (effect, page) = (&done.effect, &control.snapshot.page);
+    let effect = &done.effect;
     let hint = "Click where the text belongs first, or use `fill`.";
     match &effect.held {
         Some(held) if matches!(held.kind, Holder::List | Holder::Other) => {
-            let is_drawn = page.find(page.root(), "canvas").is_some();
-            match effect.is_nothing && !is_drawn && held.text == before.text {
+            let is_unseen = is_drawn && first.is_none();
+            match effect.is_nothing
+                && held.text == before.text
+                && !is_unseen
+                && picture().await == first
+            {
                 true => Err(control.no_effect("was given the keys, and nothing happened", hint)),
                 false => Ok(done),
             }

@@ -24,6 +24,9 @@ impl Run<'_> {
         all: bool,
     ) -> Result<Value, Error> {
         self.settle().await?;
+        if let Method::Records(wanted) = method {
+            return self.collect(step, wanted).await;
+        }
         let Method::Model { prompt, schema, vision } = method else {
             return self.read(step, method, all).await;
         };

@@ -67,6 +67,7 @@ impl Run<'_> {
         }
         let (index, started) = (self.steps.len(), Instant::now());
         self.at = Some(step.path.clone());
+        self.leave_jumps(step);
         if index == MOST_RESULTS {
             return Err(Error::new(
                 ErrorKind::TooLarge,

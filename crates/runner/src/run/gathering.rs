@@ -86,9 +86,8 @@ impl Run<'_> {
             return Err(Error::new(ErrorKind::Incomplete, lost, hint));
         }
         for warning in warnings {
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
-            }
+            let (kind, incomplete) = (warning.kind(), warning.means_incomplete());
+            self.warn(tabreel_extract::Warning { kind, message: warning.to_string(), incomplete });
         }
         Ok(())
     }

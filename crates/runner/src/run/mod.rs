@@ -1,6 +1,7 @@
 //! Running a script.
 
 mod answers;
+mod collecting;
 mod ending;
 mod expectation;
 mod extraction;
@@ -10,10 +11,12 @@ mod gathering;
 mod learning;
 mod pause;
 mod steps;
+mod storing;
 mod tabs;
 mod vision;
 mod watching;
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,8 +26,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabreel_browser::act::Upload;
 use tabreel_browser::wait::PROMPTLY;
-use tabreel_browser::{Browser, Guard, Tab, Warning};
+use tabreel_browser::{Browser, Guard, Tab};
 use tabreel_error::ErrorKind;
+use tabreel_extract::Warning;
 use tabreel_script::{Lock, Path, Script, Variables};
 use tokio::time::Instant;
 
@@ -139,7 +143,12 @@ struct Run<'a> {
     /// The element of each `for_each` that is under way.
     items: Vec<(String, Item)>,
     loops: usize,
-    jumps: std::collections::HashMap<Path, usize>,
+    jumps: HashMap<Path, usize>,
+    begun: HashSet<Path>,
+    /// The step that last stored each output.
+    stored_by: HashMap<String, Path>,
+    /// The outputs that hold the lists of several rounds, while their variables hold the latest.
+    joined: HashSet<String>,
     /// Nothing has been done to the page since it was last seen to be at rest.
     is_settled: bool,
     /// The innermost step that has begun.
@@ -147,6 +156,7 @@ struct Run<'a> {
     warnings: Vec<Warning>,
     watch: watching::Watch,
     idle_clicks: Vec<String>,
+    unconfirmed: Option<crate::execute::Unconfirmed>,
 }
 
 pub async fn run(
@@ -167,11 +177,15 @@ pub async fn run(
         items,
         loops: 0,
         jumps,
+        begun: HashSet::new(),
+        stored_by: HashMap::new(),
+        joined: HashSet::new(),
         is_settled: false,
         at: None,
         warnings: Vec::new(),
         watch: watching::Watch::default(),
         idle_clicks: Vec::new(),
+        unconfirmed: None,
     };
     let ended = tokio::time::timeout_at(started + limit, run.whole()).await.unwrap_or_else(|_| {
         let message = format!("the run was still at this step after {} s", limit.as_secs_f64());

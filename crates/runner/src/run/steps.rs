@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
 use tabreel_browser::Error as BrowserError;
 use tabreel_browser::act::Controller;
 use tabreel_browser::wait::{AFTER_INPUT, Poll};
@@ -62,7 +61,10 @@ impl Run<'_> {
                 let start = self.before_input(step, &prepared).await?;
                 let done = match target {
                     Some(_) => Some(self.reach(step, Some(&prepared)).await?),
-                    None => execute(self.tab(), &prepared, None, patience, None).await?,
+                    None => {
+                        let tab = self.tabs.current();
+                        execute(tab, &prepared, None, patience, None, &mut self.unconfirmed).await?
+                    }
                 };
                 let idle = done.as_ref().and_then(|done| prepared.idle_click(done));
                 self.idle_clicks.extend(idle.filter(|what| !self.idle_clicks.contains(what)));
@@ -145,10 +147,12 @@ impl Run<'_> {
         step: &Step,
         action: Option<&Prepared>,
     ) -> Result<Done, Error> {
+        let mut unconfirmed = self.unconfirmed.take();
         let (finder, tab, patience) = (self.finder(step)?, self.tab(), step.escalation.timeout);
-        let go = async |finder: &dyn Finder| match action {
+        let mut go = async |finder: &dyn Finder| match action {
             Some(action) => {
-                let done = execute(tab, action, Some(finder), patience, None).await?;
+                let done =
+                    execute(tab, action, Some(finder), patience, None, &mut unconfirmed).await?;
                 done.ok_or_else(|| {
                     Error::invalid("the step takes no element", "Remove its locators.")
                 })
@@ -165,6 +169,7 @@ impl Run<'_> {
             }
             done => done?,
         };
+        self.unconfirmed = unconfirmed;
         self.learn(step, &finder, &done);
         Ok(done)
     }
@@ -224,14 +229,5 @@ impl Run<'_> {
             Controller::new(self.tab()).await?.settle().await?;
         }
         Ok(())
-    }
-
-    fn store(&mut self, step: &Step, value: Value) {
-        let Some(name) = step.store_as() else { return };
-        match self.outputs.get_mut(name) {
-            Some(Value::Array(rounds)) if self.loops > 0 => rounds.push(value.clone()),
-            _ => drop(self.outputs.insert(name.to_owned(), value.clone())),
-        }
-        self.job.variables.0.insert(name.to_owned(), value);
     }
 }

@@ -114,8 +114,20 @@ pub enum Method {
     Text,
     Attribute(String),
     Table,
+    Records(Records),
     Markdown,
     Model { prompt: String, schema: Option<Value>, vision: bool },
+}
+
+/// A list, over its pages.
+#[derive(Clone, Debug)]
+pub struct Records {
+    /// As `tabreel records` names it.
+    pub list: Option<String>,
+    pub pages: Option<usize>,
+    /// Those to keep, each with its new name. Empty for all.
+    pub columns: Vec<(String, String)>,
+    pub path: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -213,6 +213,22 @@ fn method(step: &Value) -> Method {
             Method::Attribute(name.unwrap_or_default())
         }
         (Some("table"), _) => Method::Table,
+        (Some("records"), _) => {
+            let columns = &step["columns"];
+            let renamed = columns
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(old, new)| (old.clone(), text(new)));
+            let kept =
+                columns.as_array().into_iter().flatten().map(|name| (text(name), text(name)));
+            Method::Records(Records {
+                list: given(&step["list"]),
+                pages: number(&step["pages"]).map(|count| (count as usize).max(1)),
+                columns: renamed.chain(kept).collect(),
+                path: given(&step["path"]),
+            })
+        }
         (Some("markdown"), _) => Method::Markdown,
         (Some("model"), _) => model(false),
         (Some("vision"), _) => model(true),

@@ -28,16 +28,7 @@ struct Workbook<'a> {
 }
 
 pub fn read(bytes: &[u8], wanted: &[Column], chosen: Option<&str>) -> Result<Sheet, Error> {
-    let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let (strings, formats) = Default::default();
-    let mut book = Workbook {
-        archive,
-        strings,
-        formats,
-        counts_from_1904: false,
-        xml_bytes: 0,
-        cell_bytes: 0,
-    };
+    let mut book = Workbook::new(bytes)?;
     let worksheets = book.open()?;
     let is_meant =
         |name: &str| chosen.is_none_or(|chosen| chosen.to_lowercase() == name.to_lowercase());
@@ -62,7 +53,25 @@ pub fn read(bytes: &[u8], wanted: &[Column], chosen: Option<&str>) -> Result<She
     }
 }
 
-impl Workbook<'_> {
+/// Those of the first worksheet that has any.
+pub fn first_records(bytes: &[u8]) -> Result<Vec<Record>, Error> {
+    let mut book = Workbook::new(bytes)?;
+    for (_, path) in book.open()? {
+        let records = book.records(&path)?;
+        if records.iter().any(|record| record.width() > 0) {
+            return Ok(records);
+        }
+    }
+    Ok(Vec::new())
+}
+
+impl<'a> Workbook<'a> {
+    fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        let (strings, formats) = Default::default();
+        Ok(Self { archive, strings, formats, counts_from_1904: false, xml_bytes: 0, cell_bytes: 0 })
+    }
+
     /// Reads what the worksheets share, and returns the name and the path of each that is not hidden.
     fn open(&mut self) -> Result<Vec<(String, String)>, Error> {
         let (index, links) =

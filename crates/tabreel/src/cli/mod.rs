@@ -5,15 +5,18 @@ mod batch;
 mod call;
 mod capture;
 mod config;
+mod crawl;
 #[cfg(test)]
 mod documented;
 #[cfg(test)]
 mod generated;
+mod jobs;
 mod library;
 mod manual;
 mod person;
 mod read;
 mod record;
+mod records;
 mod rows;
 mod run;
 mod script;
@@ -61,6 +64,10 @@ pub struct Arguments {
 enum Command {
     /// Read a tab, an address or a saved page
     Read(Box<read::Arguments>),
+    /// Get a list as rows, from all its pages
+    Records(records::Arguments),
+    /// Read a site, or a section of it
+    Crawl(crawl::Arguments),
     /// List the open tabs of your browsers
     Tabs,
     /// Ask a model about tabs, addresses or saved pages
@@ -77,6 +84,14 @@ enum Command {
     /// List, check, mend, import and export scripts
     #[command(subcommand)]
     Script(script::Command),
+    /// Be told when a page changes
+    #[command(subcommand)]
+    Watch(jobs::WatchCommand),
+    /// Run a script at set times
+    #[command(subcommand)]
+    Schedule(jobs::ScheduleCommand),
+    /// Do the watches and schedules that are due, and end
+    Tick(crate::host::Folders),
     /// Open a window in which to log a named profile in
     Login {
         /// What a script gives as session.profile
@@ -147,7 +162,8 @@ impl Arguments {
 pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<Exit, Error> {
     let Arguments { command, cdp, headed, model, .. } = arguments;
     let headed = headed || matches!(command, Command::Record(_));
-    let app = App::new(Home::find()?, Flags { cdp, headed, model, only_host: None });
+    let home = if let Command::Tick(folders) = &command { folders.home() } else { Home::find() }?;
+    let app = App::new(home, Flags { cdp, headed, model, only_host: None });
     let is_server =
         matches!(command, Command::Mcp(_) | Command::Serve { .. } | Command::Studio { .. });
     // For these, Ctrl-C is the way to finish.
@@ -157,6 +173,7 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<Exit, Erro
         biased;
         () = interrupted(), if !ends_itself => if is_server { Ok(Exit::Done) } else { Err(Error::cancelled()) },
         outcome = dispatch(command, &app, terminal) => outcome,
+        never = tabreel_app::jobs::keep_ticking(app.home.clone()), if is_server => match never {},
     };
     app.close().await;
     library::hand_on_backlog(&app);
@@ -166,6 +183,11 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<Exit, Erro
 async fn dispatch(command: Command, app: &Arc<App>, terminal: &Terminal) -> Result<Exit, Error> {
     match command {
         Command::Read(arguments) => read::run(*arguments, app, terminal).await,
+        Command::Records(arguments) => records::run(arguments, app, terminal).await,
+        Command::Crawl(arguments) => crawl::run(arguments, app, terminal).await,
+        Command::Watch(command) => jobs::watch(command, app, terminal).await,
+        Command::Schedule(command) => jobs::schedule(command, app, terminal).await,
+        Command::Tick(_) => jobs::tick(app, terminal).await,
         Command::Tabs => tabs::run(app, terminal).await,
         Command::Ask(arguments) => ask::run(arguments, app, terminal).await,
         Command::Capture(arguments) => capture::run(arguments, app, terminal).await,

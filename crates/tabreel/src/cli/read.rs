@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Open addresses in your browser, in one that Tabreel launches, or in none
     #[arg(long, value_parser = word::<Route>(&["user", "own", "http"]))]
     via: Option<Route>,
+    /// Follow the next page, and join up to this many pages. Default: 1
+    #[arg(long, value_name = "N")]
+    pages: Option<usize>,
     /// The main content (the default), all visible text, or the headings
     #[arg(long, value_parser = word::<Mode>(&["article", "full", "outline"]))]
     mode: Option<Mode>,
@@ -72,6 +75,7 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
     let page = ReadPage {
         tab: arguments.tab,
         via: arguments.via,
+        pages: arguments.pages,
         mode: arguments.mode,
         format: arguments.format,
         links: arguments.no_links.then_some(false),

@@ -19,9 +19,9 @@ pub struct Arguments {
     /// The worksheet, where several have the columns
     #[arg(long, value_name = "NAME", requires = "rows")]
     sheet: Option<String>,
-    /// The results: .csv, .tsv or .jsonl. Default: NAME.results.csv, beside the rows
-    #[arg(long, value_name = "FILE", requires = "rows")]
-    out: Option<PathBuf>,
+    /// The results: .csv, .tsv or .jsonl. Default: NAME.results.csv, beside the rows. Without --rows, the run's list, also as .xlsx
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
     /// How many rows run at once. Default: 1, or one for each --grid
     #[arg(long, value_name = "N", requires = "rows")]
     jobs: Option<usize>,

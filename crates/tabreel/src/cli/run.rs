@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
+use tabreel_app::records::TableFile;
 use tabreel_app::scripts::{Diagnosis, Report, Run, RunResult, ScriptFile, Status, StepResult};
 use tabreel_app::{App, Caller, Context, Error, Exit, Progress, Via};
 
@@ -66,7 +67,11 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
         return rows::run(batch, run, report, app, terminal).await;
     }
     let (name, accept) = (run.file.name.clone(), run.file.accept_command(&app.home, None));
-    let result = run.start(&context).await?;
+    batch.out.as_deref().map(TableFile::at).transpose()?;
+    let mut result = run.start(&context).await?;
+    let out = batch.out.filter(|_| result.status == Status::Passed);
+    let written = out.map(|out| result.write_lists(&context, &out)).transpose();
+    result.files.extend(written.iter().flatten().flatten().cloned());
     terminal.end_progress();
     terminal.warn(&result.warnings);
     result.files.iter().for_each(|file| terminal.note(&format!("Saved {file}")));
@@ -76,13 +81,18 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
     result.url.iter().for_each(|url| terminal.note(&format!("Ended at {url}")));
     result.messages.iter().for_each(|said| terminal.note(&format!("The page says: {said}")));
     result.failure.iter().for_each(|failure| terminal.note(&explanation(failure)));
-    terminal.result(&result, || outputs(&result))?;
+    let is_written = matches!(written, Ok(Some(_)));
+    terminal.result(&result, || outputs(&result, is_written))?;
+    if let Err(error) = written {
+        terminal.note(&format!("error: {error}\n hint: {}", error.hint));
+        return Ok(Exit::Failed);
+    }
     report.map_or(Ok(()), |report| report.write_run(&name, &result))?;
     Ok(if result.status == Status::Passed { Exit::Done } else { Exit::Failed })
 }
 
 /// The error does not repeat what was given, which may be a secret.
-fn inputs(given: &[String]) -> Result<Map<String, Value>, Error> {
+pub fn inputs(given: &[String]) -> Result<Map<String, Value>, Error> {
     let pair = |text: &String| {
         text.split_once('=').map(|(name, value)| (name.trim().to_owned(), value.into()))
     };
@@ -119,11 +129,17 @@ fn explanation(failure: &Diagnosis) -> String {
     lines.join("\n")
 }
 
-fn outputs(result: &RunResult) -> String {
+/// With `is_written`, its lists are in files.
+fn outputs(result: &RunResult, is_written: bool) -> String {
     let line = |(name, value): (&String, &Value)| {
         format!("{name}: {}\n", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
     };
-    let lines: String = result.outputs.iter().map(line).collect();
+    let lines: String = result
+        .outputs
+        .iter()
+        .filter(|(_, value)| !(is_written && value.is_array()))
+        .map(line)
+        .collect();
     match result.status {
         _ if !lines.is_empty() => lines,
         Status::Passed => "Passed.".to_owned(),

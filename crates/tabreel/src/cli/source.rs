@@ -9,9 +9,8 @@ use tabreel_home::{parse_address, read_within};
 use url::Url;
 
 /// Endings that are far more often a mistyped file than a site.
-const FILE_ENDINGS: [&str; 14] = [
-    "html", "htm", "xhtml", "mhtml", "mht", "pdf", "docx", "epub", "txt", "md", "json", "jsonl",
-    "xml", "zip",
+const FILE_ENDINGS: [&str; 17] = [
+"html", "htm", "xhtml", "mhtml", "mht", "pdf", "docx", "epub", "csv", "tsv", "xlsx", "txt", "md", "json", "jsonl", "xml", "zip",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

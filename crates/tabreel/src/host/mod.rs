@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use tabreel_app::{App, Error, Flags, hosts, setup};
+use tabreel_app::{App, Error, Flags, hosts, jobs, setup};
 use tabreel_browser::link::socket::Stream;
 use tabreel_home::Home;
 use tabreel_studio::Studio;
@@ -27,12 +27,8 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
 #[derive(Default, clap::Args)]
 pub struct Arguments {
-    #[arg(long, requires_all = ["data", "state"])]
-    config: Option<PathBuf>,
-    #[arg(long)]
-    data: Option<PathBuf>,
-    #[arg(long)]
-    state: Option<PathBuf>,
+    #[command(flatten)]
+    pub folders: Folders,
     /// Print the build and end
     #[arg(long)]
     pub build: bool,
@@ -41,13 +37,24 @@ pub struct Arguments {
     from_browser: Vec<String>,
 }
 
+/// For what a browser or a timer starts, with none of the user's variables.
+#[derive(Default, clap::Args)]
+pub struct Folders {
+    #[arg(long, hide = true, requires_all = ["data", "state"])]
+    config: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    data: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    state: Option<PathBuf>,
+}
+
 enum Input {
     /// None when the port has closed.
     Extension(Option<String>),
     Client(Client, Option<String>),
 }
 
-impl Arguments {
+impl Folders {
     pub fn home(&self) -> Result<Home, Error> {
         match (self.config.clone(), self.data.clone(), self.state.clone()) {
             (Some(config), Some(data), Some(state)) => Ok(Home { config, data, state }),
@@ -62,6 +69,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
     let app =
         App::new(home, Flags { only_host: Some(listener.address.clone()), ..Flags::default() });
     let studio = Studio::new(app.clone());
+    let _ticking = AbortOnDropHandle::new(tokio::spawn(jobs::keep_ticking(app.home.clone())));
     let (inputs, mut received) = mpsc::unbounded_channel();
     let from_extension = inputs.clone();
     let extension =

@@ -6,8 +6,8 @@
 
 mod finished;
 mod grid;
+mod hosts;
 mod journal;
-mod pace;
 mod plan;
 mod popup;
 mod results;
@@ -78,6 +78,15 @@ pub struct Summary {
 }
 
 impl Batch {
+    /// All that `start` would refuse before the first row.
+    pub(crate) fn check(
+        &self,
+        context: &Context,
+        reporter: &dyn BatchReporter,
+    ) -> Result<(), Error> {
+        Plan::new(self, context, reporter).map(drop)
+    }
+
     /// After `stop`, no row begins, and those under way have a moment to end.
     pub async fn start(
         self,

@@ -1,16 +1,16 @@
 //! What is read, checked and asked before any row runs.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
 use tabreel_home::read_within;
-use tabreel_script::{Input, InputKind, Quoting, Script, Variables};
+use tabreel_script::{Action, Input, InputKind, Quoting, Script, StepKind, Variables};
 use tabreel_sheet::{Column, Kind, MOST_BYTES, Sheet};
 
 use super::grid::Endpoint;
-use super::pace::Pace;
+use super::hosts::Hosts;
 use super::{Batch, BatchReporter, MOST_JOBS};
 use crate::scripts::{Person, Run, inputs};
 use crate::{Cause, Context, Error, ErrorKind, Via, Warning, WarningKind};
@@ -21,7 +21,7 @@ pub struct Plan {
     pub script: Script,
     pub endpoints: Vec<Endpoint>,
     pub jobs: usize,
-    pub pace: Pace,
+    pub hosts: Arc<Hosts>,
     /// What has to stay the same for a journal to be about this batch.
     pub identity: Value,
     /// The keys of the rows that the spreadsheet hides, which are not run.
@@ -88,9 +88,9 @@ impl Plan {
         columns.retain(|name| !is_secret(&script, name));
         columns.sort();
         let identity = json!({ "script": run.file.name, "columns": columns, "inputs": public(&script, &run.inputs) });
-        let (pace, jobs) = (Pace::new(batch.rate)?, if is_shared { 1 } else { batch.jobs });
+        let (hosts, jobs) = (Hosts::new(batch.rate)?, if is_shared { 1 } else { batch.jobs });
         let mut plan =
-            Self { run, script, endpoints, jobs, pace, identity, hidden: HashSet::new() };
+            Self { run, script, endpoints, jobs, hosts, identity, hidden: HashSet::new() };
         tell_apart(&plan.script, &sheet.rows)?;
         let mut seen = HashMap::<String, usize>::new();
         // Hidden rows count too, so that another filter leaves each row its key.
@@ -150,10 +150,19 @@ impl Plan {
             .collect()
     }
 
-    pub fn start_of(&self, row: &Row) -> Option<url::Url> {
+    /// The addresses that the script itself names for a row, its start first.
+    pub fn addresses_of(&self, row: &Row) -> Vec<url::Url> {
         let variables = Variables(self.shown(row).into_iter().collect());
-        tabreel_home::parse_address(&variables.fill(&self.script.start_url, Quoting::Url).ok()?)
-            .ok()
+        let filled = |address: &str| variables.fill(address, Quoting::Url).ok();
+        let start =
+            filled(&self.script.start_url).and_then(|it| tabreel_home::parse_address(&it).ok());
+        let later = self.script.all_steps().into_iter().filter_map(|step| match &step.kind {
+            StepKind::Act { action: Action::Navigate(address), .. } => {
+                filled(address)?.parse().ok()
+            }
+            _ => None,
+        });
+        start.into_iter().chain(later).filter(url::Url::has_host).collect()
     }
 
     fn fault(&self, cells: &Map<String, Value>, columns: &[String]) -> Option<String> {

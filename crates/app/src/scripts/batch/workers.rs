@@ -159,9 +159,9 @@ impl WorkerPool {
         if let Some(fault) = &row.fault {
             return self.finish(row, Finished::unrun(row, plan, Ending::Failed, fault));
         }
-        let start = plan.start_of(row);
-        let turn = self.stopping.run_until_cancelled(plan.pace.await_turn(start.as_ref())).await;
-        if turn.is_none() || !lease.is_alive().await {
+        let turn = plan.hosts.await_turn(plan.addresses_of(row));
+        let Some(gate) = self.stopping.run_until_cancelled(turn).await else { return Ok(None) };
+        if !lease.is_alive().await {
             return Ok(None);
         }
         if self.popups.is_stopped().await {
@@ -172,7 +172,7 @@ impl WorkerPool {
             journal.begin(row, plan).inspect_err(|_| is_unwritable.store(true, Ordering::Relaxed))
         };
         let setup = RowSetup { browser: lease.browser.clone(), begin: &begin };
-        let result = plan.run_of(row).start_at(&self.context.branch(), Some(setup)).await;
+        let result = plan.run_of(row).start_at(&self.context.behind(gate), Some(setup)).await;
         let has_passed = result.as_ref().is_ok_and(|result| result.failure.is_none());
         let is_lost = !has_passed && !lease.is_alive().await;
         // An address with a variable in it may be all that it takes to submit a row.

@@ -169,7 +169,7 @@ impl Run {
             .collect();
         warnings.extend(scripted.map(Warning::scripted_input));
         warnings.extend(idle_clicks.iter().map(Warning::idle_click));
-        warnings.extend(gaps.iter().map(Warning::from));
+        warnings.extend(gaps.into_iter().map(Warning::from));
         let failed = failure.as_ref().and_then(|failure| script.step(failure.path.as_ref()?));
         let accept = failed
             .filter(|step| !self.frozen && learnt.has_offer(step))

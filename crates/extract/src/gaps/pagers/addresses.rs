@@ -124,19 +124,21 @@ impl<'a> Addresses<'a> {
 
     /// Whether an address is this page's own with a number added or changed, as in `/story/2`.
     pub fn is_numbered(&self, address: &str, number: usize) -> bool {
-        let stem = |path: &str| {
-            let path = path
-                .rsplit_once('.')
-                .filter(|(_, end)| end.len() <= 4)
-                .map_or(path, |(stem, _)| stem);
-            path.trim_end_matches(|c: char| c.is_ascii_digit() || "/-_,".contains(c)).to_owned()
-        };
         let Some((own, url)) = self.own.as_ref().zip(self.resolve(address)) else { return false };
         stem(&Place::of(&url).path) == stem(&own.path)
             && !address.starts_with('#')
             && address
                 .split(|c: char| !c.is_ascii_digit())
                 .any(|digits| digits.parse() == Ok(number))
+    }
+
+    /// An address that differs from this page's own only in a last number or in its query.
+    pub fn continuation(&self, address: &str) -> Option<Url> {
+        let url = self.resolve(address)?;
+        let is_other = self.page.url().is_none_or(|own| {
+            (own.path(), own.query()) != (url.path(), url.query()) || address.contains("#/")
+        });
+        (is_other && stem(&Place::of(&url).path) == stem(&self.own.as_ref()?.path)).then_some(url)
     }
 
     /// The next page, as the head of the page gives it.
@@ -146,6 +148,13 @@ impl<'a> Addresses<'a> {
         let link = links.find(|&node| page.attr(node, "rel") == Some("next"))?;
         self.turn(page.attr(link, "href")?)?.url
     }
+}
+
+/// A path without its last number.
+fn stem(path: &str) -> &str {
+    let is_ending = |(stem, end): &(&str, &str)| end.len() <= 4 && stem.contains('/');
+    let path = path.rsplit_once('.').filter(is_ending).map_or(path, |(stem, _)| stem);
+    path.trim_end_matches(|c: char| c.is_ascii_digit() || "/-_,".contains(c))
 }
 
 fn is_tracking(key: &str) -> bool {

@@ -110,13 +110,35 @@ pub(super) fn is_current(page: &Page, node: NodeId) -> bool {
     })
 }
 
+/// Whether all that a control says is which way it turns, as "Next page" does and "Next step" does not.
+pub(super) fn says_only_direction(page: &Page, control: NodeId) -> bool {
+    const FILLERS: &str = "page pages go to the posts entries results items seite página pagina страница 页 頁 ページ chevron arrow keyboard navigate right left forward back before";
+    let mut said = label(page, control);
+    if said.trim().is_empty() {
+        said = page.attr(control, "aria-label").unwrap_or_default().to_owned();
+    }
+    let is_known = |word: &str| {
+        FILLERS.split(' ').any(|filler| filler == word)
+            || NEXT.split(' ').chain(PREVIOUS.split(' ')).any(|start| word.starts_with(start))
+    };
+    said.to_lowercase().split(|c: char| !c.is_alphabetic()).all(|it| it.is_empty() || is_known(it))
+}
+
+/// Its text, or the value that a button of a form shows.
+pub(super) fn label(page: &Page, control: NodeId) -> String {
+    match page.tag(control) {
+        "input" => page.attr(control, "value").unwrap_or_default().to_owned(),
+        _ => visible::text(page, control),
+    }
+}
+
 /// By its words, its arrow, or the names of its icon.
 pub(super) fn direction(page: &Page, control: NodeId) -> Option<Direction> {
     const MAX_NODES: usize = 12;
     if page.descendants(control).nth(MAX_NODES).is_some() {
         return None;
     }
-    let mut said = visible::text(page, control);
+    let mut said = label(page, control);
     if !said.is_empty() && said.chars().all(|c| "›»>→⟩❯▶ ".contains(c)) {
         return Some(Direction::Next);
     }
@@ -124,7 +146,7 @@ pub(super) fn direction(page: &Page, control: NodeId) -> Option<Direction> {
         return Some(Direction::Previous);
     }
     for node in with_wrappers(page, control).chain(page.descendants(control)) {
-        let names = ["class", "rel", "aria-label", "title", "data-testid"]
+        let names = ["class", "rel", "aria-label", "title", "data-testid", "alt"]
             .iter()
             .filter_map(|name| page.attr(node, name));
         names.for_each(|name| said.extend([" ", name]));

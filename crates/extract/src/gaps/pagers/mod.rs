@@ -6,6 +6,7 @@ mod controls;
 mod numbers;
 mod steps;
 mod totals;
+mod turns;
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,11 @@ use tabreel_page::NodeId;
 use url::Url;
 
 use super::{Candidates, Coverage, Gap};
+use crate::PagePosition;
 use addresses::Addresses;
+pub(crate) use turns::Extent;
+pub(super) use turns::of_list;
+pub use turns::{Control, Pager, Turn};
 
 /// No more signs than this are weighed.
 const MAX_SIGNS: usize = 200;
@@ -23,6 +28,7 @@ const MAX_SIGNS: usize = 200;
 pub(super) struct Pages {
     pub gaps: Vec<Gap>,
     pub next: Option<String>,
+    pub position: PagePosition,
     pub totals: Vec<usize>,
 }
 
@@ -57,14 +63,40 @@ enum Says {
     Items {
         shown: usize,
         total: usize,
+        /// The number of the first that is shown, where that is said.
+        first: Option<usize>,
     },
+}
+
+impl Says {
+    fn position(self) -> PagePosition {
+        let (has_earlier, has_later) = match self {
+            Self::Perhaps { .. } | Self::Whole => (false, false),
+            Self::Earlier => (true, false),
+            Self::Later => (false, true),
+            Self::Numbers { page: Some(page), highest: pages } | Self::Page { page, pages } => {
+                (page > 1, page < pages)
+            }
+            Self::Numbers { page: None, .. } | Self::Items { first: None, .. } => (false, false),
+            Self::Items { shown, total, first: Some(first) } => (first > 1, first + shown <= total),
+        };
+        PagePosition { has_earlier, has_later }
+    }
+}
+
+fn position_of<'a>(signs: impl IntoIterator<Item = &'a Sign>) -> PagePosition {
+    let all = signs.into_iter().map(|sign| sign.says.position());
+    all.fold(PagePosition::default(), |one, other| PagePosition {
+        has_earlier: one.has_earlier || other.has_earlier,
+        has_later: one.has_later || other.has_later,
+    })
 }
 
 pub(super) fn check(coverage: &Coverage<'_>, candidates: &Candidates) -> Pages {
     let page = coverage.page;
     let addresses = Addresses::of(page);
     // Numbers go first, as they know the next page best: its address may count from 0.
-    let mut signs = numbers::find(page, &addresses, &candidates.texts);
+    let mut signs = numbers::find(page, &addresses, &candidates.texts, false);
     signs.extend(steps::find(coverage, &addresses, &candidates.controls));
     signs.extend(totals::find(coverage, &candidates.inputs));
     signs.truncate(MAX_SIGNS);
@@ -98,7 +130,9 @@ pub(super) fn check(coverage: &Coverage<'_>, candidates: &Candidates) -> Pages {
             Some(_) if pages.next.is_none() => "Read the address in `next_page` to go on.",
             _ => "Use the page's own pager to see the rest.",
         };
-        pages.next = pages.next.take().or(next);
+        if pages.next.is_none() {
+            (pages.next, pages.position) = (next, position_of(&signs));
+        }
         pages.totals.extend(signs.iter().flat_map(|sign| totals::blocks(coverage, sign)));
         let node = signs
             .iter()
@@ -138,7 +172,7 @@ fn describe(signs: &[Sign], has_next: bool) -> Option<(String, String)> {
             format!("{} of {pages} pages", pages.saturating_sub(1)),
             format!("This is page {page} of {pages}."),
         ),
-        Says::Items { shown, total } => (
+        Says::Items { shown, total, .. } => (
             format!("{} of {total} items", total.saturating_sub(shown)),
             format!("This page has {shown} of {total} items."),
         ),

@@ -15,7 +15,13 @@ struct Number {
     value: usize,
 }
 
-pub(super) fn find(page: &Page, addresses: &Addresses<'_>, texts: &[NodeId]) -> Vec<Sign> {
+/// Beside a list, numbers from 1 of which one is marked are enough.
+pub(super) fn find(
+    page: &Page,
+    addresses: &Addresses<'_>,
+    texts: &[NodeId],
+    is_beside_list: bool,
+) -> Vec<Sign> {
     let (mut signs, mut row) = (Vec::new(), Vec::<Number>::new());
     for &text in texts {
         let words = page.as_text(text).unwrap_or_default().trim_ascii();
@@ -28,16 +34,21 @@ pub(super) fn find(page: &Page, addresses: &Addresses<'_>, texts: &[NodeId]) -> 
         }
         let value = value.and_then(|digits| digits.parse::<u16>().ok()).map(usize::from);
         if row.last().is_some_and(|last| value.is_none_or(|value| value <= last.value)) {
-            signs.extend(judge(page, addresses, &row));
+            signs.extend(judge(page, addresses, &row, is_beside_list));
             row.clear();
         }
         row.extend(value.filter(|&value| value > 0).map(|value| Number { text, value }));
     }
-    signs.extend(judge(page, addresses, &row));
+    signs.extend(judge(page, addresses, &row, is_beside_list));
     signs
 }
 
-fn judge(page: &Page, addresses: &Addresses<'_>, row: &[Number]) -> Option<Sign> {
+fn judge(
+    page: &Page,
+    addresses: &Addresses<'_>,
+    row: &[Number],
+    is_beside_list: bool,
+) -> Option<Sign> {
     // The last cell of a table may stand before the pager, and the size of a page after it.
     let step = row.array_windows().find(|[one, next]| {
         next.value == one.value + 1
@@ -91,6 +102,7 @@ fn judge(page: &Page, addresses: &Addresses<'_>, row: &[Number]) -> Option<Sign>
     };
     let is_pager = pager.is_some()
         || row.iter().take(4).any(turns)
+        || (is_beside_list && starts_at_one && current.is_some())
         || (!is_linked && starts_at_one && current.is_some() && row.len() < 28 && has_next());
     let next = row.iter().find(|number| Some(number.value) == current.map(|current| current + 1));
     let next = next

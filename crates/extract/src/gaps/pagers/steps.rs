@@ -41,7 +41,8 @@ fn link(
     let may_be_first =
         || addresses.has_position() && controls::direction(page, node) == Some(Direction::Previous);
     if !Addresses::may_turn(address) && !may_be_first() {
-        return None;
+        let next = says_next_page(page, node).then(|| addresses.continuation(address))??;
+        return Some((u64::MAX - 1, Sign { node, says: Says::Later, next: Some(next) }));
     }
     let turn = addresses.turn(address)?;
     let (direction, is_in_pager) =
@@ -68,6 +69,15 @@ fn link(
     // An arrow may also lead to the last page, so the lowest number goes first.
     let rank = number.unwrap_or(u64::from(direction != Some(Direction::Next)));
     Some((rank, Sign { node, says: Says::Later, next: turn.url }))
+}
+
+/// "Next page", and not a mere "Next", which may be the next article.
+fn says_next_page(page: &Page, link: NodeId) -> bool {
+    const PAGES: [&str; 7] = ["page", "seite", "página", "pagina", "strona", "页", "ページ"];
+    let first = page.descendants(link).take(4).find_map(|node| visible::text_of(page, node));
+    let first = first.filter(|text| (6..=32).contains(&text.len())).map(str::to_lowercase);
+    first.is_some_and(|text| PAGES.iter().any(|word| text.contains(word)))
+        && controls::direction(page, link) == Some(Direction::Next)
 }
 
 fn button(coverage: &Coverage<'_>, node: NodeId, near: &[NodeId]) -> Option<Says> {

@@ -134,7 +134,7 @@ fn says<'a>(
             if shown == total || has_all(total) {
                 Says::Whole
             } else {
-                Says::Items { shown, total }
+                Says::Items { shown, total, first: Some(first) }
             }
         });
     }
@@ -156,7 +156,7 @@ fn says<'a>(
         return Some(if part == all {
             Says::Whole
         } else {
-            Says::Items { shown: part, total: all }
+            Says::Items { shown: part, total: all, first: None }
         });
     }
     match is_in_pager {
@@ -164,6 +164,35 @@ fn says<'a>(
         true if part < all => Some(Says::Page { page: part, pages: all }),
         _ if all == 1 => None,
         _ => Some(Says::Perhaps { page: part, pages: all }),
+    }
+}
+
+/// The number in a text such as "245 results", "Total: 245" or "Showing 20 of 245". In a pager, any word will do.
+pub(super) fn count_in(text: &str, is_in_pager: bool) -> Option<usize> {
+    const COUNTED: &str = "result item record row entr product match total hit listing ergebnis treffer einträg artikel zeile gesamt résultat élément ligne produit risultat element fila registro 件 条 条结果 개 результат запис";
+    const NOT_TOTALS: &str = "per |/ page|/page|select|chosen|cart|basket|pro seite|ausgew|par page|por página|more|limit";
+    let (said, all) = (text.to_lowercase(), numbers(text));
+    if NOT_TOTALS.split('|').any(|word| said.contains(word)) || said.contains(['$', '€', '£', '%'])
+    {
+        return None;
+    }
+    let is_counted = |word: &str| COUNTED.split(' ').any(|start| word.starts_with(start));
+    let is_counted = said.split(|c: char| !c.is_alphabetic()).any(is_counted);
+    let is_named =
+        is_counted || is_in_pager && !said.contains("page") && said.ends_with(char::is_alphabetic);
+    if let Some((_, _, total)) =
+        all.array_windows().find_map(range).filter(|_| is_counted || is_in_pager)
+    {
+        return Some(total);
+    }
+    match all[..] {
+        [Number { value, .. }] if is_named => Some(value),
+        [Number { value: part, .. }, Number { value, before }]
+            if is_counted && OF.contains(&before) =>
+        {
+            (part <= value).then_some(value)
+        }
+        _ => None,
     }
 }
 

@@ -207,7 +207,7 @@ impl<'a> Writer<'a> {
                     Method::Text => Ok(format!("textOf({found})")),
                     Method::Attribute(name) => Ok(format!("attributeOf({found}, {})", text(name))),
                     Method::Table => Ok(format!("tableOf({found})")),
-                    Method::Markdown | Method::Model { .. } => {
+                    Method::Records(_) | Method::Markdown | Method::Model { .. } => {
                         Err("it needs Tabreel's reader or a model")
                     }
                 };

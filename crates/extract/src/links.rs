@@ -1,0 +1,161 @@
+//! A page's links, and which of them do something when they are opened.
+
+use tabreel_page::{NodeId, Page, without_password};
+use url::Url;
+
+use crate::markdown::address;
+use crate::visible;
+
+const LEAVING: &str = "logout logoff signout signoff abmelden ausloggen deconnexion déconnexion deconnecter cerrarsesion disconnect endsession";
+const VERBS: &str = "delete del remove destroy trash purge erase clear reset revoke cancel unsubscribe subscribe follow unfollow watch unwatch vote upvote downvote like unlike star unstar approve reject accept decline confirm archive unarchive restore revert rollback undo toggle enable disable activate deactivate block unblock ban lock unlock mark flag publish unpublish send resend pay buy checkout add join leave close reopen dismiss empty switch impersonate restart stop run trigger execute duplicate clone move assign claim exit quit löschen entfernen supprimer eliminar borrar";
+/// Verbs that no page is likely to be called after alone.
+const HARSH: &str = "delete del remove destroy trash purge erase revoke unsubscribe unfollow unwatch upvote downvote deactivate impersonate löschen entfernen supprimer eliminar borrar";
+const TOKENS: [&str; 7] = ["token", "nonce", "csrf", "xsrf", "sesskey", "formkey", "form_key"];
+const COMMANDS: [&str; 7] = ["action", "do", "op", "cmd", "command", "act", "task"];
+const LOOKING: [&str; 10] =
+    ["view", "show", "display", "list", "index", "read", "page", "browse", "search", "detail"];
+/// With one of these, a script sends a request in the link's place, or asks first.
+const SCRIPTED: [&str; 11] = [
+    "data-method",
+    "data-turbo-method",
+    "data-confirm",
+    "data-turbo-confirm",
+    "data-remote",
+    "data-post",
+    "data-modal-confirm",
+    "hx-post",
+    "hx-delete",
+    "hx-put",
+    "hx-confirm",
+];
+
+pub struct Link {
+    pub url: Url,
+    /// Its words, its markup or its address say that opening it changes something.
+    pub acts: bool,
+}
+
+pub fn find(page: &Page) -> Vec<Link> {
+    let base = address::base(page);
+    let link = |node: NodeId| {
+        let address = page.attr(node, "href").filter(|_| matches!(page.tag(node), "a" | "area"))?;
+        let url =
+            without_password(Url::options().base_url(base.as_ref()).parse(address.trim()).ok()?);
+        let has_handler = |name: &&str| {
+            page.attr(node, name).is_some_and(|value| !value.eq_ignore_ascii_case("get"))
+        };
+        let acts = SCRIPTED.iter().any(has_handler) || acts(&url) || says_act(page, node, &url);
+        matches!(url.scheme(), "http" | "https").then_some(Link { url, acts })
+    };
+    page.descendants(page.root()).filter_map(link).collect()
+}
+
+/// Whether opening an address would end a login.
+pub fn logs_out(url: &Url) -> bool {
+    let last = url.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let is_document = last.ends_with(".html") || last.ends_with(".md");
+    let mut places = url.path().split('/').chain(url.query().unwrap_or_default().split(['&', '=']));
+    places.any(|place| is_leaving(place.split('.').next().unwrap_or_default()))
+        && (!is_document || words(last).len() <= 3)
+}
+
+/// By the address alone.
+pub fn acts(url: &Url) -> bool {
+    let in_query = url.query_pairs().any(|(name, value)| {
+        let name = name.to_lowercase();
+        let is_looking = LOOKING.iter().any(|word| value.to_lowercase().starts_with(word));
+        TOKENS.iter().any(|token| name.contains(token) && !name.contains("page"))
+            || COMMANDS.contains(&name.as_str()) && !is_looking
+            || words(&name).first().is_some_and(|word| is_in(VERBS, word))
+            || is_in(HARSH, &value.to_lowercase())
+    });
+    let segments: Vec<_> = url.path().split('/').filter(|it| !it.is_empty()).map(words).collect();
+    let has_object =
+        url.query().is_some() || url.path().split('/').any(|it| it.parse::<u64>().is_ok());
+    let is_verb = |segment: &Vec<String>| {
+        let is_script = |word: &&String| {
+            !matches!(word.as_str(), "php" | "asp" | "aspx" | "jsp" | "cgi" | "do" | "action")
+        };
+        let own: Vec<_> = segment.iter().filter(is_script).collect();
+        match own[..] {
+            [only] if is_in(HARSH, only) => true,
+            _ => has_object && own.len() <= 3 && own.iter().any(|word| is_in(VERBS, word)),
+        }
+    };
+    logs_out(url) || in_query || segments.iter().rev().take(2).any(is_verb)
+}
+
+/// "Delete" acts, and so does "Delete account" where it looks like a button. "Delete a user" is the title of a page.
+fn says_act(page: &Page, link: NodeId, url: &Url) -> bool {
+    let text = if page.descendants(link).nth(24).is_none() {
+        visible::text(page, link)
+    } else {
+        String::new()
+    };
+    let named =
+        || ["aria-label", "title"].iter().find_map(|name| page.attr(link, name)).map(str::to_owned);
+    let said = Some(text)
+        .filter(|text| text.contains(char::is_alphabetic))
+        .or_else(named)
+        .unwrap_or_default();
+    let all = words(&said);
+    let Some(first) = all.first() else { return false };
+    let is_button = page.attr(link, "role") == Some("button")
+        || page.attr(link, "rel").is_some_and(|rel| rel.contains("nofollow"))
+        || visible::is_named(page, link, &["btn", "button", "danger", "action"]);
+    let is_title = url.path().ends_with(".html")
+        || all.iter().any(|word| matches!(word.as_str(), "a" | "an" | "and" | "or"));
+    let is_bare = all.len() <= 2
+        || all.iter().any(|word| matches!(word.as_str(), "all" | "this" | "my" | "me" | "as"));
+    all.len() <= 3 && is_leaving(&said)
+        || all.len() <= 4
+            && is_in(VERBS, first)
+            && (is_button || url.query().is_some() || is_bare && !is_title)
+}
+
+/// Whether a page invites its reader to log in, as it would not if they were.
+pub fn offers_login(page: &Page) -> bool {
+    const ENTERING: [&str; 8] = [
+        "login",
+        "signin",
+        "logon",
+        "anmelden",
+        "einloggen",
+        "seconnecter",
+        "connexion",
+        "iniciarsesión",
+    ];
+    visible::nodes(page, page.root()).any(|node| match page.tag(node) {
+        "input" => page.attr(node, "type") == Some("password"),
+        "a" | "button" if page.descendants(node).nth(12).is_none() => {
+            let said = words(&visible::text(page, node));
+            said.len() <= 5
+                && ENTERING.iter().any(|word| said.concat().starts_with(word))
+                && !said.iter().any(|it| it == "history")
+        }
+        _ => false,
+    })
+}
+
+fn is_leaving(text: &str) -> bool {
+    let all = words(text);
+    let joined = all.concat();
+    all.len() <= 3
+        && LEAVING.split(' ').any(|word| joined.starts_with(word) || joined.ends_with(word))
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+/// In lower case: `deleteUser` and `delete-user` have the same two.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}

@@ -1,0 +1,197 @@
+//! The rows of a list.
+//!
+//! A *list* is a table, or a run of elements that one template made. [`choose`] picks one of a page's lists, and
+//! gives its [`Template`], by which it is known on further pages. Each page's [`Rows`] go into a
+//! [`Collection`], which leaves out what an earlier page had. Columns are only made at the end, from all records.
+
+mod alignment;
+mod collection;
+mod columns;
+mod lists;
+mod naming;
+mod outline;
+mod parts;
+mod repeats;
+mod tables;
+
+use std::hash::{BuildHasher, Hash};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tabreel_page::{NodeId, Page};
+
+pub use crate::gaps::{Control, Pager, Turn};
+pub use collection::{Collection, Finished};
+pub use lists::Template;
+
+use crate::scoring::Survey;
+use crate::{Warning, gaps, visible};
+use lists::List;
+use outline::Outline;
+
+/// How many other lists are named.
+const MAX_OTHERS: usize = 8;
+/// How many of a list's records name its columns in a summary.
+const SAMPLE: usize = 30;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Choice<'a> {
+    Main,
+    /// The `name` of a [`Summary`].
+    Named(&'a str),
+    /// The list in or around an element of a live page. These are its handle, and then its ancestors'.
+    Around(&'a [u32]),
+    Like(&'a Template),
+}
+
+pub struct Chosen {
+    pub list: Option<(Template, Rows)>,
+    pub others: Vec<Summary>,
+    /// The page is a login or a check for robots.
+    pub wall: Option<Warning>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Summary {
+    /// Give it as `ref` to get this list.
+    #[serde(rename = "ref")]
+    pub name: String,
+    /// On this page.
+    pub rows: usize,
+    pub columns: Vec<String>,
+    /// How its first row begins.
+    pub first: String,
+}
+
+/// One page of a list.
+#[derive(Default)]
+pub struct Rows {
+    records: Vec<Record>,
+    /// A table's headings.
+    header: Vec<String>,
+    pub pager: Pager,
+    pub warnings: Vec<Warning>,
+}
+
+struct Record {
+    body: Body,
+    /// A hash of all that it says.
+    text: u64,
+    /// A hash of its links and keys, if it has any.
+    mark: Option<u64>,
+}
+
+enum Body {
+    Cells(Vec<tables::Cell>),
+    Parts(parts::Part),
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// Equal for two reads of the same rows.
+    pub fn digest(&self) -> u64 {
+        hash(self.records.iter().map(|record| (record.text, record.mark)).collect::<Vec<_>>())
+    }
+
+    /// Whether these are the same rows, though a time or a token in them may have changed.
+    pub fn resemble(&self, other: &Self) -> bool {
+        let pairs = self.records.iter().zip(&other.records);
+        let same = pairs.filter(|(a, b)| a.text == b.text || a.mark.is_some() && a.mark == b.mark);
+        self.len() == other.len() && same.count() * 5 >= self.len() * 4
+    }
+
+    /// Nothing tells one of them from another, nor so this page from the next.
+    pub fn are_alike(&self) -> bool {
+        self.records.array_windows().all(|[a, b]| (a.text, a.mark) == (b.text, b.mark))
+    }
+}
+
+pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
+    let survey = Survey::of(page);
+    let outline = Outline::of(page, &survey);
+    let all = lists::find(&outline);
+    let chosen = match choice {
+        Choice::Main => all.first().filter(|list| !list.is_furniture).cloned(),
+        Choice::Named(name) => all.iter().find(|list| list.template.name() == name.trim()).cloned(),
+        Choice::Around(handles) => around(page, &all, handles).cloned(),
+        Choice::Like(template) => lists::find_again(&outline, &all, template),
+    };
+    let is_other = |list: &&List| chosen.as_ref().is_none_or(|it| !it.overlaps(page, list));
+    let mut others: Vec<&List> = Vec::new();
+    for list in all.iter().filter(is_other).take(MAX_OTHERS * 8) {
+        if others.len() < MAX_OTHERS && others.iter().all(|it| !it.overlaps(page, list)) {
+            others.push(list);
+        }
+    }
+    let is_slight = chosen.as_ref().is_none_or(|list| list.is_slight());
+    let wall = is_slight.then(|| crate::read::wall(page, &survey)).flatten();
+    let summaries = match choice {
+        Choice::Like(_) => Vec::new(),
+        _ => others.iter().map(|list| summary(&outline, list)).collect(),
+    };
+    let list = chosen.map(|list| {
+        let is_rival = |other: &&&List| other.is_rival_of(&list);
+        let rivals: Vec<_> = others.iter().filter(is_rival).map(|it| it.extent()).collect();
+        let mut rows = rows(&outline, &list, usize::MAX);
+        let (pager, lacks) = gaps::check_list(page, &survey, list.extent(), &rivals);
+        rows.warnings.extend(lacks);
+        (list.template, Rows { pager, ..rows })
+    });
+    Chosen { list, others: summaries, wall }
+}
+
+/// Whether a page that lacks a list says that it is empty.
+pub fn says_empty(page: &Page) -> bool {
+    const EMPTY: &str = "no results|no more|no items|no records|no entries|no matching|no products|no data|nothing found|nothing to show|nothing here|0 results|keine ergebnisse|keine einträge|aucun résultat|sin resultados";
+    visible::texts(page, page.root()).filter(|(_, text)| text.len() < 120).any(|(_, text)| {
+        let text = text.to_lowercase();
+        EMPTY.split('|').any(|words| tabreel_locate::has_phrase(&text, words))
+    })
+}
+
+/// The best list that has the element, or that lies in it. Failing both, the same for its parent.
+fn around<'a>(page: &Page, all: &'a [List], handles: &[u32]) -> Option<&'a List> {
+    let node_of = |handle: &u32| {
+        let handle = handle.to_string();
+        page.descendants(page.root()).find(|&node| page.mark(node, ":id") == Some(&handle))
+    };
+    let start = handles.iter().find_map(node_of)?;
+    let within = |node: NodeId| {
+        let has_it = |list: &&List| list.extent().holds(page, node);
+        let is_in_it = |list: &&List| page.contains(node, list.extent().first);
+        all.iter().find(|list| has_it(list) || is_in_it(list))
+    };
+    std::iter::once(start).chain(page.ancestors(start).take(4)).find_map(within)
+}
+
+fn rows(outline: &Outline<'_>, list: &List, most: usize) -> Rows {
+    match list.table {
+        Some(table) => tables::read(outline, table),
+        None => parts::read(outline, list, most),
+    }
+}
+
+fn summary(outline: &Outline<'_>, list: &List) -> Summary {
+    let mut collection = Collection::default();
+    collection.add(rows(outline, list, SAMPLE));
+    let first = visible::texts(outline.page, list.extent().first).take(4).map(|(_, text)| text);
+    let first = visible::one_line(&first.collect::<Vec<_>>().join(" "));
+    Summary {
+        name: list.template.name(),
+        rows: list.records.len(),
+        columns: collection.finish(&[]).columns.into_iter().take(12).collect(),
+        first: tabreel_page::excerpt(&first, 60),
+    }
+}
+
+/// For use within one process.
+fn hash(value: impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(value)
+}
