@@ -34,7 +34,9 @@ pub(super) fn columns<'a>(records: impl Iterator<Item = &'a Part>) -> Vec<Column
 fn split<'a>(slot: &Slot<'a>, setting: &Setting<'a>, columns: &mut Vec<Column>) {
     let slots = join_runs(align(slot));
     let has_siblings = slots.iter().filter(|it| it[0].1.sort != Sort::Nothing).count() > 1;
-    let parent = slot.first().map_or(0, |(_, part)| std::ptr::from_ref(*part).addr());
+    // The record itself is 0.
+    let parent = slot.first().filter(|_| !setting.markups.is_empty());
+    let parent = parent.map_or(0, |(_, part)| std::ptr::from_ref(*part).addr());
     for inner in &slots {
         let first = inner[0].1;
         let mut within = Setting { parent, has_siblings, ..setting.clone() };
@@ -92,6 +94,7 @@ fn column<'a>(
             Role::Text | Role::Element => Holds::Text,
         },
         hints: setting.markups.iter().rev().take(4).map(|markup| markup.name.clone()).collect(),
+        shape: setting.markups.iter().rfind(|it| !it.classes.is_empty()).map(|it| it.shape),
         parent: setting.parent,
         is_loose: role == Role::Text && setting.has_siblings,
         is_heading: has(|it| tabreel_page::tags::HEADINGS.contains(&it.tag.as_str())),
@@ -99,7 +102,7 @@ fn column<'a>(
         is_time: has(|it| it.tag.ends_with("time")),
         is_struck: has(|it| it.is_struck),
         is_control: has(|it| it.is_control),
-        values: Vec::new(),
+        ..Column::default()
     };
     values.for_each(|(row, value)| column.add(row, value));
     column

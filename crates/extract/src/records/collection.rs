@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Body, Record, Rows, alignment, columns, naming, tables};
+use super::{Body, Record, Rows, alignment, naming, tables, tidying};
 
 /// Headings of columns in which no two rows are alike.
 const KEYS: [&str; 10] =
@@ -73,7 +73,7 @@ impl Collection {
         let mut columns = if parts.is_empty() {
             tables::columns(&self.header, cells.into_iter())
         } else {
-            let mut columns = columns::tidy(alignment::columns(parts.into_iter()));
+            let mut columns = tidying::tidy(alignment::columns(parts.into_iter()));
             naming::name_all(&mut columns, height);
             columns
         };

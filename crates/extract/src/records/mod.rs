@@ -13,6 +13,7 @@ mod outline;
 mod parts;
 mod repeats;
 mod tables;
+mod tidying;
 
 use std::hash::{BuildHasher, Hash};
 

@@ -13,7 +13,7 @@ pub(super) const ATTRIBUTES: [&str; 4] = ["itemprop", "data-field", "data-testid
 /// Each name, and then the other words for it.
 const FIELDS: &str = "title headline heading|name|price cost|amount|total|author byline creator poster|date published posted pubdate datepublished|time|description desc excerpt summary snippet teaser dek abstract|subtitle|rating stars|reviews|comments|category categories cat|tags tag topics chip|label labels|badge|brand vendor manufacturer|status state|location city|address|company employer|sku|availability stock|score points|votes|views|replies|email|phone tel|salary|size|colour color|duration|discount|user username|role|type|year|id|number index rank|count|quantity qty|language|country|source|owner|department";
 /// Words of layout and style.
-const STYLES: &str = "col row flex grid item items card inner outer wrap wrapper container content body text font bg d p m px py mx my mt mb ml mr ms me pt pb pl pr w h is has js ui btn button link list cell block inline left right center top bottom small large bold muted light dark primary secondary css sc jsx style styles main info meta details detail box media header footer clearfix hidden visible relative absolute truncate value field active odd even first last sm md lg xl xs span div element widget module component section data green red blue gray grey yellow italic uppercase underline rounded border shadow group";
+const STYLES: &str = "col row flex grid item items card inner outer wrap wrapper container content body text font bg d p m px py mx my mt mb ml mr ms me pt pb pl pr w h is has js ui btn button link list cell block inline left right center top bottom small large bold muted light dark primary secondary css sc jsx style styles main info meta details detail box media header footer clearfix hidden visible relative absolute truncate value field active odd even first last sm md lg xl xs span div element widget module component section data green red blue gray grey yellow italic uppercase underline rounded border shadow group leading tight loose overflow stack chakra mui material icon icons desktop mobile smaller larger num base position holder slider reveal entry post product listing";
 
 /// What an element's own markup calls it.
 pub(super) fn of_markup(page: &Page, node: NodeId) -> Option<String> {
@@ -21,9 +21,10 @@ pub(super) fn of_markup(page: &Page, node: NodeId) -> Option<String> {
     let classes: Vec<_> = page.classes(node).filter(|class| !class.contains([':', '['])).collect();
     let known = |name: &&str| {
         let words = words(name.split("--").next()?);
-        let is_style = words
-            .first()
-            .is_some_and(|it| matches!(it.as_str(), "text" | "font" | "bg" | "has" | "is"));
+        let is_style = words.first().is_some_and(|it| {
+            matches!(it.as_str(), "text" | "font" | "bg" | "has" | "is" | "views")
+                && words.len() > 1
+        });
         words.iter().rev().take(2).filter(|_| !is_style).find_map(|word| {
             let field = FIELDS.split('|').find(|field| field.split(' ').any(|it| it == word))?;
             let (name, whose) = (field.split(' ').next()?, words.iter().rev().nth(1));
@@ -41,7 +42,9 @@ pub(super) fn of_markup(page: &Page, node: NodeId) -> Option<String> {
         words.retain(|word| !STYLES.split(' ').any(|style| style == word));
         let is_word =
             |word: &String| word.len() >= 3 && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
-        let is_made_up = last.contains(char::is_numeric) || words.len() > 2;
+        let is_made_up = last.contains(char::is_numeric)
+            || words.len() > 2
+            || last.matches(char::is_uppercase).count() * 4 > last.len();
         (!is_made_up && !words.is_empty() && words.iter().all(is_word)).then(|| words.join(" "))
     };
     let plain = || classes.iter().filter(|_| classes.len() <= 2).find_map(own);
@@ -69,28 +72,27 @@ pub(super) fn name_all(columns: &mut [Column], rows: usize) {
     };
     let titles = columns.iter().enumerate().filter(|(_, it)| is_title(it));
     let title = titles.rev().max_by_key(|(_, it)| merit(it)).map(|(at, _)| at);
-    let (mut text, mut has_link) = (None::<(usize, String)>, false);
+    let is_link = |at: &usize| columns.get(*at).is_some_and(|it| it.holds == Holds::Link);
+    let fullest =
+        || (0..columns.len()).filter(is_link).rev().max_by_key(|&at| columns[at].values.len());
+    let main_link = title.map(|at| at + 1).filter(is_link).or_else(fullest);
+    let has_main_price = columns.iter().any(|column| column.is_main_price);
+    let mut before = None::<String>;
     for (at, column) in columns.iter_mut().enumerate() {
-        let name = match column.holds {
-            Holds::Text => {
-                let name = column.name.take().unwrap_or_else(|| guess(column, title == Some(at)));
-                text = Some((at, name.clone()));
-                name
-            }
-            Holds::Picture => "image".to_owned(),
-            holds => {
-                match text.as_ref().filter(|(before, _)| before + 1 == at && title != Some(*before))
-                {
-                    Some((_, name)) if has_link || holds == Holds::Moment || title > Some(at) => {
-                        format!("{name} {}", holds.word())
-                    }
-                    _ => {
-                        has_link |= holds == Holds::Link;
-                        holds.word().to_owned()
-                    }
+        let name = match (column.holds, before.take()) {
+            (Holds::Text, _) => column.name.take().unwrap_or_else(|| {
+                let name = guess(column, title == Some(at));
+                if name == "price" && has_main_price && !column.is_main_price {
+                    "other price".to_owned()
+                } else {
+                    name
                 }
-            }
+            }),
+            (Holds::Picture, _) => "image".to_owned(),
+            _ if main_link == Some(at) => "link".to_owned(),
+            (holds, before) => format!("{} {}", before.as_deref().unwrap_or("other"), holds.word()),
         };
+        before = matches!(column.holds, Holds::Text | Holds::Picture).then(|| name.clone());
         column.name = Some(name);
     }
 }
@@ -121,7 +123,11 @@ fn guess(column: &Column, is_title: bool) -> String {
         (_, None | Some("title")) if is_title && (column.is_heading || near.is_none()) => "title",
         (_, Some(hint)) if hint != "title" || is_title || near.is_some_and(|it| it == hint) => hint,
         _ if column.is_time || is_date() => "date",
-        _ if let Some(near) = near => near,
+        _ if let Some(own) =
+            column.hints.iter().take(1 + usize::from(column.is_linked)).flatten().next() =>
+        {
+            own
+        }
         (Sort::Sentences, _) => "description",
         (Sort::Number, _) => "number",
         _ => "text",

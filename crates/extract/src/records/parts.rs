@@ -72,6 +72,7 @@ pub(super) struct Markup {
     pub name: Option<String>,
     pub is_block: bool,
     pub is_struck: bool,
+    /// A button, a box or an icon.
     pub is_control: bool,
 }
 
@@ -100,7 +101,7 @@ pub(super) fn read(outline: &Outline<'_>, list: &List, most: usize) -> Rows {
         if let [only] = &mut root.children[..] {
             root.children = std::mem::take(&mut only.children);
         }
-        label_siblings(&mut root.children);
+        label_siblings(&mut root.children, false);
         name_by_header(&mut root, &header);
         let text = hash(root.text());
         let heading = list.template.group.and_then(|shape| {
@@ -202,12 +203,14 @@ fn name_by_header(mut row: &mut Part, header: &[Arc<str>]) {
 }
 
 /// "Colour:" names what follows it, and is then no value.
-fn label_siblings(parts: &mut [Part]) {
+/// A term that begins a whole record is its title.
+fn label_siblings(parts: &mut [Part], is_in_record: bool) {
     let mut label: Option<Arc<str>> = None;
     let last = parts.iter().rposition(|part| part.sort != Sort::Nothing).unwrap_or(0);
     for (at, part) in parts.iter_mut().enumerate().filter(|(_, part)| part.sort != Sort::Nothing) {
         let (text, tag) = (part.only_text().unwrap_or_default(), part.tag());
-        let is_term = matches!(tag, "dt" | "th") && at > 0 || text.ends_with([':', '：']);
+        let is_term =
+            matches!(tag, "dt" | "th") && (at > 0 || is_in_record) || text.ends_with([':', '：']);
         if is_term
             && at < last
             && part.link().is_none()
@@ -274,7 +277,7 @@ impl Copier<'_> {
                 }
                 self.copy(child, &mut children);
             }
-            label_siblings(&mut children);
+            label_siblings(&mut children, true);
         }
         self.gap = self.gap.max(edge);
         let address =
@@ -357,7 +360,9 @@ impl Copier<'_> {
         let is_block = kind.is_block() || page.layout(node).is_some_and(|layout| layout.block);
         let (is_struck, classes) =
             (kind == Kind::Struck || page.is_struck(node), outline.classes(node));
-        let is_control = page.tag(node) == "button" || page.attr(node, "role") == Some("button");
+        let is_control = matches!(page.tag(node), "button" | "input" | "svg" | "img" | "label")
+            || page.attr(node, "role") == Some("button")
+            || outline.amount(node).letters + outline.amount(node).pictures == 0;
         let names = naming::ATTRIBUTES.map(|name| page.attr(node, name));
         let key = hash((outline.shape(node), &classes, names, [is_block, is_struck, is_control]));
         let new = || {

@@ -147,13 +147,15 @@ pub(super) fn follower_shapes(outline: &Outline<'_>, firsts: &[NodeId]) -> Optio
 
 /// Each record, with the followers that have one of these shapes.
 pub(super) fn spans(outline: &Outline<'_>, firsts: &[NodeId], shapes: &[u32]) -> Vec<Span> {
+    let mut most = 0;
     let span = |(at, &first): (usize, &NodeId)| {
-        let after = match shapes {
-            [] => Vec::new(),
-            _ => followers(outline, first, firsts.get(at + 1).copied()),
-        };
-        let own = after.into_iter().take_while(|&it| shapes.contains(&outline.shape(it)));
-        Span { first, last: own.last().unwrap_or(first) }
+        let next = firsts.get(at + 1).copied();
+        let mut own = if shapes.is_empty() { Vec::new() } else { followers(outline, first, next) };
+        own.truncate(own.iter().take_while(|&&it| shapes.contains(&outline.shape(it))).count());
+        // What follows the last record may be the link to the next page.
+        own.truncate(if next.is_none() && at > 0 { most } else { MAX_FOLLOWERS });
+        most = most.max(own.len());
+        Span { first, last: own.last().copied().unwrap_or(first) }
     };
     firsts.iter().enumerate().map(span).collect()
 }

@@ -41,6 +41,8 @@ pub(super) fn survey(outline: &Outline<'_>, table: NodeId) -> Option<(Vec<String
     let usual = rows.first().map_or(0, width);
     let is_even =
         usual > 1 && rows.iter().filter(|row| width(row) == usual).count() * 10 >= rows.len() * 8;
+    // Cells that each hold several fields are better aligned by their markup.
+    let is_even = is_even && outline.amount(table).texts as usize * 2 <= rows.len() * usual * 3;
     let is_data = headings.len() >= 3 && page.find(table, "h1").is_none()
         || (header.is_some() || is_even) && data_table::is_data(page, table);
     while rows
@@ -54,17 +56,7 @@ pub(super) fn read(outline: &Outline<'_>, table: NodeId) -> Rows {
     let page = outline.page;
     let mut rows = markdown::cells(page, table);
     rows.retain(|row| !is_foot(page, row.node));
-    let is_blank = |row: &GridRow| row.cells.iter().all(|cell| cell.text.is_empty());
-    let mut above = rows.iter().take_while(|row| row.is_header || is_blank(row)).count();
-    if above == 0
-        && matches!(&rows[..], [first, second, ..] if is_bold(page, first) && !is_bold(page, second))
-    {
-        above = 1;
-    }
-    let (head, body) = rows.split_at(above);
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let header: Vec<String> = (0..width).map(|column| name(page, head, body, column)).collect();
-
     let is_spanning = |row: &GridRow| {
         let mut filled = row.cells.iter().filter(|cell| !cell.text.is_empty());
         let only = filled.next().filter(|_| filled.next().is_none());
@@ -72,6 +64,18 @@ pub(super) fn read(outline: &Outline<'_>, table: NodeId) -> Rows {
             only.map_or(0, |only| row.cells.iter().filter(|it| it.node == only.node).count());
         width > 1 && (span > 1 && span + 1 >= width || row.cells.len() == 1 && width > 2)
     };
+    let is_blank = |row: &GridRow| row.cells.iter().all(|cell| cell.text.is_empty());
+    let mut above = rows.iter().take_while(|row| row.is_header || is_blank(row)).count();
+    if above == 0
+        && matches!(&rows[..], [first, second, ..] if is_bold(page, first) && !is_bold(page, second))
+    {
+        above = 1;
+    }
+    // The heading of a first group is no header.
+    above -= usize::from(above > 1 && is_spanning(&rows[above - 1]));
+    let (head, body) = rows.split_at(above);
+    let header: Vec<String> = (0..width).map(|column| name(page, head, body, column)).collect();
+
     let has_groups = body.first().is_some_and(is_spanning);
     let says = |row: &GridRow| row.cells.iter().map(|cell| cell.text.as_str()).collect::<String>();
     let repeated: Vec<_> = head.iter().map(says).collect();

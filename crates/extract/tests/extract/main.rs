@@ -9,6 +9,7 @@ mod metadata;
 mod narrow;
 mod pagers;
 mod properties;
+mod records;
 mod selection;
 mod tables;
 mod walls;

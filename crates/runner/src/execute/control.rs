@@ -60,6 +60,13 @@ impl<'a> Control<'a> {
         Ok(snapshots.into_iter().find(|snapshot| snapshot.world == self.snapshot.world))
     }
 
+    /// None where the tab has no driver.
+    pub async fn picture(&self) -> Option<Vec<u8>> {
+        let (driver, area) =
+            (self.tab.attached()?, self.snapshot.area_of(self.tab, self.handle).await.ok()?);
+        driver.screenshot(Some(area)).await.ok()
+    }
+
     /// `is_secret`: what it holds may be a part of a secret, which no redaction would know again.
     pub fn holds_instead(&self, held: &Held, is_secret: bool, hint: &str) -> Error {
         let text =

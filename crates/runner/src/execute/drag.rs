@@ -285,9 +285,7 @@ async fn picture_of(control: &Control<'_>, node: NodeId) -> Option<Vec<u8>> {
     let is_drawing = |inner: NodeId| {
         matches!(dom.page.tag(inner), "canvas" | "svg") && rect(&dom, inner).width > 100.0
     };
-    let driver = control.tab.attached().filter(|_| dom.page.subtree(node).any(is_drawing))?;
-    let area = control.snapshot.area_of(control.tab, control.handle).await.ok()?;
-    driver.screenshot(Some(area)).await.ok()
+    dom.page.subtree(node).any(is_drawing).then_some(control)?.picture().await
 }
 
 impl Finder for Framed<'_> {

@@ -1,12 +1,13 @@
 //! Adding to what a field holds: at the caret, at its end, or in place of a phrase.
 
-use tabreel_browser::act::{Held, Holder, Input, Way};
+use tabreel_browser::act::{FrameSnapshot, Held, Holder, Input, Way};
 use tabreel_error::ErrorKind;
+use tabreel_page::NodeId;
 
 use super::control::{Control, may_type};
 use super::fill::Filling;
 use super::matching::{has_typed, squeezed};
-use crate::attempt::{Attempt, Done};
+use crate::attempt::{Attempt, Done, handle_of};
 use crate::{Error, Secrets};
 
 /// Each key is a trip to the browser, and a step has to end.
@@ -27,10 +28,10 @@ pub async fn type_keys(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> R
     let control = Control::of(tab, &seen)?;
     let before = control.held().await?.unwrap_or_default();
     // What keys do to a drawing shows in no snapshot.
-    let page = &control.snapshot.page;
-    let is_drawn = matches!(before.kind, Holder::List | Holder::Other)
-        && page.find(page.root(), "canvas").is_some();
-    let picture = async || tab.attached().filter(|_| is_drawn)?.screenshot(None).await.ok();
+    let drawing = matches!(before.kind, Holder::List | Holder::Other)
+        .then(|| largest_canvas(control.snapshot))
+        .flatten();
+    let picture = async || control.part(drawing?).picture().await;
     let first = picture().await;
     let done = Attempt::new(tab, finder, patience)
         .give_as(&|snapshots, found, _| {
@@ -42,7 +43,7 @@ pub async fn type_keys(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> R
     let hint = "Click where the text belongs first, or use `fill`.";
     match &effect.held {
         Some(held) if matches!(held.kind, Holder::List | Holder::Other) => {
-            let is_unseen = is_drawn && first.is_none();
+            let is_unseen = drawing.is_some() && first.is_none();
             match effect.is_nothing
                 && held.text == before.text
                 && !is_unseen
@@ -59,6 +60,15 @@ pub async fn type_keys(attempt: Attempt<'_>, text: &str, secrets: &Secrets) -> R
         }
         _ => Ok(done),
     }
+}
+
+fn largest_canvas(snapshot: &FrameSnapshot) -> Option<u32> {
+    let page = &snapshot.page;
+    let area =
+        |node: &NodeId| page.layout(*node).map_or(0, |it| (it.rect.width * it.rect.height) as u64);
+    let canvases =
+        page.descendants(page.root()).filter(|node| page.tag(*node) == "canvas" && area(node) > 0);
+    canvases.max_by_key(area).map(|node| handle_of(snapshot, node))
 }
 
 /// Plain text is filled in again whole. Formatted text would lose its form that way, and is edited in place.

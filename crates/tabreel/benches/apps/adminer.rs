@@ -29,13 +29,8 @@ const SEED: &str = "
 pub fn run(reader: &mut Reader, apps: &Path) {
     let application = start(apps);
     let Application { site, database, .. } = &application;
-    let file = application.folder.path().join("harbour.db");
-    let file = file.to_str().unwrap();
-    reader.log_in(
-        site,
-        &[("auth[driver]", "sqlite"), ("auth[db]", file), ("auth[password]", PASSWORD)],
-    );
-    let page = |query: &str| format!("{site}/?sqlite=&username=&db={file}&{query}");
+    let path = log_in(reader, &application);
+    let page = |query: &str| format!("{site}{path}&{query}");
     let boats =
         database.rows("SELECT '' || id, name, owner, '' || length, '' || insured FROM boats");
     reader.list("rows", &page("select=boats"), &Expected::Rows(boats), 50);
@@ -50,6 +45,16 @@ pub fn run(reader: &mut Reader, apps: &Path) {
     ];
     let form = page("edit=boats&where%5Bid%5D=7");
     reader.page("record form", &form, &[Expected::Fields(fields), Expected::Lines(log)]);
+}
+
+/// Returns the path of the database's page.
+pub fn log_in(reader: &Reader, Application { site, folder, .. }: &Application) -> String {
+    let file = folder.path().join("harbour.db").display().to_string();
+    reader.log_in(
+        site,
+        &[("auth[driver]", "sqlite"), ("auth[db]", &file), ("auth[password]", PASSWORD)],
+    );
+    format!("/?sqlite=&username=&db={file}")
 }
 
 pub fn start(apps: &Path) -> Application {

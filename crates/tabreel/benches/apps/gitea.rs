@@ -22,7 +22,7 @@ pub fn run(reader: &mut Reader, apps: &Path) {
     let application = start(apps);
     let Application { site, database, .. } = &application;
     let git = |arguments: &str| git(apps, &application, arguments);
-    reader.log_in(&format!("{site}/user/login"), &[("user_name", "marit"), ("password", PASSWORD)]);
+    log_in(reader, &application);
     let repository = format!("{site}/marit/tides");
     let issues = database.rows(
         "SELECT issue.name, '#' || `index`, user.name FROM issue JOIN user ON user.id = poster_id ORDER BY `index` DESC",
@@ -63,6 +63,10 @@ pub fn run(reader: &mut Reader, apps: &Path) {
         ("Hide Activity from profile page", Held::Tick(hides_activity == "1")),
     ];
     reader.page("profile form", &format!("{site}/user/settings"), &[Expected::Fields(fields)]);
+}
+
+pub fn log_in(reader: &Reader, Application { site, .. }: &Application) {
+    reader.log_in(&format!("{site}/user/login"), &[("user_name", "marit"), ("password", PASSWORD)]);
 }
 
 pub fn start(apps: &Path) -> Application {

@@ -1,7 +1,7 @@
 //! Trials on applications that we did not write. `scripts/try-apps` installs them, and runs this.
 //!
 //! Some are *read*: each is given data, and what Tabreel reads of its pages is compared with its own database or
-//! repository. On some an agent does *tasks*, which are saved and replayed. On the others a person's recording is
+//! repository. So are the rows of their *lists*. On some an agent does *tasks*, which are saved and replayed. On the others a person's recording is
 //! *replayed* on other versions.
 #![expect(
     clippy::print_stdout,
@@ -16,6 +16,7 @@ mod django;
 mod expected;
 mod gitea;
 mod jupyterlab;
+mod lists;
 mod markdown;
 mod mediawiki;
 mod reader;
@@ -66,12 +67,18 @@ fn main() -> ExitCode {
     let mut is_right = true;
     if READ.iter().any(|(name, _)| is_chosen(name)) {
         controls::check();
+        println!("{}", reader::HEADER);
         let mut reader = Reader::start(user());
         for (name, run) in READ.into_iter().filter(|(name, _)| is_chosen(name)) {
             reader.application = name;
             run(&mut reader, &apps);
         }
         is_right &= reader.finish();
+    }
+    if is_chosen("lists") {
+        println!("{}", lists::HEADER);
+        is_right &= lists::run(&Reader::start(user()), &apps);
+        println!();
     }
     let are_tasks_chosen = |(name, _): &(&str, Starting)| is_chosen(&format!("{name}-tasks"));
     if WITH_TASKS.iter().any(are_tasks_chosen) {

@@ -8,13 +8,15 @@ use tabreel_testbed::{Chromium, User};
 use crate::expected::{Expected, Finding};
 use crate::markdown::render;
 
+pub const HEADER: &str =
+    "| Application | Page | Compared | Found | `complete` | Verdict |\n|---|---|---|---|---|---|";
 /// More than any list here has.
 const MOST_PAGES: usize = 10;
 
 pub struct Reader {
     pub application: &'static str,
     browser: Chromium,
-    user: User,
+    pub user: User,
     /// The tab that stays in front.
     front: String,
     /// Where to keep each reading.
@@ -37,8 +39,6 @@ impl Reader {
         let front = browser.targets("page")[0]["targetId"].as_str().unwrap().to_owned();
         let folder = std::env::var_os("TABREEL_READINGS").map(PathBuf::from);
         folder.iter().for_each(|folder| std::fs::create_dir_all(folder).unwrap());
-        println!("| Application | Page | Compared | Found | `complete` | Verdict |");
-        println!("|---|---|---|---|---|---|");
         let (verdicts, notes) = Default::default();
         Self { application: "", browser, user, front, folder, verdicts, notes }
     }

@@ -11,7 +11,7 @@ pub fn run(reader: &mut Reader, apps: &Path) {
     let application = start(apps);
     let Application { site, database, .. } = &application;
     let admin = format!("{site}/admin");
-    reader.log_in(&format!("{admin}/login/"), &[("username", "marit"), ("password", PASSWORD)]);
+    log_in(reader, &application);
     let boats =
         database.rows("SELECT name, port, iif(insured, 'True', 'False') FROM boats ORDER BY id");
     reader.list("list", &format!("{admin}/boats/"), &Expected::Rows(boats), 20);
@@ -33,6 +33,11 @@ pub fn run(reader: &mut Reader, apps: &Path) {
     let paragraphs = history.replace("<p>", "").replace("</p>", "\n");
     let expected = [Expected::Fields(fields), Expected::Lines(log), Expected::Lines(paragraphs)];
     reader.page("record form", &format!("{admin}/boats/edit/7/"), &expected);
+}
+
+pub fn log_in(reader: &Reader, Application { site, .. }: &Application) {
+    reader
+        .log_in(&format!("{site}/admin/login/"), &[("username", "marit"), ("password", PASSWORD)]);
 }
 
 pub fn start(apps: &Path) -> Application {

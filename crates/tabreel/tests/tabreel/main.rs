@@ -8,6 +8,7 @@ mod bad_input;
 mod cdp;
 mod completions;
 mod components;
+mod crawls;
 mod extension;
 mod files;
 mod formats;
@@ -15,6 +16,8 @@ mod fuzzed;
 mod gathering;
 mod generated;
 mod http;
+#[cfg(unix)]
+mod jobs;
 mod keep;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -23,6 +26,7 @@ mod mcp;
 mod modules;
 mod pages;
 mod popup;
+mod records;
 mod safety;
 mod settings;
 mod setup;

@@ -184,3 +184,36 @@ fn what_can_be_used_is_listed_under_its_own_name() {
         "{found}"
     );
 }
+
+#[test]
+fn what_shows_only_at_the_next_step_is_checked_then() {
+    let site = Site::start();
+    let page = "<form onsubmit=\"fetch('/sent'); return false\">\
+        <label>Code <input onblur='this.value = this.value.slice(0, 4)'></label>\
+        <label>Town <input onblur='this.value = this.value.toUpperCase()'></label>\
+        <label><input type=checkbox onclick=\"confirm('Sure?'); return false\"> Insured</label>\
+        <button>Send</button></form><canvas width=200 height=200></canvas><p tabindex=0>Plan</p>";
+    let user = user();
+    let mut agent = Agent::open(&user, &site.publish("/later", page.into()));
+    let said = ["no_effect", "when it was left, and holds \"AB12\""];
+    for next in
+        [("Send", json!({ "do": "click" })), ("Town", json!({ "do": "fill", "value": "Hull" }))]
+    {
+        agent.does("fill", "Code", "AB12345");
+        agent.is_refused(next.0, next.1, said);
+    }
+    assert!(!site.saw("/sent"));
+    agent.does("fill", "Code", "AB12");
+    agent.does("fill", "Town", "Oban");
+    agent.does("click", "Send", Value::Null);
+    assert!(site.saw("/sent"));
+
+    agent.does("check", "Insured", Value::Null);
+    let refused = agent.fails(json!([{ "do": "dialog", "value": "accept" }]));
+    assert!(refused["message"].as_str().unwrap().contains("still not ticked"), "{refused}");
+    agent.is_refused(
+        "Plan",
+        json!({ "do": "type", "value": "abc" }),
+        ["no_effect", "nothing happened"],
+    );
+}

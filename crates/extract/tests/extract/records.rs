@@ -1,0 +1,178 @@
+//! Lists as rows.
+
+use tabreel_extract::records::{Choice, Collection, Pager, choose};
+
+use crate::{live, parse};
+
+const MENU: &str = "<nav><ul><li><a href=/a>Home</a><li><a href=/b>Shop</a><li><a href=/c>Help</a><li><a href=/d>About</a></ul></nav>";
+
+/// The columns, and then each row, with the site's address left out.
+fn collect(pages: &[&str], totals: &[usize]) -> Vec<String> {
+    let (mut all, mut template) = (Collection::default(), None);
+    for html in pages {
+        let choice = template.as_ref().map_or(Choice::Main, Choice::Like);
+        let (found, rows) = choose(&parse(&format!("{MENU}{html}")), choice).list.expect(html);
+        all.add(rows);
+        template = Some(found);
+    }
+    let all = all.finish(totals);
+    let lines = [all.columns].into_iter().chain(all.rows);
+    lines.map(|cells| cells.join("|").replace("https://example.org", "")).collect()
+}
+
+#[track_caller]
+fn check(html: &str, expected: &[&str]) {
+    assert_eq!(collect(&[html], &[]), expected);
+}
+
+#[test]
+fn a_table_is_named_by_its_headers() {
+    check(
+        "<table><thead><tr><th><input type=checkbox><th rowspan=2>Boat ▲<th colspan=2>Size<tr><th><th>Length<th>Beam</thead>
+        <tr><td><input type=checkbox><td><a href=/1>Tern</a><td>007<td>2.50
+        <tr><td><input type=checkbox><td>Skua<td><td>3
+        <tfoot><tr><td><td>Total<td>7<td>5.5</table>",
+        &["Boat|Boat link|Size Length|Size Beam", "Tern|/1|007|2.50", "Skua|||3"],
+    );
+    check(
+        "<table><tr><th>Boat<th>Port<th>Fee<tr><th colspan=3>Monday<tr><td>Tern<td rowspan=2>Hull<td>4<tr><td>Auk<td>5
+        <tr><th colspan=3>Friday<tr><td>Skua<td>Oban<td>6</table>",
+        &["Boat|Port|Fee|group", "Tern|Hull|4|Monday", "Auk|Hull|5|Monday", "Skua|Oban|6|Friday"],
+    );
+}
+
+#[test]
+fn cards_are_aligned_where_some_lack_a_field() {
+    let card = |name: &str, badge: &str, price: &str, tags: &[&str]| {
+        let tags: String = tags.iter().map(|tag| format!("<span class=tag>{tag}</span>")).collect();
+        format!(
+            "<div class='col'><div class='card item-{name}'><a href=/{name}><img src=/{name}.jpg></a>{badge}<h3><a href=/{name}>{name} rope</a></h3>
+            <p class=product-price>{price}</p><div>{tags}</div><button>Add to basket</button></div></div>"
+        )
+    };
+    let cards = [
+        card("Hemp", "", "<span>$</span>12<sup>50</sup>", &["natural", "strong", "brown"]),
+        card("Nylon", "<span class=badge>Sale</span>", "<del>$9.00</del> <ins>$7.00</ins>", &[]),
+        card("Wire", "", "$30.00", &["strong"]),
+    ];
+    // The last row of the grid has a single card.
+    check(
+        &format!("<div class=row>{}{}</div><div class=row>{}</div>", cards[0], cards[1], cards[2]),
+        &[
+            "image|badge|title|link|price|old price|tags",
+            "/Hemp.jpg||Hemp rope|/Hemp|$12.50||natural, strong, brown",
+            "/Nylon.jpg|Sale|Nylon rope|/Nylon|$7.00|$9.00|",
+            "/Wire.jpg||Wire rope|/Wire|$30.00||strong",
+        ],
+    );
+}
+
+#[test]
+fn labels_name_their_columns() {
+    check(
+        "<ul><li><h4>Tern</h4><dl><dt>Port<dd>Hull<dt>Rig<dd>Ketch</dl><p>Berth: A1</p><small>by <a href=/ann>Ann</a></small>
+        <li><h4>Skua</h4><dl><dt>Rig<dd>Yawl</dl><p>Berth: B2</p><small>by <a href=/bo>Bo</a></small>
+        <li><h4>Auk</h4><dl><dt>Port<dd>Oban<dt>Rig<dd>Sloop</dl><p>Berth: C3</p><small>by <a href=/cy>Cy</a></small></ul>",
+        &["title|Port|Rig|Berth|author|link", "Tern|Hull|Ketch|A1|Ann|/ann", "Skua||Yawl|B2|Bo|/bo", "Auk|Oban|Sloop|C3|Cy|/cy"],
+    );
+    check(
+        "<div><div class='line head'><div>Boat</div><div>Port</div><div>Fee</div></div>
+        <div class=line><div>Tern</div><div></div><div>4</div></div>
+        <div class=line><div>Skua</div><div>Oban</div><div>06</div></div>
+        <div class=line><div>Auk</div><div>Hull</div><div></div></div></div>",
+        &["Boat|Port|Fee", "Tern||4", "Skua|Oban|06", "Auk|Hull|"],
+    );
+}
+
+#[test]
+fn a_record_may_be_several_siblings() {
+    let story = |number: usize, title: &str| {
+        format!(
+            "<tr class=story><td>{number}.<td><a href=/{number}>{title}</a><tr><td><td class=score>{number}0 points<tr class=gap>"
+        )
+    };
+    check(
+        &format!(
+            "<table>{}{}{}</table>",
+            story(1, "A dry dock"),
+            story(2, "New lights"),
+            story(3, "Old charts")
+        )
+        .replace("<tr><td><td", "<tr><td colspan=2"),
+        &[
+            "number|title|link|score",
+            "1.|A dry dock|/1|10 points",
+            "2.|New lights|/2|20 points",
+            "3.|Old charts|/3|30 points",
+        ],
+    );
+}
+
+#[test]
+fn a_record_comes_once_and_rows_that_are_alike_stay() {
+    let table = |first: &str, rows: &[&str]| {
+        let rows: String = rows.iter().map(|row| format!("<tr><td>{row}<td>2")).collect();
+        format!("<table><tr><th>{first}<th>Sum{rows}</table>")
+    };
+    let count = |first: &str, pages: &[&[&str]], totals: &[usize]| {
+        let pages: Vec<_> = pages.iter().map(|rows| table(first, rows)).collect();
+        collect(&pages.iter().map(String::as_str).collect::<Vec<_>>(), totals).len() - 1
+    };
+    assert_eq!(count("Item", &[&["tea", "tea", "bun"], &["bun", "jam"]], &[]), 5);
+    assert_eq!(count("Item", &[&["tea", "pie", "bun"], &["bun", "jam"]], &[4]), 4);
+    assert_eq!(count("ID", &[&["1", "2", "3"], &["3", "4"]], &[]), 4);
+    assert_eq!(count("Item", &[&["a", "b", "c"], &["b", "c", "d"]], &[]), 4);
+    assert_eq!(count("Item", &[&["pinned", "a"], &["pinned", "b"], &["pinned", "c"]], &[]), 4);
+    assert_eq!(count("Item", &[&["a", "b"], &["a", "b", "c", "d"]], &[]), 4);
+}
+
+#[test]
+fn a_last_page_may_have_one_record_and_another_list_is_taken_by_its_name() {
+    let item =
+        |name: &str| format!("<li class=boat><h3>{name}</h3><span class=port>{name} quay</span>");
+    let page = |items: String| {
+        format!(
+            "<main><ul>{items}</ul></main><aside><ol><li><a href=/x>Wind</a> high<li><a href=/y>Tide</a> low</ol></aside>"
+        )
+    };
+    let (first, last) = (page(item("Tern") + &item("Skua")), page(item("Auk")));
+    assert_eq!(
+        collect(&[&first, &last], &[]),
+        ["title|port", "Tern|Tern quay", "Skua|Skua quay", "Auk|Auk quay"]
+    );
+    let others = choose(&parse(&first), Choice::Main).others;
+    assert_eq!(others[0].first, "Wind high");
+    assert_eq!(choose(&parse(&last), Choice::Named(&others[0].name)).list.unwrap().1.len(), 2);
+    assert!(choose(&parse(MENU), Choice::Main).list.is_none());
+}
+
+fn pager(after: &str) -> Pager {
+    let rows = "<tr><td>Tern<td>Hull".repeat(10);
+    let html = format!("<form method=post><table><tr><th>Boat<th>Port{rows}</table>{after}</form>");
+    choose(&live(&html), Choice::Main).list.unwrap().1.pager
+}
+
+#[test]
+fn the_control_that_turns_the_page_is_told_from_one_that_acts() {
+    let next = |after: &str| pager(after).next.map(|turn| turn.control.unwrap().handle);
+    let numbers = "<button type=button class=active>1</button><button type=button :id=2>2</button><button type=button>3</button>";
+    assert_eq!(next(&format!("<div>{numbers}</div>")), Some(2));
+    assert_eq!(
+        next("<div class=pager><button :id=1>›</button><button :id=2 title=Last>»</button></div>"),
+        Some(1)
+    );
+    assert_eq!(
+        next("<div><span>1–10 of 30</span><button disabled></button><button :id=4></button></div>"),
+        Some(4)
+    );
+    assert_eq!(next("<button type=button :id=5>Next</button>"), Some(5));
+    for acting in [
+        "<button :id=1>Next</button>",
+        "<button type=button :id=1>Next: payment</button>",
+        "<div class=pager><button disabled :id=1>Next</button></div>",
+    ] {
+        assert_eq!(next(acting), None, "{acting}");
+    }
+    assert_eq!(pager("<p>Showing 1 to 10 of 1,245 entries").total, Some(1245));
+    assert_eq!(pager("<p><b>245</b> results</p><p>10 rows per page</p>").counts, [245]);
+}
