@@ -46,11 +46,11 @@ mod words;
 
 pub use backup::{Contents, Restored};
 pub use database::Library;
+pub use digest::digest;
 pub use enrichment::Pending;
 pub use error::Error;
 pub use fragments::Anchors;
 pub use gem::{Body, Draft, Enrichment, Gem, GemId, SourceType};
-pub use digest::digest;
 pub use highlight::Highlight;
 pub use identity::domain;
 pub use picture::{MAX_PICTURE_BYTES, Picture, picture_addresses};

@@ -234,6 +234,7 @@ impl Crawler<'_> {
             pause: Duration::ZERO,
             save: self.crawl.destination == Destination::Library,
             pages: 1,
+            folder: None,
         };
         let address = url.clone();
         let links_in = move |content: &Content| match content {

@@ -162,7 +162,7 @@ impl Watch {
         if !self.records {
             let deadline = Deadline::after(Some(PAGE_SECONDS))?;
             let on_phase = read::phase_reporter(context);
-            let (capture, _, warnings) = context
+            let (capture, _, warnings, _) = context
                 .within(deadline, read::capture(context, source, &read::plan(deadline, &on_phase)))
                 .await?;
             return self.sight_of(capture, warnings, before);

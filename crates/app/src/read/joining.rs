@@ -103,7 +103,10 @@ fn join(
             }
         }
         match &mut joined {
-            Some((first, _)) => {
+            Some((first, kept)) => {
+                if let (Some(kept), Some(whole)) = (kept, whole) {
+                    kept.embedded.extend(whole.embedded);
+                }
                 first.next_page = reading.next_page;
                 first.extraction_time_ms += reading.extraction_time_ms;
             }

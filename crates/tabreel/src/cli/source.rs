@@ -10,7 +10,8 @@ use url::Url;
 
 /// Endings that are far more often a mistyped file than a site.
 const FILE_ENDINGS: [&str; 17] = [
-"html", "htm", "xhtml", "mhtml", "mht", "pdf", "docx", "epub", "csv", "tsv", "xlsx", "txt", "md", "json", "jsonl", "xml", "zip",
+    "html", "htm", "xhtml", "mhtml", "mht", "pdf", "docx", "epub", "csv", "tsv", "xlsx", "txt",
+    "md", "json", "jsonl", "xml", "zip",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
