@@ -160,7 +160,7 @@ fn a_schedule_runs_once_for_a_long_sleep_and_never_beside_itself() {
     });
     assert_eq!((&job["last"]["outcome"], site.count("/gate")), (&json!("passed"), 1), "{job}");
     assert_eq!(user.json(&["tick"])["ran"], json!([]));
-    let edit = json!({ "script": "gate", "operation": "delete", "step_index": 0 });
+    let edit = json!({ "script": "gate", "operation": "remove", "step_index": 0 });
     assert_eq!(agent.error("modify_script", edit)["kind"], "not_allowed");
 }
 
