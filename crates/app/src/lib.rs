@@ -12,6 +12,7 @@ mod context;
 pub mod crawl;
 mod cursor;
 mod fetch;
+mod files;
 pub mod hosts;
 pub mod jobs;
 pub mod keep;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 use tabreel_home::{Home, Settings};
 
 pub use context::{Caller, Context, Deadline, Gate, Progress};
+pub use files::Files;
 pub use keep::{
     BackedUp, BookmarksRead, Difference, Enriched, History, Imported, Occasion, ReadBookmarks,
     Restored, SaveSelection, SavedSelection,

@@ -50,6 +50,19 @@ pub fn find(page: &Page) -> Vec<Link> {
     page.descendants(page.root()).filter_map(link).collect()
 }
 
+/// Without what differs between two links to one page.
+pub fn bare(url: &Url) -> Url {
+    let mut url = url.clone();
+    if !url.fragment().is_some_and(|route| route.starts_with(['/', '!'])) {
+        url.set_fragment(None);
+    }
+    let pairs = url.query().unwrap_or_default().split('&');
+    let query: Vec<_> =
+        pairs.filter(|pair| !pair.is_empty() && !pair.starts_with("utm_")).collect();
+    url.set_query(Some(query.join("&")).filter(|query| !query.is_empty()).as_deref());
+    url
+}
+
 /// Whether opening an address would end a login.
 pub fn logs_out(url: &Url) -> bool {
     let last = url.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();

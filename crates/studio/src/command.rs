@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use tabreel_app::scripts::Files;
+use tabreel_app::Files;
 use tabreel_app::{Error, ErrorKind};
 use tabreel_browser::act::Spot;
 use tabreel_browser::screencast::Gesture;

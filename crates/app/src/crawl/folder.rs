@@ -6,7 +6,7 @@ use serde_json::json;
 use tabreel_home::Home;
 
 use super::frontier::digest;
-use crate::scripts::Files;
+use crate::files::Files;
 use crate::{Context, Error, Format, Reading};
 
 /// A file that an earlier crawl wrote for this page is replaced. One that has been edited since is kept beside it.

@@ -190,7 +190,7 @@ impl Crawler<'_> {
         first: Read,
         on_page: OnPage<'_>,
     ) -> Result<Option<String>, Error> {
-        let start = Waiting { url: scope::bare(&self.crawl.url), depth: 0 };
+        let start = Waiting { url: links::bare(&self.crawl.url), depth: 0 };
         let (mut first, mut failures) = (Some(first).filter(|_| self.frontier.begin(&start)), 0);
         let mut mapped: Vec<_> =
             self.mapped.iter().map(|url| Link { url: url.clone(), acts: false }).collect();
@@ -301,7 +301,7 @@ impl Crawler<'_> {
         let url =
             reading.url.as_deref().and_then(|url| Url::parse(url).ok()).unwrap_or(page.url.clone());
         let mut visited = Visited::read(page, &reading);
-        if reading.content.trim().is_empty() || self.frontier.has_read(&visited, &scope::bare(&url))
+        if reading.content.trim().is_empty() || self.frontier.has_read(&visited, &links::bare(&url))
         {
             let why = if reading.content.trim().is_empty() {
                 "it has no text"
@@ -329,9 +329,9 @@ impl Crawler<'_> {
     /// Those of `links` that are to be read.
     fn admit(&mut self, links: Vec<Link>, depth: usize) -> Vec<Waiting> {
         let acting: HashSet<_> =
-            links.iter().filter(|link| link.acts).map(|link| scope::bare(&link.url)).collect();
+            links.iter().filter(|link| link.acts).map(|link| links::bare(&link.url)).collect();
         let mut admitted = Vec::new();
-        for url in links.iter().map(|link| scope::bare(&link.url)) {
+        for url in links.iter().map(|link| links::bare(&link.url)) {
             let reason = match () {
                 () if !self.scope.holds(&url) => {
                     self.has_links_outside |= url.origin() == self.scope.origin();

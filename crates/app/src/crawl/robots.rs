@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use robotstxt::{DefaultMatcher, RobotsParseHandler};
 use tabreel_browser::{Capture, Content};
+use tabreel_extract::links;
 use url::Url;
 
-use super::{Crawler, MOST_PAGES, scope};
+use super::{Crawler, MOST_PAGES};
 use crate::pace::Pace;
 use crate::read::{capture, plan};
 use crate::{Deadline, Error, ErrorKind, MAX_PAGE_BYTES, Source};
@@ -128,7 +129,7 @@ impl Crawler<'_> {
                 if is_index && !maps.contains(&url) && maps.len() < MOST_SITEMAPS {
                     maps.push(url);
                 } else if !is_index && self.scope.holds(&url) && self.mapped.len() < MOST_PAGES {
-                    self.mapped.insert(scope::bare(&url));
+                    self.mapped.insert(links::bare(&url));
                 }
             }
         }

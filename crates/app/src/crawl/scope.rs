@@ -111,19 +111,6 @@ impl Scope {
     }
 }
 
-/// Without what differs between two links to one page.
-pub(super) fn bare(url: &Url) -> Url {
-    let mut url = url.clone();
-    if !url.fragment().is_some_and(|route| route.starts_with(['/', '!'])) {
-        url.set_fragment(None);
-    }
-    let pairs = url.query().unwrap_or_default().split('&');
-    let query: Vec<_> =
-        pairs.filter(|pair| !pair.is_empty() && !pair.starts_with("utm_")).collect();
-    url.set_query(Some(query.join("&")).filter(|query| !query.is_empty()).as_deref());
-    url
-}
-
 fn is_under(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
@@ -163,7 +150,9 @@ impl Gate for Fence {
             Self::Within { robots, .. } if !robots.allows(url) => {
                 "It leads to a page that robots.txt keeps crawlers from."
             }
-            Self::Within { mapped, .. } if links::acts(url) && !mapped.contains(&bare(url)) => {
+            Self::Within { mapped, .. }
+                if links::acts(url) && !mapped.contains(&links::bare(url)) =>
+            {
                 "It leads to an address that acts."
             }
             Self::Within { .. } => return Ok(()),

@@ -6,7 +6,8 @@ use tabreel_runner::agent::{Changes, Step, act};
 use tabreel_script::Action;
 
 use super::for_models::given;
-use crate::scripts::{Files, stored_secret};
+use crate::files::Files;
+use crate::scripts::stored_secret;
 use crate::tab_notes::TabNotes;
 use crate::{Context, Deadline, Error, Group, Operation, Progress, Success, Warning};
 

@@ -5,8 +5,8 @@ use tabreel_runner::records::handles_around;
 
 use super::for_models::{MCP_TOKENS, given};
 use super::read_page::{ReadPage, Route};
+use crate::files::Files;
 use crate::records::{Choice, Found, Records, Request, paging};
-use crate::scripts::Files;
 use crate::tab_notes::TabNotes;
 use crate::{Caller, Context, Effect, Error, Group, Operation, Source};
 

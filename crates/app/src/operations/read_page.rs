@@ -7,8 +7,8 @@ use tabreel_home::parse_address;
 use url::Url;
 
 use super::for_models::{MCP_TOKENS, given};
+use crate::files::Files;
 use crate::read::{Request, Source, paging};
-use crate::scripts::Files;
 use crate::{Caller, Context, Error, Group, Operation, Part, Reading, Strategy, Via};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

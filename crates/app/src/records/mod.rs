@@ -20,7 +20,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use crate::browsers::{Opened, TabLifetime};
-use crate::scripts::Files;
+use crate::files::Files;
 use crate::{
     Context, Deadline, Error, ErrorKind, Progress, Source, Success, Via, Warning, fetch, read,
 };

@@ -1,7 +1,6 @@
 //! Scripts as files, and running and recording them.
 
 mod batch;
-mod files;
 mod history;
 mod inputs;
 mod interchange;
@@ -15,7 +14,6 @@ mod saving;
 mod stored;
 
 pub use batch::{Batch, BatchReporter, Finished, Summary};
-pub use files::Files;
 pub use inputs::Person;
 pub(crate) use inputs::{resolve as resolve_inputs, stored_secret};
 pub use interchange::Converted;

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::columns::{Column, Holds};
 use super::outline::likeness;
-use super::parts::{Markup, Part, Role, Sort};
+use super::parts::{Markup, Part, Role};
+use super::sorts::Sort;
 
 /// An element with more parts than this is a text, and no more places than this are kept for one's parts.
 const MAX_SLOTS: usize = 48;

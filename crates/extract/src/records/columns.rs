@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::parts::{Sort, sort_of};
+use super::sorts::{Sort, sort_of};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Holds {

@@ -12,6 +12,7 @@ mod naming;
 mod outline;
 mod parts;
 mod repeats;
+mod sorts;
 mod tables;
 mod tidying;
 

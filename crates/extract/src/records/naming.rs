@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use tabreel_page::{NodeId, Page};
 
 use super::columns::{Column, Holds};
-use super::parts::Sort;
+use super::sorts::Sort;
 use crate::links::words;
 
 /// These name a field for programs, and so name it better than a class.

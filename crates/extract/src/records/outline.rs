@@ -150,3 +150,21 @@ pub(super) fn likeness(one: &[u32], other: &[u32]) -> f32 {
         all => common as f32 / all as f32,
     }
 }
+
+/// A hash of the links and keys that tell a record from one that reads the same.
+pub(super) fn mark(page: &Page, first: NodeId, last: NodeId) -> Option<u64> {
+    let keys =
+        ["id", "data-id", "data-key", "data-row-key", "row-id"].map(|name| page.attr(first, name));
+    let inner = page.range(first, page.last(last)).filter_map(|node| match page.tag(node) {
+        "a" => page.attr(node, "href"),
+        "input" if page.attr(node, "type") == Some("checkbox") => page.attr(node, "value"),
+        _ => None,
+    });
+    let all: Vec<_> = keys.into_iter().flatten().chain(inner).collect();
+    (!all.is_empty()).then(|| super::hash(all))
+}
+
+pub(super) fn is_icon(page: &Page, picture: NodeId) -> bool {
+    let width = page.layout(picture).map(|layout| layout.rect.width).filter(|width| *width > 0.0);
+    width.or_else(|| page.attr(picture, "width")?.parse().ok()).is_some_and(|width| width <= 20.0)
+}

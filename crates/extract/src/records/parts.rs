@@ -7,15 +7,14 @@ use tabreel_error::WarningKind;
 use tabreel_page::{NodeId, Page};
 
 use super::lists::{List, heading_before};
-use super::outline::Outline;
+use super::outline::{Outline, is_icon, mark};
 use super::repeats::Span;
+use super::sorts::{CURRENCIES, Sort, sort_of};
 use super::{Body, Record, Rows, hash, naming};
 use crate::fields::{self, Value};
 use crate::kind::Kind;
 use crate::markdown::{self, address, spacing};
 use crate::{Warning, visible};
-
-const CURRENCIES: [char; 9] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪'];
 
 #[derive(Default)]
 pub(super) struct Part {
@@ -25,6 +24,7 @@ pub(super) struct Part {
     pub value: Box<str>,
     /// What the page calls it.
     pub label: Option<Arc<str>>,
+    /// What its first text looks like.
     pub sort: Sort,
     /// What parts it from the text before.
     pub gap: Gap,
@@ -40,19 +40,6 @@ pub(super) enum Role {
     Picture,
     /// The moment that a `time` element stands for.
     Moment,
-}
-
-/// What its first text looks like.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Sort {
-    #[default]
-    Nothing,
-    Money,
-    Number,
-    /// Digits among a few words, as in a date or a count.
-    Measure,
-    Words,
-    Sentences,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,24 +108,6 @@ pub(super) fn read(outline: &Outline<'_>, list: &List, most: usize) -> Rows {
         });
     }
     Rows { records, warnings: strays(outline, list).into_iter().collect(), ..Rows::default() }
-}
-
-/// A hash of the links and keys that tell a record from one that reads the same.
-pub(super) fn mark(page: &Page, first: NodeId, last: NodeId) -> Option<u64> {
-    let keys =
-        ["id", "data-id", "data-key", "data-row-key", "row-id"].map(|name| page.attr(first, name));
-    let inner = page.range(first, page.last(last)).filter_map(|node| match page.tag(node) {
-        "a" => page.attr(node, "href"),
-        "input" if page.attr(node, "type") == Some("checkbox") => page.attr(node, "value"),
-        _ => None,
-    });
-    let all: Vec<_> = keys.into_iter().flatten().chain(inner).collect();
-    (!all.is_empty()).then(|| hash(all))
-}
-
-pub(super) fn is_icon(page: &Page, picture: NodeId) -> bool {
-    let width = page.layout(picture).map(|layout| layout.rect.width).filter(|width| *width > 0.0);
-    width.or_else(|| page.attr(picture, "width")?.parse().ok()).is_some_and(|width| width <= 20.0)
 }
 
 /// A list that is laid out as a table has a row of headings, which may look like one of its records.
@@ -461,22 +430,5 @@ impl Part {
 
     fn link(&self) -> Option<&Self> {
         self.all().find(|part| part.role == Role::Link)
-    }
-}
-
-pub(super) fn sort_of(text: &str) -> Sort {
-    let (digits, letters) =
-        (text.matches(char::is_numeric).count(), text.matches(char::is_alphabetic).count());
-    let has_code = || {
-        text.split(' ').any(|word| {
-            "USD EUR GBP CHF CAD AUD INR JPY zł kr Kč Rs. Rs".split(' ').any(|it| it == word)
-        })
-    };
-    match (digits, letters) {
-        (1.., 0..=12) if text.contains(CURRENCIES) || has_code() => Sort::Money,
-        (1.., 0) => Sort::Number,
-        (_, 81..) => Sort::Sentences,
-        (1.., 1..=16) => Sort::Measure,
-        _ => Sort::Words,
     }
 }

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use tabreel_page::{NodeId, Page};
 
 use super::columns::{Column, Holds};
-use super::outline::Outline;
-use super::{Body, Record, Rows, hash, naming, parts};
+use super::outline::{Outline, is_icon, mark};
+use super::{Body, Record, Rows, hash, naming};
 use crate::markdown::{self, GridCell, GridRow, address, data_table};
 use crate::{grid, visible};
 
@@ -108,7 +108,7 @@ pub(super) fn read(outline: &Outline<'_>, table: NodeId) -> Rows {
     let record = |(node, cells): (NodeId, Vec<Cell>)| {
         let of = |holds| cells.iter().filter(move |it| it.holds == holds && it.column != GROUP);
         let text = hash(of(Holds::Text).map(|cell| (cell.column, &cell.value)).collect::<Vec<_>>());
-        Record { text, mark: parts::mark(page, node, node), body: Body::Cells(cells) }
+        Record { text, mark: mark(page, node, node), body: Body::Cells(cells) }
     };
     Rows { records: records.into_iter().map(record).collect(), header, ..Rows::default() }
 }
@@ -153,9 +153,7 @@ fn values(outline: &Outline<'_>, column: usize, cell: &GridCell) -> Vec<Cell> {
     for node in cell.node.into_iter().flat_map(|cell| visible::nodes(page, cell)) {
         let (holds, address) = match page.tag(node) {
             "a" => (Holds::Link, page.attr(node, "href")),
-            "img" if !parts::is_icon(page, node) => {
-                (Holds::Picture, address::image_source(page, node))
-            }
+            "img" if !is_icon(page, node) => (Holds::Picture, address::image_source(page, node)),
             _ => continue,
         };
         let address = address.and_then(|address| address::resolved(address, base));

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::columns::{Column, Holds};
-use super::parts::Sort;
+use super::sorts::Sort;
 use crate::visible;
 
 /// Two halves of one field that nothing names are no further apart than this.

@@ -11,7 +11,8 @@ use tabreel_model::{Image, Message, Model, Request, Source, quote};
 use tabreel_runner::Error;
 use tabreel_runner::run::{Environment, Question, StepResult};
 
-use crate::scripts::{Files, Person};
+use crate::files::Files;
+use crate::scripts::Person;
 use crate::{Context, ErrorKind, Progress};
 
 pub struct RunEnvironment {

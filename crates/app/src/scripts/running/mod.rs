@@ -13,8 +13,9 @@ use tabreel_runner::diagnosis::Diagnosis;
 use tabreel_runner::run::{Job, Outcome, Status, StepResult, run};
 use tabreel_script::{Lock, Path, Quoting, Script};
 
-use super::{Files, Person, ScriptFile, inputs};
+use super::{Person, ScriptFile, inputs};
 use crate::browsers::{ChosenTab, Purpose, Wanted};
+use crate::files::Files;
 use crate::{Context, Deadline, Error, Progress, Via, Warning, WarningKind};
 
 mod environment;
