@@ -20,10 +20,11 @@ const options = { bundle: true, minify: true, target: "chrome126", logLevel: "wa
 await build({
   entryPoints: { ...entryPoints, style: "extension/static/style.css" },
   outdir: extension,
+  alias: { entities: "./extension/pages/browser-entities.ts" },
   ...options,
 });
 for (const page of ["popup", "options"].map((name) => `${extension}/${name}.html`))
-  writeFileSync(page, readFileSync(page, "utf8").replace(/^ +/gm, ""));
+  writeFileSync(page, readFileSync(page, "utf8").replace(/^ +|<!--.*-->/gm, ""));
 
 // The binary and the extension share the page code, so they have to come from the same build.
 const hash = createHash("sha256");

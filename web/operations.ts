@@ -59,11 +59,11 @@ export interface Operations {
   };
   search_library: {
     request: { query?: string; tag?: string; site?: string; source_type?: string; since?: string; until?: string; limit?: number; offset?: number };
-    output: { status: "success"; gems: Array<{ id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; snippet: string; passage?: { text: string; cursor?: string | null; turn?: number | null; heading?: string | null; highlight?: string | null } | null }>; total: number; weak: boolean; warnings: Array<{ kind: string; message: string }> };
+    output: { status: "success"; gems: Array<{ id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; snippet: string }>; total: number; warnings: Array<{ kind: string; message: string }> };
   };
   get_gem: {
     request: { id: string; cursor?: string; max_tokens?: number };
-    output: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; highlights?: Array<{ id: string; text: string; note: string | null; created_at: string }>; pictures?: Array<string>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null };
+    output: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null };
   };
   list_changes: {
     request: { watch?: string; since?: string };
@@ -131,7 +131,7 @@ export interface Operations {
   };
   ask_about_card: {
     request: { card: string; prompt?: string };
-    output: { status: "success"; answer: string; model: string; prompt: string; sources: Array<{ url: string | null; title: string | null; via: "user" | "own" | "http" | "file" }>; parts: number; complete: boolean; warnings: Array<{ kind: string; message: string }>; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null };
+    output: { id: string; status: "success"; answer: string; model: string; prompt: string; sources: Array<{ url: string | null; title: string | null; via: "user" | "own" | "http" | "file" }>; parts: number; complete: boolean; warnings: Array<{ kind: string; message: string }>; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null };
   };
   tag_gem: {
     request: { id: string; add?: Array<string>; remove?: Array<string> };
@@ -139,23 +139,59 @@ export interface Operations {
   };
   delete_gem: {
     request: { id: string };
-    output: null;
+    output: string;
+  };
+  deleted_gems: {
+    request: Record<string, unknown>;
+    output: Array<{ id: string; title: string }>;
   };
   restore_gem: {
     request: { id: string };
+    output: string;
+  };
+  gem_history: {
+    request: { id: string };
+    output: { status: "success"; id: string; versions: Array<{ version: number; saved_at: string; title: string; bytes: number; complete: boolean; current: boolean; edited: boolean; set_aside: boolean }> };
+  };
+  gem_version: {
+    request: { id: string; version: number };
+    output: { gem: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null }; changes: { status: "success"; id: string; from: number; to: number; diff: string } };
+  };
+  restore_version: {
+    request: { id: string; version: number };
     output: null;
   };
+  save_answer: {
+    request: { answer: string };
+    output: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" };
+  };
   import_library: {
-    request: { batch: string };
-    output: { status: "success"; added: number; updated: number; unchanged: number; empty: number; damaged: number; bookmarks: number; skipped: number; warnings: Array<{ kind: string; message: string }> };
+    request: { upload: string };
+    output: { status: "success"; added: number; updated: number; unchanged: number; empty: number; damaged: number; warnings: Array<{ kind: string; message: string }> };
   };
   export_library: {
     request: { folder: string };
     output: { folder: string; count: number; edited: number };
   };
+  prepare_download: {
+    request: { of: "run_file"; run_id: string; index: number } | { of: "run_output"; run_id: string; output: string; format: "csv" | "xlsx" } | { of: "batch_results"; script: string; format: "csv" | "xlsx" } | { of: "script"; script: string } | { of: "playwright"; script: string } | { of: "notes" };
+    output: { id: string; name: string; bytes: number; notes: Array<string> };
+  };
+  download_piece: {
+    request: { id: string; offset: number };
+    output: string;
+  };
   settings: {
     request: { name?: string; value?: string };
-    output: Array<{ name: string; kind: "text" | "number" | "switch" | "key"; about: string; value: string | null }>;
+    output: Array<{ name: string; kind: "text" | "number" | "switch" | "key"; about: string; value: string | null; overridden_by: string | null }>;
+  };
+  list_models: {
+    request: { provider: string };
+    output: Array<string>;
+  };
+  test_model: {
+    request: Record<string, unknown>;
+    output: string;
   };
   sites: {
     request: { change?: "allow" | "block" | "forget"; site?: string };
@@ -169,20 +205,68 @@ export interface Operations {
     request: Record<string, unknown>;
     output: { extension_dir: string; warnings: Array<{ kind: string; message: string }> };
   };
-  open_script: {
-    request: { script: string };
+  logins: {
+    request: Record<string, unknown>;
+    output: { secrets: Array<{ name: string; origins: Array<string>; kept_in: string; totp: boolean }>; profiles: Array<string> };
+  };
+  set_secret: {
+    request: { name: string; sites?: Array<string>; value?: string; totp?: boolean };
     output: null;
+  };
+  store_password: {
+    request: { input: string; site: string; value: string };
+    output: string;
+  };
+  keep_login: {
+    request: Record<string, unknown>;
+    output: string;
+  };
+  log_in: {
+    request: { profile: string; url: string };
+    output: null;
+  };
+  new_script: {
+    request: { title: string; start_url: string };
+    output: string;
   };
   sample_script: {
     request: Record<string, unknown>;
     output: string;
   };
+  rename_script: {
+    request: { script: string; title: string };
+    output: string;
+  };
+  duplicate_script: {
+    request: { script: string };
+    output: string;
+  };
+  delete_script: {
+    request: { script: string };
+    output: string;
+  };
+  deleted_scripts: {
+    request: Record<string, unknown>;
+    output: Array<{ id: string; title: string }>;
+  };
+  restore_script: {
+    request: { id: string };
+    output: string;
+  };
+  import_script: {
+    request: { upload: string };
+    output: { script: string; notes: Array<string> };
+  };
+  open_script: {
+    request: { script: string };
+    output: null;
+  };
   edit_script: {
-    request: { version: string; change: { do: "steps"; edit: { operation: "add" | "edit" | "remove"; step_index?: number; path?: string; step_data?: Record<string, unknown> } } | { do: "move"; path: string; to: number } | { do: "make_input"; path: string; name: string; secret: boolean } | { do: "text"; text: string } | { do: "apply"; card: number; path?: string } | { do: "accept"; path: string } | { do: "offer"; entry: number } | { do: "undo" } | { do: "redo" } };
+    request: { version: string; change: { do: "steps"; edit: { operation: "add" | "edit" | "remove"; step_index?: number; path?: string; step_data?: Record<string, unknown> } } | { do: "move"; path: string; to: number } | { do: "make_input"; path: string; name: string; secret: boolean } | { do: "input"; name: string; to?: { name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description: string; value: string; options: Array<string>; may_be_empty: boolean } } | { do: "start"; url: string } | { do: "profile"; name?: string } | { do: "text"; text: string } | { do: "apply"; card: number; path?: string; verb?: string } | { do: "accept"; path: string } | { do: "offer"; entry: number } | { do: "undo" } | { do: "redo" } };
     output: string;
   };
   control: {
-    request: { do: "record" } | { do: "run"; inputs: Record<string, unknown>; from?: string; to?: string } | { do: "stop" } | { do: "go_on" } | { do: "start_over" } | { do: "stop_answer" } | { do: "forget_conversation" };
+    request: { do: "record" } | { do: "run"; inputs: Record<string, unknown>; from?: string; to?: string; in_my_browser?: boolean } | { do: "stop" } | { do: "go_on" } | { do: "start_over" } | { do: "stop_answer" } | { do: "start_afresh" } | { do: "go_back" };
     output: null;
   };
   ask_assistant: {
@@ -190,15 +274,39 @@ export interface Operations {
     output: null;
   };
   list_runs: {
-    request: { script: string };
-    output: Array<{ started: string; result: { status: "running" | "passed" | "failed"; outputs: Record<string, unknown>; steps: Array<{ path: string; action: string; title: string; status: "running" | "passed" | "failed"; ms: number; healed: boolean; healed_to?: string | null }>; url: string | null; messages: Array<string>; failure: { error_type: string; message: string; cause: "in_frame" | "late" | "covered" | "hidden" | "disabled" | "renamed" | "ambiguous" | "gone" | "no_option" | "login_page" | "error_page" | "dialog" | "refused" | "other"; possible_causes: Array<string>; suggested_fixes: Array<{ type: string; description: string; edit: { script: string; operation: "add" | "edit" | "remove"; step_index: number | null; path?: string | null; step_data?: Record<string, unknown> | null }; step_modification?: unknown; new_locators?: unknown }>; page_state_hint: string; step_index: number | null; path: string | null; url: string | null; screenshot: string | null; accept?: string | null } | null; files: Array<string>; warnings: Array<{ kind: string; message: string }>; via: "user" | "own" | "http" | "file"; run_id: string; ms: number } }>;
+    request: { script: string; limit: number };
+    output: Array<{ run_id: string; started: string; standing: "passed" | "failed" | "stopped" | "partial"; inputs: Record<string, unknown>; gist: string }>;
+  };
+  get_run: {
+    request: { run_id: string };
+    output: { started: string; standing: "passed" | "failed" | "stopped" | "partial"; inputs: Record<string, unknown>; result: { status: "running" | "passed" | "failed"; outputs: Record<string, unknown>; steps: Array<{ path: string; action: string; title: string; status: "running" | "passed" | "failed"; ms: number; healed: boolean; healed_to?: string | null }>; url: string | null; messages: Array<string>; failure: { error_type: string; message: string; cause: "in_frame" | "late" | "covered" | "hidden" | "disabled" | "renamed" | "ambiguous" | "gone" | "no_option" | "login_page" | "error_page" | "dialog" | "refused" | "other"; possible_causes: Array<string>; suggested_fixes: Array<{ type: string; description: string; edit: { script: string; operation: "add" | "edit" | "remove"; step_index: number | null; path?: string | null; step_data?: Record<string, unknown> | null }; step_modification?: unknown; new_locators?: unknown }>; page_state_hint: string; step_index: number | null; path: string | null; url: string | null; screenshot: string | null; accept?: string | null } | null; files: Array<string>; warnings: Array<{ kind: string; message: string }>; via: "user" | "own" | "http" | "file"; run_id: string; ms: number }; lengths: Record<string, number> };
   };
   run_picture: {
     request: { run_id: string };
     output: string;
   };
+  batch: {
+    request: { script: string; only_troubled?: boolean; offset?: number };
+    output: { title: string; fields: Array<{ name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description?: string; required: boolean; default?: unknown; options?: Array<string>; control: "text" | "lines" | "number" | "date" | "switch" | "file" | "secret" | "choice" | "open_choice"; is_used: boolean; may_be_empty: boolean; stored_for: Array<string> }>; setup: { file_name: string; worksheets: Array<string>; worksheet: string | null; headings: Array<{ name: string; samples: Array<string>; empty: number }>; matches: Record<string, string>; inputs: Record<string, unknown>; total: number; notes: Array<string> } | null; is_running: boolean; is_stopping: boolean; passed: number; failed: number; interrupted: number; rows: Array<{ row: number; status: "passed" | "failed" | "interrupted"; inputs: Record<string, unknown>; outputs: Record<string, unknown>; error: string | null }>; warnings: Array<{ kind: string; message: string }>; error: { kind: string; message: string; hint: string } | null };
+  };
+  choose_rows: {
+    request: { script: string; upload?: string; worksheet?: string };
+    output: null;
+  };
+  start_batch: {
+    request: { script: string; rows: "one" | "rest" | "failed"; matches: Record<string, string>; inputs: Record<string, unknown>; in_my_browser: boolean; jobs: number };
+    output: null;
+  };
+  stop_batch: {
+    request: { script: string };
+    output: null;
+  };
+  reset_batch: {
+    request: { script: string };
+    output: string;
+  };
 }
 
-export type State = { script: { name: string; text: string; version: string; start_url: string; inputs: Array<{ name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description?: string; required: boolean; default?: unknown; options?: Array<string> }>; steps: Array<{ path: string; label: string; verb: string; title: string; has_target: boolean; step: unknown }>; problems: Array<{ severity: "error" | "warning"; line: number; message: string; suggestion: string }>; proposals: Array<{ path: string; before: unknown; after: unknown; name: string; is_offer: boolean }> } | null; can_undo: boolean; can_redo: boolean; mode: "idle" | "recording" | "running"; view: { tabs: Array<{ id: string; title: string; url: string }>; shown: number; is_opening: boolean; dialog: Array<string> | null; wants_files: boolean | null; choice: { options: Array<string>; area: Array<number> } | null }; is_at_end: boolean; picked: { name: string; verb: string; path: string | null; area: Array<number> | null; within: string | null; cards: Array<{ locator: unknown; stability: "low" | "medium" | "high"; confidence: number; reasoning: string }> } | null; progress: Record<string, { path: string; action: string; title: string; status: "running" | "passed" | "failed"; ms: number; healed: boolean; healed_to?: string | null }>; paused: string | null; result: { status: "running" | "passed" | "failed"; outputs: Record<string, unknown>; steps: Array<{ path: string; action: string; title: string; status: "running" | "passed" | "failed"; ms: number; healed: boolean; healed_to?: string | null }>; url: string | null; messages: Array<string>; failure: { error_type: string; message: string; cause: "in_frame" | "late" | "covered" | "hidden" | "disabled" | "renamed" | "ambiguous" | "gone" | "no_option" | "login_page" | "error_page" | "dialog" | "refused" | "other"; possible_causes: Array<string>; suggested_fixes: Array<{ type: string; description: string; edit: { script: string; operation: "add" | "edit" | "remove"; step_index: number | null; path?: string | null; step_data?: Record<string, unknown> | null }; step_modification?: unknown; new_locators?: unknown }>; page_state_hint: string; step_index: number | null; path: string | null; url: string | null; screenshot: string | null; accept?: string | null } | null; files: Array<string>; warnings: Array<{ kind: string; message: string }>; via: "user" | "own" | "http" | "file"; run_id: string; ms: number } | null; result_version: string; error: { kind: string; message: string; hint: string } | null; is_answering: boolean };
+export type State = { script: { name: string; title: string; profile: string | null; text: string; version: string; start_url: string; inputs: Array<{ name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description?: string; required: boolean; default?: unknown; options?: Array<string>; control: "text" | "lines" | "number" | "date" | "switch" | "file" | "secret" | "choice" | "open_choice"; is_used: boolean; may_be_empty: boolean; stored_for: Array<string> }>; steps: Array<{ path: string; label: string; verb: string; title: string; has_target: boolean; step: unknown }>; problems: Array<{ severity: "error" | "warning"; line: number; message: string; suggestion: string }>; proposals: Array<{ path: string; before: unknown; after: unknown; name: string; is_offer: boolean }> } | null; can_undo: boolean; can_redo: boolean; mode: "idle" | "recording" | "running"; view: { tabs: Array<{ id: string; title: string; url: string }>; shown: number; is_opening: boolean; dialog: Array<string> | null; wants_files: boolean | null; choice: { options: Array<string>; area: Array<number> } | null }; is_at_end: boolean; picked: { name: string; verb: string; path: string | null; area: Array<number> | null; within: string | null; cards: Array<{ locator: unknown; stability: "low" | "medium" | "high"; confidence: number; reasoning: string }> } | null; progress: Record<string, { path: string; action: string; title: string; status: "running" | "passed" | "failed"; ms: number; healed: boolean; healed_to?: string | null }>; paused: string | null; run: { started: string; standing: "passed" | "failed" | "stopped" | "partial"; inputs: Record<string, unknown>; result: { status: "running" | "passed" | "failed"; outputs: Record<string, unknown>; steps: Array<{ path: string; action: string; title: string; status: "running" | "passed" | "failed"; ms: number; healed: boolean; healed_to?: string | null }>; url: string | null; messages: Array<string>; failure: { error_type: string; message: string; cause: "in_frame" | "late" | "covered" | "hidden" | "disabled" | "renamed" | "ambiguous" | "gone" | "no_option" | "login_page" | "error_page" | "dialog" | "refused" | "other"; possible_causes: Array<string>; suggested_fixes: Array<{ type: string; description: string; edit: { script: string; operation: "add" | "edit" | "remove"; step_index: number | null; path?: string | null; step_data?: Record<string, unknown> | null }; step_modification?: unknown; new_locators?: unknown }>; page_state_hint: string; step_index: number | null; path: string | null; url: string | null; screenshot: string | null; accept?: string | null } | null; files: Array<string>; warnings: Array<{ kind: string; message: string }>; via: "user" | "own" | "http" | "file"; run_id: string; ms: number }; lengths: Record<string, number> } | null; run_version: string; error: { kind: string; message: string; hint: string } | null; is_answering: boolean };
 
-export type Talk = { entries: Array<{ kind: "user"; text: string } | { kind: "assistant"; text: string } | { kind: "tool"; name: string; state: "running" | "done" | "failed" } | { kind: "card"; card: { title: string; edit: unknown; before: unknown }; is_applied: boolean } | { kind: "notice"; text: string }>; spending: { input_tokens: number; cached_tokens: number; output_tokens: number; dollars: number } };
+export type Talk = { entries: Array<{ kind: "user"; text: string } | { kind: "assistant"; text: string } | { kind: "tool"; name: string; state: "running" | "done" | "failed" } | { kind: "card"; card: { title: string; edit: unknown; before: unknown }; is_applied: boolean } | { kind: "notice"; text: string }>; spending: { input_tokens: number; cached_tokens: number; output_tokens: number; dollars: number }; unanswered: string | null; has_earlier: boolean };

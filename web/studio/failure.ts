@@ -7,6 +7,6 @@ export function failureOf(error: unknown): Failure {
   return {
     kind: "disconnected",
     message: "Tabreel does not answer",
-    hint: "Check that `tabreel studio` is still running.",
+    hint: "Check that it is still running, and try again.",
   };
 }

@@ -1,7 +1,8 @@
-// The Studio's frame: its four screens, and the state of its link.
+// The Studio's frame: its screens, and the state of its link.
 
 import { render } from "preact";
 import { Library } from "./library/library";
+import { ignoreRepeats } from "./once";
 import { Empty, Spinner } from "./parts/feedback";
 import { Icon } from "./parts/icon";
 import { Toasts } from "./parts/toasts";
@@ -20,8 +21,9 @@ const SCREENS = [
 ] as const;
 
 function Studio() {
-  const [standing, { screen, thing }] = [useStore(link), useStore(route)];
-  const { name, Screen } = SCREENS.find(({ name }) => name === screen) ?? SCREENS[0];
+  const [standing, { screen, ...place }] = [useStore(link), useStore(route)];
+  const { name, title, Screen } = SCREENS.find(({ name }) => name === screen) ?? SCREENS[0];
+  document.title = `${title} · Tabreel Studio`;
   if (standing === "opening" || standing === "shut") {
     return (
       <main class="alone">
@@ -30,7 +32,8 @@ function Studio() {
           <Spinner>Connecting...</Spinner>
         ) : (
           <Empty icon="lock" title="This window needs a new link">
-            Each link works once. Press Enter where <code>tabreel studio</code> is running, or start it again.
+            Each link works once. Press Studio in the extension's popup, or press Enter in the terminal that
+            started the Studio.
           </Empty>
         )}
       </main>
@@ -53,7 +56,7 @@ function Studio() {
             <Spinner>The connection to Tabreel was lost. Reconnecting...</Spinner>
           </div>
         )}
-        <Screen thing={thing} />
+        <Screen {...place} />
         <Toasts />
       </main>
     </>
@@ -61,5 +64,6 @@ function Studio() {
 }
 
 addEventListener("hashchange", () => location.hash.startsWith("#link=") && enter());
+ignoreRepeats();
 void enter();
 render(<Studio />, document.body);

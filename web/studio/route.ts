@@ -1,19 +1,25 @@
-// Where the person is: `#SCREEN` or `#SCREEN/THING`.
+// Where the person is: `#SCREEN`, `#SCREEN/THING` or `#SCREEN/THING/PART`.
 
 import { Store } from "./store";
 
-function here(): { screen: string; thing: string } {
-  const [screen = "", thing = ""] = location.hash.slice(1).split("/");
-  return { screen, thing: new URLSearchParams(`it=${thing}`).get("it") ?? "" };
+export interface Place {
+  thing: string;
+  part: string;
+}
+
+function here(): Place & { screen: string } {
+  const decoded = (word: string) => new URLSearchParams(`it=${word}`).get("it") ?? "";
+  const [screen = "", thing = "", part = ""] = location.hash.slice(1).split("/").map(decoded);
+  return { screen, thing, part };
 }
 
 export const route = new Store(here());
 addEventListener("hashchange", () => route.set(here()));
 
-export function address(screen: string, thing = ""): string {
-  return `#${screen}${thing && `/${encodeURIComponent(thing)}`}`;
+export function address(...words: string[]): string {
+  return `#${words.filter(Boolean).map(encodeURIComponent).join("/")}`;
 }
 
-export function go(screen: string, thing = ""): void {
-  location.hash = address(screen, thing);
+export function go(...words: string[]): void {
+  location.hash = address(...words);
 }

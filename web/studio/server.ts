@@ -21,30 +21,39 @@ export const picture = new Store("");
 
 const followers = new Map<string, Following>();
 const key = () => localStorage.getItem("key") ?? "none";
+/** The calls that cannot be cancelled and are still out, by what they ask. */
+const pending = new Map<string, Promise<unknown>>();
 let socket: WebSocket | undefined;
 
-export async function call<Name extends keyof Operations>(
+/** Asking for the same thing again before it is answered does not do it twice. */
+export function call<Name extends keyof Operations>(
   name: Name,
   request: Request<Name>,
   following: Following = {},
 ): Promise<Output<Name>> {
-  const id = crypto.randomUUID();
-  followers.set(id, following);
-  try {
-    return (await post(`api/${name}`, JSON.stringify(request), id, following.signal)) as Output<Name>;
-  } finally {
-    followers.delete(id);
+  const [id, body] = [crypto.randomUUID(), JSON.stringify(request)];
+  const asked = following.signal ? id : name + body;
+  if (!pending.has(asked)) {
+    followers.set(id, following);
+    const forget = () => followers.delete(id) && pending.delete(asked);
+    pending.set(asked, post(`api/${name}`, body, id, following.signal).finally(forget));
   }
+  return pending.get(asked) as Promise<Output<Name>>;
 }
 
-/** To the uploads folder, where it returns their paths, or with a `batch` for an import. */
-export async function sendFiles(files: File[], batch?: string): Promise<string[]> {
+/** To the uploads folder, for scripts. Returns their paths there. */
+export async function keepFiles(files: File[]): Promise<string[]> {
   const paths: string[] = [];
-  for (const file of files) {
-    const query = new URLSearchParams({ name: file.name, ...(batch && { batch }) });
-    paths.push(String(await post(`file?${query}`, file)));
-  }
+  for (const file of files)
+    paths.push(String(await post(`file?${new URLSearchParams({ name: file.name })}`, file)));
   return paths;
+}
+
+/** For one operation, which finds them by the id that this returns. */
+export async function sendFiles(files: File[]): Promise<string> {
+  const upload = crypto.randomUUID();
+  for (const file of files) await post(`file?${new URLSearchParams({ name: file.name, upload })}`, file);
+  return upload;
 }
 
 /** `crates/studio/src/command.rs` has the commands. */
@@ -63,9 +72,9 @@ async function post(path: string, body: BodyInit, id = "", signal?: AbortSignal)
 
 /** Trades a link in the address for a key. A link that was used already leaves the key that we have. */
 export async function enter(): Promise<void> {
-  const [, code] = /^#link=(\w+)/.exec(location.hash) ?? [];
+  const [, code, place = ""] = /^#link=(\w+)\/?(.*)/.exec(location.hash) ?? [];
   if (code) {
-    history.replaceState(null, "", "/");
+    location.replace(`#${place}`);
     const traded = (await post("enter", code).catch(() => null)) as { key: string } | null;
     if (traded) localStorage.setItem("key", traded.key);
   }

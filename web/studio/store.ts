@@ -1,8 +1,6 @@
-// A value that components can follow, and the hooks for work that takes time.
+// Values that components can follow. Some are kept by the browser, and so outlast a reload.
 
-import { useCallback, useEffect, useReducer, useRef, useState } from "preact/hooks";
-import type { Failure, Following } from "../failure";
-import { failureOf } from "./failure";
+import { useEffect, useReducer } from "preact/hooks";
 
 export class Store<T> {
   private readonly listeners = new Set<() => void>();
@@ -30,56 +28,37 @@ export function useStore<T>(store: Store<T>): T {
   return store.value;
 }
 
-interface Task<T> {
-  value?: T;
-  error?: Failure;
-  busy: boolean;
-  /** What the server is doing, and any text that it has streamed. */
-  phase: string;
-  streamed: string;
-  /** Cancels the one under way. */
-  start(work: (following: Following) => Promise<T>): Promise<void>;
-  stop(): void;
-}
+const keptStores = new Map<string, Store<unknown>>();
 
-export function useTask<T>(): Task<T> {
-  const [state, setState] = useState<Omit<Task<T>, "start" | "stop">>({
-    busy: false,
-    phase: "",
-    streamed: "",
-  });
-  const running = useRef<AbortController>(null);
-  useEffect(() => () => running.current?.abort(), []);
-  const start = useCallback(async (work: (following: Following) => Promise<T>) => {
-    running.current?.abort();
-    running.current = new AbortController();
-    const { signal } = running.current;
-    const update = (change: (old: typeof state) => Partial<typeof state>) =>
-      signal.aborted || setState((old) => ({ ...old, ...change(old) }));
-    const onProgress = (phase: string, message: string) =>
-      update(({ streamed }) => (phase === "text" ? { streamed: streamed + message } : { phase: message }));
-    update(() => ({ busy: true, error: undefined, phase: "", streamed: "" }));
+/** Never for a secret. */
+export function kept<T>(key: string, initial: T): Store<T> {
+  const known = keptStores.get(key);
+  if (known) return known as Store<T>;
+  const store = new Store<T>(JSON.parse(localStorage.getItem(`kept/${key}`) ?? "null") ?? initial);
+  store.follow(() => {
     try {
-      const value = await work({ signal, onProgress });
-      update(() => ({ busy: false, value }));
-    } catch (error) {
-      update(() => ({ busy: false, error: failureOf(error), value: undefined }));
+      localStorage.setItem(`kept/${key}`, JSON.stringify(store.value));
+    } catch {
+      // Beyond the browser's quota it lasts only as long as the window.
     }
-  }, []);
-  const stop = () => {
-    running.current?.abort();
-    setState((old) => ({ ...old, busy: false }));
-  };
-  return { ...state, start, stop };
+  });
+  keptStores.set(key, store);
+  return store;
 }
 
-/** Does the work now, and again when any of `on` changes. */
-export function useLoad<T>(
-  work: (following: Following) => Promise<T>,
-  on: unknown[],
-): Task<T> & { reload(): void } {
-  const task = useTask<T>();
-  const reload = () => void task.start(work);
-  useEffect(reload, on);
-  return { ...task, reload };
+export function useKept<T>(key: string, initial: T): [T, (value: T) => void] {
+  const store = kept(key, initial);
+  return [useStore(store), (value) => store.set(value)];
+}
+
+/** Moves all that is kept under one prefix to another, or with null forgets it. */
+export function moveKept(from: string, to: string | null): void {
+  if (from === to) return;
+  if (to !== null) moveKept(to, null);
+  for (const key of keptStores.keys()) if (key.startsWith(from)) keptStores.delete(key);
+  for (const [key, value] of Object.entries(localStorage)) {
+    if (!key.startsWith(`kept/${from}`)) continue;
+    localStorage.removeItem(key);
+    if (to !== null) localStorage.setItem(`kept/${to}${key.slice(`kept/${from}`.length)}`, value);
+  }
 }

@@ -21,6 +21,8 @@ pub struct Context {
     pub(crate) gate: Option<Arc<dyn Gate>>,
     /// The browser of a named profile, in which addresses are then opened.
     pub(crate) profile: Option<Arc<CdpBrowser>>,
+    /// A tab that the caller is recording. It is read as it stands, since the recording has the use of it.
+    pub recorded_tab: Option<String>,
     on_progress: Arc<dyn Fn(&Progress) + Send + Sync>,
     tracker: Arc<Mutex<ProgressTracker>>,
 }
@@ -175,7 +177,7 @@ impl Context {
         on_progress: impl Fn(&Progress) + Send + Sync + 'static,
     ) -> Self {
         let (on_progress, tracker) = (Arc::new(on_progress), Arc::default());
-        Self { app, caller, gate: None, profile: None, on_progress, tracker }
+        Self { app, caller, recorded_tab: None, gate: None, profile: None, on_progress, tracker }
     }
 
     pub(crate) fn behind(&self, gate: Arc<dyn Gate>) -> Self {

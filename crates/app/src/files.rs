@@ -129,7 +129,11 @@ impl Files {
             let name: String = name
                 .chars()
                 .map(|letter| {
-                    if letter.is_alphanumeric() || "._- ()".contains(letter) { letter } else { '-' }
+                    if tabreel_script::is_word_letter(letter) || "._- ()".contains(letter) {
+                        letter
+                    } else {
+                        '-'
+                    }
                 })
                 .collect();
             let (stem, ending) =

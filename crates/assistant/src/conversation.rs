@@ -12,6 +12,10 @@ use crate::history::History;
 pub struct Conversation {
     pub entries: Vec<Entry>,
     pub spending: Spending,
+    /// The question of a turn that has not ended. A stored conversation that has one was cut off.
+    pub unanswered: Option<String>,
+    /// What the person has started afresh from.
+    pub earlier: Option<Box<Conversation>>,
     pub(crate) history: History,
 }
 
@@ -32,6 +36,10 @@ pub enum Entry {
     Card {
         card: Card,
         is_applied: bool,
+        /// What it did when it was last applied.
+        #[serde(default)]
+        #[schemars(skip)]
+        effect: Option<Effect>,
     },
     /// From Tabreel itself.
     Notice {
@@ -54,6 +62,18 @@ pub struct Card {
     pub edit: Value,
     /// The step that was at its place, which has to be there still.
     pub before: Value,
+    /// Each list of steps on the way to its place, as it was when the card was made: a hash for each step.
+    #[serde(default)]
+    #[schemars(skip)]
+    pub lists: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Effect {
+    /// The script's versions before and after.
+    pub versions: [String; 2],
+    /// The hash of the step that it wrote.
+    pub step: String,
 }
 
 impl Conversation {
@@ -62,7 +82,7 @@ impl Conversation {
     }
 
     /// After a turn was cut off. The model is told what the person saw of its answer.
-    pub fn note_stopped(&mut self) {
+    pub fn note_cut_off(&mut self, why: &str) {
         match self.entries.last_mut() {
             Some(Entry::Tool { state: state @ ToolState::Running, .. }) => {
                 *state = ToolState::Failed
@@ -72,7 +92,33 @@ impl Conversation {
             }
             _ => {}
         }
-        self.notice("Stopped.");
+        self.notice(why);
+    }
+
+    /// The conversation so far is kept, for [`Self::go_back`].
+    pub fn start_afresh(&mut self) {
+        if !self.entries.is_empty() {
+            let earlier = Self { earlier: None, ..std::mem::take(self) };
+            self.earlier = Some(Box::new(earlier));
+        }
+    }
+
+    /// Changes places with the earlier conversation, so that neither is lost.
+    pub fn go_back(&mut self) {
+        if let Some(earlier) = self.earlier.take() {
+            let later = std::mem::replace(self, *earlier);
+            self.earlier = (!later.entries.is_empty()).then(|| Box::new(later));
+        }
+    }
+
+    /// Undo or redo has taken the script from one version to another, and so may have undone or redone a card.
+    pub fn follow_script(&mut self, from: &str, to: &str) {
+        for entry in &mut self.entries {
+            if let Entry::Card { is_applied, effect: Some(Effect { versions, .. }), .. } = entry {
+                *is_applied = *versions == [from, to] || *is_applied && *versions != [to, from];
+            }
+        }
+        self.earlier.iter_mut().for_each(|earlier| earlier.follow_script(from, to));
     }
 
     pub(crate) fn extend_answer(&mut self, more: &str) {

@@ -10,7 +10,7 @@ mod cost;
 mod history;
 mod turn;
 
-pub use conversation::{Card, Conversation, Entry, ToolState};
+pub use conversation::{Card, Conversation, Effect, Entry, ToolState};
 pub use cost::{Prices, Spending};
 pub use history::{Page, Situation};
 pub use turn::{Outcome, Tools, Turn, answer};

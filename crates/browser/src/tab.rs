@@ -29,6 +29,11 @@ pub trait Browser: Send + Sync {
     /// Waits until nobody else is working on the tab.
     async fn take(&self, tab: &TabId, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error>;
 
+    /// A tab that is being recorded, only to look at it. Where a tab cannot be shared, this waits.
+    async fn share(&self, tab: &TabId, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
+        self.take(tab, guard).await
+    }
+
     /// A blank tab in the background, closed when it is dropped.
     async fn open(&self, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error>;
 }

@@ -176,6 +176,11 @@ impl Setting {
         Home::write(&path, document.to_string().as_bytes())
     }
 
+    /// The variable of the environment that is set, and so outweighs what is stored.
+    pub fn overridden_by(self) -> Option<&'static str> {
+        self.variable.filter(|name| std::env::var(name).is_ok_and(|set| !set.trim().is_empty()))
+    }
+
     fn file(self, home: &Home) -> PathBuf {
         home.config.join(if self.kind == Kind::Key { "keys.toml" } else { "config.toml" })
     }

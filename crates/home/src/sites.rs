@@ -52,6 +52,7 @@ impl Sites {
 
     pub fn block(home: &Home, site: &str) -> Result<Self, Error> {
         let host = host(site)?;
+        can_match(site.trim(), &host)?;
         Self::edit(home, |sites| {
             sites.allowed.retain(|origin| {
                 Url::parse(origin).is_ok_and(|url| !covers(&host, &host_of(&url)))
@@ -105,6 +106,28 @@ impl Sites {
     }
 }
 
+/// A block that no site falls under would leave a person sure that one is blocked.
+fn can_match(site: &str, host: &str) -> Result<(), Error> {
+    let is_label = |label: &str| {
+        !label.is_empty()
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    };
+    if !host.starts_with('[') && !host.split('.').all(is_label) {
+        let hint = "Give one site at a time, such as example.com.";
+        return Err(Error::usage(format!("no site is called {host}"), hint));
+    }
+    if !site.contains(['.', ':']) && !host.contains('.') && host != "localhost" {
+        let hint = format!(
+            "Give its whole name, such as {host}.com. For a site on your own network, give http://{host}."
+        );
+        return Err(Error::usage(
+            format!("{host} alone would block no site on the internet"),
+            hint,
+        ));
+    }
+    Ok(())
+}
+
 fn covers(blocked: &str, host: &str) -> bool {
     host.strip_suffix(blocked).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
@@ -123,4 +146,22 @@ pub(crate) fn origin(site: &str) -> Result<String, Error> {
 
 fn host(site: &str) -> Result<String, Error> {
     Ok(host_of(&web_address(site)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_that_can_match_nothing_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let block = |site| Sites::block(&Home::at(folder.path()), site);
+        for site in ["facebook", "bank,com", "a.com;b.com", "bank..com", "my bank", "b*nk.com", ""]
+        {
+            assert!(block(site).is_err(), "{site}");
+        }
+        for site in ["bank.com", "*.gov", "http://wiki", "localhost", "[::1]:80", "bücher.de/a"] {
+            assert!(block(site).is_ok(), "{site}");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Past runs of scripts. What is in a result is the caller's business.
 
 use jiff::Timestamp;
+use rusqlite::OptionalExtension;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -33,15 +34,26 @@ impl Library {
             let sql = "SELECT * FROM runs WHERE ?1 IS NULL OR script IN (?1, ?2)
                        ORDER BY started DESC LIMIT ?3";
             let (name, other) = script.map(<(_, _)>::from).unzip();
-            let run = |row: &rusqlite::Row| {
-                Ok(KeptRun {
-                    id: row.get(0)?,
-                    script: row.get(1)?,
-                    started: Timestamp::from_millisecond(row.get(2)?).unwrap_or_default(),
-                    result: serde_json::from_str(row.get_ref(3)?.as_str()?).unwrap_or_default(),
-                })
-            };
-            db.prepare(sql)?.query_map((name, other, limit), run)?.collect()
+            db.prepare(sql)?.query_map((name, other, limit), kept_run)?.collect()
         })
     }
+
+    pub fn run(&self, id: &str) -> Result<Option<KeptRun>, Error> {
+        self.read(|db| db.query_row("SELECT * FROM runs WHERE id = ?", [id], kept_run).optional())
+    }
+
+    /// Gives the runs of the script that has these two names to the script `to`.
+    pub fn move_runs(&self, [name, other]: [String; 2], to: &str) -> Result<(), Error> {
+        let sql = "UPDATE runs SET script = ? WHERE script IN (?, ?)";
+        self.write(|db| db.execute(sql, (to, &name, &other)).map(drop))
+    }
+}
+
+fn kept_run(row: &rusqlite::Row) -> rusqlite::Result<KeptRun> {
+    Ok(KeptRun {
+        id: row.get(0)?,
+        script: row.get(1)?,
+        started: Timestamp::from_millisecond(row.get(2)?).unwrap_or_default(),
+        result: serde_json::from_str(row.get_ref(3)?.as_str()?).unwrap_or_default(),
+    })
 }

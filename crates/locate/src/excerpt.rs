@@ -27,18 +27,33 @@ impl Length {
     }
 }
 
-/// Such as `["a", "b"] and 3 more`, where there are `total` in all.
+/// Such as `"a", "b" and 3 more`, where there are `total` in all.
 pub fn first_of(items: &[impl Debug], most: usize, total: usize) -> String {
-    let first = items.get(..most).unwrap_or(items);
-    match total.saturating_sub(first.len()) {
-        0 => format!("{first:?}"),
-        more => format!("{first:?} and {more} more"),
+    let mut said: Vec<_> = items.iter().take(most).map(|item| format!("{item:?}")).collect();
+    let more = total.saturating_sub(said.len());
+    said.extend((more > 0).then(|| format!("{more} more")));
+    match said.split_last() {
+        None => "none".to_owned(),
+        Some((only, [])) => only.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
     }
 }
 
 impl Dom<'_> {
     pub fn text_excerpt(&self, node: NodeId, most: usize) -> String {
         excerpt(&self.text(node, WHOLE), most)
+    }
+
+    /// Something that lies over the page, by what a person sees of it. Few have a role and a name.
+    pub fn describe_cover(&self, node: NodeId) -> String {
+        let is_labelled =
+            ["aria-label", "aria-labelledby"].iter().any(|it| !self.attr(node, it).is_empty());
+        let heading = self.page.descendants(node).find(|inner| self.role(*inner) == "heading");
+        let words = self.text_excerpt(heading.unwrap_or(node), 60);
+        match words.is_empty() || is_labelled && !self.role(node).is_empty() {
+            true => self.describe(node),
+            false => format!("the pop-up {words:?}"),
+        }
     }
 
     pub fn name_excerpt(&self, node: NodeId) -> String {

@@ -7,6 +7,7 @@
 //! a file: everything comes in a [`Config`].
 
 mod answer;
+mod catalog;
 mod config;
 mod error;
 mod message;

@@ -265,7 +265,7 @@ pub fn hindrance(snapshots: &[FrameSnapshot], found: Found, obstacle: Obstacle) 
                 (0..above).try_fold(found.snapshot, |at, _| Some(snapshots.get(at)?.parent?.0));
             let cover = outer.and_then(|at| {
                 let dom = Dom::new(&snapshots.get(at)?.page);
-                Some(dom.describe(whole_cover(
+                Some(dom.describe_cover(whole_cover(
                     &dom,
                     dom.by_handle(by)?,
                     (above == 0).then_some(found.node),

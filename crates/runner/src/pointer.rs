@@ -10,6 +10,7 @@ use crate::Found;
 use crate::caption::{asked_as, bare, caption};
 
 const MOST_LOCATORS: usize = 4;
+pub const MOST_OPTIONS: usize = 500;
 
 pub fn pointer_to(snapshots: &[FrameSnapshot], found: Found, purpose: Purpose) -> Option<Pointer> {
     let dom = Dom::new(&snapshots.get(found.snapshot)?.page);
@@ -74,7 +75,9 @@ fn pointer_in(dom: &Dom, node: NodeId, purpose: Purpose) -> Pointer {
         Purpose::Fill => Some(if dom.role(node) == "slider" { "value" } else { "text" }),
         _ => None,
     };
-    let name = worded.or(asked.clone()).or_else(marked).unwrap_or_else(kind);
+    // A caption with a figure in it is likely a value itself, which another run will not have.
+    let captioned = || caption(dom, node).filter(|it| is_read && !it.contains(char::is_numeric));
+    let name = worded.or(asked.clone()).or_else(marked).or_else(captioned).unwrap_or_else(kind);
     let locators = address.locators.iter().map(|ranked| written_locator(&ranked.locator));
     let is_fixed = |text: &str| !text.contains("{{") && !text.contains(REDACTED);
     Pointer {
@@ -87,6 +90,10 @@ fn pointer_in(dom: &Dom, node: NodeId, purpose: Purpose) -> Pointer {
         within: address.within.filter(|within| !within.contains(REDACTED)),
         frame: None,
         is_offer: false,
+        options: match purpose {
+            Purpose::Select => dom.options(node).map(|(text, _)| text).take(MOST_OPTIONS).collect(),
+            _ => Vec::new(),
+        },
         fingerprint: without_secret(Fingerprint::of(dom, node, purpose)),
     }
 }

@@ -38,13 +38,13 @@ pub use edit::{Change, Edit, move_step};
 pub use gesture::{Click, Drag};
 pub use lock::{Lock, Proposal};
 pub use model::*;
-pub use names::slug;
+pub use names::{is_word_letter, slug, unused};
 pub use passwords::drop_passwords;
 pub use path::Path;
 pub use pointer::{Pointer, written_locator};
-pub use problem::{Problem, Severity, did_you_mean, pasting_hint};
+pub use problem::{Problem, Severity, did_you_mean, nearest, pasting_hint};
 pub use review::Checked;
-pub use template::{Quoting, Variables, names_in, sole_name};
+pub use template::{Quoting, Variables, names_in, rename_variable, renamed_in, sole_name};
 pub use typed::Typed;
 pub use value::{list_in, number, switch, text};
 

@@ -24,6 +24,9 @@ pub struct Pointer {
     /// The step stopped, and has not used this element.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_offer: bool,
+    /// What there was to choose from. They may be one person's own, so no shared file has them.
+    #[serde(skip)]
+    pub options: Vec<String>,
 }
 
 impl Pointer {

@@ -20,6 +20,8 @@ pub struct Checked {
     pub step_count: usize,
     /// The variables that it uses.
     pub variables: Vec<String>,
+    /// Those of them that nothing declares.
+    pub undeclared: Vec<String>,
 }
 
 impl Document {
@@ -40,6 +42,7 @@ impl Document {
         let mut problems = grammar::check(&self.data);
         let mut script = Script::read(&self.data);
         let (step_count, mut variables) = (script.all_steps().len(), Vec::new());
+        let declared = script.inputs.len();
         if let Err(problem) = self.check_version() {
             problems = vec![problem];
         } else if step_count > MOST_STEPS {
@@ -54,7 +57,8 @@ impl Document {
         problems.iter_mut().for_each(|problem| problem.line = self.line_of(&problem.pointer));
         problems.sort_by_key(|problem| (problem.severity, problem.line));
         let is_valid = problems.iter().all(|problem| problem.severity == Severity::Warning);
-        Checked { script: is_valid.then_some(script), problems, step_count, variables }
+        let undeclared = script.inputs.iter().skip(declared).map(|it| it.name.clone()).collect();
+        Checked { script: is_valid.then_some(script), problems, step_count, variables, undeclared }
     }
 }
 

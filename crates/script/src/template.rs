@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tabreel_locate::{Kind, Locator};
 
+use crate::names::is_word_letter;
 use crate::value::text;
 
 const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -47,6 +48,31 @@ pub fn sole_name(template: &str) -> Option<&str> {
     match pieces(template.trim()).as_slice() {
         [Piece::Written(""), Piece::Variable(name), Piece::Written("")] => Some(name),
         _ => None,
+    }
+}
+
+/// The text, with the variable `old` called `new`.
+pub fn renamed_in(template: &str, old: &str, new: &str) -> String {
+    let written = |piece| match piece {
+        Piece::Written(written) => written.to_owned(),
+        Piece::Variable(name) => {
+            let field = name.strip_prefix(old).filter(|it| it.is_empty() || it.starts_with('.'));
+            format!("{{{{{}}}}}", field.map_or(name.to_owned(), |field| format!("{new}{field}")))
+        }
+    };
+    match names_in(template).any(|name| name == old) {
+        true => pieces(template).into_iter().map(written).collect(),
+        false => template.to_owned(),
+    }
+}
+
+/// In every text of `data`.
+pub fn rename_variable(data: &mut Value, old: &str, new: &str) {
+    match data {
+        Value::String(template) => *template = renamed_in(template, old, new),
+        Value::Array(items) => items.iter_mut().for_each(|it| rename_variable(it, old, new)),
+        Value::Object(fields) => fields.values_mut().for_each(|it| rename_variable(it, old, new)),
+        _ => {}
     }
 }
 
@@ -169,7 +195,7 @@ pub(crate) fn pieces(template: &str) -> Vec<Piece<'_>> {
         let written = template.get(written_from..close - name.len() - 2).unwrap_or_default();
         let name = name.trim();
         let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-            && name.chars().all(|letter| letter.is_alphanumeric() || "_-. ".contains(letter));
+            && name.chars().all(|letter| is_word_letter(letter) || "_-. ".contains(letter));
         if is_name {
             pieces.extend([Piece::Written(written), Piece::Variable(name)]);
             written_from = close + 2;

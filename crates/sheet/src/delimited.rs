@@ -33,6 +33,15 @@ pub fn all_records(text: &str) -> Result<Vec<Record>, Error> {
     Ok(records(&without_padding(text, delimiter)?, delimiter).collect())
 }
 
+pub fn headings(text: &str, wanted: &[Column]) -> Vec<String> {
+    let header_with = |delimiter| {
+        let top: Vec<_> = records(text, delimiter).take(DEEPEST).collect();
+        header::likeliest(&top, wanted).map(|(merit, cells)| (merit, cells.to_vec()))
+    };
+    let headers = DELIMITERS.into_iter().rev().filter_map(header_with);
+    headers.max_by_key(|(merit, _)| *merit).map(|(_, cells)| cells).unwrap_or_default()
+}
+
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
     let mut builder = csv::ReaderBuilder::new();
     let reader =

@@ -35,6 +35,26 @@ pub fn find(records: &[Record], wanted: &[Column]) -> Option<Header> {
     all.reduce(|best, next| if next.merit > best.merit { next } else { best })
 }
 
+/// The header that names a wanted column, or else the first of the lines that have the most cells.
+pub fn likeliest<'a>(
+    records: &'a [Record],
+    wanted: &[Column],
+) -> Option<((usize, usize), &'a [String])> {
+    let fullest = || {
+        let filled =
+            |record: &Record| record.cells.iter().filter(|it| !it.trim().is_empty()).count();
+        let top = records.iter().take(DEEPEST).enumerate();
+        let most = top.clone().map(|(_, record)| filled(record)).max()?;
+        // A header may leave a column unnamed, while a title fills one cell or two.
+        let is_header = |record: &Record| filled(record) * 3 > most * 2;
+        top.into_iter()
+            .find(|(_, it)| is_header(it))
+            .map(|(at, it)| Header { at, merit: (0, filled(it)) })
+    };
+    let Header { at, merit } = find(records, wanted).or_else(fullest)?;
+    Some((merit, &records.get(at)?.cells))
+}
+
 pub fn missing(wanted: &[Column]) -> Error {
     let names: Vec<_> = wanted.iter().map(|column| column.name.as_str()).collect();
     let hint =

@@ -25,7 +25,15 @@ pub fn table(text: &str) -> Result<Table, Error> {
     Table::of_objects(&items).ok_or_else(|| Error::new("it is not a list of objects", hint))
 }
 
+pub fn keys(text: &str) -> Result<Vec<String>, Error> {
+    Ok(rows(text, &[])?.unused)
+}
+
 pub fn read(text: &str, wanted: &[Column]) -> Result<Sheet, Error> {
+    Some(rows(text, wanted)?).filter(|it| !it.columns.is_empty()).ok_or_else(|| missing(wanted))
+}
+
+fn rows(text: &str, wanted: &[Column]) -> Result<Sheet, Error> {
     let hint = "Give one JSON object on each line.";
     let invalid = |error| Error::new(format!("it is not valid JSON: {error}"), hint);
     let items: Vec<&RawValue> = match text.trim_start().starts_with('[') {
@@ -69,5 +77,5 @@ pub fn read(text: &str, wanted: &[Column]) -> Result<Sheet, Error> {
         }
         sheet.rows.extend((!object.is_empty()).then_some(Row { line, cells }));
     }
-    if sheet.columns.is_empty() { Err(missing(wanted)) } else { Ok(sheet) }
+    Ok(sheet)
 }

@@ -67,6 +67,15 @@ pub struct Error {
     pub hint: String,
 }
 
+/// The headings of one table, for a person to match to the columns that are wanted.
+#[derive(Debug, Default, PartialEq)]
+pub struct Headings {
+    /// None outside a workbook.
+    pub worksheet: Option<String>,
+    /// Each heading, with the wanted column that it names.
+    pub all: Vec<(String, Option<String>)>,
+}
+
 /// One line of a table, before its columns are known.
 struct Record {
     line: u64,
@@ -118,6 +127,29 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 fn check_size(text: &str) -> Result<(), Error> {
     let cells = text.bytes().filter(|byte| matches!(byte, b',' | b';' | b'\t' | b'|' | b'\n'));
     if cells.count() > MOST_CELLS { Err(Error::too_many("8 million cells")) } else { Ok(()) }
+}
+
+/// For each table of a file that has any, whether or not they name a wanted column.
+pub fn headings(bytes: &[u8], wanted: &[Column]) -> Result<Vec<Headings>, Error> {
+    let tables = if bytes.starts_with(b"PK\x03\x04") {
+        xlsx::headings(bytes, wanted)?
+    } else if bytes.len() > MOST_BYTES || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return read(bytes, wanted, None).map(|_| Vec::new());
+    } else {
+        let (text, _) = encoding::decode(bytes)?;
+        match json::is_json(unfenced(&text)) {
+            true => vec![(None, json::keys(unfenced(&text))?)],
+            false => vec![(None, delimited::headings(&text, wanted))],
+        }
+    };
+    let named = |(worksheet, cells): (Option<String>, Vec<String>)| {
+        let cells = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
+        let with_column = |cell: &str| {
+            (cell.to_owned(), header::column_of(cell, wanted).map(|it| it.name.clone()))
+        };
+        Headings { worksheet, all: cells.map(with_column).collect() }
+    };
+    Ok(tables.into_iter().map(named).filter(|table| !table.all.is_empty()).collect())
 }
 
 /// Without the code fence that it had in a chat. The lines keep their numbers.

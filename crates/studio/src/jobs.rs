@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
-use tabreel_app::scripts::{Input, Person, Run, Status};
-use tabreel_app::{Caller, Deadline, Error, Progress};
+use tabreel_app::scripts::{Files, Input, PastRun, Person, Run, Standing, Status, check_inputs};
+use tabreel_app::{Caller, Deadline, Error, Progress, Via};
 use tabreel_browser::{Browser, TabId, Unleased};
 use tabreel_locate::Stability;
 use tabreel_runner::record::Recorder;
-use tabreel_script::{Action, Draft, Path, Recorded, Transcribed};
+use tabreel_script::{Action, Draft, Path, Recorded, Transcribed, text};
 use tokio::sync::{Notify, oneshot};
 
 use crate::assistant::Trigger;
-use crate::editing::refusal;
+use crate::editing::{refusal, settled};
 use crate::editor::Editor;
-use crate::state::{Mode, Picked, version_of};
+use crate::fields::{Control, Field, is_date};
+use crate::state::{Mode, Picked, Shown, version_of};
 use crate::workspace::{Job, Listener, Workspace};
 use crate::{Context, Studio};
 
@@ -28,12 +29,15 @@ struct StudioUser(Arc<Studio>, Arc<Notify>);
 impl Workspace {
     pub async fn record(&mut self, context: &Context) -> Result<(), Error> {
         self.stop_job(&context.studio).await;
+        self.editor.declare()?;
         self.show_start(context, false).await?;
         let recorder = self.recorder(context).await?;
         let on_change = transcribe(context.studio.detached(), self.editor.clone())?;
         context.studio.change(|state| state.is_at_end = true);
+        let (editor, before) = (self.editor.clone(), self.editor.file.read()?.data);
         self.start(&context.studio, Mode::Recording, |stopped| async move {
-            recorder.run(async { stopped.await.unwrap_or_default() }, on_change).await.map(drop)
+            let ended = recorder.run(async { stopped.await.unwrap_or_default() }, on_change).await;
+            ended.and_then(|_| split_into_steps(&editor, &before))
         });
         Ok(())
     }
@@ -71,24 +75,31 @@ impl Workspace {
         Ok(Recorder::start(browser, context.anonymous_policy(), tab, &top.url, &top.url).await?)
     }
 
-    /// From the start, it has a fresh tab.
+    /// From the start, it has a fresh tab. With `via` the user's, it leaves the live view alone.
     pub async fn run(
         &mut self,
         context: &Context,
         inputs: Map<String, Value>,
         span: (Option<Path>, Option<Path>),
+        via: Via,
     ) -> Result<(), Error> {
         self.stop_job(&context.studio).await;
+        self.editor.declare()?;
         let (studio, editor, (document, ..)) =
             (context.studio.clone(), self.editor.clone(), self.editor.file.load()?);
-        self.open_view(context, span.0.is_none()).await?;
+        let (inputs, shown) = checked(context, &editor, inputs)?;
+        let is_live = via != Via::User;
+        if is_live {
+            self.open_view(context, span.0.is_none()).await?;
+        }
         let (person, watching) =
             (Arc::new(StudioUser(studio.clone(), self.go_on.clone())), studio.clone());
-        let is_to_end = span.1.is_none();
+        let (is_to_end, is_whole) = (span.1.is_none(), span == (None, None));
         let run = Run {
             inputs,
             span,
-            tab: Some(studio.shown_tab()?),
+            tab: is_live.then(|| studio.shown_tab()).transpose()?,
+            via: (!is_live).then_some(via),
             person: Some(person),
             ..Run::of(editor.file.clone())
         };
@@ -102,19 +113,31 @@ impl Workspace {
                 }
             });
         studio.change(|state| {
-            (state.progress, state.result, state.picked, state.is_at_end) = Default::default();
-            state.result_version = version_of(&document.text);
+            (state.progress, state.run, state.picked, state.is_at_end) = Default::default();
+            state.run_version = version_of(&document.text);
         });
         self.start(&studio, Mode::Running, |stopped| async move {
-            let result = tokio::select! {
-                result = run.start(&context) => result?,
-                _ = stopped => return Ok(()),
+            let (studio, started) = (&editor.studio, jiff::Timestamp::now());
+            let ended = tokio::select! {
+                result = run.start(&context) => Some(result?),
+                _ = stopped => None,
+            };
+            let run = match ended {
+                Some(result) => PastRun::new(result, started, shown, is_whole),
+                None => {
+                    let mut steps: Vec<_> =
+                        studio.state.borrow().progress.values().cloned().collect();
+                    steps.retain(|step| step.status != Status::Running);
+                    steps.sort_by_key(|step| step.path.top());
+                    let run = PastRun::stopped(started, shown, steps, via)?;
+                    studio.app.keep_run(&editor.file, &run).await.map(|()| run)?
+                }
             };
             editor.refresh();
-            (result.status == Status::Failed).then(|| Trigger::Failure.fire(&editor.studio));
-            editor.studio.change(|state| {
-                state.is_at_end = is_to_end && result.status == Status::Passed;
-                state.result = Some(result);
+            (run.standing == Standing::Failed).then(|| Trigger::Failure.fire(studio));
+            studio.change(|state| {
+                state.is_at_end = is_live && is_to_end && run.result.status == Status::Passed;
+                state.run = Some(run.into());
             });
             Ok(())
         });
@@ -141,6 +164,55 @@ impl Workspace {
     }
 }
 
+/// Refuses values that the run would only stumble over halfway. Returns what to give it, and that as it may be shown.
+fn checked(
+    context: &Context,
+    editor: &Editor,
+    mut given: Map<String, Value>,
+) -> Result<(Map<String, Value>, Map<String, Value>), Error> {
+    let fields = Shown::of(&context.app.home, &editor.file)?.inputs;
+    for Field { input, control, is_used, .. } in &fields {
+        if !is_used && input.required {
+            // The form does not ask for it, and nothing reads it.
+            let anything = input.options.first().map_or("0", String::as_str);
+            given.entry(&input.name).or_insert(anything.into());
+        }
+        let Some(value) = given.get(&input.name).map(text).filter(|it| *is_used && !it.is_empty())
+        else {
+            continue;
+        };
+        match control {
+            Control::File => drop(
+                Files::new(context, Some(&editor.file.path))
+                    .find(&value)
+                    .map_err(|error| Error { hint: "Choose the file again.".into(), ..error })?,
+            ),
+            Control::Date if !is_date(&value) => {
+                return Err(Error::usage(
+                    format!("{value} is not a date"),
+                    "Choose a day from the calendar.",
+                ));
+            }
+            _ => {}
+        }
+    }
+    let inputs: Vec<_> = fields.iter().map(|field| field.input.clone()).collect();
+    let shown = check_inputs(context, &inputs, &given)?;
+    Ok((given, shown))
+}
+
+/// A recording is written as one change, since a later gesture may merge earlier steps. Undo takes back one step at a time.
+fn split_into_steps(editor: &Editor, before: &Value) -> Result<(), Error> {
+    let (document, count) =
+        (editor.file.read()?, |data: &Value| data["steps"].as_array().map_or(0, Vec::len));
+    let stage = |length| {
+        let mut data = document.data.clone();
+        data["steps"].as_array_mut()?.truncate(length);
+        settled(&editor.studio.app.home, &document, data).ok()
+    };
+    editor.split_last((count(before) + 1..count(&document.data)).filter_map(stage))
+}
+
 /// Keeps the script's end in step with the draft, and shows the latest element's cards.
 fn transcribe(
     context: Context,
@@ -148,10 +220,10 @@ fn transcribe(
 ) -> Result<impl FnMut(&Draft) -> Result<(), Error> + Send, Error> {
     let ((base, script, _), lock) = (editor.file.load()?, editor.file.lock()?);
     let typed = editor.file.remembered(&context.app.home, &script.name)?;
-    let before = Transcribed { data: base.data.clone(), lock, typed };
+    let before = Transcribed { data: base.data.clone(), lock, typed, options: Default::default() };
     editor.attached().clear();
-    let (mut version, mut count) = (version_of(&editor.file.text()?), 0);
-    let mut missed = 0;
+    let first = editor.version()?;
+    let (mut version, mut count, mut missed) = (first.clone(), 0, 0);
     Ok(move |draft: &Draft| {
         if let Some(gesture) = draft.missed.get(std::mem::replace(&mut missed, draft.missed.len()))
         {
@@ -159,11 +231,13 @@ fn transcribe(
             context.studio.change(|state| state.error = Some(error));
         }
         let Some(latest) = draft.steps.last() else { return Ok(()) };
-        let Transcribed { data, lock, typed } =
+        let Transcribed { data, lock, typed, options } =
             with_copies(draft, &editor.attached()).added_to(&before);
         editor.file.remember(&context.app.home, &script.name, typed)?;
+        editor.file.remember_options(&context.app.home, &script.name, options)?;
+        let continues = version != first;
         version = editor
-            .write(&version, count > 0, |_| Ok((base.with(&data).map_err(refusal)?, lock)))?;
+            .write(&version, continues, |_| Ok((base.with(&data).map_err(refusal)?, lock)))?;
         let is_new = std::mem::replace(&mut count, draft.steps.len()) < draft.steps.len();
         let (Some(pointer), Some(steps)) = (latest.on.clone(), data["steps"].as_array()) else {
             return Ok(());

@@ -5,20 +5,26 @@
 //! does not depend on any window.
 
 mod assistant;
+mod batch;
 mod command;
 mod conversation;
 mod editing;
 mod editor;
+mod fields;
 mod input;
 mod jobs;
 mod live;
 pub mod operations;
 mod outline;
 mod picking;
+mod recent;
 mod state;
+mod tables;
 mod workspace;
 
+use std::collections::HashMap;
 use std::ops::Deref;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
@@ -28,6 +34,7 @@ use tokio::sync::{Mutex, watch};
 
 pub use command::Command;
 pub use input::InputQueue;
+use recent::Recent;
 pub use state::{State, Talk};
 
 pub struct Studio {
@@ -39,10 +46,16 @@ pub struct Studio {
     /// The practice site's address.
     pub practice: OnceLock<String>,
     workspace: Mutex<Option<workspace::Workspace>>,
-    /// The latest gems to be deleted, for Undo.
-    deleted: Mutex<Vec<tabreel_library::Deleted>>,
-    /// The latest pages to be shown on the Tabs screen.
-    cards: Mutex<Vec<operations::Card>>,
+    /// The ways back of each script that has been open, by its file.
+    histories: std::sync::Mutex<HashMap<PathBuf, editor::History>>,
+    batches: batch::Sittings,
+    /// The gems that were deleted, for Undo.
+    deleted: Recent<tabreel_library::Deleted>,
+    /// The pages that were shown on the Tabs screen.
+    cards: Recent<operations::Card>,
+    /// A model's answers, in case they are to be saved.
+    answers: Recent<tabreel_library::Draft>,
+    downloads: Recent<operations::Download>,
     pending: input::PendingInput,
 }
 
@@ -55,18 +68,20 @@ pub struct Context {
 
 impl Studio {
     pub fn new(app: Arc<App>) -> Arc<Self> {
-        let (state, picture, conversation, practice, workspace, deleted, cards, pending) =
-            Default::default();
         Arc::new(Self {
             app,
-            state,
-            picture,
-            conversation,
-            practice,
-            workspace,
-            deleted,
-            cards,
-            pending,
+            state: Default::default(),
+            picture: Default::default(),
+            conversation: Default::default(),
+            practice: Default::default(),
+            workspace: Default::default(),
+            histories: Default::default(),
+            batches: Default::default(),
+            deleted: Default::default(),
+            cards: Default::default(),
+            answers: Default::default(),
+            downloads: Default::default(),
+            pending: Default::default(),
         })
     }
 
@@ -99,6 +114,43 @@ impl Studio {
         view.tabs.get(view.shown).map(|tab| tab.id.clone()).ok_or_else(|| {
             Error::new(ErrorKind::NoTab, "the live view is closed", "Press Start over.")
         })
+    }
+}
+
+impl Context {
+    /// For a change that has to end even if its window closes or reloads.
+    async fn to_the_end<
+        T: Send + 'static,
+        F: Future<Output = Result<T, Error>> + Send + 'static,
+    >(
+        &self,
+        work: impl FnOnce(Self) -> F,
+    ) -> Result<T, Error> {
+        tokio::spawn(work(self.clone())).await.map_err(Error::internal)?
+    }
+
+    /// The one file that a window has sent under this id, in a folder that goes when the guard does.
+    fn sent_file(&self, upload: &str) -> Result<(PathBuf, Sent), Error> {
+        let folder = Sent(self.app.home.incoming(upload)?);
+        let file = std::fs::read_dir(&folder.0).into_iter().flatten().flatten().next();
+        let file = file.ok_or_else(|| Error::usage("no file has arrived", "Choose it again."))?;
+        Ok((file.path(), folder))
+    }
+}
+
+/// The folder that a window has sent files to. It is removed when this is dropped.
+struct Sent(PathBuf);
+
+impl Sent {
+    /// A person knows a file by its name, and has never heard of this folder.
+    fn unnamed_in(&self, error: Error) -> Error {
+        Error { message: error.message.replace(&*self.0.join("").to_string_lossy(), ""), ..error }
+    }
+}
+
+impl Drop for Sent {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_dir_all(&self.0);
     }
 }
 

@@ -8,7 +8,7 @@ use tabreel_home::parse_address;
 
 use crate::state::{LiveTab, LiveView};
 use crate::workspace::Workspace;
-use crate::{Context, Studio};
+use crate::{Context, Studio, fields};
 
 impl Workspace {
     /// Returns whether the tab is new, and so blank. A `fresh` one has forgotten all that the last one did.
@@ -52,7 +52,8 @@ impl Workspace {
     /// Opens the view at the script's start, unless it is open.
     pub async fn show_start(&mut self, context: &Context, fresh: bool) -> Result<(), Error> {
         if self.open_view(context, fresh).await?
-            && let Ok((_, mut script, _)) = self.editor.file.load()
+            && let Ok(document) = self.editor.file.read()
+            && let Some(mut script) = fields::declared(&context.app.home, document).check().script
         {
             self.editor.file.recall(&context.app.home, &script.name, &mut script.inputs)?;
             let start = tabreel_script::Variables::defaults_of(&script)

@@ -7,12 +7,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 use tabreel_app::Error;
-use tabreel_app::scripts::{RunResult, ScriptFile};
+use tabreel_app::scripts::{PastRun, ScriptFile};
 use tabreel_assistant::{Conversation, Entry, Spending};
 use tabreel_home::Home;
 use tabreel_locate::{Ranked, Stability};
 use tabreel_runner::run::StepResult;
-use tabreel_script::{Input, Path, Pointer, Problem, Proposal};
+use tabreel_script::{Path, Pointer, Problem, Proposal};
+
+use crate::fields::{self, Field};
+
+/// Of a list among a run's outputs. A download has all of it.
+const MOST_SHOWN: usize = 200;
 
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct State {
@@ -28,9 +33,9 @@ pub struct State {
     pub progress: BTreeMap<String, StepResult>,
     /// What a `pause` step asks.
     pub paused: Option<String>,
-    pub result: Option<RunResult>,
+    pub run: Option<ShownRun>,
     /// The script's version when it ran, to which its fixes apply.
-    pub result_version: String,
+    pub run_version: String,
     /// From something that no request was waiting for.
     pub error: Option<Error>,
     pub is_answering: bool,
@@ -48,15 +53,26 @@ pub enum Mode {
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct Shown {
     pub name: String,
+    /// The `name` inside it.
+    pub title: String,
+    pub profile: Option<String>,
     pub text: String,
     /// Changes with the text. An edit names the one that it was made to.
     pub version: String,
     pub start_url: String,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Field>,
     /// Nested ones too, in order. Empty while the script has an error.
     pub steps: Vec<Row>,
     pub problems: Vec<Problem>,
     pub proposals: Vec<Proposal>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct ShownRun {
+    #[serde(flatten)]
+    pub run: PastRun,
+    /// How many items each list among the outputs has, of which only the first are here.
+    pub lengths: BTreeMap<String, usize>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -129,27 +145,52 @@ pub struct LocatorCard {
 pub struct Talk {
     pub entries: Vec<Entry>,
     pub spending: Spending,
+    /// The question of an answer that was cut off, or is under way.
+    pub unanswered: Option<String>,
+    /// There is a conversation from before "Start afresh" to go back to.
+    pub has_earlier: bool,
 }
 
 impl Talk {
     pub fn of(conversation: &Conversation) -> Self {
-        Self { entries: conversation.entries.clone(), spending: conversation.spending }
+        let mut entries = conversation.entries.clone();
+        for entry in &mut entries {
+            if let Entry::Card { card, .. } = entry {
+                card.lists.clear();
+            }
+        }
+        let (unanswered, has_earlier) =
+            (conversation.unanswered.clone(), conversation.earlier.is_some());
+        Self { entries, spending: conversation.spending, unanswered, has_earlier }
+    }
+}
+
+impl From<PastRun> for ShownRun {
+    fn from(mut run: PastRun) -> Self {
+        let mut lengths = BTreeMap::new();
+        for (name, output) in &mut run.result.outputs {
+            if let Value::Array(items) = output {
+                lengths.insert(name.clone(), items.len());
+                items.truncate(MOST_SHOWN);
+            }
+        }
+        Self { run, lengths }
     }
 }
 
 impl Shown {
     pub fn of(home: &Home, file: &ScriptFile) -> Result<Self, Error> {
         let (text, parsed) = (file.text()?, file.parse()?);
-        let mut shown =
-            Self { name: file.name.clone(), version: version_of(&text), text, ..Self::default() };
+        let (name, title, version) = (file.name.clone(), file.title(), version_of(&text));
+        let mut shown = Self { name, title, version, text, ..Self::default() };
         let document = match parsed {
-            Ok(document) => document,
+            Ok(document) => fields::declared(home, document),
             Err(problem) => return Ok(Self { problems: vec![problem], ..shown }),
         };
         let checked = document.check();
         shown.problems = checked.problems;
-        let Some(mut script) = checked.script else { return Ok(shown) };
-        file.recall(home, &script.name, &mut script.inputs)?;
+        let Some(script) = checked.script else { return Ok(shown) };
+        let inputs = fields::of(home, file, &script, &document.data, &checked.variables)?;
         let row = |step: &tabreel_script::Step| Row {
             path: step.path.clone(),
             label: step.path.label(),
@@ -162,7 +203,14 @@ impl Shown {
             script.all_steps().into_iter().map(row).collect(),
             file.lock()?.proposals(&script, &document.data),
         );
-        Ok(Self { steps, proposals, start_url: script.start_url, inputs: script.inputs, ..shown })
+        Ok(Self {
+            steps,
+            proposals,
+            start_url: script.start_url,
+            profile: script.profile,
+            inputs,
+            ..shown
+        })
     }
 }
 

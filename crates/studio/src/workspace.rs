@@ -10,7 +10,7 @@ use tokio::task::JoinHandle;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::editor::Editor;
-use crate::state::Mode;
+use crate::state::{Mode, State};
 use crate::{Context, Studio};
 
 pub struct Workspace {
@@ -40,6 +40,24 @@ impl Context {
     pub(crate) async fn workspace(&self) -> Result<MappedMutexGuard<'_, Workspace>, Error> {
         MutexGuard::try_map(self.studio.workspace.lock().await, Option::as_mut)
             .map_err(|_| Error::usage("no script is open", "Open one."))
+    }
+}
+
+impl Studio {
+    /// Ends what is being done with the open script, and shows none. A run is never ended behind its owner's back.
+    pub(crate) async fn close(&self, workspace: &mut Option<Workspace>) -> Result<(), Error> {
+        let Some(open) = workspace.as_mut() else { return Ok(()) };
+        if self.state.borrow().mode == Mode::Running {
+            let message = format!("the script {} is running", open.editor.file.title());
+            return Err(Error::usage(message, "Wait for it, or open it and press Stop."));
+        }
+        open.stop_job(self).await;
+        open.stop_answer(self).await;
+        *workspace = None;
+        self.conversation.send_replace(Default::default());
+        self.state.send_replace(State::default());
+        self.picture.send_replace(String::new());
+        Ok(())
     }
 }
 

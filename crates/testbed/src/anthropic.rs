@@ -27,6 +27,8 @@ pub enum Line {
     Call(&'static str, Value),
     /// Begins to say this, and never ends.
     Stall(&'static str),
+    /// Says this, and reaches its limit.
+    Cut(&'static str),
     Refuse(StatusCode),
 }
 
@@ -58,6 +60,7 @@ impl Anthropic {
             }
             Line::Say(said) => text(said),
             Line::Stall(said) => text(said),
+            Line::Cut(said) => (text(said).0, text(said).1, "max_tokens"),
             Line::Call(name, input) => {
                 let block = json!({ "type": "tool_use", "id": format!("call{}", self.requests.len()), "name": name });
                 (

@@ -8,6 +8,14 @@ use serde_json::{Value, json};
 
 use crate::{Page, Running, User, until};
 
+const TOO_WIDE: &str = "[...document.querySelectorAll('html:has(nav), main, .page, .side, .viewer, .panel, .card, dialog')]
+    .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.tagName + '.' + it.className)";
+/// The headings of a page that is shown are that page's own affair.
+const FAULTS: &str = "axe.run({ preload: false, resultTypes: ['violations'] }).then(({ violations }) => violations
+    .flatMap(({ id, nodes }) => nodes.map((node) => ({ id, ...node })))
+    .filter(({ id, target }) => id != 'heading-order' || !document.querySelector(target[0]).closest('.prose, #output'))
+    .map(({ id, html, failureSummary }) => `${id}: ${html} ${failureSummary}`))";
+
 pub struct Studio {
     pub link: String,
     pub port: u16,
@@ -33,9 +41,13 @@ impl Studio {
 
 /// The enabled control that has this name, in the dialog if one is open.
 fn control(name: &str) -> String {
+    among("a,button,input,select,textarea", name)
+}
+
+fn among(kinds: &str, name: &str) -> String {
     format!(
-        "[...(document.querySelector('dialog[open]') ?? document).querySelectorAll('a,button,input,select,textarea')].find((it) =>
-            !it.matches(':disabled') && (it.ariaLabel ?? (it.labels?.[0] ?? it).textContent).trim().startsWith({name:?}))"
+        "[...(document.querySelector('dialog[open]') ?? document).querySelectorAll('{kinds}')].find((it) =>
+            !it.matches(':disabled') && it.checkVisibility() && (it.ariaLabel ?? (it.labels?.[0] ?? it).textContent).trim().startsWith({name:?}))"
     )
 }
 
@@ -65,9 +77,73 @@ impl Page<'_> {
     pub fn fills(&self, name: &str, text: &str) {
         self.expects(&format!(
             "(((it) => it && (it.focus(), it.select(), true))({}))",
-            control(name)
+            among("input,textarea", name)
         ));
         self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    /// Chooses the option that begins so.
+    #[track_caller]
+    pub fn selects(&self, name: &str, option: &str) {
+        self.expects(&format!(
+            "((it) => {{
+                const option = [...it?.options ?? []].find(({{ text }}) => text.startsWith({option:?}));
+                if (!option) return false;
+                it.value = option.value;
+                return ['input', 'change'].every((type) => it.dispatchEvent(new Event(type, {{ bubbles: true }})));
+            }})({})",
+            control(name)
+        ));
+    }
+
+    #[track_caller]
+    pub fn shows_in(&self, name: &str, value: &str) {
+        self.expects(&format!("{}?.value === {value:?}", control(name)));
+    }
+
+    #[track_caller]
+    pub fn gives_files(&self, name: &str, files: &[impl AsRef<Path>]) {
+        self.expects(&format!("Boolean({})", control(name)));
+        let field = self.call("Runtime.evaluate", json!({ "expression": control(name) }));
+        let files: Vec<_> = files.iter().map(AsRef::as_ref).collect();
+        self.call(
+            "DOM.setFileInputFiles",
+            json!({ "files": files, "objectId": field["result"]["objectId"] }),
+        );
+    }
+
+    /// Uses a control, and returns the file of this name that it downloads into `folder`.
+    #[track_caller]
+    pub fn downloads(&self, name: &str, folder: &Path, file: &str) -> Vec<u8> {
+        self.call(
+            "Page.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": folder }),
+        );
+        self.uses(name);
+        until(file, || std::fs::read(folder.join(file)).ok().filter(|bytes| !bytes.is_empty()))
+    }
+
+    /// With the mouse. `between` is waited for after the first click, as a slow hand would.
+    #[track_caller]
+    pub fn double_clicks(&self, name: &str, between: &str) {
+        self.expects(&format!("Boolean({})", control(name)));
+        let place = self.eval(&format!(
+            "(({{ x, y }}) => [x + 20, y + 10])({}.getBoundingClientRect())",
+            control(name)
+        ));
+        for count in [1, 2] {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({ "type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": count });
+                self.call("Input.dispatchMouseEvent", event);
+            }
+            self.expects(between);
+        }
+    }
+
+    pub fn reload(&self) {
+        self.eval("window.isOld = true");
+        self.call("Page.reload", json!({}));
+        self.expects("!window.isOld && !!document.querySelector('nav')");
     }
 
     /// Clicks a point of the page that the live view shows.
@@ -77,6 +153,16 @@ impl Page<'_> {
         );
         let place = until("the view shows", || self.eval(&place).as_array().cloned());
         self.click_at(&place[0], &place[1]);
+    }
+
+    /// Waits until the live view's picture has stayed the same for thirty frames, as after an animation.
+    pub fn sees_view_at_rest(&self) {
+        self.eval(
+            "new Promise((resolve) => (function look(last, count) {
+                const { src } = document.querySelector('.screen img');
+                count == 30 ? resolve() : requestAnimationFrame(() => look(src, src == last ? count + 1 : 0));
+            })('', 0))",
+        );
     }
 
     pub fn resize(&self, width: u32, height: u32) {
@@ -99,8 +185,8 @@ impl Page<'_> {
             .unwrap();
     }
 
-    /// Light and wide, then dark and 1,000 px wide: axe finds nothing serious, and nothing sticks out.
-    /// With `TABREEL_PICTURES` set to a folder, it leaves screenshots there.
+    /// Nothing sticks out at 390, 720 or 1,400 px, and axe finds no fault in the narrow dark screen or the wide light one.
+    /// With `TABREEL_PICTURES` set to a folder, it leaves screenshots of each width in each theme there.
     #[track_caller]
     pub fn audit(&self, name: &str) {
         let axe =
@@ -110,20 +196,24 @@ impl Page<'_> {
                 &std::fs::read_to_string(axe).unwrap_or_else(|_| panic!("run `npm ci` in web/")),
             );
         }
-        for (scheme, width, height) in [("dark", 1000, 760), ("light", 1440, 900)] {
-            self.prefer(scheme);
-            self.resize(width, height);
-            let faults = self.eval(
-                "axe.run({ preload: false }).then(({ violations }) => violations.filter(({ impact }) => /serious|critical/.test(impact))
-                    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`))",
-            );
-            std::env::var_os("TABREEL_PICTURES").iter().for_each(|folder| {
-                self.save_picture(&Path::new(folder).join(format!("{name}-{scheme}.png")))
-            });
-            assert_eq!(
-                (faults, self.eval("document.documentElement.scrollWidth <= innerWidth")),
-                (json!([]), json!(true)),
-                "{name}, {scheme}"
+        let pictures = std::env::var_os("TABREEL_PICTURES");
+        for (width, schemes) in
+            [(390, ["light", "dark"]), (720, ["light", "dark"]), (1400, ["dark", "light"])]
+        {
+            self.resize(width, 900);
+            for scheme in schemes {
+                self.prefer(scheme);
+                if let Some(folder) = &pictures {
+                    self.save_picture(
+                        &Path::new(folder).join(format!("{name}-{width}-{scheme}.png")),
+                    );
+                }
+            }
+            assert_eq!(self.eval(TOO_WIDE), json!([]), "{name}, {width} px");
+            assert!(
+                width == 720 || self.eval(FAULTS) == json!([]),
+                "{name}, {width} px: {:#}",
+                self.eval(FAULTS)
             );
         }
     }

@@ -5,7 +5,6 @@ import type { Operations } from "../../operations";
 import type { PageNews } from "../messages";
 
 export type Sites = Operations["sites"]["output"];
-export type Setting = Operations["settings"]["output"][number];
 
 /** `crates/tabreel/src/host/pages.rs` answers these, beside the operations that anyone may call. */
 interface Requests extends Operations {
@@ -14,9 +13,10 @@ interface Requests extends Operations {
     output: { browser: string; version: string; granted: boolean; blocked_by: string | null };
   };
   start_recording: { request: { tab: string; name: string }; output: null };
+  studio_link: { request: object; output: string };
   stop_recording: {
     request: object;
-    output: { run: string; steps: string[]; warnings?: { message: string }[] };
+    output: { script: string; steps: string[]; warnings?: { kind: string; message: string }[] };
   };
 }
 

@@ -5,6 +5,7 @@ import type { Operations } from "../../operations";
 import type { Outcome } from "./activity";
 import { byId } from "./elements";
 import { request } from "./host";
+import { studioButton } from "./studio";
 
 type Saved = Operations["read_page"]["output"]["saved"];
 
@@ -22,7 +23,11 @@ function describe(saved: Saved): string {
 
 export async function save(tab: string, following: Following): Promise<Outcome> {
   const { saved, warnings } = await request("read_page", { tab, save: true }, following);
-  return { status: describe(saved), text: "", warnings };
+  return {
+    status: describe(saved),
+    warnings,
+    buttons: saved ? [studioButton("Open it in the Studio", "library", saved.id)] : [],
+  };
 }
 
 export async function capture(following: Following): Promise<Outcome> {
@@ -30,10 +35,10 @@ export async function capture(following: Following): Promise<Outcome> {
   try {
     const gist = await request("capture_claude_conversation", { save: true }, following);
     const count = gist.extra.message_count;
-    byId("by").textContent = gist.title;
     return {
       status: `${describe(gist.saved)}: ${count} ${count === 1 ? "message" : "messages"}`,
       text: gist.content_excerpt ?? "",
+      by: gist.title,
       warnings: gist.warnings,
     };
   } finally {

@@ -1,34 +1,32 @@
-// The options page: the same settings and sites as `tabreel config` and `tabreel sites`.
+// The options page: the same settings and sites as the Studio's.
 
+import { advise } from "../../advice";
+import { aboutOf, labelOf, overrideOf, type Setting, settingsIn } from "../../settings";
 import { byId, make, withCode } from "./elements";
-import { failureOf, request, type Setting, type Sites } from "./host";
+import { failureOf, request, type Sites } from "./host";
+import { studioButton } from "./studio";
 
-const LABELS: Record<string, string> = {
-  browser_args: "Browser flags",
-  cdp: "Debugging address",
-  anthropic_base_url: "Anthropic address",
-  anthropic_api_key: "Anthropic API key",
-  openai_base_url: "OpenAI-compatible address",
-  openai_api_key: "OpenAI API key",
-};
+const GROUPS = ["sites", "provider", "asking", "keeping", "telling", "browser"] as const;
+const SAVED_KEY = "Saved. Type another to replace it.";
 
-function sectionOf({ name }: Setting): string {
-  if (/sites$|^allow/.test(name)) return "policy";
-  return /^(browser|cdp)/.test(name) ? "advanced" : "models";
+function said(error: unknown): string {
+  const { message, hint } = advise(failureOf(error));
+  return `${message} ${hint}`;
 }
 
+/** A page that closes takes its requests with it, so what is typed is noted at once, and stored on the next visit at the latest. */
 function field(setting: Setting): HTMLElement {
-  const { name, kind, about, value } = setting;
-  const type = { text: "text", number: "number", switch: "checkbox", key: "password" }[kind];
+  const { name, kind, value } = setting;
+  const type = { text: "text", number: "text", switch: "checkbox", key: "password" }[kind];
   const input = name.endsWith("prompt")
     ? make("textarea", { rows: 3 })
     : make("input", { type, checked: value === "true" });
-  const savedKey = "Saved. Type another to replace it.";
+  const draft = localStorage.getItem(name);
   Object.assign(input, { id: name, spellcheck: false, autocomplete: "off" });
-  if (kind === "key") input.placeholder = value ? savedKey : "";
-  else input.value = value ?? "";
+  if (kind === "key") input.placeholder = value ? SAVED_KEY : "";
+  else input.value = draft ?? value ?? "";
 
-  const note = make("span", { className: "note", role: "status" });
+  const note = make("span", { className: "note warning", role: "status" }, overrideOf(setting));
   const remove = make(
     "button",
     { type: "button", className: "quiet", hidden: kind !== "key" || !value },
@@ -37,27 +35,29 @@ function field(setting: Setting): HTMLElement {
   const save = async (text: string) => {
     try {
       await request("settings", { name, value: text });
-      Object.assign(note, { textContent: "Saved", className: "note done" });
-      if (kind === "key") Object.assign(input, { value: "", placeholder: text ? savedKey : "" });
+      if (localStorage.getItem(name) === text) localStorage.removeItem(name);
+      if (!setting.overridden_by) Object.assign(note, { textContent: "Saved", className: "note done" });
+      if (kind === "key") Object.assign(input, { value: "", placeholder: text ? SAVED_KEY : "" });
       remove.hidden = kind !== "key" || !text;
     } catch (error) {
-      const { message, hint } = failureOf(error);
-      Object.assign(note, { textContent: `${message}. ${hint}`, className: "note error" });
+      Object.assign(note, { textContent: `Not saved. ${said(error)}`, className: "note error" });
     }
   };
   input.onchange = () => save(kind === "switch" && "checked" in input ? String(input.checked) : input.value);
+  if (kind === "text" || kind === "number") input.oninput = () => localStorage.setItem(name, input.value);
   remove.onclick = () => save("");
+  if (draft !== null) void save(draft);
 
-  const words = LABELS[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-  const heading = make("div", { className: "row" }, make("label", { htmlFor: name }, words), note, remove);
-  if (kind === "switch") heading.prepend(input);
-  return make(
+  const heading = make(
     "div",
-    { className: "field" },
-    heading,
-    ...(kind === "switch" ? [] : [input]),
-    make("small", {}, ...withCode(about)),
+    { className: "row wrap" },
+    make("label", { htmlFor: name }, labelOf(setting)),
+    note,
+    remove,
   );
+  if (kind === "switch") heading.prepend(input);
+  const about = make("small", {}, ...withCode(aboutOf(setting)));
+  return make("div", { className: "field" }, heading, ...(kind === "switch" ? [] : [input]), about);
 }
 
 function showSites({ allowed, blocked }: Sites): void {
@@ -88,15 +88,15 @@ async function changeSite(change: "allow" | "block" | "forget", site: string): P
     byId("site-problem").textContent = "";
     if (change !== "forget") byId<HTMLInputElement>("site").value = "";
   } catch (error) {
-    const { message, hint } = failureOf(error);
-    byId("site-problem").replaceChildren(...withCode(`${message}. ${hint}`));
+    byId("site-problem").replaceChildren(...withCode(said(error)));
   }
 }
 
 async function load(): Promise<void> {
   try {
     const [settings, sites] = await Promise.all([request("settings", {}), request("sites", {})]);
-    for (const setting of settings) byId(sectionOf(setting)).append(field(setting));
+    for (const group of GROUPS) byId(`${group}-settings`).append(...settingsIn(group, settings).map(field));
+    byId("more").append(studioButton("Test the model in the Studio", "settings", "model"));
     showSites(sites);
     [byId("work").hidden, byId("trouble").hidden] = [false, true];
   } catch (error) {
@@ -111,4 +111,6 @@ async function load(): Promise<void> {
 for (const change of ["allow", "block"] as const) {
   byId(change).onclick = () => changeSite(change, byId<HTMLInputElement>("site").value);
 }
+// Leaving a field is what stores it.
+document.onvisibilitychange = () => document.hidden && (document.activeElement as HTMLElement | null)?.blur();
 void load();

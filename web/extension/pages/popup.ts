@@ -1,18 +1,15 @@
 // The popup: the connection, the tab's site, and what can be done with the tab.
 
 import type { Following } from "../../failure";
-import { type Outcome, perform, stop } from "./activity";
+import { copyResult, type Outcome, perform, stop } from "./activity";
 import { finishRecording, startRecording, stopActing, watchActivity } from "./automating";
 import { byId, withCode } from "./elements";
 import { failureOf, request } from "./host";
 import { capture, checkPermission, save } from "./keeping";
-
-/** More than this makes the popup slow; Copy still takes all of it. */
-const PREVIEW = 20_000;
+import { openStudio } from "./studio";
 
 let tab = { id: "", url: "" };
 let blockedBy: string | null = null;
-let copyable = "";
 
 async function currentTab(): Promise<chrome.tabs.Tab | undefined> {
   const tabs = await chrome.tabs.query({ currentWindow: true });
@@ -52,6 +49,7 @@ function showConnection(connected: boolean): void {
   });
   byId("trouble").hidden = connected;
   byId("work").hidden = !connected;
+  byId("studio").hidden = !connected;
 }
 
 function showSite(isWeb: boolean, granted: boolean): void {
@@ -76,62 +74,45 @@ async function changeSite(change: "allow" | "block" | "forget"): Promise<void> {
 async function read(following: Following): Promise<Outcome> {
   const { title, content, complete, warnings } = await request("read_page", { tab: tab.id }, following);
   const heading = title && !content.startsWith("# ") ? `# ${title.replace(/[\\`*_[\]<]/g, "\\$&")}\n\n` : "";
-  copyable = heading + content;
   const words = Array.from(content.matchAll(/[\p{L}\d]\S*/gu)).length.toLocaleString();
-  const text =
-    copyable.length > PREVIEW ? `${copyable.slice(0, PREVIEW)}\n\n[Copy takes the rest too.]` : copyable;
   return {
-    status: complete ? `Read all of it: ${words} words` : `Read part of it: ${words} words`,
-    text,
+    status: `Read ${complete ? "all" : "part"} of it: ${words} words`,
+    text: heading + content,
     warnings,
   };
 }
 
 async function readAndCopy(following: Following): Promise<Outcome> {
   const outcome = await read(following);
-  await navigator.clipboard.writeText(copyable);
+  await navigator.clipboard.writeText(outcome.text ?? "");
   return { ...outcome, status: `Copied. ${outcome.status}` };
 }
 
 async function ask(following: Following): Promise<Outcome> {
   const asked = { tabs: [tab.id], system_prompt: byId<HTMLInputElement>("prompt").value };
   const { answer, model, warnings } = await request("process_chrome_tab", asked, following);
-  copyable = answer;
-  byId("by").textContent = `Answered by ${model}`;
-  return { status: "Analysis complete", text: answer, warnings };
+  return { status: "Analysis complete", text: answer, by: `Answered by ${model}`, warnings };
 }
 
-function start(task: (following: Following) => Promise<Outcome>): void {
-  byId("by").textContent = "";
-  byId("copy-result").textContent = "Copy";
-  void perform(task);
-}
+const TASKS: Record<string, (following: Following) => Promise<Outcome>> = {
+  read,
+  copy: readAndCopy,
+  save: (following) => save(tab.id, following),
+  capture,
+  record: () => startRecording(tab.id, byId("title").textContent),
+  finish: finishRecording,
+};
 
-byId("read").onclick = () => start(read);
-byId("copy").onclick = () => start(readAndCopy);
-byId("save").onclick = () => start((following) => save(tab.id, following));
-byId("capture").onclick = () =>
-  start(async (following) => {
-    const outcome = await capture(following);
-    copyable = outcome.text;
-    return outcome;
-  });
-byId("record").onclick = () => start(() => startRecording(tab.id, byId("title").textContent));
-byId("finish").onclick = () =>
-  start(async () => {
-    const outcome = await finishRecording();
-    copyable = outcome.text;
-    return outcome;
-  });
+// A second click would land on whatever the first has put there.
+addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+for (const [id, task] of Object.entries(TASKS)) byId(id).onclick = () => perform(task);
+byId("studio").onclick = () => openStudio("").catch((error) => perform(() => Promise.reject(error)));
 byId("halt").onclick = stopActing;
 byId("asking").onsubmit = (event) => {
   event.preventDefault();
-  start(ask);
+  void perform(ask);
 };
-byId("copy-result").onclick = async () => {
-  await navigator.clipboard.writeText(copyable);
-  byId("copy-result").textContent = "Copied";
-};
+byId("copy-result").onclick = copyResult;
 byId("stop").onclick = stop;
 byId("settings").onclick = () => chrome.runtime.openOptionsPage();
 for (const change of ["allow", "block", "forget"] as const) byId(change).onclick = () => changeSite(change);

@@ -1,11 +1,17 @@
 // The Library screen: search on the left, and a gem on the right.
 
-import { useState } from "preact/hooks";
-import { counted, Empty, Problem, Spinner } from "../parts/feedback";
-import { address } from "../route";
-import { call, type Request } from "../server";
-import { useLoad } from "../store";
-import { Reader } from "./reader";
+import { useEffect } from "preact/hooks";
+import { counted } from "../../words";
+import { Deleted } from "../parts/deleted";
+import { Empty, Problem, Spinner, Warnings } from "../parts/feedback";
+import { bound } from "../parts/forms";
+import { OnlyAllowed, useOnlyAllowed } from "../parts/hidden";
+import { Pager } from "../parts/table";
+import { address, type Place } from "../route";
+import { call } from "../server";
+import { useKept } from "../store";
+import { useLoad } from "../task";
+import { Reader, restoreGem } from "./reader";
 import { Transfer } from "./transfer";
 
 const KINDS = [
@@ -22,60 +28,51 @@ const KINDS = [
   "Other",
 ];
 const PAGE = 30;
+const EVERYTHING = { query: "", source_type: "", site: "", tag: "", since: "", until: "", offset: 0 };
 
-export function Library({ thing }: { thing: string }) {
-  const [filters, setFilters] = useState<Request<"search_library">>({});
-  const [offset, setOffset] = useState(0);
+type Search = typeof EVERYTHING;
+
+export function Library({ thing, part }: Place) {
+  const [search, setSearch] = useKept("search", EVERYTHING);
   const found = useLoad(
-    (following) => call("search_library", { ...filters, offset, limit: PAGE }, following),
-    [filters, offset],
-  );
-  const filter = (name: keyof typeof filters) => ({
-    value: filters[name] ?? "",
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => {
-      setFilters({ ...filters, [name]: currentTarget.value || undefined });
-      setOffset(0);
+    (following) => {
+      const days = { since: midnight(search.since, 0), until: midnight(search.until, 1) };
+      return call("search_library", { ...search, ...days, limit: PAGE }, following);
     },
-  });
-  const { gems = [], total = 0 } = found.value ?? {};
-  const isFiltered = Object.values(filters).some(Boolean);
+    [search],
+  );
+  const deleted = useLoad((following) => call("deleted_gems", {}, following), []);
+  const onlyAllowed = useOnlyAllowed();
+  const { gems = [], total = 0, warnings } = found.value ?? {};
+  // The page that was kept may have been emptied since.
+  useEffect(() => {
+    if (found.value && gems.length === 0 && search.offset > 0) setSearch({ ...search, offset: 0 });
+  }, [found.value]);
+  const isFiltered = Object.values({ ...search, offset: 0 }).some(Boolean);
 
   return (
-    <div class="split">
+    <div class={thing ? "split chosen" : "split"}>
       <section class="side" aria-label="Gems">
         <h1>Library</h1>
-        <input
-          type="search"
-          aria-label="Search"
-          placeholder="Search everything you have kept"
-          {...filter("query")}
-        />
-        <div class="pairs">
-          <select aria-label="Kind" {...filter("source_type")}>
-            <option value="">Any kind</option>
-            {KINDS.map((kind) => (
-              <option key={kind}>{kind}</option>
-            ))}
-          </select>
-          <input type="date" aria-label="Saved since" title="Saved since" {...filter("since")} />
-          <input aria-label="Site" placeholder="Site" {...filter("site")} />
-          <input aria-label="Tag" placeholder="Tag" {...filter("tag")} />
-        </div>
+        <Filters search={search} onSearch={setSearch} />
         <Problem error={found.error} />
-        <div class="row note" role="status">
-          <span class="grow">
+        <Warnings of={warnings} />
+        {onlyAllowed && <OnlyAllowed things="gems" />}
+        <div class="row">
+          <span class="note grow" role="status">
             {found.value ? counted(total, "gem") : found.busy && <Spinner>Searching...</Spinner>}
           </span>
-          {offset > 0 && (
-            <button type="button" class="quiet" onClick={() => setOffset(offset - PAGE)}>
-              Previous
+          {isFiltered && (
+            <button type="button" class="quiet" onClick={() => setSearch(EVERYTHING)}>
+              Clear
             </button>
           )}
-          {offset + PAGE < total && (
-            <button type="button" class="quiet" onClick={() => setOffset(offset + PAGE)}>
-              Next
-            </button>
-          )}
+          <Pager
+            offset={search.offset}
+            size={PAGE}
+            total={total}
+            onOffset={(offset) => setSearch({ ...search, offset })}
+          />
         </div>
         <ul class="list grow">
           {gems.map(({ id, title, domain, source_type, snippet, tags }) => (
@@ -90,10 +87,15 @@ export function Library({ thing }: { thing: string }) {
             </li>
           ))}
         </ul>
-        <Transfer onChange={found.reload} />
+        <Deleted
+          things={deleted.value}
+          note="The latest 20 stay here until Tabreel is closed."
+          restore={restoreGem}
+        />
+        <Transfer />
       </section>
       <section class="page" aria-label="Reader">
-        {thing && <Reader key={thing} id={thing} onChange={found.reload} />}
+        {thing && <Reader key={thing} id={thing} part={part} />}
         {!thing && total > 0 && (
           <Empty icon="library" title="Choose a gem to read">
             Pages and conversations that you save are called gems.
@@ -101,17 +103,65 @@ export function Library({ thing }: { thing: string }) {
         )}
         {!thing && found.value?.total === 0 && isFiltered && (
           <Empty icon="search" title="Nothing matches">
-            Try fewer words, or clear a filter.
+            Try other words, or clear a filter.
           </Empty>
         )}
         {!thing && found.value?.total === 0 && !isFiltered && (
-          <Empty icon="library" title="Your library is empty">
-            Save a page from <a href={address("tabs")}>Tabs</a>, or import your ChatGPT or Claude export.
+          <Empty
+            icon="library"
+            title={onlyAllowed ? "Nothing from an allowed site" : "Your library is empty"}
+          >
+            Save a page from <a href={address("tabs")}>Tabs</a>, or import your chats, bookmarks and
+            documents.
           </Empty>
         )}
       </section>
     </div>
   );
+}
+
+function Filters({ search, onSearch }: { search: Search; onSearch(search: Search): void }) {
+  const filter = (name: Exclude<keyof Search, "offset">) =>
+    bound(search[name], (value) => onSearch({ ...search, [name]: value, offset: 0 }));
+  const count = Object.values({ ...search, query: "", offset: 0 }).filter(Boolean).length;
+  const [isOpen, setOpen] = useKept("filters", false);
+  return (
+    <>
+      <input
+        type="search"
+        aria-label="Search"
+        placeholder="Search everything you have kept"
+        {...filter("query")}
+      />
+      <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary class="note">Filters{count > 0 && ` (${count} in use)`}</summary>
+        <div class="pairs stack">
+          <label>
+            Saved from <input type="date" {...filter("since")} />
+          </label>
+          <label>
+            Saved until <input type="date" {...filter("until")} />
+          </label>
+          <input aria-label="Site" placeholder="Site" {...filter("site")} />
+          <input aria-label="Tag" placeholder="Tag" {...filter("tag")} />
+          <select aria-label="Kind" {...filter("source_type")}>
+            <option value="">Any kind</option>
+            {KINDS.map((kind) => (
+              <option key={kind}>{kind}</option>
+            ))}
+          </select>
+        </div>
+      </details>
+    </>
+  );
+}
+
+/** When a day begins here, `later` days on. A year that is still being typed filters nothing. */
+function midnight(day: string, later: number): string {
+  if (!/^[12]\d{3}-/.test(day)) return "";
+  const time = new Date(`${day}T00:00`);
+  time.setDate(time.getDate() + later);
+  return time.toISOString();
 }
 
 /** A snippet is cut out of Markdown anywhere, so it cannot be parsed. */

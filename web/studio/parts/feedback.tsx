@@ -1,18 +1,14 @@
 // The empty, loading and error states that every screen shares.
 
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { advise, plain, type Remedy } from "../../advice";
 import type { Failure } from "../../failure";
+import { call } from "../server";
+import { noteChange } from "../task";
 import { Icon, type IconName } from "./icon";
 
 type Children = { children?: ComponentChildren };
-
-/** An address or a file's name at the start stays as it is. */
-export const sentence = (text: string) =>
-  /^\S*[./]\S/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
-export const counted = (count: number, thing: string) =>
-  `${count.toLocaleString()} ${thing}${count === 1 ? "" : "s"}`;
-export const when = (time: string) =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function Spinner({ children }: Children) {
   return (
@@ -20,6 +16,21 @@ export function Spinner({ children }: Children) {
       <span class="spinner" />
       {children}
     </span>
+  );
+}
+
+/** For work that may take long. */
+export function Working({ task }: { task: { busy: boolean; phase: string; stop(): void } }) {
+  if (!task.busy) return null;
+  return (
+    <div class="card row">
+      <span class="grow">
+        <Spinner>{task.phase || "Starting..."}</Spinner>
+      </span>
+      <button type="button" onClick={task.stop}>
+        Stop
+      </button>
+    </div>
   );
 }
 
@@ -33,39 +44,91 @@ export function Empty({ icon, title, children }: { icon: IconName; title: string
   );
 }
 
-/** Our hints put commands between backticks. */
+/** Our messages put names between backticks. */
 export function Hint({ text }: { text: string }) {
   return <>{text.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
 }
 
-export function Problem({ error, children }: { error?: Omit<Failure, "kind"> | null } & Children) {
+export function Problem({
+  error,
+  children,
+}: { error?: (Omit<Failure, "kind"> & { kind?: string }) | null } & Children) {
   if (!error) return null;
+  const { message, hint, remedy } = advise(error);
   return (
     <div class="notice error" role="alert">
       <Icon name="alert" />
       <div>
-        <strong>{sentence(error.message)}</strong>
+        <strong>
+          <Hint text={message} />
+        </strong>
         <p>
-          <Hint text={error.hint} />
+          <Hint text={hint} />
         </p>
+        {remedy && <RemedyButton key={remedy.label} remedy={remedy} />}
       </div>
       {children}
     </div>
   );
 }
 
-export function Warnings({ of }: { of?: { message: string }[] }) {
-  if (!of?.length) return null;
+export function RemedyButton({ remedy }: { remedy: Remedy }) {
+  const [outcome, setOutcome] = useState("");
+  if ("place" in remedy)
+    return (
+      <a class="button" href={`#${remedy.place}`}>
+        {remedy.label}
+      </a>
+    );
+  const change = async () => {
+    const changing = call("sites", { change: remedy.change, site: remedy.site });
+    setOutcome(
+      await changing.then(
+        () => "Done. Try again now.",
+        () => "That did not work. Look under Settings, Sites.",
+      ),
+    );
+    noteChange();
+  };
+  return outcome ? (
+    <p role="status">{outcome}</p>
+  ) : (
+    <button type="button" onClick={change}>
+      {remedy.label}
+    </button>
+  );
+}
+
+export function Warnings({ of = [] }: { of?: ({ message: string } | string)[] }) {
+  const all = new Set(of.map((one) => plain(typeof one === "string" ? one : one.message)));
+  if (all.size === 0) return null;
   return (
     <div class="notice warning">
       <Icon name="alert" />
       <div>
-        {of.map(({ message }) => (
+        {[...all].map((message) => (
           <p key={message}>
             <Hint text={message} />
           </p>
         ))}
       </div>
     </div>
+  );
+}
+
+const TONES: Record<string, string> = {
+  passed: "good",
+  same: "good",
+  failed: "bad",
+  stopped: "warning",
+  interrupted: "warning",
+  changed: "tag",
+};
+const WORDS: Record<string, string> = { partial: "Ran in part", same: "No change", first: "First check" };
+
+/** How a run, a row or a check ended. */
+export function Badge({ of }: { of: string }) {
+  return (
+    <span class={`badge ${TONES[of] ?? ""}`}>{WORDS[of] ?? of.charAt(0).toUpperCase() + of.slice(1)}</span>
   );
 }

@@ -3,6 +3,11 @@ const PATHS = {
   library: "M6 4h12v17l-6-4-6 4z",
   scripts: "M4 6h2M4 12h2M4 18h2M10 6h10M10 12h10M10 18h6",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6",
+  watches: "M2 12s4-7 10-7 10 7 10 7-4 7-10 7S2 12 2 12M12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6",
+  table: "M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14",
+  download: "M12 4v11M7 10l5 5 5-5M5 20h14",
+  more: "M5 11a1 1 0 1 0 0 2 1 1 0 0 0 0-2M12 11a1 1 0 1 0 0 2 1 1 0 0 0 0-2M19 11a1 1 0 1 0 0 2 1 1 0 0 0 0-2",
+  add: "M12 5v14M5 12h14",
   lock: "M6 11h12v9H6zM8 11V8a4 4 0 0 1 8 0v3",
   search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14M16 16l5 5",
   play: "M7 5v14l12-7z",
@@ -53,5 +58,13 @@ export function IconButton({ icon, label, pressed, ...rest }: Props) {
     >
       <Icon name={icon} />
     </button>
+  );
+}
+
+export function BackLink({ href, label }: { href: string; label: string }) {
+  return (
+    <a class="button quiet square" href={href} title={label} aria-label={label}>
+      <Icon name="back" />
+    </a>
   );
 }

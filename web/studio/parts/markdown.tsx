@@ -1,37 +1,26 @@
-// Text from pages and models. HTML in it stays text, only web and mail links are links, and no picture is fetched.
+// Text from pages and models, with its formulas drawn.
 
-import MarkdownIt from "markdown-it";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import temml from "temml";
+import { isWeb, type Pictures, toHtml } from "../../markdown";
 
-const markdown = new MarkdownIt({ html: false });
-const { rules } = markdown.renderer;
-const { escapeHtml } = markdown.utils;
+export function Markdown({ text, pictures }: { text: string; pictures?: Pictures }) {
+  const [html, holder] = [
+    useMemo(() => toHtml(text, pictures), [text, pictures]),
+    useRef<HTMLDivElement>(null),
+  ];
+  useLayoutEffect(() => holder.current?.querySelectorAll<HTMLElement>(".maths").forEach(drawFormula), [html]);
+  return <div ref={holder} class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
+}
 
-export const isWeb = (address: string) => /^(https?:\/\/|mailto:)/i.test(address.trim());
-
-markdown.validateLink = isWeb;
-rules.image = (tokens, at) => `<span class="picture">${escapeHtml(tokens[at]?.content || "Picture")}</span>`;
-rules.link_open = (tokens, at) =>
-  `<a href="${escapeHtml(tokens[at]?.attrGet("href") ?? "")}" target="_blank" rel="noreferrer">`;
-// Whatever scrolls has to be reachable by keyboard.
-rules.fence = (tokens, at) => `<pre tabindex="0"><code>${escapeHtml(tokens[at]?.content ?? "")}</code></pre>`;
-rules.table_open = () => `<table tabindex="0">`;
-// Alignment would be an inline style, which the page's policy forbids.
-rules.td_open = () => "<td>";
-rules.th_open = () => "<th>";
-// The only tags that Tabreel writes: a break in a table's cell, and raised and lowered text.
-markdown.inline.ruler.push("tag", (state, silent) => {
-  const [tag] = /^<(br|\/?su[bp])>/.exec(state.src.slice(state.pos, state.pos + 6)) ?? [];
-  if (!tag) return false;
-  if (!silent) state.push("html_inline", "", 0).content = tag;
-  state.pos += tag.length;
-  return true;
-});
-
-export function Markdown({ text }: { text: string }) {
-  const html = useMemo(() => markdown.render(text), [text]);
-  // Every tag in it is the renderer's own.
-  return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
+function drawFormula(element: HTMLElement): void {
+  const [tex, displayMode] = [element.textContent, element.matches(".block")];
+  if (displayMode) element.tabIndex = 0;
+  try {
+    temml.render(tex, element, { displayMode, throwOnError: true });
+  } catch {
+    element.replaceChildren(Object.assign(document.createElement("code"), { textContent: tex }));
+  }
 }
 
 export function Address({ url }: { url: string | null }) {
@@ -46,19 +35,31 @@ export function Address({ url }: { url: string | null }) {
 interface Content {
   content: string;
   turns?: { role: string; content: string }[] | null;
+  pictures?: Pictures;
 }
 
 /** A page as a page, and a chat as a chat. */
-export function Reading({ content, turns }: Content) {
-  if (!turns?.length) return <Markdown text={content} />;
+export function Reading({ content, turns, pictures }: Content) {
+  if (!turns?.length) return <Markdown text={content} pictures={pictures} />;
   return (
     <div class="turns">
       {turns.map(({ role, content }, index) => (
         <div key={index} class={`turn ${role}`}>
           <span class="eyebrow">{role === "user" ? "You" : "Assistant"}</span>
-          <Markdown text={content} />
+          {role === "user" ? (
+            <p class="value">{asTyped(content)}</p>
+          ) : (
+            <Markdown text={content} pictures={pictures} />
+          )}
         </div>
       ))}
     </div>
   );
+}
+
+/** An export has a message as it was typed. One from a page has been escaped, and is known by having no bare mark left. */
+function asTyped(message: string): string {
+  const escaped = /\\([!-/:-@[-`{-~])/g;
+  const isRaw = /[\\*`]|(?<! {2}|\n)\n(?!\n)/.test(message.replace(escaped, ""));
+  return isRaw ? message : message.replace(escaped, "$1");
 }

@@ -1,22 +1,27 @@
-// A short word about what has just happened.
+// A short word about what has just happened. One that offers Undo stays until it is dismissed.
 
+import { advise, type Remedy } from "../../advice";
 import { failureOf } from "../failure";
 import { Store, useStore } from "../store";
-import { Hint, sentence } from "./feedback";
+import { noteChange } from "../task";
+import { Hint, RemedyButton } from "./feedback";
 import { IconButton } from "./icon";
 
 interface Toast {
   text: string;
   undo?: () => Promise<unknown>;
+  remedy?: Remedy;
 }
 
-const current = new Store<Toast | null>(null);
-let timer: ReturnType<typeof setTimeout> | undefined;
+const MOST_UNDO = 2;
+const current = new Store<Toast[]>([]);
+const dismiss = (gone: Toast) => current.set(current.value.filter((one) => one !== gone));
 
-export function toast(text: string, undo?: Toast["undo"]): void {
-  current.set({ text, undo });
-  clearTimeout(timer);
-  timer = setTimeout(() => current.set(null), undo ? 30_000 : 8000);
+export function toast(text: string, offers: Omit<Toast, "text"> = {}): void {
+  const shown = { text, ...offers };
+  const staying = current.value.filter(({ undo }) => undo).slice(offers.undo ? 1 - MOST_UNDO : 0);
+  current.set([...staying, shown]);
+  if (!offers.undo) setTimeout(() => dismiss(shown), Math.max(6000, text.length * 100));
 }
 
 /** For work whose failure has no place of its own to be shown. Resolves to whether it went well. */
@@ -25,11 +30,14 @@ export async function attempt(work: Promise<unknown>): Promise<boolean> {
     await work;
     return true;
   } catch (error) {
-    const { message, hint } = failureOf(error);
-    toast(`${sentence(message)}. ${hint}`);
+    const { message, hint, remedy } = advise(failureOf(error));
+    toast(`${message} ${hint}`, { remedy });
     return false;
   }
 }
+
+/** The same, for a change that lists on the screen have to follow. */
+export const attemptChange = (work: Promise<unknown>) => attempt(work).finally(noteChange);
 
 export function copy(text: string): void {
   navigator.clipboard.writeText(text).then(
@@ -39,26 +47,26 @@ export function copy(text: string): void {
 }
 
 export function Toasts() {
-  const shown = useStore(current);
-  const undo = () => {
-    current.set(null);
-    if (shown?.undo) void attempt(shown.undo());
+  const undo = (shown: Toast) => {
+    dismiss(shown);
+    if (shown.undo) void attemptChange(shown.undo());
   };
   return (
     <div class="toasts" role="status">
-      {shown && (
-        <div class="toast">
-          <span>
+      {useStore(current).map((shown, index) => (
+        <div key={index} class="toast">
+          <span class="grow">
             <Hint text={shown.text} />
           </span>
+          {shown.remedy && <RemedyButton key={shown.text} remedy={shown.remedy} />}
           {shown.undo && (
-            <button type="button" onClick={undo}>
+            <button type="button" onClick={() => undo(shown)}>
               Undo
             </button>
           )}
-          <IconButton icon="close" label="Dismiss" onClick={() => current.set(null)} />
+          <IconButton icon="close" label="Dismiss" onClick={() => dismiss(shown)} />
         </div>
-      )}
+      ))}
     </div>
   );
 }

@@ -6,7 +6,8 @@ import { call, type Request, state } from "../server";
 
 export type Script = NonNullable<State["script"]>;
 export type Row = Script["steps"][number];
-export type Result = NonNullable<State["result"]>;
+export type Field = Script["inputs"][number];
+export type Run = NonNullable<State["run"]>;
 export type Change = Request<"edit_script">["change"];
 export type Span = { from?: string; to?: string };
 
@@ -18,24 +19,11 @@ export function change(change: Change, version = state.value?.script?.version ??
 export const edit = (...given: Parameters<typeof change>) => attempt(change(...given));
 export const control = (request: Request<"control">) => attempt(call("control", request));
 
+/** The key of something that the window keeps for a script. With no `what`, the start of them all. */
+export const keyOf = (script: string, what = "") => `script/${script}/${what}`;
+
 /** A path's list, and its index there. */
 export function placeOf(path: string): [string, number] {
   const at = path.lastIndexOf(".") + 1;
   return [path.slice(0, at), Number(path.slice(at))];
-}
-
-export function fieldsOf(step: unknown): Record<string, unknown> {
-  return typeof step === "object" && step !== null ? (step as Record<string, unknown>) : {};
-}
-
-/** Such as `button “Save”` or `label: Email`. */
-export function wording(locator: unknown): string {
-  const { named, confidence: _, stability: __, note: ___, ...rest } = fieldsOf(locator);
-  const [kind = "", value] = Object.entries(rest)[0] ?? [];
-  return named === undefined ? `${kind.replace("_", " ")}: ${value}` : `${value} “${named}”`;
-}
-
-export function locatorsOf(step: unknown): unknown[] {
-  const { locators, locator } = fieldsOf(step);
-  return [locators ?? [], locator ?? []].flat();
 }

@@ -1,16 +1,18 @@
 // The conversation about the open script.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { plain } from "../../advice";
 import type { Talk } from "../../operations";
 import { Spinner } from "../parts/feedback";
-import { submitted } from "../parts/forms";
+import { bound, submitted } from "../parts/forms";
 import { Icon } from "../parts/icon";
 import { Markdown } from "../parts/markdown";
 import { attempt } from "../parts/toasts";
 import { call, talk } from "../server";
-import { useStore } from "../store";
-import { control, edit, fieldsOf } from "./actions";
+import { useKept, useStore } from "../store";
+import { control, edit, keyOf } from "./actions";
 import { StepSummary } from "./cards";
+import { fieldsOf } from "./written";
 
 const OPENERS = ["What does this script do?", "What could make it break?", "What can be done on this page?"];
 const DOINGS: Record<string, string> = {
@@ -20,27 +22,29 @@ const DOINGS: Record<string, string> = {
   suggest_step: "Drafting a step",
   validate_script: "Checking the script",
   diagnose_failure: "Diagnosing the failure",
+  extract_records: "Looking at the page's lists",
   get_script: "Reading the script",
   modify_script: "Preparing a change",
 };
 
 const ask = (text: string) => attempt(call("ask_assistant", { text }));
 
-export function Assistant({ isAnswering }: { isAnswering: boolean }) {
-  const { entries = [], spending } = useStore(talk) ?? {};
+export function Assistant({ script, isAnswering }: { script: string; isAnswering: boolean }) {
+  const { entries = [], spending, unanswered, has_earlier } = useStore(talk) ?? {};
+  const [message, setMessage] = useKept(keyOf(script, "message"), "");
   const [log, isAtEnd] = [useRef<HTMLDivElement>(null), useRef(true)];
   useLayoutEffect(() => {
     if (isAtEnd.current) log.current?.scrollTo({ top: log.current.scrollHeight });
   });
   const tokens = (spending?.input_tokens ?? 0) + (spending?.output_tokens ?? 0);
   return (
-    <section class="panel assistant" aria-label="Assistant">
+    <section class="panel helper" aria-label="Assistant">
       <div class="row">
         <h2 class="row grow">
           <Icon name="spark" /> Assistant
         </h2>
         {entries.length > 0 && (
-          <button type="button" class="quiet" onClick={() => control({ do: "forget_conversation" })}>
+          <button type="button" class="quiet" onClick={() => control({ do: "start_afresh" })}>
             Start afresh
           </button>
         )}
@@ -56,6 +60,11 @@ export function Assistant({ isAnswering }: { isAnswering: boolean }) {
           isAtEnd.current = scrollHeight - scrollTop - clientHeight < 40;
         }}
       >
+        {has_earlier && (
+          <button type="button" class="quiet" onClick={() => control({ do: "go_back" })}>
+            <Icon name="undo" /> Back to the earlier conversation
+          </button>
+        )}
         {entries.length === 0 && (
           <p class="note">
             Ask about the page or the script. The assistant only suggests changes; you apply them.
@@ -71,18 +80,23 @@ export function Assistant({ isAnswering }: { isAnswering: boolean }) {
           <Said key={index} entry={entry} index={index} />
         ))}
         {isAnswering && entries.at(-1)?.kind !== "assistant" && <Spinner>Thinking...</Spinner>}
+        {unanswered && !isAnswering && (
+          <button type="button" class="quiet" onClick={() => ask(unanswered)}>
+            Ask again
+          </button>
+        )}
       </div>
       <form
         class="row"
-        onSubmit={submitted((field, form) => {
-          void ask(field("text"));
-          form.reset();
+        onSubmit={submitted(async () => {
+          setMessage("");
           isAtEnd.current = true;
+          if (!(await ask(message))) setMessage(message);
         })}
       >
         <input
           class="grow"
-          name="text"
+          {...bound(message, setMessage)}
           aria-label="Message"
           placeholder="Ask a question..."
           autocomplete="off"
@@ -116,13 +130,13 @@ export function Assistant({ isAnswering }: { isAnswering: boolean }) {
 function Said({ entry, index }: { entry: Talk["entries"][number]; index: number }) {
   switch (entry.kind) {
     case "user":
-      return <p class="turn user">{entry.text}</p>;
+      return <p class="turn user value">{entry.text}</p>;
     case "assistant":
       return <Markdown text={entry.text} />;
     case "notice":
       return (
         <div class="notice warning">
-          <Markdown text={entry.text} />
+          <Markdown text={plain(entry.text)} />
         </div>
       );
     case "tool":

@@ -1,12 +1,14 @@
 // The ways to find an element that was picked, or just recorded.
 
 import { useState } from "preact/hooks";
+import { sentence } from "../../advice";
 import type { State } from "../../operations";
-import { sentence } from "../parts/feedback";
+import { bound } from "../parts/forms";
 import { IconButton } from "../parts/icon";
 import { toast } from "../parts/toasts";
 import { command } from "../server";
-import { edit, type Script, wording } from "./actions";
+import { edit, type Script } from "./actions";
+import { summaryOf, wording } from "./written";
 
 interface Props {
   picked: NonNullable<State["picked"]>;
@@ -25,8 +27,24 @@ const PARTICULAR: Record<string, string> = {
   uncheck: "check",
 };
 
+/** What else a new step can do with any element. */
+const VERBS: Record<string, string> = {
+  click: "Click it",
+  extract: "Keep its text as a result",
+  download: "Download what it gives",
+  wait: "Wait for it",
+  hover: "Point at it",
+};
+const OWN_VERBS: Record<string, string> = {
+  fill: "Fill it in",
+  select: "Choose from it",
+  check: "Tick it",
+  upload: "Give it a file",
+};
+
 export function LocatorCards({ picked, script, selected }: Props) {
   const [addsStep, setAddsStep] = useState(false);
+  const [verb, setVerb] = useState(picked.verb);
   const recorded = script.steps.find(({ path }) => path === picked.path);
   const open = script.steps.find(
     ({ path, has_target, verb }) =>
@@ -34,22 +52,31 @@ export function LocatorCards({ picked, script, selected }: Props) {
   );
   const row = recorded ?? (addsStep ? undefined : open);
   const apply = async (card: number) => {
-    if (!(await edit({ do: "apply", card, path: row?.path }))) return;
+    if (!(await edit({ do: "apply", card, path: row?.path, verb }))) return;
     command({ do: "unpick" });
     toast(row ? `Step ${row.label} now tries that first.` : "The step was added.");
   };
   return (
     <section class="card" aria-label="Locators">
       <div class="row top">
-        <div class="grow">
+        <div class="grow stack tight">
           <h2 class="cut">
             Ways to find “{picked.name}”{picked.within && ` in “${picked.within}”`}
           </h2>
           <p class="note">
             {recorded && `Apply puts one first in step ${recorded.label}.`}
             {!recorded && row && `Apply points step ${row.label} at this element, in place of its own.`}
-            {!row && `Apply adds a new ${picked.verb} step.`}
+            {!row && "Apply adds a new step at the end."}
           </p>
+          {!row && (
+            <select aria-label="What the new step does" {...bound(verb, setVerb)}>
+              {Object.entries({ [picked.verb]: OWN_VERBS[picked.verb], ...VERBS }).map(([name, title]) => (
+                <option key={name} value={name}>
+                  {title}
+                </option>
+              ))}
+            </select>
+          )}
           {open && !recorded && (
             <label class="row note">
               <input type="checkbox" checked={addsStep} onChange={() => setAddsStep(!addsStep)} /> Add a new
@@ -78,15 +105,6 @@ export function LocatorCards({ picked, script, selected }: Props) {
   );
 }
 
-/** A step, in a few lines that need no knowledge of the format. */
 export function StepSummary({ step }: { step: unknown }) {
-  const lines = (step: unknown): string[] =>
-    Object.entries(step ?? {}).flatMap(([key, value]) => {
-      if (key === "locators" || key === "locator")
-        return [value].flat().map((locator) => `found by ${wording(locator)}`);
-      const holdsSteps = Array.isArray(value) && value.some((item) => typeof item === "object");
-      if (holdsSteps) return [`${key}:`, ...value.flatMap(lines).map((line) => `  ${line}`)];
-      return `${key}: ${typeof value === "object" ? JSON.stringify(value) : value}`;
-    });
-  return <code class="summary">{lines(step).join("\n")}</code>;
+  return <code class="summary">{summaryOf(step).join("\n")}</code>;
 }

@@ -7,12 +7,27 @@ import { Empty, Spinner } from "../parts/feedback";
 import { submitted } from "../parts/forms";
 import { Icon, IconButton } from "../parts/icon";
 import { command, picture } from "../server";
-import { useStore } from "../store";
+import { Store, useStore } from "../store";
 import { control } from "./actions";
 import { Prompts } from "./prompts";
 
 /** As `SIZE` in `crates/browser/src/cdp/screencast.rs`. */
 const [WIDTH, HEIGHT] = [1280, 880];
+
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+/** Whether the next click on the page picks an element, and what for. */
+export const picking = new Store<"element" | "list" | null>(null);
+
+export function startPicking(what: "element" | "list"): void {
+  picking.set(what);
+  document.querySelector<HTMLElement>(".screen")?.focus();
+}
 
 function pointOf({ currentTarget, clientX, clientY }: JSX.TargetedMouseEvent<HTMLElement>) {
   const { x, y, width, height } = currentTarget.getBoundingClientRect();
@@ -27,7 +42,8 @@ function keysHeld({ ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent | MouseE
 function forwardKey(event: KeyboardEvent): void {
   const { key, ctrlKey, metaKey, shiftKey } = event;
   const isCommand = (ctrlKey || metaKey) && !event.getModifierState("AltGraph");
-  if (key === "Escape" && shiftKey) document.querySelector<HTMLElement>(".work button")?.focus();
+  if (key === "Escape" && shiftKey)
+    document.querySelector<HTMLElement>(".viewer .card :is(button, select), .work button")?.focus();
   // Pasting comes as an event of its own, with this browser's clipboard.
   if (
     (key === "Escape" && shiftKey) ||
@@ -42,7 +58,10 @@ function forwardKey(event: KeyboardEvent): void {
 
 export function Live({ state, isWide, onWide }: { state: State; isWide: boolean; onWide(): void }) {
   const { view, picked, mode } = state;
-  const [isPicking, setPicking] = useState(false);
+  const isPicking = useStore(picking) !== null;
+  const [aim, setAim] = useState<{ x: number; y: number } | null>(null);
+  const isPressed = useRef(false);
+  useEffect(() => () => picking.set(null), [mode]);
   const [url, address] = [view.tabs[view.shown]?.url ?? "", useRef<HTMLInputElement>(null)];
   useEffect(() => {
     if (address.current) address.current.value = url;
@@ -50,6 +69,22 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
   const [x = 0, y = 0, width = 0, height = 0] = picked?.area ?? [];
   const share = (length: number, whole: number) => `${(length / whole) * 100}%`;
 
+  const pick = (point: { x: number; y: number }) => {
+    command({ do: "pick", ...point });
+    picking.set(null);
+  };
+  const steer = (event: KeyboardEvent) => {
+    const [from, [across, down] = [0, 0]] = [aim ?? { x: WIDTH / 2, y: HEIGHT / 2 }, ARROWS[event.key]];
+    const moved = (at: number, way: number, most: number) =>
+      Math.min(Math.max(at + way * (event.shiftKey ? 4 : 20), 1), most - 1);
+    if (event.key === "Tab") return;
+    event.preventDefault();
+    if (event.key === "Enter" || event.key === " ") pick(from);
+    else if (event.key === "Escape") picking.set(null);
+    else if (event.key.startsWith("Page"))
+      command({ do: "wheel", ...from, across: 0, down: event.key === "PageUp" ? -600 : 600 });
+    else setAim({ x: moved(from.x, across, WIDTH), y: moved(from.y, down, HEIGHT) });
+  };
   const press = (event: JSX.TargetedMouseEvent<HTMLElement>) => {
     const right = event.button === 2;
     if (event.button !== 0 && (!right || isPicking)) return;
@@ -62,8 +97,8 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
         right,
         keys: keysHeld(event).join("+"),
       });
-    else if (isDown) command({ do: "pick", ...pointOf(event) });
-    else setPicking(false);
+    else if (!isDown && isPressed.current) pick(pointOf(event));
+    isPressed.current = isDown;
     if (isDown && !isPicking && picked?.area) command({ do: "unpick" });
   };
   return (
@@ -76,7 +111,7 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
           type="button"
           aria-pressed={isPicking}
           disabled={mode === "running"}
-          onClick={() => setPicking(!isPicking)}
+          onClick={() => (isPicking ? picking.set(null) : startPicking("element"))}
         >
           <Icon name="pick" /> Pick
         </button>
@@ -113,7 +148,7 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
           event.preventDefault();
           command({ do: "wheel", ...pointOf(event), across: event.deltaX, down: event.deltaY });
         }}
-        onKeyDown={forwardKey}
+        onKeyDown={isPicking ? steer : forwardKey}
         onPaste={({ clipboardData }) => command({ do: "paste", text: clipboardData?.getData("text") ?? "" })}
       >
         {view.tabs.length > 0 && !view.is_opening && <Picture />}
@@ -122,6 +157,9 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
           <Empty icon="tabs" title="No page is open">
             Press Start over, or type an address.
           </Empty>
+        )}
+        {isPicking && aim && (
+          <span class="aim" style={{ left: share(aim.x, WIDTH), top: share(aim.y, HEIGHT) }} />
         )}
         {picked?.area && (
           <span
@@ -136,11 +174,11 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
         )}
       </div>
       <p class="note" role="status">
-        {isPicking && "Click something on the page to see how a script can find it. "}
+        {isPicking && "Click something on the page, or aim with the arrow keys and press Enter. "}
         {mode === "recording" &&
           !isPicking &&
           "Use the page as you always do. To make some text a result, select it and copy it. "}
-        <span class="keys-hint">Keys go to the page. Shift+Esc leaves it.</span>
+        {!isPicking && <span class="keys-hint">Keys go to the page. Shift+Esc leaves it.</span>}
       </p>
       <Prompts view={view} />
     </div>

@@ -3,7 +3,7 @@
 import type { State } from "../../operations";
 import { FileButton, Modal, submitted } from "../parts/forms";
 import { attempt } from "../parts/toasts";
-import { command, sendFiles } from "../server";
+import { command, keepFiles } from "../server";
 
 export function Prompts({ view: { choice, dialog, wants_files } }: { view: State["view"] }) {
   if (choice) {
@@ -48,7 +48,7 @@ export function Prompts({ view: { choice, dialog, wants_files } }: { view: State
   }
   if (wants_files === null) return null;
   const attach = async (chosen: File[]) => {
-    await attempt(sendFiles(chosen).then((files) => command({ do: "attach", files })));
+    await attempt(keepFiles(chosen).then((files) => command({ do: "attach", files })));
   };
   return (
     <Modal key="files" title="The page asks for a file" onClose={() => attach([])}>

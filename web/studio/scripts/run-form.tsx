@@ -1,92 +1,51 @@
 // Asks for a run's inputs.
 
-import { useRef } from "preact/hooks";
-import { sentence } from "../parts/feedback";
-import { isUntouched, Modal, submitted, TextField } from "../parts/forms";
-import { control, type Script, type Span } from "./actions";
+import { useState } from "preact/hooks";
+import { bound, FormDialog, Tick } from "../parts/forms";
+import { call } from "../server";
+import { kept } from "../store";
+import { keyOf, type Script, type Span } from "./actions";
+import { useValues, ValueField } from "./values";
 
-type Input = Script["inputs"][number];
+/** Whether a script runs in the person's own browser. */
+export const inMyBrowser = (script: string) => kept(keyOf(script, "in-my-browser"), false);
 
-/** What was last entered, secrets aside. */
-const remembered = new Map<string, string>();
-const keyOf = (input: Input) => JSON.stringify([location.hash, input]);
-const initial = (input: Input) => remembered.get(keyOf(input)) ?? String(input.default ?? "");
+export function originOf(address: string): string {
+  return URL.canParse(address) ? new URL(address).origin : "";
+}
 
-export function RunForm({ inputs, span, onClose }: { inputs: Input[]; span: Span; onClose(): void }) {
-  // A password field cannot hold line breaks, and a key or a certificate has them.
-  const pasted = useRef(new Map<string, string>()).current;
-  const run = (field: (name: string) => string) => {
-    const exact = (input: Input) => {
-      const isSecret = input.type === "secret";
-      const [entered, original] = [field(input.name), isSecret ? pasted.get(input.name) : initial(input)];
-      return original && isUntouched(entered, original, isSecret ? "" : "\n") ? original : entered;
-    };
-    for (const input of inputs) if (input.type !== "secret") remembered.set(keyOf(input), exact(input));
-    // An empty secret is left out, so that a stored one is used.
-    const given = inputs.filter(({ name, type }) => field(name) !== "" || type === "string");
-    onClose();
-    return control({
+export function RunForm({ script, span, onClose }: { script: Script; span: Span; onClose(): void }) {
+  const [values, fields] = [useValues(script.name), script.inputs.filter(({ is_used }) => is_used)];
+  const [site, setSite] = useState<string | null>(null);
+  const secrets = fields.filter((field) => field.control === "secret" && values.of(field) !== "");
+  const run = async () => {
+    const inputs = values.given(fields);
+    for (const field of site === null ? [] : secrets) {
+      await call("store_password", { input: field.name, site: site ?? "", value: values.of(field) });
+      delete inputs[field.name];
+    }
+    await call("control", {
       do: "run",
-      inputs: Object.fromEntries(given.map((input) => [input.name, exact(input)])),
+      inputs,
+      in_my_browser: !span.from && inMyBrowser(script.name).value,
       ...span,
     });
   };
   return (
-    <Modal title="Run with these inputs" onClose={onClose}>
-      <form class="stack" onSubmit={submitted(run)}>
-        {inputs.map((input) => (
-          <Field key={input.name} input={input} onLines={(text) => pasted.set(input.name, text)} />
-        ))}
-        <button type="submit" class="primary">
-          Start the run
-        </button>
-      </form>
-    </Modal>
-  );
-}
-
-function Field({ input, onLines }: { input: Input; onLines(text: string): void }) {
-  const { name, type, description, required, options = ["true", "false"] } = input;
-  const value = initial(input);
-  const title = description || sentence(name.replaceAll("_", " "));
-  if (type === "select" || type === "boolean") {
-    return (
-      <label>
-        {title}
-        <select name={name}>
-          {options.map((option) => (
-            <option key={option} value={option} selected={option === value}>
-              {option}
-            </option>
-          ))}
-        </select>
-      </label>
-    );
-  }
-  if (type === "secret")
-    return (
-      <label>
-        {title}{" "}
-        <input
-          name={name}
-          type="password"
-          autocomplete="off"
-          placeholder="Not needed if tabreel secret has stored it"
-          onPaste={(event) => {
-            const text = event.clipboardData?.getData("text") ?? "";
-            if (!/[\r\n]/.test(text.trim())) return;
-            event.preventDefault();
-            event.currentTarget.value = text;
-            onLines(text);
-          }}
-        />
-      </label>
-    );
-  if (type !== "number")
-    return <TextField label={title} name={name} defaultValue={value} required={required} />;
-  return (
-    <label>
-      {title} <input name={name} defaultValue={value} required={required} inputMode="decimal" />
-    </label>
+    <FormDialog title="Run with these inputs" action="Start the run" onSubmit={run} onClose={onClose}>
+      {fields.map((field) => (
+        <ValueField key={field.name} field={field} values={values} />
+      ))}
+      {secrets.length > 0 && (
+        <Tick checked={site !== null} onChange={(on) => setSite(on ? originOf(script.start_url) : null)}>
+          Store the password, so that I need not type it again
+        </Tick>
+      )}
+      {secrets.length > 0 && site !== null && (
+        <label>
+          The only site that it is typed on <input required {...bound(site, setSite)} />
+        </label>
+      )}
+    </FormDialog>
   );
 }

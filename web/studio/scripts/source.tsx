@@ -1,22 +1,26 @@
 // The script's text.
 
 import { Problem, Warnings } from "../parts/feedback";
-import { Store, useStore, useTask } from "../store";
-import { change, type Script } from "./actions";
+import { bound } from "../parts/forms";
+import { useKept } from "../store";
+import { useTask } from "../task";
+import { change, keyOf, type Script } from "./actions";
 
-/** By script, so that looking elsewhere loses none. Each knows the version that it began from, so saving it cannot undo a change made elsewhere. */
-const drafts = new Store<Record<string, { text: string; version: string } | null>>({});
+/** It knows the version that it began from, so saving it cannot undo a later change unasked. */
+export const useSourceDraft = (script: string) =>
+  useKept<{ text: string; version: string } | null>(keyOf(script, "text"), null);
 
 export function Source({ script }: { script: Script }) {
-  const draft = useStore(drafts)[script.name];
-  const setDraft = (next: NonNullable<typeof draft> | null) =>
-    drafts.set({ ...drafts.value, [script.name]: next });
+  const [draft, setDraft] = useSourceDraft(script.name);
   const saving = useTask<void>();
   const save = () =>
     saving.start(async () => {
-      if (draft) await change({ do: "text", text: draft.text }, draft.version);
+      if (draft) await change({ do: "text", text: draft.text }, script.version);
       setDraft(null);
     });
+  const type = (text: string) =>
+    setDraft(text === script.text ? null : { text, version: draft?.version ?? script.version });
+  const isStale = draft !== null && draft.version !== script.version;
   return (
     <>
       <textarea
@@ -24,18 +28,21 @@ export function Source({ script }: { script: Script }) {
         aria-label="The script as text"
         spellcheck={false}
         wrap="off"
-        value={draft?.text ?? script.text}
-        onInput={({ currentTarget }) =>
-          setDraft({ text: currentTarget.value, version: draft?.version ?? script.version })
-        }
+        {...bound(draft?.text ?? script.text, type)}
       />
       {draft && <Problem error={saving.error} />}
       <Warnings
-        of={script.problems.slice(0, 3).map(({ line, message }) => ({ message: `Line ${line}: ${message}` }))}
+        of={
+          isStale
+            ? [
+                "The script was changed elsewhere since you began this draft. The draft does not have that change.",
+              ]
+            : script.problems.slice(0, 3).map(({ line, message }) => `Line ${line}: ${message}`)
+        }
       />
       <div class="pairs">
-        <button type="button" class="primary" disabled={!draft} onClick={save}>
-          Save
+        <button type="button" class={isStale ? "danger" : "primary"} disabled={!draft} onClick={save}>
+          {isStale ? "Replace it" : "Save"}
         </button>
         <button type="button" disabled={!draft} onClick={() => setDraft(null)}>
           Discard

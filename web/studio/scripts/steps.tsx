@@ -1,17 +1,20 @@
 // The script's steps, each with how it fared in the latest run.
 
+import { useState } from "preact/hooks";
 import type { State } from "../../operations";
+import { asText } from "../../words";
 import { Empty, Problem, Spinner } from "../parts/feedback";
+import { FormDialog } from "../parts/forms";
 import { Icon } from "../parts/icon";
-import { edit, fieldsOf, locatorsOf, type Row, type Script, type Span, wording } from "./actions";
-import { StepEditor } from "./step-editor";
+import { change, control, edit, type Row, type Script } from "./actions";
+import { AddStep } from "./add-step";
+import { draftKey, type StepActions, StepEditor, useDrafts } from "./step-editor";
+import { conditionOf, fieldsOf, locatorsOf, otherName, wording } from "./written";
 
-interface Props {
+interface Props extends StepActions {
   state: State;
   script: Script;
   selected: string | null;
-  onSelect(path: string | null): void;
-  onRun(span: Span): void;
 }
 
 /** The locator that says most to a person. */
@@ -20,7 +23,9 @@ function telling(step: unknown): string {
   return wording(locators.find((locator) => "named" in Object(locator)) ?? locators[0]);
 }
 
-export function Steps({ state, script, selected, onSelect, onRun }: Props) {
+export function Steps(props: Props) {
+  const { state, script, selected } = props;
+  const [asking, ask] = useState<"start" | "step" | null>(null);
   const error = script.problems.find(({ severity }) => severity === "error");
   if (error)
     return (
@@ -31,12 +36,56 @@ export function Steps({ state, script, selected, onSelect, onRun }: Props) {
         }}
       />
     );
-  if (script.steps.length === 0)
-    return (
-      <Empty icon="record" title="No steps yet">
-        Press Record and use the page, or press Pick and click something on it.
-      </Empty>
-    );
+  const setStart = (url: string) =>
+    change({ do: "start", url }).then(() => void control({ do: "start_over" }));
+  const isRunning = state.mode === "running";
+  return (
+    <>
+      <div class="row note">
+        <span class="cut grow" title={script.start_url}>
+          Starts at {script.start_url.replace(/^https?:\/\//, "")}
+        </span>
+        <button
+          type="button"
+          class="quiet"
+          aria-label="Change where it starts"
+          disabled={isRunning}
+          onClick={() => ask("start")}
+        >
+          Change
+        </button>
+      </div>
+      {script.steps.length === 0 ? (
+        <Empty icon="record" title="No steps yet">
+          Press Record and use the page, or press Pick and click something on it.
+        </Empty>
+      ) : (
+        <List {...props} />
+      )}
+      <button type="button" class="quiet" disabled={isRunning} onClick={() => ask("step")}>
+        <Icon name="add" /> Add a step
+      </button>
+      {asking === "step" && (
+        <AddStep after={script.steps.find(({ path }) => path === selected)} onClose={() => ask(null)} />
+      )}
+      {asking === "start" && (
+        <FormDialog
+          title="Where it starts"
+          action="Save"
+          onSubmit={(field) => setStart(field("url"))}
+          onClose={() => ask(null)}
+        >
+          <label>
+            Address <input name="url" defaultValue={script.start_url} required />
+          </label>
+        </FormDialog>
+      )}
+    </>
+  );
+}
+
+function List({ state, script, selected, ...actions }: Props) {
+  const [drafts] = useDrafts(script);
   return (
     <ol class="steps">
       {script.steps.map((row, index) => {
@@ -51,11 +100,15 @@ export function Steps({ state, script, selected, onSelect, onRun }: Props) {
               type="button"
               class="step"
               aria-expanded={isOpen}
-              onClick={() => onSelect(isOpen ? null : row.path)}
+              onClick={() => actions.onSelect(isOpen ? null : row.path)}
             >
               <span class="number">{row.label.split(".").at(-1)}</span>
               <Title row={row} />
-              <Standing of={state.progress[row.path]} />
+              {draftKey(row) in drafts ? (
+                <span class="badge warning">Not saved</span>
+              ) : (
+                <Standing of={state.progress[row.path]} />
+              )}
             </button>
             {proposal && (
               <div class="healed">
@@ -83,12 +136,10 @@ export function Steps({ state, script, selected, onSelect, onRun }: Props) {
             {isOpen && (
               <fieldset disabled={state.mode === "running"}>
                 <StepEditor
-                  key={JSON.stringify(row.step)}
                   row={row}
                   script={script}
                   next={script.steps.slice(index).find(({ path }) => !`${path}.`.startsWith(`${row.path}.`))}
-                  onSelect={onSelect}
-                  onRun={onRun}
+                  {...actions}
                 />
               </fieldset>
             )}
@@ -100,18 +151,23 @@ export function Steps({ state, script, selected, onSelect, onRun }: Props) {
 }
 
 function Title({ row }: { row: Row }) {
-  const { value, store_as, within } = fieldsOf(row.step);
+  const { value, store_as, within, description, [row.verb]: own } = fieldsOf(row.step);
   const branch = /\b(else|catch|default)\.\d+$/.exec(row.path)?.[1];
+  const isCondition = typeof own === "object" && ["assert", "wait", "if"].includes(row.verb);
+  const name = isCondition ? conditionOf(own) : row.title.slice(row.verb.length + 2);
+  const sought = row.verb === "extract" || row.verb === "press" ? undefined : otherName(row.step, name);
   const details = [
+    sought && `finds “${sought}”`,
     branch && (branch === "catch" ? "on failure" : "otherwise"),
-    value,
+    asText(value),
     typeof within === "string" && `in ${within}`,
     store_as && `keep as ${store_as}`,
+    description,
   ];
   return (
     <span class="grow">
       <span class="cut">
-        <span class="verb">{row.verb.replace("_", " ")}</span> {row.title.slice(row.verb.length + 2)}
+        <span class="verb">{row.verb === "assert" ? "make sure" : row.verb.replace("_", " ")}</span> {name}
       </span>
       <span class="cut note">{details.filter(Boolean).join(" · ")}</span>
     </span>

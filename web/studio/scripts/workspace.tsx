@@ -1,100 +1,89 @@
 // An open script: the live view, beside its steps and the assistant.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import type { State } from "../../operations";
 import { Problem, Spinner } from "../parts/feedback";
-import { Icon, IconButton } from "../parts/icon";
+import { Segments } from "../parts/forms";
+import { BackLink, Icon, IconButton } from "../parts/icon";
 import { address } from "../route";
-import { call, command, state } from "../server";
-import { useLoad, useStore } from "../store";
-import { control, edit, type Span } from "./actions";
+import { call, command, link, state } from "../server";
+import { useKept, useStore } from "../store";
+import { useLoad } from "../task";
+import { control, edit, keyOf, type Script, type Span } from "./actions";
 import { Assistant } from "./assistant";
 import { LocatorCards } from "./cards";
-import { Live } from "./live";
-import { Outcome, PastRuns } from "./outcome";
-import { RunForm } from "./run-form";
-import { Source } from "./source";
+import { ScriptMenu } from "./filing";
+import { Inputs } from "./inputs";
+import { Live, startPicking } from "./live";
+import { Outcome } from "./outcome";
+import { PastRuns } from "./past-runs";
+import { inMyBrowser, RunForm } from "./run-form";
+import { Source, useSourceDraft } from "./source";
 import { Steps } from "./steps";
 import { WhereToRecord } from "./where-to-record";
 
-const PANES = ["Steps", "YAML", "Past runs"] as const;
+const PANES = ["Steps", "Inputs", "Past runs", "YAML"] as const;
 
 export function Workspace({ name }: { name: string }) {
   const now = useStore(state);
-  const opening = useLoad(() => call("open_script", { script: name }), [name]);
-  const [pane, setPane] = useState<(typeof PANES)[number]>("Steps");
-  const [selected, setSelected] = useState<string | null>(null);
+  const opening = useLoad(() => call("open_script", { script: name }), [name, useStore(link)]);
+  const script = now?.script;
+  if (now && script?.name === name) return <Open state={now} script={script} />;
+  const elsewhere = script &&
+    opening.value === null &&
+    !opening.busy && {
+      message: `${script.title} has been opened in another window`,
+      hint: "One script is open at a time.",
+    };
+  return (
+    <div class="page">
+      <div class="row">
+        <BackLink href={address("scripts")} label="All scripts" />
+        <h1 class="cut">{name}</h1>
+      </div>
+      <Problem
+        error={
+          opening.error?.kind === "not_found"
+            ? { message: "there is no such script", hint: "It may have been renamed or deleted." }
+            : (opening.error ?? (elsewhere || null))
+        }
+      >
+        <button type="button" onClick={opening.reload}>
+          Try again
+        </button>
+      </Problem>
+      {script && opening.error && now.mode === "running" && (
+        <a href={address("scripts", script.name)}>Open {script.title}</a>
+      )}
+      {opening.busy && <Spinner>Opening...</Spinner>}
+    </div>
+  );
+}
+
+function Open({ state: now, script }: { state: State; script: Script }) {
+  const { name } = script;
+  const [pane, setPane] = useKept<(typeof PANES)[number]>(keyOf(name, "pane"), "Steps");
+  const [selected, setSelected] = useKept<string | null>(keyOf(name, "selected"), null);
+  const [draft] = useSourceDraft(name);
   const [asking, setAsking] = useState<Span | null>(null);
   const [isAstray, setAstray] = useState(false);
   const [isWide, setWide] = useState(false);
-  const script = now?.script;
-  if (!now || script?.name !== name) {
-    const reason = script &&
-      opening.value === null &&
-      !opening.busy && {
-        message: `${script.name} has been opened in another window`,
-        hint: "One script is open at a time.",
-      };
-    return (
-      <div class="page">
-        <h1>{name}</h1>
-        <Problem error={opening.error ?? (reason || null)}>
-          <button type="button" onClick={opening.reload}>
-            Try again
-          </button>
-        </Problem>
-        {opening.busy && <Spinner>Opening...</Spinner>}
-      </div>
-    );
-  }
-  const { mode } = now;
   const run = (span: Span) =>
-    script.inputs.length > 0 ? setAsking(span) : control({ do: "run", inputs: {}, ...span });
+    script.inputs.some(({ is_used }) => is_used)
+      ? setAsking(span)
+      : control({ do: "run", inputs: {}, in_my_browser: !span.from && inMyBrowser(name).value, ...span });
   const record = () =>
     now.is_at_end || script.steps.length === 0 ? control({ do: "record" }) : setAstray(true);
-  const isBroken = script.problems.some(({ severity }) => severity === "error");
+  const pickFor = (path: string) => {
+    setPane("Steps");
+    setSelected(path);
+    startPicking("element");
+  };
+  const isCurrent = now.run_version === script.version;
 
   return (
     <div class={isWide ? "workspace wide" : "workspace"}>
-      <div class="row bar">
-        <a class="button quiet square" href={address("scripts")} aria-label="All scripts">
-          <Icon name="back" />
-        </a>
-        <h1 class="cut">{name}</h1>
-        <span class="grow" role="status">
-          {mode !== "idle" && (
-            <span class={`badge ${mode}`}>{mode === "running" ? "Running" : "Recording"}</span>
-          )}
-        </span>
-        <IconButton
-          icon="undo"
-          label="Undo"
-          disabled={!now.can_undo || mode === "running"}
-          onClick={() => edit({ do: "undo" })}
-        />
-        <IconButton
-          icon="redo"
-          label="Redo"
-          disabled={!now.can_redo || mode === "running"}
-          onClick={() => edit({ do: "redo" })}
-        />
-        <button
-          type="button"
-          disabled={mode === "running" || isBroken}
-          onClick={() => (mode === "recording" ? control({ do: "stop" }) : record())}
-        >
-          <Icon name={mode === "recording" ? "stop" : "record"} />{" "}
-          {mode === "recording" ? "Finish recording" : "Record"}
-        </button>
-        <button
-          type="button"
-          class="primary"
-          disabled={isBroken}
-          onClick={() => (mode === "running" ? control({ do: "stop" }) : run({}))}
-        >
-          <Icon name={mode === "running" ? "stop" : "play"} /> {mode === "running" ? "Stop" : "Run"}
-        </button>
-      </div>
-
+      <Bar state={now} script={script} onRecord={record} onRun={() => run({})} />
       <section class="viewer" aria-label="Live view">
         <Problem error={now.error}>
           <IconButton icon="close" label="Dismiss" onClick={() => command({ do: "dismiss_error" })} />
@@ -108,34 +97,103 @@ export function Workspace({ name }: { name: string }) {
           </div>
         )}
         <Live state={now} isWide={isWide} onWide={() => setWide(!isWide)} />
-        {now.picked && <LocatorCards picked={now.picked} script={script} selected={selected} />}
-        {now.result &&
+        {now.picked && (
+          <LocatorCards
+            key={`${now.picked.name} ${now.picked.area}`}
+            picked={now.picked}
+            script={script}
+            selected={selected}
+          />
+        )}
+        {now.run &&
           !now.picked &&
-          (now.result.status !== "passed" || Object.keys(now.progress).length > 0) && (
-            <Outcome
-              result={now.result}
-              fixesFor={now.result_version === script.version ? script.version : undefined}
-            />
+          (isCurrent || now.run.standing === "failed" || Object.keys(now.progress).length > 0) && (
+            <Outcome run={now.run} mending={isCurrent ? { script, onPick: pickFor } : undefined} />
           )}
       </section>
 
       <section class="panel work" aria-label="The script">
-        <div class="segments">
-          {PANES.map((title) => (
-            <button key={title} type="button" aria-pressed={pane === title} onClick={() => setPane(title)}>
-              {title}
-            </button>
-          ))}
-        </div>
-        {pane === "Steps" && (
-          <Steps state={now} script={script} selected={selected} onSelect={setSelected} onRun={run} />
+        <Segments titles={PANES} chosen={pane} onChoose={setPane} />
+        {draft && pane !== "YAML" && (
+          <p class="notice warning">You have a draft under YAML that is not saved.</p>
         )}
+        {pane === "Steps" && (
+          <Steps
+            state={now}
+            script={script}
+            selected={selected}
+            onSelect={setSelected}
+            onRun={run}
+            onPick={pickFor}
+          />
+        )}
+        {pane === "Inputs" && <Inputs script={script} />}
+        {pane === "Past runs" && <PastRuns script={name} latest={now.run?.result.run_id} />}
         {pane === "YAML" && <Source script={script} />}
-        {pane === "Past runs" && <PastRuns script={name} latest={now.result?.run_id} />}
       </section>
-      <Assistant isAnswering={now.is_answering} />
+      <Assistant script={name} isAnswering={now.is_answering} />
       {isAstray && <WhereToRecord view={now.view} onRun={() => run({})} onClose={() => setAstray(false)} />}
-      {asking && <RunForm inputs={script.inputs} span={asking} onClose={() => setAsking(null)} />}
+      {asking && <RunForm script={script} span={asking} onClose={() => setAsking(null)} />}
+    </div>
+  );
+}
+
+function Bar({
+  state,
+  script,
+  onRecord,
+  onRun,
+}: {
+  state: State;
+  script: Script;
+  onRecord(): void;
+  onRun(): void;
+}) {
+  const [isRunning, isRecording] = [state.mode === "running", state.mode === "recording"];
+  const isBroken = script.problems.some(({ severity }) => severity === "error");
+  const stop = () => control({ do: "stop" });
+  useEffect(() => {
+    const undo = ({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent) => {
+      const isOurs = target instanceof Element && !target.closest("input, textarea, .screen, dialog");
+      if ((ctrlKey || metaKey) && key.toLowerCase() === "z" && isOurs)
+        void edit({ do: shiftKey ? "redo" : "undo" });
+    };
+    addEventListener("keydown", undo);
+    return () => removeEventListener("keydown", undo);
+  }, []);
+  return (
+    <div class="row wrap bar">
+      <div class="row grow name">
+        <BackLink href={address("scripts")} label="All scripts" />
+        <h1 class="cut">{script.title}</h1>
+        <ScriptMenu name={script.name} title={script.title} />
+        <span role="status">
+          {state.mode !== "idle" && (
+            <span class={`badge ${state.mode}`}>{isRunning ? "Running" : "Recording"}</span>
+          )}
+        </span>
+      </div>
+      <IconButton
+        icon="undo"
+        label="Undo"
+        disabled={!state.can_undo || isRunning}
+        onClick={() => edit({ do: "undo" })}
+      />
+      <IconButton
+        icon="redo"
+        label="Redo"
+        disabled={!state.can_redo || isRunning}
+        onClick={() => edit({ do: "redo" })}
+      />
+      <button type="button" disabled={isRunning || isBroken} onClick={isRecording ? stop : onRecord}>
+        <Icon name={isRecording ? "stop" : "record"} /> {isRecording ? "Finish recording" : "Record"}
+      </button>
+      <button type="button" class="primary" disabled={isBroken} onClick={isRunning ? stop : onRun}>
+        <Icon name={isRunning ? "stop" : "play"} /> {isRunning ? "Stop" : "Run"}
+      </button>
+      <a class="button" href={address("scripts", script.name, "rows")}>
+        <Icon name="table" /> For each row
+      </a>
     </div>
   );
 }

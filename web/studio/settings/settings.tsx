@@ -1,146 +1,90 @@
-// The Settings screen.
+// The Settings screen: one page for each task.
 
-import { Hint, Problem, Spinner, sentence } from "../parts/feedback";
-import { Icon } from "../parts/icon";
-import { attempt, toast } from "../parts/toasts";
-import { call, type Output } from "../server";
-import { useLoad } from "../store";
+import type { JSX } from "preact";
+import type { Setting } from "../../settings";
+import { Problem, Spinner } from "../parts/feedback";
+import { address, type Place } from "../route";
+import { call } from "../server";
+import { useLoad, useRefresh } from "../task";
+import { Connect } from "./connect";
+import { Fields } from "./fields";
+import { Health } from "./health";
+import { Logins } from "./logins";
+import { Model } from "./model";
 import { Sites } from "./sites";
 
-type Setting = Output<"settings">[number];
-
-const GROUPS: [string, RegExp][] = [
-  ["Model", /^(model|assistant|context|default_prompt|embedding|manual|remote)/],
-  ["Keys and servers", /^(anthropic|openai|ollama)/],
-  ["Browser and safety", /^/],
-];
-const WORDS: Record<string, string> = {
-  api: "API",
-  url: "address",
-  cdp: "debugging address",
-  openai: "OpenAI",
-  args: "flags",
-  javascript: "JavaScript",
-  days: "(days)",
-  cents: "(cents)",
+const PAGES: Record<string, [title: string, draw: (all: Setting[]) => JSX.Element]> = {
+  model: [
+    "Model",
+    (all) => (
+      <>
+        <Model all={all} />
+        <Fields title="Asking" group="asking" all={all} />
+      </>
+    ),
+  ],
+  sites: [
+    "Sites and safety",
+    (all) => (
+      <>
+        <Sites />
+        <Fields title="Safety" group="sites" all={all} />
+      </>
+    ),
+  ],
+  logins: ["Passwords and logins", () => <Logins />],
+  keeping: ["Library and runs", (all) => <Fields title="Library and runs" group="keeping" all={all} />],
+  telling: [
+    "Notifications",
+    (all) => <Fields title="When a watch or a schedule has news" group="telling" all={all} />,
+  ],
+  browser: [
+    "Browsers",
+    (all) => (
+      <>
+        <Connection />
+        <Fields title="Tabreel's own browser" group="browser" all={all} />
+      </>
+    ),
+  ],
+  health: ["Health", () => <Health />],
 };
 
-export function Settings() {
-  const settings = useLoad(() => call("settings", {}), []);
-  const groupOf = ({ name }: Setting) => GROUPS.find(([, pattern]) => pattern.test(name))?.[0];
-  const change = async (name: string, value: string) => {
-    if (await attempt(call("settings", { name, value }))) toast("Saved.");
-    settings.reload();
-  };
+export function Settings({ thing }: Place) {
+  const { value, error } = useLoad((following) => call("settings", {}, following), []);
+  const page = thing in PAGES ? thing : "model";
+  const [title, draw] = PAGES[page] ?? [];
   return (
-    <div class="page">
-      <h1>Settings</h1>
-      <Problem error={settings.error} />
-      {!settings.value && settings.busy && <Spinner>Loading...</Spinner>}
-      {settings.value &&
-        GROUPS.map(([title]) => (
-          <section key={title} class="card" aria-label={title}>
-            <h2>{title}</h2>
-            {settings.value?.map(
-              (one) =>
-                groupOf(one) === title && (
-                  <Field key={one.name} setting={one} onChange={(value) => change(one.name, value)} />
-                ),
-            )}
-          </section>
-        ))}
-      <Sites />
-      <Health />
+    <div class="split narrow">
+      <section class="side" aria-label="Kinds of setting">
+        <h1>Settings</h1>
+        <ul class="list topics">
+          {Object.entries(PAGES).map(([name, [title]]) => (
+            <li key={name}>
+              <a href={address("settings", name)} aria-current={name === page}>
+                {title}
+              </a>
+            </li>
+          ))}
+        </ul>
+      </section>
+      <section key={page} class="page" aria-label={`Settings for ${title}`}>
+        <Problem error={error} />
+        {value ? draw?.(value) : !error && <Spinner>Loading...</Spinner>}
+      </section>
     </div>
   );
 }
 
-function Field({
-  setting: { name, kind, about, value },
-  onChange,
-}: {
-  setting: Setting;
-  onChange(value: string): void;
-}) {
-  const entered = ({ currentTarget: field }: { currentTarget: HTMLInputElement }) => {
-    onChange(kind === "switch" ? String(field.checked) : field.value);
-    if (kind === "key") field.value = "";
-  };
-  return (
-    <div class="setting">
-      <label for={name}>
-        <strong>
-          {sentence(
-            name
-              .split("_")
-              .map((word) => WORDS[word] ?? word)
-              .join(" "),
-          )}
-        </strong>
-        <span class="note">
-          <Hint text={about} />
-        </span>
-      </label>
-      <div class="row">
-        {kind === "switch" && (
-          <input id={name} type="checkbox" checked={value === "true"} onChange={entered} />
-        )}
-        {kind === "key" && (
-          <input
-            id={name}
-            class="grow"
-            type="password"
-            autocomplete="off"
-            placeholder={value ? "Stored, and never shown" : "Not set"}
-            onChange={entered}
-          />
-        )}
-        {kind === "key" && value && (
-          <button type="button" class="quiet" onClick={() => onChange("")}>
-            Remove
-          </button>
-        )}
-        {(kind === "text" || kind === "number") && (
-          <input id={name} class="grow" defaultValue={value ?? ""} placeholder="Default" onChange={entered} />
-        )}
-      </div>
-    </div>
+function Connection() {
+  const status = useLoad(
+    () =>
+      call("list_tabs", {}).then(
+        ({ tabs }) => tabs.some(({ via }) => via === "user"),
+        () => false,
+      ),
+    [],
   );
-}
-
-function Health() {
-  const checks = useLoad(() => call("doctor", {}), []);
-  return (
-    <section class="card" aria-label="Health">
-      <div class="row">
-        <h2 class="grow">Health</h2>
-        {checks.busy ? (
-          <Spinner>Checking...</Spinner>
-        ) : (
-          <button type="button" onClick={checks.reload}>
-            Check again
-          </button>
-        )}
-      </div>
-      <Problem error={checks.error} />
-      {checks.value?.map(({ name, status, detail, fix }) => (
-        <div key={name + detail} class={`check ${status}`}>
-          <Icon name={status === "ok" ? "check" : "alert"} />
-          <strong>
-            {sentence(name)}
-            <span class="unseen">: {status}</span>
-          </strong>
-          <span>
-            {detail}
-            {fix && (
-              <span class="note">
-                <br />
-                <Hint text={fix} />
-              </span>
-            )}
-          </span>
-        </div>
-      ))}
-    </section>
-  );
+  useRefresh(status, 2500);
+  return <Connect isConnected={status.value === true} />;
 }

@@ -2,17 +2,20 @@
 
 import { useState } from "preact/hooks";
 import { Problem } from "../parts/feedback";
-import { attempt } from "../parts/toasts";
+import { bound } from "../parts/forms";
 import { call } from "../server";
-import { useLoad } from "../store";
+import { noteChange, useLoad, useTask } from "../task";
 
 export function Sites() {
   const sites = useLoad(() => call("sites", {}), []);
   const [typed, setTyped] = useState("");
-  const change = async (change: "allow" | "block" | "forget", site: string) => {
-    if (await attempt(call("sites", { change, site }))) setTyped("");
-    sites.reload();
-  };
+  const changing = useTask<void>();
+  const change = (change: "allow" | "block" | "forget", site: string) =>
+    changing.start(async () => {
+      await call("sites", { change, site });
+      if (change !== "forget") setTyped("");
+      noteChange();
+    });
   const { allowed = [], blocked = [] } = sites.value ?? {};
   return (
     <section class="card" aria-label="Sites">
@@ -38,13 +41,7 @@ export function Sites() {
         </div>
       ))}
       <div class="row">
-        <input
-          class="grow"
-          aria-label="Site"
-          placeholder="example.com"
-          value={typed}
-          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        />
+        <input class="grow" aria-label="Site" placeholder="example.com" {...bound(typed, setTyped)} />
         <button type="button" disabled={!typed} onClick={() => change("allow", typed)}>
           Allow
         </button>
@@ -52,6 +49,7 @@ export function Sites() {
           Block
         </button>
       </div>
+      <Problem error={changing.error} />
     </section>
   );
 }

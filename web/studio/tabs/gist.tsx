@@ -1,13 +1,13 @@
 // The card for a page that was read or a conversation that was captured.
 
 import type { Following } from "../../failure";
-import { Problem, Spinner, Warnings } from "../parts/feedback";
+import { Answer, type Answered, AskButton, SaveButton } from "../parts/answer";
+import { Warnings } from "../parts/feedback";
 import { submitted } from "../parts/forms";
-import { Address, Markdown, Reading } from "../parts/markdown";
+import { Address, Reading } from "../parts/markdown";
 import { copy } from "../parts/toasts";
-import { address } from "../route";
 import { call, type Output, type Request } from "../server";
-import { useTask } from "../store";
+import { useTask } from "../task";
 
 type Read = Output<"read_page">;
 
@@ -16,13 +16,6 @@ export interface Gist extends Pick<Read, "url" | "title" | "content" | "turns" |
   /** The server's name for it. Saving and asking go by that, since its tab may have moved on. */
   card: string;
 }
-
-const SAVED = {
-  added: "Saved",
-  updated: "Updated",
-  unchanged: "Already saved",
-  kept: "A fuller copy is saved",
-};
 
 export async function read(page: Request<"read_page">, following: Following): Promise<Gist> {
   const { card, shown } = await call("show_page", { page }, following);
@@ -42,14 +35,17 @@ export async function capture(following: Following): Promise<Gist> {
 }
 
 export function GistCard({ gist }: { gist: Gist }) {
-  const [saving, asking] = [useTask<Output<"save_card">>(), useTask<Output<"ask_about_card">>()];
-  const [{ card }, saved] = [gist, saving.value];
-  const save = () => saving.start((following) => call("save_card", { card }, following));
+  const { card } = gist;
+  const asking = useTask<Answered>(`ask ${card}`);
   const ask = (prompt: string) =>
-    asking.start((following) => call("ask_about_card", { card, prompt }, following));
+    asking.start(async (following) => {
+      const answered = await call("ask_about_card", { card, prompt }, following);
+      // The page's own warnings are on the card already.
+      return { ...answered, warnings: answered.warnings.filter(({ kind }) => kind === "model") };
+    });
   return (
     <article class="card sheet">
-      <div class="row top">
+      <div class="row top wrap heading">
         <div class="grow">
           <h2 class="title">{gist.title || "Untitled"}</h2>
           <Address url={gist.url} />
@@ -57,15 +53,7 @@ export function GistCard({ gist }: { gist: Gist }) {
         <button type="button" onClick={() => copy(gist.content)}>
           Copy
         </button>
-        {saved ? (
-          <a class="button" href={address("library", saved.id)}>
-            {SAVED[saved.outcome]}: open
-          </a>
-        ) : (
-          <button type="button" class="primary" disabled={saving.busy} onClick={save}>
-            {saving.busy ? "Saving..." : "Save"}
-          </button>
-        )}
+        <SaveButton id={card} label="Save" save={() => call("save_card", { card })} />
       </div>
       <div class="row wrap">
         <span class={`badge ${gist.complete ? "good" : "warning"}`}>
@@ -88,27 +76,9 @@ export function GistCard({ gist }: { gist: Gist }) {
           aria-label="Question"
           placeholder="Ask about this page, or leave it empty for a summary"
         />
-        {asking.busy ? (
-          <button key="stop" type="button" onClick={asking.stop}>
-            Stop
-          </button>
-        ) : (
-          <button key="ask" type="submit">
-            Ask
-          </button>
-        )}
+        <AskButton asking={asking} />
       </form>
-      <Problem error={saving.error ?? asking.error} />
-      {(asking.busy || asking.value) && (
-        <div class="answer">
-          <Markdown text={asking.busy ? asking.streamed : (asking.value?.answer ?? "")} />
-          {asking.busy ? (
-            <Spinner>{asking.phase}</Spinner>
-          ) : (
-            <span class="note">Answered by {asking.value?.model}</span>
-          )}
-        </div>
-      )}
+      <Answer asking={asking} />
       <hr />
       <Reading {...gist} />
     </article>

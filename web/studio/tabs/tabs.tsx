@@ -1,46 +1,53 @@
 // The Tabs screen: what can be read on the left, and what was read on the right.
 
-import { useEffect, useState } from "preact/hooks";
-import { Empty, Hint, Problem, Spinner } from "../parts/feedback";
-import { submitted } from "../parts/forms";
-import { call, type Request } from "../server";
-import { useLoad, useTask } from "../store";
+import { plain } from "../../advice";
+import { Empty, Hint, Problem, Spinner, Working } from "../parts/feedback";
+import { bound, submitted } from "../parts/forms";
+import { OnlyAllowed, useOnlyAllowed } from "../parts/hidden";
+import { call } from "../server";
+import { Store, useKept, useStore } from "../store";
+import { useLoad, useRefresh, useTask } from "../task";
 import { capture, type Gist, GistCard, read } from "./gist";
 import { Welcome } from "./welcome";
 
-export function Tabs() {
-  const tabs = useLoad(() => call("list_tabs", {}), []);
-  const permission = useLoad(() => call("check_accessibility_permission", {}), []);
-  const gist = useTask<Gist>();
-  const [source, setSource] = useState<Request<"read_page"> | "panel" | null>(null);
-  const [[query, mode], setFilter] = useState<[string, "article" | "full" | "outline"]>(["", "article"]);
-  const isUnlinked = tabs.error?.kind === "no_browser";
-  const [wasUnlinked, setUnlinked] = useState(false);
-  useEffect(() => {
-    if (!tabs.busy) setUnlinked(isUnlinked);
-    const timer = setTimeout(() => document.hidden || tabs.busy || tabs.reload(), 2500);
-    addEventListener("focus", tabs.reload);
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("focus", tabs.reload);
-    };
-  }, [tabs.busy]);
+type Source = { tab?: string; url?: string } | "panel";
+type Filter = { query: string; mode: "article" | "full" | "outline" };
 
-  const show = (next: NonNullable<typeof source>, filter = { query, mode }) => {
-    setSource(next);
+const shown = new Store<{ source: Source; filter: Filter } | null>(null);
+const WHOLE: Filter = { query: "", mode: "article" };
+
+export function Tabs() {
+  const tabs = useLoad(
+    () =>
+      call("list_tabs", {}).catch((error) =>
+        error.failure?.kind === "no_browser" ? null : Promise.reject(error),
+      ),
+    [],
+  );
+  useRefresh(tabs, 2500);
+  const [gist, onlyAllowed] = [useTask<Gist>("gist"), useOnlyAllowed()];
+  const [typed, setTyped] = useKept("address", "");
+  const { source, filter = WHOLE } = useStore(shown) ?? {};
+  const show = (source: Source, filter: Filter) => {
+    shown.set({ source, filter });
     void gist.start((following) =>
-      next === "panel" ? capture(following) : read({ ...next, ...filter }, following),
+      source === "panel" ? capture(following) : read({ ...source, ...filter }, following),
     );
   };
-  const refusal = permission.value?.needed && !permission.value.granted ? permission.value : null;
-  const isCapturing = gist.busy && source === "panel";
+  const choose = (source: Source) => show(source, { ...filter, query: "" });
 
   return (
     <div class="split">
       <section class="side" aria-label="What to read">
         <h1>Tabs</h1>
-        <form class="row" onSubmit={submitted((field) => show({ url: field("url") }))}>
-          <input class="grow" name="url" aria-label="Address" placeholder="Paste an address" required />
+        <form class="row" onSubmit={submitted(() => choose({ url: typed }))}>
+          <input
+            class="grow"
+            aria-label="Address"
+            placeholder="Paste an address"
+            required
+            {...bound(typed, setTyped)}
+          />
           <button type="submit" class="primary">
             Read
           </button>
@@ -51,7 +58,7 @@ export function Tabs() {
               <button
                 type="button"
                 aria-current={source !== "panel" && source?.tab === id}
-                onClick={() => show({ tab: id })}
+                onClick={() => choose({ tab: id })}
               >
                 <span class="row">
                   <strong class="cut grow">{title || url}</strong>
@@ -61,87 +68,97 @@ export function Tabs() {
               </button>
             </li>
           ))}
-          {wasUnlinked && (
+          {tabs.value === null && (
             <li class="note padded">Your open tabs appear here once your browser is connected.</li>
           )}
-          {!tabs.value && !tabs.error && !wasUnlinked && (
+          {tabs.value?.tabs.length === 0 && !onlyAllowed && (
+            <li class="note padded">No tab that Tabreel may read is open.</li>
+          )}
+          {tabs.value === undefined && !tabs.error && (
             <li class="padded">
               <Spinner>Looking for tabs...</Spinner>
             </li>
           )}
         </ul>
-        {!isUnlinked && <Problem error={tabs.error} />}
-        <button
-          type="button"
-          disabled={!permission.value || refusal !== null || isCapturing}
-          title={refusal ? "Accessibility permission required" : "Capture Claude conversation"}
-          onClick={() => show("panel")}
-        >
-          {isCapturing ? "Capturing..." : "Capture Claude Conversation"}
-        </button>
-        {refusal && (
-          <details class="note">
-            <summary>Why is this off?</summary>
-            <p>
-              {refusal.message} <Hint text={refusal.hint ?? ""} />
-            </p>
-            <button type="button" class="quiet" onClick={permission.reload}>
-              Check again
-            </button>
-          </details>
-        )}
+        {onlyAllowed && <OnlyAllowed things="tabs" />}
+        <Problem error={tabs.error} />
+        <CaptureButton isCapturing={gist.busy && source === "panel"} onClick={() => choose("panel")} />
       </section>
 
       <section class="page" aria-label="What was read">
         {source && source !== "panel" && (
-          <form
-            class="row"
-            onSubmit={submitted((field) => {
-              const filter = { query: field("query"), mode: field("mode") as typeof mode };
-              setFilter([filter.query, filter.mode]);
-              show(source, filter);
-            })}
-          >
-            <input
-              class="grow"
-              name="query"
-              type="search"
-              defaultValue={query}
-              aria-label="Filter"
-              placeholder="Only the parts about..."
-            />
-            <select
-              name="mode"
-              value={mode}
-              aria-label="How much"
-              onChange={({ currentTarget }) => currentTarget.form?.requestSubmit()}
-            >
-              <option value="article">Main content</option>
-              <option value="full">All the text</option>
-              <option value="outline">Outline</option>
-            </select>
-            <button type="submit">Filter</button>
-          </form>
+          <Narrowing filter={filter} onFilter={(next) => show(source, next)} />
         )}
         <Problem error={gist.error} />
-        {gist.busy && (
-          <div class="card row">
-            <span class="grow">
-              <Spinner>{gist.phase || "Starting..."}</Spinner>
-            </span>
-            <button type="button" onClick={gist.stop}>
-              Stop
-            </button>
-          </div>
-        )}
+        <Working task={gist} />
         {!gist.busy && gist.value && <GistCard key={gist.value.card} gist={gist.value} />}
-        {!source && wasUnlinked && <Welcome />}
+        {!source && tabs.value === null && <Welcome />}
         {!source && tabs.value && (
           <Empty icon="tabs" title="Choose a tab to read">
-            You get all of it as clean text, to copy, ask about or keep.
+            You get all of it as clean text or as a table, to copy, ask about, keep or watch.
           </Empty>
         )}
       </section>
     </div>
+  );
+}
+
+function Narrowing({ filter, onFilter }: { filter: Filter; onFilter(filter: Filter): void }) {
+  return (
+    <form
+      class="row"
+      onSubmit={submitted((field) =>
+        onFilter({ query: field("query"), mode: field("mode") as Filter["mode"] }),
+      )}
+    >
+      <input
+        key={filter.query}
+        class="grow"
+        name="query"
+        type="search"
+        defaultValue={filter.query}
+        aria-label="Filter"
+        placeholder="Only the parts about..."
+      />
+      <select
+        name="mode"
+        value={filter.mode}
+        aria-label="How much"
+        onChange={({ currentTarget }) => currentTarget.form?.requestSubmit()}
+      >
+        <option value="article">Main content</option>
+        <option value="full">All the text</option>
+        <option value="outline">Outline</option>
+      </select>
+      <button type="submit">Filter</button>
+    </form>
+  );
+}
+
+function CaptureButton({ isCapturing, onClick }: { isCapturing: boolean; onClick(): void }) {
+  const permission = useLoad(() => call("check_accessibility_permission", {}), []);
+  const refusal = permission.value?.needed && !permission.value.granted ? permission.value : null;
+  return (
+    <>
+      <button
+        type="button"
+        disabled={!permission.value || refusal !== null || isCapturing}
+        title={refusal ? "Accessibility permission required" : "Capture Claude conversation"}
+        onClick={onClick}
+      >
+        {isCapturing ? "Capturing..." : "Capture Claude Conversation"}
+      </button>
+      {refusal && (
+        <details class="note">
+          <summary>Why is this off?</summary>
+          <p>
+            {refusal.message} <Hint text={plain(refusal.hint ?? "")} />
+          </p>
+          <button type="button" class="quiet" onClick={permission.reload}>
+            Check again
+          </button>
+        </details>
+      )}
+    </>
   );
 }

@@ -15,7 +15,7 @@ use crate::tab_notes::TabNotes;
 use crate::{App, Error, ErrorKind, fetch, hosts};
 pub use choice::{ChosenTab, FoundTab, Opened, Purpose, TabLifetime, Wanted};
 pub(crate) use profiles::Profile;
-pub use profiles::cookies_of;
+pub use profiles::{cookies_of, keep_cookies_as, profile_names};
 
 #[derive(Default)]
 pub struct Browsers {

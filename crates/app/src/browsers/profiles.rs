@@ -59,9 +59,26 @@ pub fn cookies_of(home: &Home, name: &str) -> Result<Vec<Value>, Error> {
     Ok(serde_json::from_str(&Home::read(&folder_of(home, name)?.join(JAR))?).unwrap_or_default())
 }
 
+/// Makes these the login of a profile, which need not exist yet.
+pub fn keep_cookies_as(home: &Home, name: &str, cookies: Vec<Value>) -> Result<(), Error> {
+    Home::write(&folder_of(home, name)?.join(JAR), Value::from(cookies).to_string().as_bytes())
+}
+
+/// The names of those that have been logged in.
+pub fn profile_names(home: &Home) -> Vec<String> {
+    let folders = std::fs::read_dir(home.data.join("profiles")).into_iter().flatten().flatten();
+    let used = folders.filter(|folder| folder.path().join(JAR).exists());
+    let mut names: Vec<_> =
+        used.filter_map(|folder| folder.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
 fn folder_of(home: &Home, name: &str) -> Result<PathBuf, Error> {
     if !name.starts_with(char::is_alphanumeric)
-        || !name.chars().all(|letter| letter.is_alphanumeric() || "_- .".contains(letter))
+        || !name
+            .chars()
+            .all(|letter| tabreel_script::is_word_letter(letter) || "_- .".contains(letter))
     {
         return Err(Error::usage(
             format!("{name:?} cannot name a profile"),

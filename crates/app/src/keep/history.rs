@@ -11,7 +11,7 @@ use crate::{App, Error, Success};
 /// After this long a diff is finished roughly: it is still right, but no longer the shortest.
 const DIFF_PATIENCE: Duration = Duration::from_secs(5);
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, schemars::JsonSchema)]
 pub struct History {
     pub status: Success,
     pub id: GemId,
@@ -19,7 +19,7 @@ pub struct History {
     pub versions: Vec<Version>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, schemars::JsonSchema)]
 pub struct Difference {
     pub status: Success,
     pub id: GemId,

@@ -56,6 +56,7 @@ impl Operation for CreateScript {
                 &problem.suggestion,
             ));
         }
+        context.app.free_name(&file).await?;
         let _editing = context.app.home.lock()?;
         file.must_be_new().and_then(|()| file.write(&document))?;
         file.write_lock(&Default::default())?;

@@ -55,7 +55,7 @@ pub use list_tabs::{ListTabs, ListedTab, Tabs};
 pub use modify_script::ModifyScript;
 pub use open_tab::OpenTab;
 pub use process_chrome_tab::{Analysis, ProcessChromeTab};
-pub use process_chrome_tab::{Material, answer};
+pub use process_chrome_tab::{Material, answer, draft_of};
 pub use read_page::{ReadPage, Route};
 pub use run_script::RunScript;
 pub use save_actions::SaveActions;

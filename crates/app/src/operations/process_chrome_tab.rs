@@ -199,7 +199,8 @@ fn labelled(page: &Material, among_several: bool) -> impl Iterator<Item = Warnin
     })
 }
 
-fn draft_of(analysis: &Analysis) -> Draft {
+/// An answer, as the library keeps it.
+pub fn draft_of(analysis: &Analysis) -> Draft {
     let mut urls =
         analysis.sources.iter().filter_map(|source| Url::parse(source.url.as_ref()?).ok());
     let titles: Vec<&str> =

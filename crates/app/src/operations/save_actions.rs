@@ -66,6 +66,7 @@ impl Operation for SaveActions {
         }
         let session = Some((Session::of(tab.as_ref()).await, via));
         let saving = Saving { file: &file, home, chosen, session };
+        context.app.free_name(&file).await?;
         let _editing = home.lock()?;
         let recorded = if self.preview == Some(true) {
             saving.preview(&draft)?

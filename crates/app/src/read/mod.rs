@@ -180,6 +180,13 @@ pub(crate) async fn capture(
         Source::Saved { bytes, url } => {
             Ok((Capture::of_file(url, None, bytes, String::new()), Via::File, Vec::new(), None))
         }
+        Source::Tab(id @ Some(_)) if id == context.recorded_tab => {
+            let found = context.find_tab(id.as_deref()).await?;
+            found.policy.may_list(&found.info.url)?;
+            let tab = found.browser.share(&found.info.id, found.policy).await?;
+            let plan = Plan { thorough: false, ..*plan };
+            Ok((tabreel_browser::capture(tab.as_ref(), &plan).await?, found.via, Vec::new()))
+        }
         Source::Tab(id) => {
             let (tab, info, via) = context.take_tab(id.as_deref()).await?;
             if let Some(url) = Url::parse(&info.url).ok().filter(|_| info.discarded) {

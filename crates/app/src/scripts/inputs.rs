@@ -17,6 +17,15 @@ pub trait Person: Send + Sync {
     fn go_on(&self, message: &str) -> BoxFuture<'static, ()>;
 }
 
+/// Refuses what a run would refuse. Returns the values that it would have, without the secrets.
+pub fn check_inputs(
+    context: &Context,
+    inputs: &[Input],
+    given: &Map<String, Value>,
+) -> Result<Map<String, Value>, Error> {
+    Ok(resolve(context, inputs, given, None)?.0.0.into_iter().collect())
+}
+
 pub fn resolve(
     context: &Context,
     inputs: &[Input],

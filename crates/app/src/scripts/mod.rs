@@ -1,6 +1,7 @@
 //! Scripts as files, and running and recording them.
 
 mod batch;
+mod filing;
 mod history;
 mod inputs;
 mod interchange;
@@ -14,8 +15,10 @@ mod saving;
 mod stored;
 
 pub use batch::{Batch, BatchReporter, Finished, Summary};
-pub use inputs::Person;
+pub use filing::DeletedScript;
+pub use history::{PastRun, Standing};
 pub(crate) use inputs::{resolve as resolve_inputs, stored_secret};
+pub use inputs::{Person, check_inputs};
 pub use interchange::Converted;
 pub use login::login;
 pub use recording::Recording;

@@ -29,6 +29,7 @@ impl Recording {
         via: Option<Via>,
         tab: Option<&str>,
     ) -> Result<Self, Error> {
+        context.app.free_name(&file).await?;
         let starting = async {
             context.report(Progress::Connecting);
             let wanted = Wanted { tab, via, url: url.as_ref() };

@@ -14,23 +14,36 @@ use crate::Error;
 /// By each script's file, from the data folder if it is in there.
 type All = BTreeMap<PathBuf, Remembered>;
 
-#[derive(Serialize, Deserialize)]
-struct Remembered {
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Remembered {
     /// The `name` inside the script, by which it is known again after its file has moved.
-    name: String,
+    pub name: String,
     inputs: Map<String, Value>,
+    /// What the page offered for each input that was chosen.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    options: Options,
 }
+
+type Options = BTreeMap<String, Vec<String>>;
 
 impl ScriptFile {
     /// `name` is the one inside the script.
     pub fn remembered(&self, home: &Home, name: &str) -> Result<Map<String, Value>, Error> {
+        Ok(self.entry(home, name)?.inputs)
+    }
+
+    pub fn remembered_options(&self, home: &Home, name: &str) -> Result<Options, Error> {
+        Ok(self.entry(home, name)?.options)
+    }
+
+    pub(super) fn entry(&self, home: &Home, name: &str) -> Result<Remembered, Error> {
         let mut all = load(home)?;
         let own = all.remove(&self.key(home));
         let mut moved = all
             .into_iter()
             .filter(|(path, was)| was.name == name && !home.data.join(path).exists());
         let only = moved.next().filter(|_| moved.next().is_none()).map(|(_, was)| was);
-        Ok(own.or(only).map(|was| was.inputs).unwrap_or_default())
+        Ok(own.or(only).unwrap_or_default())
     }
 
     /// Makes what was typed the default of each input that has none. Not for anything that is shown to an agent.
@@ -48,25 +61,38 @@ impl ScriptFile {
         Ok(())
     }
 
-    /// Takes the place of all that was remembered for this file.
+    /// Takes the place of all the values that were remembered for this file.
     pub fn remember(
         &self,
         home: &Home,
         name: &str,
         inputs: Map<String, Value>,
     ) -> Result<(), Error> {
-        let (path, guard) = (file(home), home.data.join(".inputs.lock"));
-        let editing = Home::open(&guard)?;
-        editing.lock().map_err(|error| Error::file(&guard, &error))?;
-        let mut all = load(home)?;
-        if inputs.is_empty()
-            && all.values().all(|was| was.name != name)
-            && !all.contains_key(&self.key(home))
-        {
+        edit(home, |all| {
+            let is_known = all.values().any(|was| was.name == name);
+            if !inputs.is_empty() || is_known || all.contains_key(&self.key(home)) {
+                let own = all.entry(self.key(home)).or_default();
+                (own.name, own.inputs) = (name.to_owned(), inputs);
+            }
+        })
+    }
+
+    /// Adds to those that are remembered.
+    pub fn remember_options(&self, home: &Home, name: &str, options: Options) -> Result<(), Error> {
+        if options.is_empty() {
             return Ok(());
         }
-        all.insert(self.key(home), Remembered { name: name.to_owned(), inputs });
-        Home::write(&path, &serde_json::to_vec_pretty(&all).map_err(Error::internal)?)
+        let mut entry = Remembered { name: name.to_owned(), ..self.entry(home, name)? };
+        entry.options.extend(options);
+        self.set_entry(home, Some(entry))
+    }
+
+    /// None forgets all.
+    pub(super) fn set_entry(&self, home: &Home, entry: Option<Remembered>) -> Result<(), Error> {
+        edit(home, |all| match entry {
+            Some(entry) => drop(all.insert(self.key(home), entry)),
+            None => drop(all.remove(&self.key(home))),
+        })
     }
 
     fn key(&self, home: &Home) -> PathBuf {
@@ -74,6 +100,19 @@ impl ScriptFile {
         let path = real(&self.path);
         path.strip_prefix(real(&home.data)).unwrap_or(&path).to_string_lossy().into_owned().into()
     }
+}
+
+fn edit(home: &Home, change: impl FnOnce(&mut All)) -> Result<(), Error> {
+    let guard = home.data.join(".inputs.lock");
+    let editing = Home::open(&guard)?;
+    editing.lock().map_err(|error| Error::file(&guard, &error))?;
+    let before = load(home)?;
+    let mut all = before.clone();
+    change(&mut all);
+    if all == before {
+        return Ok(());
+    }
+    Home::write(&file(home), &serde_json::to_vec_pretty(&all).map_err(Error::internal)?)
 }
 
 fn load(home: &Home) -> Result<All, Error> {

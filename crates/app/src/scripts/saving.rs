@@ -44,9 +44,10 @@ impl Saving<'_> {
     }
 
     pub fn write(&self, draft: &Draft) -> Result<Recorded, Error> {
-        let (Transcribed { lock, typed, .. }, document, recorded) = self.prepare(draft)?;
+        let (Transcribed { lock, typed, options, .. }, document, recorded) = self.prepare(draft)?;
         self.file.write(&document).and_then(|()| self.file.write_lock(&lock))?;
-        self.file.remember(self.home, &self.file.name, typed).map(|()| recorded)
+        self.file.remember(self.home, &self.file.name, typed)?;
+        self.file.remember_options(self.home, &self.file.name, options).map(|()| recorded)
     }
 
     fn prepare(&self, draft: &Draft) -> Result<(Transcribed, Document, Recorded), Error> {

@@ -11,6 +11,9 @@ use tabreel_script::{Document, Lock, MOST_BYTES, Problem, Proposal, Script, Synt
 use crate::{Error, ErrorKind};
 
 const ENDINGS: [&str; 6] = [".nav.yaml", ".nav.yml", ".nav.json", ".yaml", ".yml", ".json"];
+/// In bytes, of a file's name without its ending.
+const LONGEST_NAME: usize = 150;
+const LONGEST_TITLE: usize = 200;
 
 /// It need not exist yet.
 #[derive(Clone, Debug)]
@@ -35,10 +38,9 @@ impl ScriptFile {
 
     /// In the scripts folder, and nowhere else.
     pub fn named(home: &Home, name: &str) -> Result<Self, Error> {
-        let is_plain = |letter: char| !letter.is_control() && !"/\\:*?\"<>|".contains(letter);
         if name.trim().is_empty()
             || name.starts_with('.')
-            || name.len() > 150
+            || name.len() > LONGEST_NAME
             || !name.chars().all(is_plain)
         {
             return Err(Error::usage(
@@ -53,6 +55,21 @@ impl ScriptFile {
         let listed = || Self::all(home).into_iter().find(|file| file.name == name);
         let found = found.or_else(|| Some(listed()?.path));
         Ok(Self::at(found.unwrap_or_else(|| with(endings.first().unwrap_or(&"")))))
+    }
+
+    /// For a title in any language and with any signs. The file's name is as near to it as a file's can be.
+    pub fn titled(home: &Home, title: &str) -> Result<Self, Error> {
+        if title.trim().is_empty() || title.chars().count() > LONGEST_TITLE {
+            let hint = format!("Give 1 to {LONGEST_TITLE} letters.");
+            return Err(Error::usage("that is not a name for a script", hint));
+        }
+        let name = title.replace(|letter| !is_plain(letter), "-");
+        let name = name.get(..name.floor_char_boundary(LONGEST_NAME)).unwrap_or_default();
+        let name = Some(name.trim_matches(['.', ' '])).filter(|it| !it.is_empty()).unwrap_or("-");
+        Self::named(
+            home,
+            &if stem(name) == name { name.to_owned() } else { name.replace('.', "-") },
+        )
     }
 
     /// What a person types: a path, or a name.
@@ -92,7 +109,7 @@ impl ScriptFile {
         all
     }
 
-    fn at(path: PathBuf) -> Self {
+    pub(super) fn at(path: PathBuf) -> Self {
         Self {
             name: stem(&path.file_name().unwrap_or_default().to_string_lossy()).to_owned(),
             path,
@@ -234,8 +251,14 @@ impl ScriptFile {
         format!("tabreel script accept {}{step}", shlex::try_quote(&script).unwrap_or_default())
     }
 
-    fn lock_path(&self) -> PathBuf {
+    pub(super) fn lock_path(&self) -> PathBuf {
         self.path.with_file_name(format!("{}.nav.lock", self.name))
+    }
+
+    /// The `name` inside it, or else its file's.
+    pub fn title(&self) -> String {
+        let name = self.read().ok().map(|document| tabreel_script::text(&document.data["name"]));
+        name.filter(|name| !name.is_empty()).unwrap_or_else(|| self.name.clone())
     }
 
     pub fn syntax(&self) -> Syntax {
@@ -245,6 +268,10 @@ impl ScriptFile {
             Syntax::Yaml
         }
     }
+}
+
+fn is_plain(letter: char) -> bool {
+    !letter.is_control() && !"/\\:*?\"<>|".contains(letter)
 }
 
 fn stem(name: &str) -> &str {

@@ -86,8 +86,8 @@ pub async fn check_settings(app: &App) -> Vec<Check> {
     });
     let settings = Sites::load(home).and(app.settings());
     let model = within(async {
-        let model = tabreel_model::Model::connect(&app.settings()?.model_config()).await?;
-        Ok(format!("{} is set", model.name()))
+        let name = tabreel_model::Model::test(&app.settings()?.model_config()).await?;
+        Ok(format!("{name} answers"))
     });
     vec![
         Check::of("home", writable.map(|()| home.data.display())),

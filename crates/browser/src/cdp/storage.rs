@@ -4,16 +4,25 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::CdpBrowser;
-use crate::Error;
+use crate::{Error, TabId};
 
 impl CdpBrowser {
     /// Every cookie, in a form that [`Self::set_cookies`] takes.
     pub async fn cookies(&self) -> Result<Vec<Value>, Error> {
+        self.jar(json!({})).await
+    }
+
+    /// Those of an isolated tab.
+    pub async fn cookies_in(&self, tab: &TabId) -> Result<Vec<Value>, Error> {
+        self.jar(json!({ "browserContextId": self.target_of(tab).await?.browser_context_id })).await
+    }
+
+    async fn jar(&self, whose: Value) -> Result<Vec<Value>, Error> {
         #[derive(Deserialize)]
         struct Jar {
             cookies: Vec<Value>,
         }
-        Ok(self.connection.root().call::<Jar>("Storage.getCookies", json!({})).await?.cookies)
+        Ok(self.connection.root().call::<Jar>("Storage.getCookies", whose).await?.cookies)
     }
 
     /// Replaces all cookies.

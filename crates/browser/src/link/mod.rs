@@ -124,6 +124,11 @@ impl Browser for LinkedBrowser {
     async fn take(&self, tab: &TabId, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
         let number = u32::from_str_radix(&tab.tab, 36).map_err(|_| Error::Closed)?;
         self.host().run("Tabreel.lease", json!({ "tab": number })).await?;
+        self.share(tab, guard).await
+    }
+
+    async fn share(&self, tab: &TabId, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
+        let number = u32::from_str_radix(&tab.tab, 36).map_err(|_| Error::Closed)?;
         Ok(Box::new(LinkedTab::new(self.host(), tab.clone(), number, false, guard)))
     }
 

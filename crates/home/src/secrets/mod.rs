@@ -27,7 +27,7 @@ struct Entry {
     totp: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct ListedSecret {
     pub name: String,
     pub origins: Vec<String>,
@@ -71,7 +71,9 @@ impl StoredSecrets {
         totp: bool,
     ) -> Result<Self, Error> {
         if name.is_empty()
-            || !name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
+            || !name
+                .chars()
+                .all(|letter| tabreel_script::is_word_letter(letter) || "_-".contains(letter))
         {
             return Err(Error::usage(
                 format!("{name:?} cannot name a secret"),

@@ -7,9 +7,9 @@ use tabreel_locate::{
     Dom, Fingerprint, Purpose, first_of, has_phrase, is_grave, is_same_name, may_be, plain,
 };
 use tabreel_page::NodeId;
-use tabreel_script::{Action, Place, Pointer, Quoting, StepKind, Variables};
+use tabreel_script::{Action, Place, Pointer, Quoting, StepKind, Variables, nearest};
 
-use super::fixes::FixBuilder;
+use super::fixes::{Fix, FixBuilder};
 use super::{Case, Cause, Finding, WATCH_FOR};
 use crate::attempt::{Finder, Found, handle_of, whole_cover};
 use crate::finder::{StepFinder, follow_inputs};
@@ -44,7 +44,8 @@ pub(super) async fn examine(
     case: &Case<'_>,
 ) -> Result<Option<Finding>, Error> {
     let Ok(found) = finder.find(snapshots, WATCH_FOR) else {
-        return Ok(Some(missing(snapshots, finder, builder, case.variables)));
+        let finding = missing(snapshots, finder, builder, case.variables);
+        return Ok(Some(behind_dialog(finding, snapshots, builder)));
     };
     let (mut at, mut handle) =
         (found.snapshot, handle_of(found.snapshot_in(snapshots)?, found.node));
@@ -66,6 +67,40 @@ fn covered(
 ) -> Option<Finding> {
     let dom = Dom::new(&snapshots.get(at)?.page);
     let cover = whole_cover(&dom, dom.by_handle(cover)?, dom.by_handle(under));
+    Some(Finding {
+        cause: Cause::Covered,
+        said: format!("The element is there, but covered by {}.", dom.describe_cover(cover)),
+        fixes: ways_to_close(snapshots, &dom, Found::new(at, cover), builder),
+    })
+}
+
+/// A page may hide or take away what lies behind its dialog.
+fn behind_dialog(
+    mut finding: Finding,
+    snapshots: &[FrameSnapshot],
+    builder: &FixBuilder,
+) -> Finding {
+    let is_out_of_sight = matches!(finding.cause, Cause::Hidden | Cause::Gone);
+    let Some(top) = snapshots.first().filter(|_| is_out_of_sight) else { return finding };
+    let dom = Dom::new(&top.page);
+    if let Some(dialog) = dom.dialogs().pop() {
+        finding.said +=
+            &format!(" It may be behind {}, which is open.", dom.describe_cover(dialog));
+        let ways = ways_to_close(snapshots, &dom, Found::new(0, dialog), builder);
+        let is_surer = |fix: &&Fix| matches!(&*fix.r#type, "change_locator" | "add_step");
+        let at = finding.fixes.iter().take_while(is_surer).count();
+        finding.fixes.splice(at..at, ways);
+    }
+    finding
+}
+
+fn ways_to_close(
+    snapshots: &[FrameSnapshot],
+    dom: &Dom,
+    found: Found,
+    builder: &FixBuilder,
+) -> Vec<Fix> {
+    let (at, cover) = (found.snapshot, found.node);
     let buttons: Vec<_> = dom
         .controls()
         .filter(|node| dom.page.contains(cover, *node) && !dom.is_field(*node))
@@ -77,24 +112,19 @@ fn covered(
     });
     let closer =
         closer.and_then(|node| pointer_to(snapshots, Found::new(at, *node), Purpose::Click));
-    let fixes = closer
-        .map(|closer| builder.close_first(&closer))
-        .into_iter()
-        .chain([builder.escape_first()])
-        .collect();
-    Some(Finding {
-        cause: Cause::Covered,
-        said: format!(
-            "The element is there, but covered by a dialog or overlay: {}.",
-            dom.describe(cover)
-        ),
-        fixes,
-    })
+    closer.map(|it| builder.close_first(&it)).into_iter().chain([builder.escape_first()]).collect()
 }
 
 fn present(dom: &Dom, node: NodeId, builder: &FixBuilder, case: &Case) -> Option<Finding> {
     let (what, kind) = (dom.describe(node), case.error.as_ref().map(Error::kind));
-    let options: Vec<_> = dom.options(node).map(|(text, _)| text).collect();
+    let is_native = dom.page.tag(node) == "select";
+    let options: Vec<_> = match is_native {
+        true => dom.options(node).map(|(text, _)| text).collect(),
+        false => {
+            let is_option = |it: &NodeId| dom.role(*it) == "option" && dom.is_visible(*it);
+            dom.elements().filter(is_option).map(|option| dom.name(option)).collect()
+        }
+    };
     let asked = match case.step.map(|step| &step.kind) {
         Some(StepKind::Act {
             action: Action::Select { options, is_list: false, renamed }, ..
@@ -122,21 +152,25 @@ fn present(dom: &Dom, node: NodeId, builder: &FixBuilder, case: &Case) -> Option
         });
     }
     if let Some((wanted, value)) = asked.filter(|(wanted, _)| {
-        dom.page.tag(node) == "select"
+        (is_native || kind == Some(ErrorKind::NoOption) && !options.is_empty())
             && options.iter().all(|option| plain(option) != plain(wanted))
     }) {
-        let like = options
-            .iter()
-            .filter(|option| has_phrase(option, &wanted) || has_phrase(&wanted, option));
-        let fixes = like
+        let meant = nearest(&wanted, options.iter().map(String::as_str));
+        let like = options.iter().map(String::as_str).filter(|option| {
+            Some(*option) != meant && (has_phrase(option, &wanted) || has_phrase(&wanted, option))
+        });
+        let fixes = meant
+            .into_iter()
+            .chain(like)
             .take(3)
             .map(|option| builder.choose(&value, option))
             .chain([builder.wait_longer()])
             .collect();
-        let said = format!(
-            "The {what} has no option {wanted:?}. It has {}.",
-            first_of(&options, 30, options.len())
-        );
+        let instead = match meant {
+            Some(meant) => format!("The nearest is {meant:?}"),
+            None => format!("It has {}", first_of(&options, 30, options.len())),
+        };
+        let said = format!("The {what} has no option {wanted:?}. {instead}.");
         return Some(Finding { cause: Cause::NoOption, said, fixes });
     }
     matches!(kind, Some(ErrorKind::ElementNotFound | ErrorKind::Hidden | ErrorKind::Reported)).then(
@@ -259,19 +293,15 @@ fn missing(
             fixes: fixes.collect(),
         },
         None => {
-            let nearest = best
+            let closest = best
                 .first()
                 .and_then(|found| described(*found))
                 .map(|nearest| format!(" The nearest thing is {nearest}."));
             let said = format!(
                 "The element is gone: nothing on the page or in its frames is surely it.{}",
-                nearest.unwrap_or_default()
+                closest.unwrap_or_default()
             );
-            Finding {
-                cause: Cause::Gone,
-                said,
-                fixes: [builder.remove()].into_iter().chain(fixes).collect(),
-            }
+            Finding { cause: Cause::Gone, said, fixes: fixes.chain([builder.remove()]).collect() }
         }
     }
 }

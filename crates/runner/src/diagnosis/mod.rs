@@ -14,7 +14,7 @@ use tabreel_browser::Tab;
 use tabreel_browser::act::{Controller, FrameSnapshot, look};
 use tabreel_browser::wait::Poll;
 use tabreel_error::ErrorKind;
-use tabreel_script::{Lock, Path, Pointer, Quoting, Script, Step, Variables};
+use tabreel_script::{Change, Lock, Path, Pointer, Quoting, Script, Step, Variables};
 use tokio::time::timeout;
 
 use crate::Error;
@@ -205,6 +205,10 @@ async fn examine(
     let wrong_page = page::wrong_page(top, address, step, &builder).filter(|_| is_missing);
     let Some(mut finding) = wrong_page.or(finding) else { return Ok(Vec::new()) };
     finding.fixes.retain(|fix| builder.keeps_inputs(fix));
+    // A script without the step may pass and not do its task, so that is only ever the last resort.
+    if finding.fixes.first().is_some_and(|fix| fix.edit.edit.operation == Change::Remove) {
+        finding.fixes.insert(0, builder.wait_longer());
+    }
     // Among equals, none is the likeliest.
     if finding.cause != Cause::Ambiguous
         || finder.is_some_and(|finder| finder.fingerprint.is_some())

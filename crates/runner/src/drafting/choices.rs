@@ -6,7 +6,8 @@ use tabreel_page::NodeId;
 use tabreel_script::{Action, Draft, Pointer, Recorded, RecordedStep};
 
 use super::{Seen, days, kind_of, upwards};
-use crate::caption::{asked_as, asked_by_group, has_label};
+use crate::caption::{asked_as, asked_by_group, bare, has_label};
+use crate::pointer::MOST_OPTIONS;
 
 const LONGEST_OPTION: usize = 80;
 /// Names a choice where nothing says what it is of.
@@ -206,7 +207,22 @@ fn choice(seen: Seen, node: NodeId, purpose: Purpose, asked: Option<String>) -> 
     let by_class = by_class.map(|class| format!("{tag}.{class}"));
     let kind = attribute("name").or_else(|| attribute("role")).or(by_class);
     on.locators.extend(kind.map(|css| serde_json::json!({ "selector": css })));
-    Pointer { field: asked.unwrap_or(UNASKED.into()), ..on }
+    Pointer { field: asked.unwrap_or(UNASKED.into()), options: peers(seen.dom, node), ..on }
+}
+
+/// The names of an option and of the others in its list.
+fn peers(dom: &Dom, node: NodeId) -> Vec<String> {
+    let page = dom.page;
+    let kind = |node| (page.tag(node), dom.role(node), page.attr(node, "name"));
+    let is_peer = |other: &NodeId| match dom.role(node) {
+        "" => page.parent(*other) == page.parent(node) && kind(*other) == kind(node),
+        _ => kind(*other) == kind(node),
+    };
+    let holds_another =
+        |above: &NodeId| page.descendants(*above).any(|it| it != node && is_peer(&it));
+    let list = page.ancestors(node).take(6).find(holds_another);
+    let all = list.into_iter().flat_map(|list| page.descendants(list)).filter(is_peer);
+    all.map(|peer| bare(&dom.name(peer))).take(MOST_OPTIONS).collect()
 }
 
 fn list_name(dom: &Dom, option: NodeId) -> Option<String> {

@@ -7,7 +7,7 @@ mod checks;
 mod inputs;
 mod tidying;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -99,6 +99,8 @@ pub struct Transcribed {
     pub lock: Lock,
     /// What was typed for each input. It is in neither of the other two.
     pub typed: Map<String, Value>,
+    /// What the page offered for each input that was chosen. That is in neither, too.
+    pub options: BTreeMap<String, Vec<String>>,
 }
 
 /// What was asked of a draft, and is not in it.
@@ -278,7 +280,7 @@ impl Draft {
             let general = |complaint: &String| inputs.in_complaint(complaint, &self.dropped);
             lock.note_alerts(self.complaints.iter().chain(seen).filter_map(general).collect());
         }
-        Transcribed { data, lock, typed }
+        Transcribed { data, lock, typed, options: inputs.options }
     }
 }
 

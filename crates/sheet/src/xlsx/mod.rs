@@ -27,6 +27,18 @@ struct Workbook<'a> {
     cell_bytes: usize,
 }
 
+/// A worksheet's name, and the cells of its header.
+type Named = (Option<String>, Vec<String>);
+
+pub fn headings(bytes: &[u8], wanted: &[Column]) -> Result<Vec<Named>, Error> {
+    let (mut book, mut all) = (Workbook::new(bytes)?, Vec::new());
+    for (name, path) in book.open()? {
+        let records = book.records(&path)?;
+        all.extend(header::likeliest(&records, wanted).map(|(_, it)| (Some(name), it.to_vec())));
+    }
+    Ok(all)
+}
+
 pub fn read(bytes: &[u8], wanted: &[Column], chosen: Option<&str>) -> Result<Sheet, Error> {
     let mut book = Workbook::new(bytes)?;
     let worksheets = book.open()?;

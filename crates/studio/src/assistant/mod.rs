@@ -3,12 +3,13 @@
 mod tools;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::json;
 use tabreel_app::operations::Validation;
 use tabreel_app::scripts::ScriptFile;
 use tabreel_app::{Error, ErrorKind};
-use tabreel_assistant::{Conversation, Entry, Prices, Situation, Turn, answer};
+use tabreel_assistant::{Entry, Prices, Situation, Turn, answer};
 use tabreel_browser::{Guard, TabId};
 use tabreel_model::Model;
 use tokio_util::task::AbortOnDropHandle;
@@ -21,6 +22,8 @@ use crate::{Context, Studio};
 use tools::ScriptTools;
 
 const DEFAULT_BUDGET_CENTS: u32 = 100;
+/// What an answer has said in this time is all that a crash can lose.
+const STORE_EVERY: Duration = Duration::from_millis(250);
 
 /// Something that the assistant remarks on unasked, if there is a model. One on another machine
 /// is told nothing until the user has written to it in this conversation.
@@ -61,18 +64,25 @@ impl Workspace {
         let question = redactor.unwrap_or_default().text(&question);
         let studio = &context.studio;
         if !is_unasked {
-            studio
-                .conversation
-                .send_modify(|talk| talk.entries.push(Entry::User { text: question.clone() }));
+            studio.conversation.send_modify(|talk| {
+                talk.entries.push(Entry::User { text: question.clone() });
+                talk.unanswered = Some(question.clone());
+            });
+            store(studio, &file);
         }
         studio.change(|state| state.is_answering = true);
         self.answering = Some(AbortOnDropHandle::new(tokio::spawn(async move {
-            match converse(&context, &file, &question).await {
-                Err(error) if !is_unasked || error.kind != ErrorKind::NoModel => {
+            let ended = tokio::select! {
+                ended = converse(&context, &file, &question) => ended,
+                () = keep_storing(&context.studio, &file) => Ok(()),
+            };
+            match ended {
+                Ok(()) => context.studio.conversation.send_modify(|talk| talk.unanswered = None),
+                Err(error) if is_unasked && error.kind == ErrorKind::NoModel => {}
+                Err(error) => {
                     let text = without_model(&error, &file);
-                    context.studio.conversation.send_modify(|talk| talk.notice(text));
+                    context.studio.conversation.send_modify(|talk| talk.note_cut_off(&text));
                 }
-                _ => {}
             }
             store(&context.studio, &file);
             context.studio.change(|state| state.is_answering = false);
@@ -83,10 +93,18 @@ impl Workspace {
         let Some(task) = self.answering.take() else { return };
         task.abort();
         if task.await.is_err() {
-            studio.conversation.send_modify(Conversation::note_stopped);
+            studio.conversation.send_modify(|talk| talk.note_cut_off("Stopped."));
             studio.change(|state| state.is_answering = false);
             store(studio, &self.editor.file);
         }
+    }
+}
+
+async fn keep_storing(studio: &Studio, file: &ScriptFile) {
+    let mut conversation = studio.conversation.subscribe();
+    while conversation.changed().await.is_ok() {
+        store(studio, file);
+        tokio::time::sleep(STORE_EVERY).await;
     }
 }
 
@@ -157,9 +175,9 @@ fn without_model(error: &Error, file: &ScriptFile) -> String {
         format!("Checking the script finds:{lines}")
     };
     let trouble = match error.kind {
-        ErrorKind::NoModel => format!(
-            "No model is ready. Choose one under Settings: Ollama on this machine, Anthropic, or an OpenAI-compatible server. ({error})"
-        ),
+        ErrorKind::NoModel | ErrorKind::ModelKey | ErrorKind::ModelConfig => {
+            "No model is ready. Choose one under Settings, and test it there.".to_owned()
+        }
         _ => format!("The model could not answer: {error}. {}", error.hint),
     };
     format!("{trouble}\n\nLocator cards and fix cards work without it. {own}")

@@ -9,9 +9,10 @@ use tabreel_app::scripts::ScriptFile;
 use tabreel_app::{Caller, Error, parse_request};
 use tabreel_assistant::{Card, Outcome, Tools};
 use tabreel_model::{Tool, ToolCall};
-use tabreel_script::{Change, Edit};
+use tabreel_script::Edit;
+use tabreel_script::grammar::{Field, Form, Shape, forms};
 
-use crate::editing::{refusal, step_at, valid};
+use crate::editing::offers::card_for;
 use crate::{Context, Studio};
 
 const NAMES: [&str; 8] = [
@@ -83,15 +84,7 @@ impl ScriptTools {
     ) -> Result<Card, Error> {
         let (edit, document) = (Edit { operation, step_index, path, step_data }, self.file.read()?);
         self.context.may_use_javascript(&json!(edit))?;
-        let mut data = document.data.clone();
-        let label = edit.apply(&mut data).map_err(refusal)?.label();
-        valid(document.with(&data))?;
-        let title = match operation {
-            Change::Add => format!("Add this as step {label}"),
-            Change::Edit => format!("Change step {label}"),
-            Change::Remove => format!("Remove step {label}"),
-        };
-        Ok(Card { title, before: step_at(&document.data, &edit), edit: json!(edit) })
+        card_for(&self.context.app.home, &document, edit)
     }
 }
 
@@ -120,6 +113,19 @@ impl Tools for ScriptTools {
             .filter(|definition| NAMES.contains(&definition.name))
             .map(tool)
             .collect()
+    }
+
+    fn kinds_of_step(&self) -> String {
+        let line = |form: &Form| {
+            let field = |field: &Field| match field.shape {
+                Shape::Words(words) => format!("{}: {}", field.name, words.join("|")),
+                _ => field.name.to_owned(),
+            };
+            let fields: Vec<_> = form.own.iter().map(field).collect();
+            format!("{} ({}): {}\n", form.action.name, fields.join(", "), form.action.about)
+                .replace(" ()", "")
+        };
+        forms().map(line).collect()
     }
 
     async fn call(&self, call: &ToolCall) -> Outcome {

@@ -14,14 +14,20 @@ macro_rules! operation {
     };
 }
 
+mod batches;
+mod downloads;
+mod filing;
 mod library;
+mod logins;
+mod runs;
 mod scripts;
 mod settings;
 mod tabs;
 
-use tabreel_app::Definition;
+use tabreel_app::{Definition, Progress};
 
 use crate::Context;
+pub(crate) use downloads::Download;
 pub(crate) use tabs::Card;
 
 pub const ALL: &[Definition<Context>] = &[
@@ -31,18 +37,51 @@ pub const ALL: &[Definition<Context>] = &[
     Definition::of::<tabs::AskAboutCard>(),
     Definition::of::<library::TagGem>(),
     Definition::of::<library::DeleteGem>(),
+    Definition::of::<library::DeletedGems>(),
     Definition::of::<library::RestoreGem>(),
+    Definition::of::<library::GemHistory>(),
+    Definition::of::<library::GemVersion>(),
+    Definition::of::<library::RestoreVersion>(),
+    Definition::of::<library::SaveAnswer>(),
     Definition::of::<library::ImportLibrary>(),
     Definition::of::<library::ExportLibrary>(),
+    Definition::of::<downloads::PrepareDownload>(),
+    Definition::of::<downloads::DownloadPiece>(),
     Definition::of::<settings::ChangeSettings>(),
+    Definition::of::<settings::ListModels>(),
+    Definition::of::<settings::TestModel>(),
     Definition::of::<settings::ChangeSites>(),
     Definition::of::<settings::Doctor>(),
     Definition::of::<settings::SetUp>(),
+    Definition::of::<logins::ListLogins>(),
+    Definition::of::<logins::SetSecret>(),
+    Definition::of::<logins::StorePassword>(),
+    Definition::of::<logins::KeepLogin>(),
+    Definition::of::<logins::LogIn>(),
+    Definition::of::<filing::NewScript>(),
+    Definition::of::<filing::OpenSample>(),
+    Definition::of::<filing::RenameScript>(),
+    Definition::of::<filing::DuplicateScript>(),
+    Definition::of::<filing::DeleteScript>(),
+    Definition::of::<filing::DeletedScripts>(),
+    Definition::of::<filing::RestoreScript>(),
+    Definition::of::<filing::ImportScript>(),
     Definition::of::<scripts::OpenScript>(),
-    Definition::of::<scripts::OpenSample>(),
     Definition::of::<scripts::EditScript>(),
     Definition::of::<scripts::Control>(),
     Definition::of::<scripts::AskAssistant>(),
-    Definition::of::<scripts::ListRuns>(),
-    Definition::of::<scripts::RunPicture>(),
+    Definition::of::<runs::ListRuns>(),
+    Definition::of::<runs::GetRun>(),
+    Definition::of::<runs::RunPicture>(),
+    Definition::of::<batches::ShowBatch>(),
+    Definition::of::<batches::ChooseRows>(),
+    Definition::of::<batches::StartBatch>(),
+    Definition::of::<batches::StopBatch>(),
+    Definition::of::<batches::ResetBatch>(),
 ];
+
+/// Reports how far some work on the library has come.
+fn percent(context: &Context) -> impl FnMut(u64, u64) + use<> {
+    let context = context.clone();
+    move |done, total| context.report(Progress::Note(format!("{}%", done * 100 / total.max(1))))
+}

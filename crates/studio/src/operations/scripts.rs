@@ -1,21 +1,20 @@
+//! The script that is open.
+
 use std::sync::Arc;
 
-use base64::prelude::*;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
-use tabreel_app::Error;
-use tabreel_app::scripts::{RunResult, ScriptFile};
-use tabreel_home::Home;
-use tabreel_script::{Document, Path, Syntax};
+use tabreel_app::scripts::ScriptFile;
+use tabreel_app::{Error, Via};
+use tabreel_assistant::Conversation;
+use tabreel_script::Path;
 
 use crate::editing::ScriptChange;
 use crate::editor::Editor;
-use crate::state::{Mode, Shown, State};
+use crate::state::Mode;
 use crate::workspace::Workspace;
 use crate::{Studio, conversation};
-
-const SAMPLE: &str = "practice";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct OpenScript {
@@ -31,24 +30,6 @@ operation!("open_script", OpenScript -> (), |self, context| {
     Ok(())
 });
 
-/// Writes the sample script if it is not there, and returns its name.
-#[derive(Deserialize, JsonSchema)]
-pub struct OpenSample {}
-
-operation!("sample_script", OpenSample -> &'static str, |self, context| {
-    let (file, site) = (ScriptFile::named(&context.app.home, SAMPLE)?, context.studio.practice.get());
-    let site = site.ok_or_else(|| Error::usage("the practice site is not being served", "Run `tabreel studio`."))?;
-    let document = if file.path.exists() { Ok(file.read()?) } else { Document::parse(tabreel_web::SAMPLE, Syntax::Yaml) };
-    let document = document.map_err(|problem| file.fault(&problem))?;
-    let mut data = document.data.clone();
-    // The site's port may differ from last time.
-    if data["start_url"].as_str().is_some_and(|start| start.starts_with("http://127.0.0.1:") && start.ends_with("/practice")) {
-        data["start_url"] = site.as_str().into();
-        file.write(&document.with(&data).map_err(|problem| file.fault(&problem))?)?;
-    }
-    Ok(SAMPLE)
-});
-
 /// Returns the script's new version.
 #[derive(Deserialize, JsonSchema)]
 pub struct EditScript {
@@ -57,16 +38,24 @@ pub struct EditScript {
 }
 
 operation!("edit_script", EditScript -> String, |self, context| {
-    let (studio, mut workspace) = (&context.studio, context.workspace().await?);
+    let (studio, mut workspace, mut version) = (&context.studio, context.workspace().await?, self.version);
     let mode = studio.state.borrow().mode;
     match mode {
         Mode::Running => return Err(Error::usage("the script is running", "Wait for it, or stop it.")),
-        Mode::Recording => workspace.stop_job(studio).await,
+        Mode::Recording => {
+            // What the recording writes as it ends is no change from elsewhere.
+            let is_current = version == workspace.editor.version()? || matches!(self.change, ScriptChange::Undo);
+            workspace.stop_job(studio).await;
+            version = if is_current { workspace.editor.version()? } else { version };
+        }
         Mode::Idle => {}
     }
-    let keeps_order = matches!(self.change, ScriptChange::Accept { .. } | ScriptChange::MakeInput { .. } | ScriptChange::Apply { .. });
-    let made = self.change.make(studio, &workspace.editor, &self.version);
-    if made.is_ok() && !keeps_order {
+    let may_move_steps = matches!(
+        self.change,
+        ScriptChange::Steps { .. } | ScriptChange::Move { .. } | ScriptChange::Text { .. } | ScriptChange::Offer { .. } | ScriptChange::Undo | ScriptChange::Redo
+    );
+    let made = self.change.make(&workspace.editor, &version);
+    if made.is_ok() && may_move_steps {
         studio.change(|state| (state.progress, _) = (Default::default(), state.picked.take_if(|picked| picked.path.is_some())));
     }
     if mode == Mode::Recording {
@@ -84,6 +73,8 @@ pub enum Control {
         inputs: Map<String, Value>,
         from: Option<Path>,
         to: Option<Path>,
+        #[serde(default)]
+        in_my_browser: bool,
     },
     Stop,
     /// After a `pause` step.
@@ -91,7 +82,9 @@ pub enum Control {
     /// A fresh tab at the script's start.
     StartOver,
     StopAnswer,
-    ForgetConversation,
+    StartAfresh,
+    /// To the conversation from before that.
+    GoBack,
 }
 
 operation!("control", Control -> (), |self, context| {
@@ -100,9 +93,15 @@ operation!("control", Control -> (), |self, context| {
         context.studio.pending.finish().await;
     }
     let (studio, mut workspace) = (&context.studio, context.workspace().await?);
+    let mode = studio.state.borrow().mode;
     match self {
+        Self::Run { .. } | Self::Record if mode == Mode::Running => {
+            return Err(Error::usage("the script is running", "Wait for it, or stop it."));
+        }
         Self::Record => workspace.record(context).await?,
-        Self::Run { inputs, from, to } => workspace.run(context, inputs, (from, to)).await?,
+        Self::Run { inputs, from, to, in_my_browser } => {
+            workspace.run(context, inputs, (from, to), if in_my_browser { Via::User } else { Via::Own }).await?
+        }
         Self::Stop => workspace.stop_job(studio).await,
         Self::GoOn => {
             studio.change(|state| state.paused = None);
@@ -113,9 +112,10 @@ operation!("control", Control -> (), |self, context| {
             workspace.show_start(context, true).await?;
         }
         Self::StopAnswer => workspace.stop_answer(studio).await,
-        Self::ForgetConversation => {
+        Self::StartAfresh | Self::GoBack => {
             workspace.stop_answer(studio).await;
-            studio.conversation.send_replace(Default::default());
+            let change = if matches!(self, Self::GoBack) { Conversation::go_back } else { Conversation::start_afresh };
+            studio.conversation.send_modify(change);
             conversation::store(studio, &workspace.editor.file);
         }
     }
@@ -134,52 +134,14 @@ operation!("ask_assistant", AskAssistant -> (), |self, context| {
     Ok(())
 });
 
-#[derive(Deserialize, JsonSchema)]
-pub struct ListRuns {
-    script: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct PastRun {
-    started: String,
-    result: RunResult,
-}
-
-operation!("list_runs", ListRuns -> Vec<PastRun>, |self, context| {
-    let runs = context.app.runs(Some(&ScriptFile::named(&context.app.home, &self.script)?), 50).await?.into_iter();
-    Ok(runs.filter_map(|run| Some(PastRun { started: run.started.to_string(), result: serde_json::from_value(run.result).ok()? })).collect())
-});
-
-/// A PNG, in Base64.
-#[derive(Deserialize, JsonSchema)]
-pub struct RunPicture {
-    run_id: String,
-}
-
-operation!("run_picture", RunPicture -> String, |self, context| {
-    let path = context.app.screenshot_of_run(Home::word(&self.run_id)?);
-    Ok(BASE64_STANDARD.encode(std::fs::read(&path).map_err(|error| Error::file(&path, &error))?))
-});
-
 async fn open(studio: &Arc<Studio>, file: ScriptFile) -> Result<(), Error> {
-    let shown = Shown::of(&studio.app.home, &file)?;
     let mut workspace = studio.workspace.lock().await;
-    if workspace.as_ref().is_some_and(|workspace| workspace.editor.file.path == file.path) {
-        return Ok(());
+    drop(file.parse()?);
+    if workspace.as_ref().is_none_or(|open| open.editor.file.path != file.path) {
+        studio.close(&mut workspace).await?;
+        studio.conversation.send_replace(conversation::load(&file));
+        *workspace = Some(Workspace::new(Arc::new(Editor::new(studio.clone(), file))));
     }
-    if let Some(old) = workspace.as_mut() {
-        if studio.state.borrow().mode == Mode::Running {
-            return Err(Error::usage(
-                format!("the script {} is running", old.editor.file.name),
-                "Wait for it, or open it and press Stop.",
-            ));
-        }
-        old.stop_job(studio).await;
-        old.stop_answer(studio).await;
-    }
-    studio.conversation.send_replace(conversation::load(&studio.app.home, &file));
-    studio.state.send_replace(State { script: Some(shown), ..State::default() });
-    studio.picture.send_replace(String::new());
-    *workspace = Some(Workspace::new(Arc::new(Editor::new(studio.clone(), file))));
+    workspace.iter().for_each(|open| open.editor.refresh());
     Ok(())
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use tabreel_app::Warning;
 use tabreel_app::setup::{self, Check};
 use tabreel_home::{Setting, SettingKind, Settings, Sites};
+use tabreel_model::Model;
 
 /// With no name, it only lists them.
 #[derive(Deserialize, JsonSchema)]
@@ -21,14 +22,42 @@ pub struct ShownSetting {
     about: &'static str,
     /// A key's is only ever `(set)`.
     value: Option<String>,
+    /// The variable or the flag that the value comes from, whatever is stored.
+    overridden_by: Option<&'static str>,
 }
 
 operation!("settings", ChangeSettings -> Vec<ShownSetting>, |self, context| {
     if let Some(name) = self.name {
         Setting::named(&name)?.set(&context.app.home, &self.value)?;
     }
-    let shown = Settings::shown(&context.app.home)?.into_iter();
-    Ok(shown.map(|(Setting { name, kind, about, .. }, value)| ShownSetting { name, kind, about, value }).collect())
+    let flags = &context.app.flags;
+    let shown = |(setting @ Setting { name, kind, about, .. }, value): (Setting, _)| {
+        let flag = match name {
+            "model" => flags.model.clone().map(|value| ("--model", value)),
+            "cdp" => flags.cdp.clone().map(|value| ("--cdp", value)),
+            _ => None,
+        };
+        let (flag, given) = flag.unzip();
+        ShownSetting { name, kind, about, value: given.or(value), overridden_by: setting.overridden_by().or(flag) }
+    };
+    Ok(Settings::shown(&context.app.home)?.into_iter().map(shown).collect())
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListModels {
+    provider: String,
+}
+
+operation!("list_models", ListModels -> Vec<String>, |self, context| {
+    Ok(Model::offered_by(&self.provider, &context.app.settings()?.model_config()).await?)
+});
+
+/// Returns the name of the model that answered.
+#[derive(Deserialize, JsonSchema)]
+pub struct TestModel {}
+
+operation!("test_model", TestModel -> String, |self, context| {
+    Ok(Model::test(&context.app.settings()?.model_config()).await?)
 });
 
 #[derive(Deserialize, JsonSchema)]

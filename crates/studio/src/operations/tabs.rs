@@ -7,18 +7,15 @@ use tabreel_library::{Anchors, Draft};
 use crate::Context;
 use tabreel_app::keep::Visibility;
 use tabreel_app::keep::drafts;
-use tabreel_app::operations::{Analysis, CaptureClaudeConversation, Material, ReadPage, answer};
+use tabreel_app::operations::{
+    Analysis, CaptureClaudeConversation, Material, ReadPage, answer, draft_of,
+};
 use tabreel_app::panel::PageGist;
 use tabreel_app::read::{self, Request, is_whole};
 use tabreel_app::{Error, ErrorKind, Reading, Saved, Via};
-use tabreel_home::random_id;
-
-/// Each window shows one at a time.
-const MOST_CARDS: usize = 20;
 
 #[derive(Clone)]
 pub struct Card {
-    id: String,
     material: Material,
     /// A page with no text can be shown, but not saved.
     draft: Result<Draft, Error>,
@@ -45,7 +42,7 @@ operation!("show_page", ShowPage -> OnCard<Reading>, |self, context| {
         material.content.clone_from(&whole.document.content);
     }
     let anchors = whole.anchors.clone();
-    let card = remember(context, material, drafts::of_page(whole, &shown), anchors).await?;
+    let card = context.studio.cards.add(Card { material, draft: drafts::of_page(whole, &shown), anchors })?;
     Ok(OnCard { card, shown })
 });
 
@@ -62,7 +59,7 @@ operation!("show_panel", ShowPanel -> OnCard<PageGist>, |self, context| {
         complete: shown.complete,
         warnings: shown.warnings.clone(),
     };
-    let card = remember(context, material, Ok(shown.draft()), Anchors::Unknown).await?;
+    let card = context.studio.cards.add(Card { material, draft: Ok(shown.draft()), anchors: Anchors::Unknown })?;
     Ok(OnCard { card, shown })
 });
 
@@ -72,8 +69,8 @@ pub struct SaveCard {
 }
 
 operation!("save_card", SaveCard -> Saved, |self, context| {
-    let Card { draft, anchors, .. } = recall(context, &self.card).await?;
-    context.save_with(draft?, anchors).await
+    let Card { draft, anchors, .. } = recall(context, &self.card)?;
+    context.to_the_end(|context| async move { context.save_with(draft?, anchors).await }).await
 });
 
 #[derive(Deserialize, JsonSchema)]
@@ -82,27 +79,21 @@ pub struct AskAboutCard {
     prompt: Option<String>,
 }
 
-operation!("ask_about_card", AskAboutCard -> Analysis, |self, context| {
-    answer(context, &self.prompt, vec![recall(context, &self.card).await?.material]).await
-});
-
-async fn remember(
-    context: &Context,
-    material: Material,
-    draft: Result<Draft, Error>,
-    anchors: Anchors,
-) -> Result<String, Error> {
-    let (id, mut cards) = (random_id(6)?, context.studio.cards.lock().await);
-    cards.insert(0, Card { id: id.clone(), material, draft, anchors });
-    cards.truncate(MOST_CARDS);
-    Ok(id)
+#[derive(Serialize, JsonSchema)]
+pub struct Answered {
+    /// What it is saved by.
+    id: String,
+    #[serde(flatten)]
+    analysis: Analysis,
 }
 
-async fn recall(context: &Context, id: &str) -> Result<Card, Error> {
-    let card = context.studio.cards.lock().await.iter().find(|card| card.id == id).cloned();
-    let card = card.ok_or_else(|| {
-        Error::new(ErrorKind::NotFound, "the Studio no longer holds this page", "Read it again.")
-    })?;
+operation!("ask_about_card", AskAboutCard -> Answered, |self, context| {
+    let analysis = answer(context, &self.prompt, vec![recall(context, &self.card)?.material]).await?;
+    Ok(Answered { id: context.studio.answers.add(draft_of(&analysis))?, analysis })
+});
+
+fn recall(context: &Context, id: &str) -> Result<Card, Error> {
+    let card = context.studio.cards.get(id, "page")?;
     let url = card.material.url.as_deref().and_then(|url| url.parse().ok());
     let visibility = Visibility::load(&context.app)?;
     if url.is_some_and(|url| !visibility.shows(&url)) {

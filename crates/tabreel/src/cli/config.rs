@@ -29,9 +29,7 @@ pub fn run(command: Command, home: &Home, terminal: &Terminal) -> Result<Exit, E
         Command::Set { name, value } => {
             let setting = Setting::named(&name)?;
             setting.set(home, &value.map_or_else(|| ask(setting), Ok)?)?;
-            if let Some(variable) =
-                setting.variable.filter(|name| std::env::var(name).is_ok_and(|set| !set.is_empty()))
-            {
+            if let Some(variable) = setting.overridden_by() {
                 terminal
                     .note(&format!("warning: {variable} is set, and outweighs this setting here."));
             }

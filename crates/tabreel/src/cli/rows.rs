@@ -54,7 +54,18 @@ pub async fn run(
     let (out, jobs) =
         (out.unwrap_or(rows.with_extension("results.csv")), jobs.unwrap_or(grid.len().max(1)));
     let accept = (!run.frozen).then(|| run.file.accept_command(&app.home, None));
-    let batch = Batch { run, rows, worksheet: sheet, out, jobs, grids: grid, rate, retry, report };
+    let batch = Batch {
+        run,
+        rows,
+        worksheet: sheet,
+        out,
+        jobs,
+        grids: grid,
+        rate,
+        retry,
+        limit: None,
+        report,
+    };
     let stop = async {
         interrupted().await;
         terminal.note("Stopping. The rows under way have 5 s to end.");

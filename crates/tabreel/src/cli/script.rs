@@ -143,6 +143,7 @@ fn report(Validation { file, valid, step_count, problems, .. }: &Validation) -> 
 }
 
 fn row(KeptRun { script, started, result, .. }: &KeptRun) -> String {
-    let (status, why) = (result["status"].as_str(), result["failure"]["message"].as_str());
+    let status = result["standing"].as_str().or(result["status"].as_str());
+    let why = result["failure"]["message"].as_str();
     format!("{started:.0}  {}  {script}  {}\n", status.unwrap_or_default(), why.unwrap_or_default())
 }

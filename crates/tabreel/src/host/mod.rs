@@ -5,6 +5,7 @@ mod native;
 mod pages;
 mod recording;
 mod router;
+mod studio;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -15,7 +16,6 @@ use serde_json::json;
 use tabreel_app::{App, Error, Flags, hosts, jobs, setup};
 use tabreel_browser::link::socket::Stream;
 use tabreel_home::Home;
-use tabreel_studio::Studio;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio_util::task::AbortOnDropHandle;
@@ -68,14 +68,13 @@ pub async fn run(home: Home) -> Result<(), Error> {
     // The popup is about this browser, whatever address the settings give for another.
     let app =
         App::new(home, Flags { only_host: Some(listener.address.clone()), ..Flags::default() });
-    let studio = Studio::new(app.clone());
     let _ticking = AbortOnDropHandle::new(tokio::spawn(jobs::keep_ticking(app.home.clone())));
     let (inputs, mut received) = mpsc::unbounded_channel();
     let from_extension = inputs.clone();
     let extension =
         native::open(move |message| drop(from_extension.send(Input::Extension(message))));
 
-    let recorder = Arc::new(recording::Recorder::new(extension.clone()));
+    let pages = Arc::new(pages::Pages::new(app.clone(), extension.clone()));
     let mut router = Router::default();
     let mut clients = HashMap::<Client, UnboundedSender<String>>::new();
     let mut requests = HashMap::<u64, AbortOnDropHandle<()>>::new();
@@ -117,13 +116,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
                 Action::Run(request) => {
                     requests.retain(|_, task| !task.is_finished());
                     let number = request.request;
-                    let running = pages::answer(
-                        request,
-                        studio.clone(),
-                        router.hello(),
-                        recorder.clone(),
-                        extension.clone(),
-                    );
+                    let running = pages.clone().answer(request, router.hello());
                     requests.insert(number, AbortOnDropHandle::new(tokio::spawn(running)));
                 }
                 Action::Cancel(request) => drop(requests.remove(&request)),
@@ -131,6 +124,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
         }
     }
     drop(requests);
+    pages.close().await;
     tabreel_app::TabSecrets(&app.home).forget_closed(&router.hello().id, &[]);
     app.close().await;
     Ok(())

@@ -5,13 +5,14 @@ use std::sync::{Arc, mpsc};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tabreel_app::{Caller, Context, Error, VERSION, hosts};
+use tabreel_app::{App, Caller, Context, Error, VERSION, hosts};
 use tabreel_browser::link::Hello;
 use tabreel_home::{Home, Sites};
 use tabreel_studio::Studio;
 use url::Url;
 
 use super::recording::Recorder;
+use super::studio::StudioServer;
 
 #[derive(Debug, Deserialize)]
 pub struct Request {
@@ -26,49 +27,65 @@ struct SiteState {
     url: String,
 }
 
-pub async fn answer(
-    request: Request,
+pub struct Pages {
     studio: Arc<Studio>,
-    hello: Hello,
-    recorder: Arc<Recorder>,
+    recorder: Recorder,
+    server: StudioServer,
     extension: mpsc::Sender<String>,
-) {
-    let Request { request, operation, arguments } = request;
-    let tell = move |news: Value| {
-        let message =
-            json!({ "method": "Tabreel.news", "params": { "request": request, "news": news } });
-        let _ = extension.send(message.to_string());
-    };
-    let report = tell.clone();
-    let context = Context::new(studio.app.clone(), Caller::Popup, move |progress| {
-        report(json!({ "progress": { "phase": progress.phase(), "message": progress.message() } }));
-    });
-    tell(match run(&operation, arguments, context, hello, &studio, &recorder).await {
-        Ok(result) => json!({ "result": result }),
-        Err(error) => json!({ "error": error }),
-    });
 }
 
-async fn run(
-    operation: &str,
-    arguments: Value,
-    context: Context,
-    hello: Hello,
-    studio: &Arc<Studio>,
-    recorder: &Recorder,
-) -> Result<Value, Error> {
-    if hello.extension != hello.host {
-        return Err(hosts::mismatch(&hello.extension, &hello.host));
+impl Pages {
+    pub fn new(app: Arc<App>, extension: mpsc::Sender<String>) -> Self {
+        let (recorder, server) = (Recorder::new(extension.clone()), StudioServer::default());
+        Self { studio: Studio::new(app), recorder, server, extension }
     }
-    let home = &context.app.home;
-    match operation {
-        "site_state" => site_state(home, &hello, parse(arguments)?),
-        "start_recording" => {
-            recorder.start(&context, parse(arguments)?).await.map(|()| Value::Null)
+
+    pub async fn answer(self: Arc<Self>, request: Request, hello: Hello) {
+        let (Request { request, operation, arguments }, extension) =
+            (request, self.extension.clone());
+        let tell = move |news: Value| {
+            let message =
+                json!({ "method": "Tabreel.news", "params": { "request": request, "news": news } });
+            let _ = extension.send(message.to_string());
+        };
+        let report = tell.clone();
+        let mut context = Context::new(self.studio.app.clone(), Caller::Popup, move |progress| {
+            report(
+                json!({ "progress": { "phase": progress.phase(), "message": progress.message() } }),
+            );
+        });
+        context.recorded_tab = self.recorder.tab().await;
+        tell(match self.run(&operation, arguments, context, hello).await {
+            Ok(result) => json!({ "result": result }),
+            Err(error) => json!({ "error": error }),
+        });
+    }
+
+    pub async fn close(&self) {
+        self.server.close().await;
+    }
+
+    async fn run(
+        &self,
+        operation: &str,
+        arguments: Value,
+        context: Context,
+        hello: Hello,
+    ) -> Result<Value, Error> {
+        if hello.extension != hello.host {
+            return Err(hosts::mismatch(&hello.extension, &hello.host));
         }
-        "stop_recording" => Ok(json!(recorder.stop().await?)),
-        "save_selection" => Ok(json!(context.save_selection(parse(arguments)?).await?)),
-        name => studio.call(name, context, arguments).await,
+        let home = &context.app.home;
+        match operation {
+            "site_state" => site_state(home, &hello, parse(arguments)?),
+            "start_recording" => {
+                self.recorder.start(&context, parse(arguments)?).await.map(|()| Value::Null)
+            }
+            "stop_recording" => Ok(json!(self.recorder.stop().await?)),
+            "save_selection" => Ok(json!(context.save_selection(parse(arguments)?).await?)),
+            "studio_link" => Ok(self.server.link(home).await?.into()),
+            name => self.studio.call(name, context, arguments).await,
+        }
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Recorder {
 }
 
 struct Running {
+    tab: String,
     stop: oneshot::Sender<()>,
     task: JoinHandle<Result<Recorded, Error>>,
 }
@@ -59,13 +60,19 @@ impl Recorder {
             show(None);
             recorded
         });
-        *running = Some(Running { stop, task });
+        *running = Some(Running { tab, stop, task });
         Ok(())
+    }
+
+    /// The one that is being recorded.
+    pub async fn tab(&self) -> Option<String> {
+        let running = self.running.lock().await;
+        running.as_ref().filter(|it| !it.task.is_finished()).map(|it| it.tab.clone())
     }
 
     pub async fn stop(&self) -> Result<Recorded, Error> {
         let running = self.running.lock().await.take();
-        let Running { stop, task } =
+        let Running { stop, task, .. } =
             running.ok_or_else(|| Error::usage("nothing is being recorded", "Press Record."))?;
         let _ = stop.send(());
         task.await.map_err(Error::internal)?

@@ -1,7 +1,7 @@
 //! The extension's popup and options page.
 
-use serde_json::json;
-use tabreel_testbed::{Site, until};
+use serde_json::{Value, json};
+use tabreel_testbed::{BROWSER_FLAGS, Site, until};
 
 use crate::user;
 
@@ -20,11 +20,17 @@ fn the_popup_reads_copies_and_asks() {
     popup.eval("copy.click()");
     popup.wait_for("line.textContent.startsWith('Copied. Read all of it')");
     assert!(popup.eval("output.textContent").as_str().unwrap().contains("Post 30:"));
-    assert_eq!(popup.eval("navigator.clipboard.readText()"), popup.eval("output.textContent"));
+    let copied = popup.eval("navigator.clipboard.readText()");
+    assert!(copied.as_str().unwrap().starts_with("# ") && copied.to_string().contains("Post 30:"));
+    assert_eq!(popup.eval("output.firstElementChild.tagName"), "H1");
+    popup.audit("popup");
 
     popup.eval("document.getElementById('prompt').value = 'Was it <b>calm</b>?'; ask.click()");
     popup.wait_for("line.textContent == 'Analysis complete'");
     assert!(popup.eval("output.textContent").as_str().unwrap().contains("Was it <b>calm</b>?"));
+    popup.eval("document.getElementById('copy-result').click()");
+    popup.sees("Copied");
+    assert!(popup.eval("navigator.clipboard.readText()").as_str().unwrap().starts_with("I heard"));
     let said = popup.eval("said").to_string();
     for message in [
         "Waiting for page to stabilize...",
@@ -38,6 +44,25 @@ fn the_popup_reads_copies_and_asks() {
     user.json(&["config", "set", "model", "nonsense/name"]);
     popup.eval("ask.click()");
     popup.wait_for("line.textContent.startsWith('Error: ')");
+    popup.audit("popup-failing");
+
+    // A tab that is being recorded can be read, and the script opens in a Studio that no terminal started.
+    user.json(&["config", "set", "model", ""]);
+    user.json(&["config", "set", "browser_args", &shlex::try_join(BROWSER_FLAGS).unwrap()]);
+    let form = browser.open(&site.url("/order"));
+    let popup = browser.open_own("popup");
+    popup.uses("Record");
+    popup.sees("Recording: 0 steps");
+    popup.uses("Read this tab");
+    popup.sees("Read all of it");
+    form.bring_to_front();
+    form.click("document.querySelector('[name=gift]')");
+    popup.sees("Recording: 1 step");
+    popup.uses("Finish");
+    popup.uses("Open it in the Studio");
+    let is_studio = |tab: &Value| tab["url"].as_str().unwrap().contains("#scripts/order");
+    let tab = until("the Studio opens", || browser.targets("page").into_iter().find(is_studio));
+    browser.attach(tab["targetId"].as_str().unwrap()).sees("Gift");
 }
 
 #[test]
@@ -66,6 +91,15 @@ fn the_popup_and_the_options_page_change_sites_and_settings() {
             .then_some(())
     });
     options.wait_for("openai_api_key.value == ''");
+    options.audit("options");
+
+    // What is typed is kept, also when the page is closed with the caret still in the field.
+    options.fills("Days to keep", "45");
+    options.close();
+    browser.open_own("options").shows_in("Days to keep", "45");
+    until("it is stored", || {
+        (user.json(&["config", "get"])["keep_runs_days"] == "45").then_some(())
+    });
 }
 
 #[test]

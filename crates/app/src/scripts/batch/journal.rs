@@ -52,7 +52,7 @@ impl Journal {
             return Err(Error::new(ErrorKind::Exists, message, "Wait for it to end."));
         }
         let journal = Self { path, file: Mutex::new(file), results: Mutex::new(results) };
-        match journal.entries()?.next() {
+        match entries(&journal.path)?.next() {
             None => journal.append(&Entry::Batch(plan.identity.clone()))?,
             Some(Entry::Batch(was)) if was == plan.identity => {}
             _ => {
@@ -68,6 +68,20 @@ impl Journal {
             }
         }
         Ok(journal)
+    }
+
+    pub fn rename_script(out: &Path, name: &str) -> Result<(), Error> {
+        let path = out.with_added_extension("journal");
+        let bytes = std::fs::read(&path).unwrap_or_default();
+        let mut lines = bytes.trim_ascii_start().splitn(2, |byte| *byte == b'\n');
+        match lines.next().map(serde_json::from_slice) {
+            Some(Ok(Entry::Batch(mut identity))) if identity["script"] != name => {
+                identity["script"] = name.into();
+                let first = serde_json::to_vec(&Entry::Batch(identity)).map_err(Error::internal)?;
+                Home::write(&path, &[&first, lines.next().unwrap_or_default()].join(&b'\n'))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Returns once this is on the disk.
@@ -94,7 +108,7 @@ impl Journal {
     pub fn reconcile(&self, keys: &[String], hidden: &HashSet<String>) -> Result<(), Error> {
         let (mut new, mut failed, mut sent) =
             (keys.iter().collect::<HashSet<_>>(), Vec::new(), None);
-        for (key, row) in self.standing()? {
+        for (key, row) in standing(&self.path)? {
             match (new.remove(&key) || hidden.contains(&key), row.status) {
                 (true, _) => {}
                 (false, Ending::Failed) => failed.push(key),
@@ -115,7 +129,7 @@ impl Journal {
     /// Writes the results afresh, and says how each row ended. Those of `retried` that failed are withdrawn.
     pub fn settle(&self, retried: Option<&Vec<String>>) -> Result<HashMap<String, Ending>, Error> {
         let mut endings: HashMap<_, _> =
-            self.standing()?.map(|(key, row)| (key, row.status)).collect();
+            standing(&self.path)?.map(|(key, row)| (key, row.status)).collect();
         for key in retried.into_iter().flatten() {
             if endings.get(key) == Some(&Ending::Failed) {
                 self.withdraw(key)?;
@@ -132,7 +146,7 @@ impl Journal {
     }
 
     fn rewrite(&self, results: &mut Results) -> Result<(), Error> {
-        results.keep_edits(self.entries()?.filter_map(|entry| match entry {
+        results.keep_edits(entries(&self.path)?.filter_map(|entry| match entry {
             Entry::Row(_, row) => Some(*row),
             _ => None,
         }))?;
@@ -141,27 +155,7 @@ impl Journal {
     }
 
     pub fn finished(&self) -> Result<impl Iterator<Item = Finished>, Error> {
-        Ok(self.standing()?.map(|(_, row)| row))
-    }
-
-    /// Read twice, so that no more than one row's outputs are in memory.
-    fn standing(&self) -> Result<impl Iterator<Item = (String, Finished)>, Error> {
-        let keyed = self.entries()?.enumerate().filter_map(|(at, entry)| match entry {
-            Entry::Row(key, _) | Entry::Withdrawn(key) => Some((key, at)),
-            Entry::Batch(_) => None,
-        });
-        let last: HashSet<_> = keyed.collect::<HashMap<_, _>>().into_values().collect();
-        Ok(self.entries()?.enumerate().filter_map(move |(at, entry)| match entry {
-            Entry::Row(key, row) if last.contains(&at) => Some((key, *row)),
-            _ => None,
-        }))
-    }
-
-    /// A line that a crash tore is passed over: nothing was done on the strength of it.
-    fn entries(&self) -> Result<impl Iterator<Item = Entry> + use<>, Error> {
-        let file = File::open(&self.path).map_err(|error| fault(&self.path, &error))?;
-        let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
-        Ok(lines.filter_map(|line| serde_json::from_slice(&line).ok()))
+        Ok(standing(&self.path)?.map(|(_, row)| row))
     }
 
     /// Each entry opens a line, so that a torn one cannot spoil the next.
@@ -172,4 +166,24 @@ impl Journal {
             .and_then(|()| file.sync_data())
             .map_err(|error| fault(&self.path, &error))
     }
+}
+
+/// Read twice, so that no more than one row's outputs are in memory.
+pub fn standing(path: &Path) -> Result<impl Iterator<Item = (String, Finished)> + use<>, Error> {
+    let keyed = entries(path)?.enumerate().filter_map(|(at, entry)| match entry {
+        Entry::Row(key, _) | Entry::Withdrawn(key) => Some((key, at)),
+        Entry::Batch(_) => None,
+    });
+    let last: HashSet<_> = keyed.collect::<HashMap<_, _>>().into_values().collect();
+    Ok(entries(path)?.enumerate().filter_map(move |(at, entry)| match entry {
+        Entry::Row(key, row) if last.contains(&at) => Some((key, *row)),
+        _ => None,
+    }))
+}
+
+/// A line that a crash tore is passed over: nothing was done on the strength of it.
+fn entries(path: &Path) -> Result<impl Iterator<Item = Entry> + use<>, Error> {
+    let file = File::open(path).map_err(|error| fault(path, &error))?;
+    let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
+    Ok(lines.filter_map(|line| serde_json::from_slice(&line).ok()))
 }

@@ -39,6 +39,8 @@ pub struct Batch {
     pub rate: Option<f64>,
     /// Run the rows that failed again.
     pub retry: bool,
+    /// Run no more rows than this in this sitting.
+    pub limit: Option<usize>,
     pub report: Option<Report>,
 }
 
@@ -87,6 +89,17 @@ impl Batch {
         Plan::new(self, context, reporter).map(drop)
     }
 
+    /// Whether a site may have taken any row of the batch that writes to `out`, even one that a crash cut off.
+    pub fn has_sent_rows(out: &std::path::Path) -> Result<bool, Error> {
+        let path = out.with_added_extension("journal");
+        Ok(path.exists() && journal::standing(&path)?.any(|(_, row)| row.status != Ending::Failed))
+    }
+
+    /// Lets the script go on with results that it began under another name.
+    pub fn follow_rename(&self) -> Result<(), Error> {
+        Journal::rename_script(&self.out, &self.run.file.name)
+    }
+
     /// After `stop`, no row begins, and those under way have a moment to end.
     pub async fn start(
         self,
@@ -101,10 +114,12 @@ impl Batch {
         let hidden = plan.hidden.len();
         let lines: Vec<_> = rows.iter().map(|row| row.line).collect();
         let before = journal.settle(self.retry.then_some(&keys))?;
-        let left: Vec<_> = rows.into_iter().filter(|row| !before.contains_key(&row.key)).collect();
+        let mut left: Vec<_> =
+            rows.into_iter().filter(|row| !before.contains_key(&row.key)).collect();
         reporter.begin(keys.len(), left.len());
 
         let (journal, to_run) = (Arc::new(journal), left.len());
+        left.truncate(self.limit.unwrap_or(to_run));
         let error =
             workers::work(context, plan, left, journal.clone(), reporter.clone(), stop).await.err();
         let after = journal.settle(None)?;

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabreel_browser::CdpBrowser;
 use tabreel_home::{Home, random_id};
-use tabreel_library::KeptRun;
 use tabreel_runner::diagnosis::Diagnosis;
 use tabreel_runner::run::{Job, Outcome, Status, StepResult, run};
 use tabreel_script::{Lock, Path, Quoting, Script};
@@ -104,6 +103,7 @@ impl Run {
         context.may_use_javascript(&document.data)?;
         let (variables, secrets) =
             inputs::resolve(context, &wanted, &self.inputs, self.person.as_deref())?;
+        let given = variables.0.clone().into_iter().collect();
         let asked_for = self
             .timeout
             .map(|seconds| Deadline::after(Some(seconds)).map(Deadline::length))
@@ -198,7 +198,7 @@ impl Run {
             }),
             files: environment.finish(),
             ms: jiff::Timestamp::now().duration_since(started).as_millis() as u64,
-            run_id: id.clone(),
+            run_id: id,
             outputs,
             steps,
             url,
@@ -206,13 +206,8 @@ impl Run {
             warnings,
             via,
         };
-        let kept = KeptRun {
-            id,
-            script: self.file.path.display().to_string(),
-            started,
-            result: serde_json::json!(result),
-        };
-        mishaps.push(context.app.keep_run(kept).await);
+        let is_whole = self.span == (None, None);
+        mishaps.push(context.app.keep_result(&self.file, &result, started, given, is_whole).await);
         // The site has been acted on, so nothing may now hide the result.
         result.warnings.extend(
             mishaps

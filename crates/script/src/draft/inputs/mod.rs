@@ -2,6 +2,8 @@
 
 mod following;
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value, json};
 use tabreel_locate::{Fingerprint, generalised, replace_phrase};
 
@@ -24,6 +26,7 @@ pub struct Inputs<'a> {
     /// The values that are the person's own, and so may not be a default.
     private: Vec<String>,
     pub typed: Typed,
+    pub options: BTreeMap<String, Vec<String>>,
     /// What the pages said around the steps so far.
     said: String,
     /// The values that the pages had said before they were entered.
@@ -258,6 +261,9 @@ impl<'a> Inputs<'a> {
         let about = if on.name == value { &on.field } else { &on.name };
         let about = if about == value || on.name.is_empty() { "" } else { about };
         let variable = self.declare(name, Some(value), declaration("string", about));
+        if on.options.iter().any(|option| option == value) {
+            self.options.insert(variable.trim_matches(['{', '}']).to_owned(), on.options.clone());
+        }
         if tabreel_locate::has_phrase(&self.said, value) {
             self.unoriginal.push(value.to_owned());
         }

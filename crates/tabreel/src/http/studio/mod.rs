@@ -79,20 +79,20 @@ async fn operation(
 #[derive(Deserialize)]
 struct Sent {
     name: String,
-    /// For an import. Without it, the file goes to the uploads folder.
-    batch: Option<String>,
+    /// The id that an operation will find it by. Without it, the file goes to the uploads folder.
+    upload: Option<String>,
 }
 
 async fn file(
     State(server): State<Server>,
-    Query(Sent { name, batch }): Query<Sent>,
+    Query(Sent { name, upload }): Query<Sent>,
     body: axum::body::Body,
 ) -> Result<Json<Value>, Failure> {
     let home = &server.app.home;
     // Each upload has a folder of its own, since two scripts may well send two files of one name.
     let own = tabreel_home::random_id(4)?;
-    let folder = batch
-        .map_or_else(|| Ok(home.data.join("uploads").join(&own)), |batch| home.incoming(&batch))?;
+    let folder =
+        upload.map_or_else(|| Ok(home.data.join("uploads").join(&own)), |id| home.incoming(&id))?;
     let plain = std::path::Path::new(&name).file_name().filter(|plain| **plain == *name);
     let path =
         folder.join(plain.ok_or_else(|| {

@@ -134,7 +134,7 @@ fn a_refused_candidate_is_offered_and_never_taken() {
     let fixes =
         mcp.json("run_script", json!({ "script": "it" }))["failure"]["suggested_fixes"].take();
     assert_eq!(
-        fixes[1]["description"],
+        fixes[0]["description"],
         r#"Use button "Delete" in "Test data", but only if that is what was called "Staging database""#
     );
     assert_eq!(site.count("/did/delete"), 1);

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tabreel_testbed::{Chromium, Line, Page, Site, Studio, until};
 
-use super::{enter, with_model};
+use super::{enter, open_script, save_script, with_model};
 
 const TEN_STEPS: &str = r##"inputs:
   who: {type: string, default: Ada}
@@ -186,4 +186,59 @@ fn a_hosted_model_hears_of_no_failure_before_it_is_written_to() {
     ask(&page, "Why?", "One.");
     let sent = json!(site.model().requests).to_string();
     assert!(sent.contains("Why?") && !sent.contains("The run has just failed"), "{sent}");
+}
+
+#[test]
+fn cards_land_in_order_and_no_part_of_a_conversation_is_lost() {
+    let site = Site::start();
+    let user = with_model(&site);
+    save_script(&user, "it", &site.url("/article"), "steps: [{press: a}, {press: d}]");
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    open_script(&page, "it", "/article");
+    let card = |key| {
+        Line::Call(
+            "modify_script",
+            json!({ "operation": "add", "step_index": 1, "step_data": { "press": key } }),
+        )
+    };
+    site.model().lines.extend([
+        card("b"),
+        card("c"),
+        Line::Say("Two cards.".into()),
+        Line::Stall("Half of"),
+    ]);
+    ask(&page, "Add two.", "Two cards.");
+    let (cards, keys) = (
+        "[...document.querySelectorAll('.log .tile button')]",
+        "[...document.querySelectorAll('.step')].map((it) => it.textContent.at(-1)).join('')",
+    );
+    for (card, then) in [(1, "acd"), (0, "abcd")] {
+        page.eval(&format!("{cards}[{card}].click()"));
+        page.expects(&format!("{keys} == '{then}'"));
+    }
+    for (button, said) in [("Undo", "Apply,Applied"), ("Redo", "Applied,Applied")] {
+        page.uses(button);
+        page.expects(&format!("{cards}.map((it) => it.textContent) == '{said}'"));
+    }
+    page.uses("Start afresh");
+    page.sees("What does this script do?");
+    page.uses("Back to the earlier conversation");
+    page.sees("Two cards.");
+
+    page.fills("Message", "And then?");
+    page.uses("Send");
+    let stored = user.path("home/conversations/it.json");
+    until("the half is stored", || {
+        std::fs::read_to_string(&stored).ok()?.contains("Half of").then_some(())
+    });
+    drop(studio);
+    let studio = Studio::start(&user, &[]);
+    let page = enter(&browser, &studio);
+    page.eval("location.hash = 'scripts/it'");
+    page.sees("Half of\n\nTabreel was closed before this answer had ended.");
+    site.model().lines.push_back(Line::Say("All of it.".into()));
+    page.uses("Ask again");
+    page.sees("All of it.");
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tabreel_testbed::{Chromium, Line, Page, Site, Studio, User, until};
 
-use super::{enter, with_model};
+use super::{enter, save_script, with_model};
 
 const FORM: &str = "<title>Form</title>
 <style>body, form { margin: 0 } form > * { display: block; box-sizing: border-box; width: 400px; height: 100px }</style>
@@ -13,15 +13,12 @@ const FORM: &str = "<title>Form</title>
 const SEND: &str = "  - {click: Send, locators: [{text: Send}]}\n";
 
 fn write_script(site: &Site, user: &User, rest: &str) {
-    let start = site.publish("/form", FORM.into());
-    std::fs::create_dir_all(user.path("home/scripts")).unwrap();
-    user.save("home/scripts/it.nav.yaml", format!("name: it\nstart_url: {start}\n{rest}"));
+    save_script(user, "it", &site.publish("/form", FORM.into()), rest);
 }
 
 fn open_script<'a>(browser: &'a Chromium, studio: &Studio) -> Page<'a> {
     let page = enter(browser, studio);
-    page.eval("location.hash = 'scripts/it'");
-    page.expects("document.querySelector('[name=url]')?.value.endsWith('/form')");
+    super::open_script(&page, "it", "/form");
     page
 }
 
@@ -89,14 +86,15 @@ steps:
     page.uses("1fill");
     page.fills("Wait up to", "9000");
     page.uses("Save");
-    page.expects("document.querySelector('[name=timeout]').defaultValue == 9000");
+    page.expects("!document.body.innerText.includes('Not saved')");
+    page.shows_in("Wait up to", "9000");
     page.audit("step-lines");
 
     page.uses("Run");
     page.fills("Greeting", "Hi\nBo");
     page.eval(
         "{ const clipboardData = new DataTransfer(); clipboardData.setData('text', 'heron\\nstoat');
-        document.querySelector('[name=key]').dispatchEvent(new ClipboardEvent('paste', { clipboardData })) }",
+        document.querySelector('[name=key]').dispatchEvent(new ClipboardEvent('paste', { clipboardData, cancelable: true })) }",
     );
     page.audit("run-form");
     page.enter();

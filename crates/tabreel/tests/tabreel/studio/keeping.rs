@@ -1,7 +1,7 @@
 //! The Tabs, Library and Settings screens.
 
 use serde_json::json;
-use tabreel_testbed::{Chromium, Line, Site, Studio};
+use tabreel_testbed::{Chromium, Line, Site, Studio, until};
 
 use super::{enter, with_model};
 
@@ -41,7 +41,8 @@ fn a_page_is_read_saved_and_found_and_nothing_in_it_runs() {
         (page.eval(is_inert), page.eval("document.querySelector('.answer strong').textContent")),
         (json!(true), json!("Yes"))
     );
-    page.uses("Save");
+    page.audit("answer");
+    page.expects("((all) => all[0].click() ?? true)(document.querySelectorAll('.sheet .primary'))");
     page.uses("Saved: open");
     page.sees("2 gems");
     page.fills("Search", "otter");
@@ -59,11 +60,21 @@ fn a_page_is_read_saved_and_found_and_nothing_in_it_runs() {
     page.audit("library");
 
     page.uses("Export");
+    let zipped = page.downloads("Download the notes", &user.path("got"), "Tabreel library.zip");
+    let archive = zip::ZipArchive::new(std::io::Cursor::new(zipped)).unwrap();
+    assert_eq!(archive.file_names().flatten().filter(|name| name.ends_with(".md")).count(), 2);
+    page.uses("Export");
     page.uses("Write the notes");
     page.sees("Wrote 2 notes");
     page.uses("Delete");
     page.sees("Nothing matches");
+    page.audit("library-empty");
+    page.uses("Scripts");
+    page.sees("No scripts yet");
     page.uses("Undo");
+    page.sees("#animals");
+    page.reload();
+    page.shows_in("Search", "otter");
     page.sees("#animals");
     page.uses("Delete");
     page.sees("0 gems");
@@ -71,23 +82,8 @@ fn a_page_is_read_saved_and_found_and_nothing_in_it_runs() {
         .unwrap()
         .map(|note| note.unwrap().path())
         .collect();
-    let chooser = page
-        .call("Runtime.evaluate", json!({ "expression": "document.querySelector('[type=file]')" }));
-    page.call(
-        "DOM.setFileInputFiles",
-        json!({ "files": notes, "objectId": chooser["result"]["objectId"] }),
-    );
+    page.gives_files("Import", &notes);
     page.sees("1 gem added");
-
-    page.uses("Settings");
-    page.fills("OpenAI API key", "sk-heron");
-    page.fills("Site", "bank.test");
-    page.uses("Block");
-    page.sees("Blocked");
-    page.sees("Own browser");
-    page.expects("openai_api_key.value == '' && openai_api_key.placeholder.startsWith('Stored')");
-    page.audit("settings");
-    assert!(std::fs::read_to_string(user.path("home/keys.toml")).unwrap().contains("sk-heron"));
 }
 
 #[test]
@@ -112,4 +108,75 @@ fn save_and_ask_use_the_page_that_is_on_screen() {
     assert!(sent.contains("sails at noon") && !sent.contains("balance"), "{sent}");
     let listed = user.json(&["library", "list"]);
     assert_eq!(listed["gems"][0]["snippet"], "The ferry sails at noon.");
+
+    // The card outlasts its screen, and so does its answer, which can be saved.
+    page.uses("Library");
+    page.sees("1 gem");
+    page.uses("Tabs");
+    page.uses("Save the answer");
+    until("it is saved", || (user.json(&["library", "list"])["total"] == 2).then_some(()));
+    site.model().lines.extend([Line::Stall("At about"), Line::Cut("At twelve, or")]);
+    page.uses("Ask");
+    page.sees("At about");
+    page.uses("Stop");
+    page.sees("At about\n\nYou stopped this answer");
+    page.uses("Ask");
+    page.sees("The answer stops short");
+
+    // A second version has a diff, and the first can be made the current one again.
+    site.publish("/news", "<title>News</title><p>The ferry sails at noon.<p>It is full.".into());
+    let id = user.json(&["read", &url, "--save"])["saved"]["id"].as_str().unwrap().to_owned();
+    page.eval(&format!("location.hash = 'library/{id}'"));
+    page.uses("2 versions");
+    page.expects("document.querySelector('.changes .added')?.textContent == 'AddedIt is full.'");
+    page.audit("versions");
+    page.selects("Version", "Version 1");
+    page.uses("Make it the current one");
+    page.sees("is the current one again");
+    assert_eq!(
+        user.json(&["library", "show", &id])["content"].as_str().unwrap().trim(),
+        "The ferry sails at noon."
+    );
+
+    // A day is that of the person's own clock. At any time, one of these two zones has another date than UTC has.
+    page.uses("Library");
+    page.eval("document.querySelector('.side details').open = true");
+    for zone in ["Pacific/Kiritimati", "Etc/GMT+12"] {
+        page.call("Emulation.setTimezoneOverride", json!({ "timezoneId": zone }));
+        for (name, days, seen) in
+            [("from", 0, "2 gems"), ("until", 0, "2 gems"), ("until", -1, "0 gems")]
+        {
+            page.eval(&format!(
+                "((it) => {{ it.value = new Date(Date.now() + {days} * 864e5).toLocaleDateString('sv'); it.dispatchEvent(new Event('input')) }})
+                ([...document.querySelectorAll('[type=date]')].find((it) => it.labels[0].textContent.includes('{name}')))"
+            ));
+            page.sees(seen);
+        }
+        page.uses("Clear");
+    }
+
+    // A chat's turns stand one under another, a message is as it was typed, and a formula is drawn.
+    let messages = [
+        ("human", "Is 2 * 3 * 4 <b>24</b>?\n# Or not"),
+        ("assistant", "Yes: $x^2$ costs $5 or $6.\n\n$$\n\\frac{a}{b}\n$$"),
+        ("human", "Sure?"),
+        ("assistant", "Quite."),
+    ];
+    let messages =
+        messages.map(|(sender, text)| json!({ "uuid": text, "sender": sender, "text": text }));
+    let export = json!([{ "uuid": "1", "name": "Sums", "created_at": "2026-01-01T00:00:00Z", "chat_messages": messages }]);
+    page.gives_files("Import", &[user.save("conversations.json", export.to_string())]);
+    page.uses("Sums");
+    page.sees("Is 2 * 3 * 4 <b>24</b>?\n# Or not");
+    page.sees("costs $5 or $6.");
+    page.expects(
+        "document.querySelectorAll('math').length == 2 && !!document.querySelector('.block mfrac')",
+    );
+    page.expects("[...document.querySelectorAll('.turn')].map((it) => it.getBoundingClientRect()).every((it, at, all) => !at || it.top >= all[at - 1].bottom)");
+    page.audit("chat");
+
+    user.json(&["config", "set", "only_allowed_sites", "true"]);
+    page.uses("Library");
+    page.reload();
+    page.sees("gems from other sites are hidden");
 }

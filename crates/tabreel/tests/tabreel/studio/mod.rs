@@ -1,9 +1,13 @@
 //! The real Studio in a real browser.
 
 mod assistant;
+mod editing;
+mod forms;
 mod input;
 mod keeping;
+mod rows;
 mod scripts;
+mod settings;
 mod uploads;
 
 use serde_json::json;
@@ -20,9 +24,26 @@ fn with_model(site: &Site) -> User {
 
 fn enter<'a>(browser: &'a Chromium, studio: &Studio) -> Page<'a> {
     let page = browser.open(&studio.link);
-    page.resize(1440, 900);
+    page.resize(1400, 900);
     page.sees("Library");
     page
+}
+
+/// Returns its file.
+fn save_script(user: &User, name: &str, start: &str, rest: &str) -> String {
+    std::fs::create_dir_all(user.path("home/scripts")).unwrap();
+    user.save(
+        &format!("home/scripts/{name}.nav.yaml"),
+        format!("name: {name}\nstart_url: {start}\n{rest}"),
+    )
+}
+
+/// Waits until the live view shows the script's start, which ends so.
+fn open_script(page: &Page, name: &str, ending: &str) {
+    page.eval(&format!("location.hash = 'scripts/{name}'"));
+    page.expects(&format!(
+        "document.querySelector('.window [name=url]')?.value.endsWith({ending:?})"
+    ));
 }
 
 #[test]

@@ -30,12 +30,7 @@ fn a_script_is_recorded_run_broken_and_mended() {
     page.sees("Ways to find “Room”");
     page.clicks_in_view(50, 220);
     page.sees("The page asks for a file");
-    let chooser = page
-        .call("Runtime.evaluate", json!({ "expression": "document.querySelector('[type=file]')" }));
-    page.call(
-        "DOM.setFileInputFiles",
-        json!({ "files": [user.save("id.txt", "me")], "objectId": chooser["result"]["objectId"] }),
-    );
+    page.gives_files("Choose a file", &[user.save("id.txt", "me")]);
     page.sees("Ways to find “Passport”");
     page.clicks_in_view(200, 350);
     page.sees("Book it?");
@@ -61,7 +56,8 @@ fn a_script_is_recorded_run_broken_and_mended() {
     page.expects("document.querySelector('.editor code')?.textContent == 'id: book'");
     page.fills("Wait up to", "1000");
     page.uses("Save");
-    page.expects("document.querySelector('[name=timeout]').defaultValue == 1000");
+    until("it is saved", || text().contains("timeout: 1000").then_some(()));
+    page.expects("!document.body.innerText.includes('Not saved')");
     page.uses("Move up");
     page.expects("document.querySelectorAll('.step')[2].textContent.includes('Book')");
     page.uses("Undo");
@@ -80,8 +76,8 @@ fn a_script_is_recorded_run_broken_and_mended() {
     .unwrap();
     page.uses("Steps");
     page.uses("YAML");
-    page.uses("Save");
     page.sees("changed elsewhere");
+    page.audit("yaml");
     page.uses("Discard");
     page.uses("Steps");
 
@@ -89,10 +85,15 @@ fn a_script_is_recorded_run_broken_and_mended() {
     let run = || {
         page.uses("Run");
         page.fills("Guest", "Bo");
+        page.sees("id.txt");
+        page.expects(
+            "[...document.querySelectorAll('dialog option')].some((it) => it.text == 'Single')",
+        );
         page.uses("Start the run");
     };
     run();
     page.sees("Failed at step 1");
+    page.sees("covered by dialog \"Offer\"");
     page.expects("document.querySelector('.thumbnail img')?.naturalWidth > 0");
     page.audit("failure");
     page.uses("Apply: Click \"No thanks\" first");
@@ -102,6 +103,7 @@ fn a_script_is_recorded_run_broken_and_mended() {
     until("it is booked again", || site.saw("/did/book-Bo-Double-id.txt").then_some(()));
     assert!(text().starts_with("# Theirs"));
     page.uses("Past runs");
+    page.sees("Guest: Bo");
     page.expects("[...document.querySelectorAll('.work .badge')].map((it) => it.textContent) == 'Passed,Failed'");
 
     // Recording from another page than the script's last begins with the way there.
@@ -115,9 +117,16 @@ fn a_script_is_recorded_run_broken_and_mended() {
     page.sees("Finish recording");
     page.clicks_in_view(200, 50);
     page.write("Cy");
-    until("it is recorded", || {
-        text().split_once("navigate: http")?.1.contains("fill: Guest").then_some(())
-    });
+    page.clicks_in_view(200, 150);
+    page.uses("Double");
+    let added = || text().split_once("navigate: http").map(|(_, added)| added.to_owned());
+    until("both are recorded", || added()?.contains("select: Room").then_some(()));
+
+    // Undo takes back one step of a recording, which goes on.
+    page.uses("Undo");
+    until("one is undone", || (!added()?.contains("select: Room")).then_some(()));
+    assert!(added().unwrap().contains("fill: Guest"));
+    page.sees("Finish recording");
 }
 
 #[test]
@@ -130,7 +139,7 @@ fn the_sample_heals_and_a_run_outlives_its_window() {
     page.uses("1fill");
     page.uses("Run up to here");
     page.uses("Start the run");
-    page.sees("Passed");
+    page.sees("Ran 1 step, and not the whole script");
     assert_eq!(page.eval("document.querySelectorAll('.step .passed').length"), 1);
     page.uses("2click");
     page.uses("Run from here");

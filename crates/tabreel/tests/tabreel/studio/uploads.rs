@@ -1,6 +1,5 @@
 //! Files that a page is given in the live view.
 
-use serde_json::json;
 use tabreel_testbed::{Chromium, Site, Studio};
 
 use super::enter;
@@ -23,10 +22,7 @@ fn two_scripts_each_keep_their_own_file_of_one_name() {
         page.sees("Finish recording");
         page.clicks_in_view(100, 20);
         page.sees("The page asks for a file");
-        let field = json!({ "expression": "document.querySelector('[type=file]')" });
-        let field = &page.call("Runtime.evaluate", field)["result"]["objectId"];
-        let files = [user.save("invoice.pdf", name)];
-        page.call("DOM.setFileInputFiles", json!({ "files": files, "objectId": field }));
+        page.gives_files("Choose a file", &[user.save("invoice.pdf", name)]);
         page.sees("Ways to find “Portrait”");
         page.uses("Finish recording");
         page.close();

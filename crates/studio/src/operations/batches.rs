@@ -1,0 +1,208 @@
+//! "Run for each row".
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tabreel_app::scripts::{Batch, Ending, Files, Run, ScriptFile};
+use tabreel_app::{Error, Via};
+use tabreel_home::Home;
+use tabreel_script::{Input, InputKind};
+
+use crate::batch::{Folder, News, RowResult, Setup, bytes_of, results};
+use crate::editor::Editor;
+use crate::fields::Field;
+use crate::state::Shown;
+use crate::{Context, tables};
+
+const PAGE: usize = 50;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ShowBatch {
+    script: String,
+    /// Leave out the rows that passed.
+    #[serde(default)]
+    only_troubled: bool,
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShownBatch {
+    title: String,
+    fields: Vec<Field>,
+    /// Null until a spreadsheet is chosen.
+    setup: Option<Setup>,
+    is_running: bool,
+    is_stopping: bool,
+    passed: usize,
+    failed: usize,
+    /// Cut off part of the way through, and never repeated.
+    interrupted: usize,
+    /// One page of them.
+    rows: Vec<RowResult>,
+    #[serde(flatten)]
+    news: News,
+}
+
+operation!("batch", ShowBatch -> ShownBatch, |self, context| {
+    let (file, folder) = batch_of(context, &self.script)?;
+    let Shown { title, inputs: fields, .. } = Shown::of(&context.app.home, &file)?;
+    // Asked first, so that a sitting that has ended is never shown with fewer rows than it ran.
+    let sitting = context.studio.batches.of(&file);
+    let running = sitting.as_ref().filter(|it| !it.ended.is_cancelled());
+    let (rows, mut setup) = (results(&folder)?, folder.setup()?);
+    if let Some(Setup { headings, matches, .. }) = &mut setup {
+        for field in fields.iter().filter(|field| field.input.kind == InputKind::Secret) {
+            let hidden = headings.iter_mut().filter(|it| matches.get(&field.input.name) == Some(&it.name));
+            hidden.for_each(|heading| heading.samples.clear());
+        }
+    }
+    let count = |ending| rows.iter().filter(|row| row.status == ending).count();
+    let (passed, failed, interrupted) = (count(Ending::Passed), count(Ending::Failed), count(Ending::Interrupted));
+    let listed = rows.into_iter().filter(|row| !self.only_troubled || row.status != Ending::Passed);
+    Ok(ShownBatch {
+        is_running: running.is_some(),
+        is_stopping: running.is_some_and(|it| it.stop.is_cancelled()),
+        news: sitting.as_ref().map(|it| it.news().clone()).unwrap_or_default(),
+        rows: listed.skip(self.offset).take(PAGE).collect(),
+        title, fields, setup, passed, failed, interrupted,
+    })
+});
+
+/// Once rows have run, the file is taken for a corrected copy: its columns stay matched, and those rows stay done.
+#[derive(Deserialize, JsonSchema)]
+pub struct ChooseRows {
+    script: String,
+    /// The id that the file was sent under. Without it, the file stays and only the worksheet changes.
+    upload: Option<String>,
+    worksheet: Option<String>,
+}
+
+operation!("choose_rows", ChooseRows -> (), |self, context| {
+    let (file, folder) = batch_of(context, &self.script)?;
+    context.studio.batches.must_be_idle(&file)?;
+    let (before, sent) = (folder.setup()?.unwrap_or_default(), self.upload.map(|id| context.sent_file(&id)).transpose()?);
+    let (bytes, name) = match &sent {
+        Some((path, _)) => (bytes_of(path)?, path.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+        None => (bytes_of(&folder.source())?, before.file_name),
+    };
+    let worksheet = self.worksheet.or(before.worksheet);
+    let mut setup = Setup::of(&bytes, &name, worksheet, &inputs_of(context, &file)?)?;
+    let has = |heading: &String| setup.headings.iter().any(|own| own.name == *heading);
+    let lost = before.matches.values().find(|heading| !has(heading));
+    match (has_sent_rows(&folder)?, lost) {
+        (true, Some(heading)) => {
+            let hint = "Choose a file with the same columns, or start over.";
+            return Err(Error::usage(format!("{name} has no column called {heading}"), hint));
+        }
+        (true, None) => (setup.matches, setup.inputs) = (before.matches, before.inputs),
+        (false, _) => {
+            setup.matches.extend(before.matches.into_iter().filter(|(_, heading)| has(heading)).collect::<Vec<_>>());
+            folder.forget_results();
+        }
+    }
+    Home::write(&folder.source(), &bytes).and_then(|()| folder.keep(&setup))
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct StartBatch {
+    script: String,
+    rows: Rows,
+    /// These two are only taken while no row has reached the site, but for the secrets among `inputs`.
+    matches: BTreeMap<String, String>,
+    inputs: Map<String, Value>,
+    in_my_browser: bool,
+    /// How many rows run at once.
+    jobs: usize,
+}
+
+#[derive(Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum Rows {
+    /// The next, which is then done like any other.
+    One,
+    /// Those that have not begun.
+    Rest,
+    /// Those, and the ones that failed.
+    Failed,
+}
+
+operation!("start_batch", StartBatch -> (), |self, context| {
+    let (file, folder) = batch_of(context, &self.script)?;
+    context.studio.batches.must_be_idle(&file)?;
+    Editor::new(context.studio.clone(), file.clone()).declare()?;
+    let inputs = inputs_of(context, &file)?;
+    let mut setup = folder.setup()?.ok_or_else(|| Error::usage("there is no spreadsheet", "Choose one."))?;
+    let is_secret = |name: &String| inputs.iter().any(|it| it.name == *name && it.kind == InputKind::Secret);
+    let (secrets, shared): (Vec<_>, Vec<_>) = self.inputs.into_iter().partition(|(name, _)| is_secret(name));
+    let (shared, is_fresh) = (Map::from_iter(shared), !has_sent_rows(&folder)?);
+    if is_fresh && (&self.matches, &shared) != (&setup.matches, &setup.inputs) {
+        (setup.matches, setup.inputs) = (self.matches, shared);
+        folder.forget_results();
+    }
+    if setup.matches.is_empty() {
+        return Err(Error::usage("no input has a column, so every row would do the same", "Choose a column for an input."));
+    }
+    folder.write_rows(&setup, &inputs).and_then(|()| folder.keep(&setup))?;
+    let run = Run {
+        inputs: setup.inputs.into_iter().chain(secrets).collect(),
+        via: self.in_my_browser.then_some(Via::User),
+        ..Run::of(file)
+    };
+    let batch = Batch {
+        run,
+        rows: folder.rows(),
+        worksheet: None,
+        out: folder.results(),
+        jobs: self.jobs,
+        grids: Vec::new(),
+        rate: None,
+        retry: self.rows == Rows::Failed || self.rows == Rows::One && is_fresh,
+        limit: (self.rows == Rows::One).then_some(1),
+        report: None,
+    };
+    context.studio.batches.start(context.studio.detached().inner, batch, setup.file_name)
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct StopBatch {
+    script: String,
+}
+
+operation!("stop_batch", StopBatch -> (), |self, context| {
+    let (file, _) = batch_of(context, &self.script)?;
+    context.studio.batches.of(&file).inspect(|sitting| sitting.stop.cancel());
+    Ok(())
+});
+
+/// Makes every row one that is still to run. Returns the file in which the results so far are kept.
+#[derive(Deserialize, JsonSchema)]
+pub struct ResetBatch {
+    script: String,
+}
+
+operation!("reset_batch", ResetBatch -> String, |self, context| {
+    let (file, folder) = batch_of(context, &self.script)?;
+    context.studio.batches.must_be_idle(&file)?;
+    let (name, content) = tables::written(&tables::of_results(results(&folder)?), &format!("{} results", file.name), tables::Format::Csv)?;
+    let kept = Files::new(context, None).write(None, &name, content.as_slice())?;
+    folder.forget_results();
+    Ok(kept)
+});
+
+fn batch_of(context: &Context, script: &str) -> Result<(ScriptFile, Folder), Error> {
+    let file = ScriptFile::named(&context.app.home, script)?;
+    let folder = Folder(file.batch_folder());
+    Ok((file, folder))
+}
+
+fn inputs_of(context: &Context, file: &ScriptFile) -> Result<Vec<Input>, Error> {
+    Ok(Shown::of(&context.app.home, file)?.inputs.into_iter().map(|field| field.input).collect())
+}
+
+/// Whether the site may have taken any row.
+fn has_sent_rows(folder: &Folder) -> Result<bool, Error> {
+    Batch::has_sent_rows(&folder.results())
+}
