@@ -63,7 +63,9 @@ export function plain(text: string): string {
     .join(" ")
     .replace(/ \((HTTP \d+|os error \d+|net::\w+)\)/g, "")
     .replace(/\bnet::ERR_(\w+)/g, (_, cause: string) => cause.toLowerCase().replaceAll("_", " "))
-    .replace(/<\w+(?: (?:class|id)="[^"]*")?>( (?="))?/g, (_, named) => (named ? "" : "an element"))
+    .replace(/(?<=^| )<\w+(?: (?:class|id)="[^"]*")?>(?:( )(?=")|(?=[ .,;]|$))/g, (_, named) =>
+      named ? "" : "an element",
+    )
     .replace(/\b([A-Z]+)_(API_KEY|BASE_URL)\b/g, (_, __, what) =>
       what === "API_KEY" ? "the key" : "the address",
     );

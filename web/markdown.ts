@@ -21,18 +21,22 @@ export const isWeb = (address: string) => /^(https?:\/\/|mailto:)/i.test(address
 
 /** Every tag in it is the renderer's own. A formula is left as its TeX, in an element of the class `maths`. */
 export function toHtml(text: string, pictures: Pictures = {}): string {
-  return markdown.render(text, pictures);
+  const kept = Object.entries(pictures).map(([address, data]) => [markdown.normalizeLink(address), data]);
+  return markdown.render(text, Object.assign(Object.create(null), Object.fromEntries(kept)));
 }
 
-markdown.validateLink = isWeb;
+// A kept picture may have any address, so it is the rule for links that checks theirs.
+markdown.validateLink = () => true;
 rules.image = (tokens, at, _, pictures: Pictures) => {
   const [words, kept] = [escapeHtml(tokens[at]?.content ?? ""), pictures[tokens[at]?.attrGet("src") ?? ""]];
   return kept
     ? `<img src="${escapeHtml(kept)}" alt="${words}">`
     : `<span class="picture">${words || "Picture"}</span>`;
 };
-rules.link_open = (tokens, at) =>
-  `<a href="${escapeHtml(tokens[at]?.attrGet("href") ?? "")}" target="_blank" rel="noreferrer">`;
+rules.link_open = (tokens, at) => {
+  const address = tokens[at]?.attrGet("href") ?? "";
+  return isWeb(address) ? `<a href="${escapeHtml(address)}" target="_blank" rel="noreferrer">` : "<a>";
+};
 // Whatever scrolls has to be reachable by keyboard.
 rules.fence = (tokens, at) => `<pre tabindex="0"><code>${escapeHtml(tokens[at]?.content ?? "")}</code></pre>`;
 rules.table_open = () => `<table tabindex="0">`;

@@ -59,11 +59,11 @@ export interface Operations {
   };
   search_library: {
     request: { query?: string; tag?: string; site?: string; source_type?: string; since?: string; until?: string; limit?: number; offset?: number };
-    output: { status: "success"; gems: Array<{ id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; snippet: string }>; total: number; warnings: Array<{ kind: string; message: string }> };
+    output: { status: "success"; gems: Array<{ id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; snippet: string; passage?: { text: string; cursor?: string | null; turn?: number | null; heading?: string | null; highlight?: string | null } | null }>; total: number; weak: boolean; warnings: Array<{ kind: string; message: string }> };
   };
   get_gem: {
     request: { id: string; cursor?: string; max_tokens?: number };
-    output: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null };
+    output: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; highlights?: Array<{ id: string; text: string; note: string | null; created_at: string }>; pictures?: Array<string>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null };
   };
   list_changes: {
     request: { watch?: string; since?: string };
@@ -117,6 +117,10 @@ export interface Operations {
     request: { tab: string; script: string; inputs?: Record<string, unknown>; preview?: boolean; leave_out?: Array<number> };
     output: { status: "success"; script: string; file: string; steps: Array<string>; inputs: Array<{ name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description?: string; required: boolean; default?: unknown; options?: Array<string> }>; run: string; preview?: string | null; warnings?: Array<{ kind: string; message: string }> };
   };
+  user_tabs: {
+    request: Record<string, unknown>;
+    output: Array<{ id: string; title: string; url: string; active: boolean; loading: boolean; discarded: boolean; via: "user" | "own" | "http" | "file" }> | null;
+  };
   show_page: {
     request: { page: { tab?: string; url?: string; file?: string; pages?: number; mode?: "article" | "full" | "outline"; format?: "markdown" | "text"; links?: boolean; strategy?: "three-phase" | "simple"; query?: string; start?: string; end?: string; max_tokens?: number; cursor?: string; via?: "user" | "own" | "http"; timeout?: number; save?: boolean } };
     output: { card: string; shown: { status: "success"; url: string | null; title: string | null; author: string | null; published: string | null; description: string | null; site: string | null; language: string | null; image: string | null; page_type: "article" | "documentation" | "forum" | "product" | "listing" | "collection" | "service" | "chat" | "pdf" | "other"; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null; complete: boolean; warnings: Array<{ kind: string; message: string }>; next_cursor: string | null; next_page?: string | null; pages?: number | null; via: "user" | "own" | "http" | "file"; strategy_used: "three-phase" | "simple"; extraction_time_ms: number; navigation_time_ms?: number | null } };
@@ -155,7 +159,7 @@ export interface Operations {
   };
   gem_version: {
     request: { id: string; version: number };
-    output: { gem: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null }; changes: { status: "success"; id: string; from: number; to: number; diff: string } };
+    output: { gem: { status: "success"; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; author: string | null; description: string | null; published: string | null; image: string | null; prompt?: string | null; sources: Array<string>; enrichment: { tags: Array<string>; summary: string; provider: string; model: string; enriched_at: string } | null; extra: Record<string, unknown>; highlights?: Array<{ id: string; text: string; note: string | null; created_at: string }>; pictures?: Array<string>; content: string; turns?: Array<{ role: "user" | "assistant"; content: string; activity?: Array<string> }> | null; next_cursor: string | null }; changes: { status: "success"; id: string; from: number; to: number; diff: string } };
   };
   restore_version: {
     request: { id: string; version: number };
@@ -165,16 +169,40 @@ export interface Operations {
     request: { answer: string };
     output: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" };
   };
+  gem_pictures: {
+    request: { id: string; version?: number };
+    output: Record<string, string>;
+  };
+  change_highlight: {
+    request: { id: string; highlight: string; note?: string };
+    output: null;
+  };
+  ask_library: {
+    request: { search: { query?: string; tag?: string; site?: string; source_type?: string; since?: string; until?: string; limit?: number; offset?: number } };
+    output: { id: string; status: "success"; question: string; answered: boolean; answer: string; model: string | null; sources: Array<{ number: number; cited: boolean; id: string; title: string; url: string | null; domain: string | null; source_type: "Article" | "Chat" | "Code" | "Docs" | "Email" | "News" | "QA" | "Research" | "Social" | "YouTube" | "Other"; tags: Array<string>; summary: string | null; complete: boolean; unread?: boolean; created_at: string; updated_at: string; passages: Array<{ text: string; cursor?: string | null; turn?: number | null; heading?: string | null; highlight?: string | null }> }>; warnings: Array<{ kind: string; message: string }> };
+  };
   import_library: {
     request: { upload: string };
-    output: { status: "success"; added: number; updated: number; unchanged: number; empty: number; damaged: number; warnings: Array<{ kind: string; message: string }> };
+    output: { status: "success"; added: number; updated: number; unchanged: number; empty: number; damaged: number; bookmarks: number; skipped: number; warnings: Array<{ kind: string; message: string }> };
   };
   export_library: {
     request: { folder: string };
-    output: { folder: string; count: number; edited: number };
+    output: { folder: string; count: number; edited: number; blocked: number };
+  };
+  unread_bookmarks: {
+    request: Record<string, unknown>;
+    output: number;
+  };
+  read_bookmarks: {
+    request: Record<string, unknown>;
+    output: { status: "success"; read: number; failed: number; left: number; warnings: Array<{ kind: string; message: string }> };
+  };
+  restore_backup: {
+    request: { upload: string };
+    output: { status: "success"; gems: number; versions: number; pictures: number; earlier: string | null };
   };
   prepare_download: {
-    request: { of: "run_file"; run_id: string; index: number } | { of: "run_output"; run_id: string; output: string; format: "csv" | "xlsx" } | { of: "batch_results"; script: string; format: "csv" | "xlsx" } | { of: "script"; script: string } | { of: "playwright"; script: string } | { of: "notes" };
+    request: { of: "run_file"; run_id: string; index: number } | { of: "run_output"; run_id: string; output: string; format: "csv" | "xlsx" } | { of: "batch_results"; script: string; format: "csv" | "xlsx" } | { of: "script"; script: string } | { of: "playwright"; script: string } | { of: "notes" } | { of: "backup" };
     output: { id: string; name: string; bytes: number; notes: Array<string> };
   };
   download_piece: {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
-use tabreel_app::scripts::{Files, Input, PastRun, Person, Run, Standing, Status, check_inputs};
+use tabreel_app::Files;
+use tabreel_app::scripts::{Input, PastRun, Person, Run, Standing, Status, check_inputs};
 use tabreel_app::{Caller, Deadline, Error, Progress, Via};
 use tabreel_browser::{Browser, TabId, Unleased};
 use tabreel_locate::Stability;
@@ -118,11 +119,16 @@ impl Workspace {
         });
         self.start(&studio, Mode::Running, |stopped| async move {
             let (studio, started) = (&editor.studio, jiff::Timestamp::now());
+            let tab = run.tab.as_deref().and_then(TabId::parse);
             let ended = tokio::select! {
-                result = run.start(&context) => Some(result?),
+                result = run.start(&context) => Some(result),
                 _ = stopped => None,
             };
-            let run = match ended {
+            // The run had the view's downloads come to a folder of its own.
+            if let Some((browser, tab)) = studio.app.running_own_browser().zip(tab) {
+                let _ = browser.download_into(&tab, &studio.app.home.downloads()).await;
+            }
+            let run = match ended.transpose()? {
                 Some(result) => PastRun::new(result, started, shown, is_whole),
                 None => {
                     let mut steps: Vec<_> =

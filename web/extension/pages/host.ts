@@ -13,6 +13,10 @@ interface Requests extends Operations {
     output: { browser: string; version: string; granted: boolean; blocked_by: string | null };
   };
   start_recording: { request: { tab: string; name: string }; output: null };
+  save_selection: {
+    request: { tab: string };
+    output: { saved: Operations["save_card"]["output"]; highlight: { id: string; text: string } };
+  };
   studio_link: { request: object; output: string };
   stop_recording: {
     request: object;

@@ -3,9 +3,9 @@
 import type { Following } from "../../failure";
 import type { Operations } from "../../operations";
 import type { Outcome } from "./activity";
-import { byId } from "./elements";
+import { byId, make } from "./elements";
 import { request } from "./host";
-import { studioButton } from "./studio";
+import { button, studioButton } from "./studio";
 
 type Saved = Operations["read_page"]["output"]["saved"];
 
@@ -28,6 +28,15 @@ export async function save(tab: string, following: Following): Promise<Outcome> 
     warnings,
     buttons: saved ? [studioButton("Open it in the Studio", "library", saved.id)] : [],
   };
+}
+
+export async function saveSelection(tab: string): Promise<Outcome> {
+  const { saved, highlight } = await request("save_selection", { tab });
+  const note = make("input", { className: "grow", placeholder: "A note, if you like", ariaLabel: "Note" });
+  const keep = () => request("change_highlight", { id: saved.id, highlight: highlight.id, note: note.value });
+  const keeping = button("Save the note", keep, "Note saved");
+  note.onkeydown = ({ key }) => key !== "Enter" || keeping.click();
+  return { status: "The selection is saved as a highlight", text: highlight.text, buttons: [note, keeping] };
 }
 
 export async function capture(following: Following): Promise<Outcome> {

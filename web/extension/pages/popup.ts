@@ -5,7 +5,7 @@ import { copyResult, type Outcome, perform, stop } from "./activity";
 import { finishRecording, startRecording, stopActing, watchActivity } from "./automating";
 import { byId, withCode } from "./elements";
 import { failureOf, request } from "./host";
-import { capture, checkPermission, save } from "./keeping";
+import { capture, checkPermission, save, saveSelection } from "./keeping";
 import { openStudio } from "./studio";
 
 let tab = { id: "", url: "" };
@@ -98,6 +98,7 @@ const TASKS: Record<string, (following: Following) => Promise<Outcome>> = {
   read,
   copy: readAndCopy,
   save: (following) => save(tab.id, following),
+  selection: () => saveSelection(tab.id),
   capture,
   record: () => startRecording(tab.id, byId("title").textContent),
   finish: finishRecording,

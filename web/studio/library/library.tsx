@@ -2,15 +2,19 @@
 
 import { useEffect } from "preact/hooks";
 import { counted } from "../../words";
+import { AskButton } from "../parts/answer";
 import { Deleted } from "../parts/deleted";
 import { Empty, Problem, Spinner, Warnings } from "../parts/feedback";
-import { bound } from "../parts/forms";
+import { bound, submitted } from "../parts/forms";
 import { OnlyAllowed, useOnlyAllowed } from "../parts/hidden";
+import { Icon } from "../parts/icon";
 import { Pager } from "../parts/table";
-import { address, type Place } from "../route";
+import { address, go, type Place } from "../route";
 import { call } from "../server";
 import { useKept } from "../store";
-import { useLoad } from "../task";
+import { useLoad, useTask } from "../task";
+import { Asking, type LibraryAnswer } from "./asking";
+import { seek, withoutMarks } from "./passage";
 import { Reader, restoreGem } from "./reader";
 import { Transfer } from "./transfer";
 
@@ -28,19 +32,24 @@ const KINDS = [
   "Other",
 ];
 const PAGE = 30;
+/** In the address, in place of a gem's id. */
+const ANSWER = "answer";
 const EVERYTHING = { query: "", source_type: "", site: "", tag: "", since: "", until: "", offset: 0 };
 
 type Search = typeof EVERYTHING;
 
 export function Library({ thing, part }: Place) {
   const [search, setSearch] = useKept("search", EVERYTHING);
+  const request = { ...search, since: midnight(search.since, 0), until: midnight(search.until, 1) };
   const found = useLoad(
-    (following) => {
-      const days = { since: midnight(search.since, 0), until: midnight(search.until, 1) };
-      return call("search_library", { ...search, ...days, limit: PAGE }, following);
-    },
+    (following) => call("search_library", { ...request, limit: PAGE }, following),
     [search],
   );
+  const asking = useTask<LibraryAnswer>("ask the library");
+  const ask = () => {
+    go("library", ANSWER);
+    return asking.start((following) => call("ask_library", { search: { ...request, offset: 0 } }, following));
+  };
   const deleted = useLoad((following) => call("deleted_gems", {}, following), []);
   const onlyAllowed = useOnlyAllowed();
   const { gems = [], total = 0, warnings } = found.value ?? {};
@@ -54,6 +63,19 @@ export function Library({ thing, part }: Place) {
     <div class={thing ? "split chosen" : "split"}>
       <section class="side" aria-label="Gems">
         <h1>Library</h1>
+        {/* Enter only searches: a question goes to the model when the person says so. */}
+        <form class="row" onSubmit={submitted(ask)}>
+          <input
+            class="grow"
+            type="search"
+            aria-label="Search"
+            placeholder="Search, or type a question"
+            required
+            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+            {...bound(search.query, (query) => setSearch({ ...search, query, offset: 0 }))}
+          />
+          <AskButton asking={asking} />
+        </form>
         <Filters search={search} onSearch={setSearch} />
         <Problem error={found.error} />
         <Warnings of={warnings} />
@@ -75,13 +97,15 @@ export function Library({ thing, part }: Place) {
           />
         </div>
         <ul class="list grow">
-          {gems.map(({ id, title, domain, source_type, snippet, tags }) => (
+          {gems.map(({ id, title, domain, source_type, snippet, tags, passage, unread }) => (
             <li key={id}>
-              <a href={address("library", id)} aria-current={id === thing}>
+              <a href={address("library", id)} aria-current={id === thing} onClick={() => seek(id, passage)}>
                 <strong class="cut">{title}</strong>
                 <span class="snippet">{withoutMarks(snippet)}</span>
                 <span class="cut note">
-                  {[source_type, domain, ...tags.map((tag) => `#${tag}`)].filter(Boolean).join(" · ")}
+                  {[unread ? "Not read yet" : source_type, domain, ...tags.map((tag) => `#${tag}`)]
+                    .filter(Boolean)
+                    .join(" · ")}
                 </span>
               </a>
             </li>
@@ -95,7 +119,16 @@ export function Library({ thing, part }: Place) {
         <Transfer />
       </section>
       <section class="page" aria-label="Reader">
-        {thing && <Reader key={thing} id={thing} part={part} />}
+        {thing && (
+          <a class="row back" href={address("library")}>
+            <Icon name="back" /> All gems
+          </a>
+        )}
+        {thing === ANSWER ? (
+          <Asking asking={asking} />
+        ) : (
+          thing && <Reader key={thing} id={thing} part={part} />
+        )}
         {!thing && total > 0 && (
           <Empty icon="library" title="Choose a gem to read">
             Pages and conversations that you save are called gems.
@@ -126,33 +159,25 @@ function Filters({ search, onSearch }: { search: Search; onSearch(search: Search
   const count = Object.values({ ...search, query: "", offset: 0 }).filter(Boolean).length;
   const [isOpen, setOpen] = useKept("filters", false);
   return (
-    <>
-      <input
-        type="search"
-        aria-label="Search"
-        placeholder="Search everything you have kept"
-        {...filter("query")}
-      />
-      <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary class="note">Filters{count > 0 && ` (${count} in use)`}</summary>
-        <div class="pairs stack">
-          <label>
-            Saved from <input type="date" {...filter("since")} />
-          </label>
-          <label>
-            Saved until <input type="date" {...filter("until")} />
-          </label>
-          <input aria-label="Site" placeholder="Site" {...filter("site")} />
-          <input aria-label="Tag" placeholder="Tag" {...filter("tag")} />
-          <select aria-label="Kind" {...filter("source_type")}>
-            <option value="">Any kind</option>
-            {KINDS.map((kind) => (
-              <option key={kind}>{kind}</option>
-            ))}
-          </select>
-        </div>
-      </details>
-    </>
+    <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary class="note">Filters{count > 0 && ` (${count} in use)`}</summary>
+      <div class="pairs stack">
+        <label>
+          Saved from <input type="date" {...filter("since")} />
+        </label>
+        <label>
+          Saved until <input type="date" {...filter("until")} />
+        </label>
+        <input aria-label="Site" placeholder="Site" {...filter("site")} />
+        <input aria-label="Tag" placeholder="Tag" {...filter("tag")} />
+        <select aria-label="Kind" {...filter("source_type")}>
+          <option value="">Any kind</option>
+          {KINDS.map((kind) => (
+            <option key={kind}>{kind}</option>
+          ))}
+        </select>
+      </div>
+    </details>
   );
 }
 
@@ -162,9 +187,4 @@ function midnight(day: string, later: number): string {
   const time = new Date(`${day}T00:00`);
   time.setDate(time.getDate() + later);
   return time.toISOString();
-}
-
-/** A snippet is cut out of Markdown anywhere, so it cannot be parsed. */
-function withoutMarks(snippet: string): string {
-  return snippet.replace(/\]\([^)\s]*\)?|!?\[(?=[^\]]*\]\()|\*\*|(?<=^|\s)#{1,6} /g, "");
 }

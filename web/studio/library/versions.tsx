@@ -21,6 +21,11 @@ export function Versions({ id, all, chosen }: { id: string; all: Version[]; chos
     [id, chosen],
   );
   const [view, setView] = useState<(typeof VIEWS)[number]>("What changed");
+  const pictures = useLoad(
+    async (following) =>
+      view === "Whole text" ? call("gem_pictures", { id, version: chosen }, following) : {},
+    [id, chosen, view],
+  );
   const current = all.find(({ current }) => current)?.version ?? chosen;
   const restore = async () => {
     await call("restore_version", { id, version: chosen });
@@ -48,7 +53,7 @@ export function Versions({ id, all, chosen }: { id: string; all: Version[]; chos
       </div>
       <Problem error={error} />
       {!value && !error && <Spinner>Opening...</Spinner>}
-      {value && view === "Whole text" && <Reading {...value.gem} />}
+      {value && view === "Whole text" && <Reading {...value.gem} pictures={pictures.value} />}
       {changes && view === "What changed" && (
         <>
           <p class="note">

@@ -1,6 +1,5 @@
 // A model's answer, as it arrives and once it has ended.
 
-import type { ComponentChildren } from "preact";
 import { address } from "../route";
 import { call, type Output } from "../server";
 import { type Followed, noteChange, useTask } from "../task";
@@ -16,6 +15,8 @@ export interface Answered {
   warnings: { kind: string; message: string }[];
 }
 
+type Asking = Omit<Followed<Answered>, "start">;
+
 const SAVED = {
   added: "Saved",
   updated: "Updated",
@@ -23,7 +24,7 @@ const SAVED = {
   kept: "A fuller copy is saved",
 };
 
-export function Answer({ asking, children }: { asking: Followed<Answered>; children?: ComponentChildren }) {
+export function Answer({ asking, canSave = true }: { asking: Asking; canSave?: boolean }) {
   const { busy, stopped, streamed, error, phase } = asking;
   const ended = busy ? undefined : asking.value;
   const text = ended?.answer ?? streamed;
@@ -34,14 +35,13 @@ export function Answer({ asking, children }: { asking: Followed<Answered>; child
       {busy && <Spinner>{phase}</Spinner>}
       <Warnings of={stopped ? ["You stopped this answer, so it is not whole."] : ended?.warnings} />
       <Problem error={error} />
-      {ended && children}
       {!busy && (
         <div class="row wrap">
           <span class="note grow">{ended?.model && `Answered by ${ended.model}`}</span>
           <button type="button" onClick={() => copy(text)}>
             Copy the answer
           </button>
-          {ended && (
+          {ended && canSave && (
             <SaveButton
               id={ended.id}
               label="Save the answer"
@@ -54,7 +54,7 @@ export function Answer({ asking, children }: { asking: Followed<Answered>; child
   );
 }
 
-export function AskButton({ asking }: { asking: Followed<Answered> }) {
+export function AskButton({ asking }: { asking: Asking }) {
   return asking.busy ? (
     <button key="stop" type="button" onClick={asking.stop}>
       Stop

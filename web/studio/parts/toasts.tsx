@@ -1,4 +1,4 @@
-// A short word about what has just happened. One that offers Undo stays until it is dismissed.
+// A short word about what has just happened. One that offers Undo stays longer, also on another screen.
 
 import { advise, type Remedy } from "../../advice";
 import { failureOf } from "../failure";
@@ -14,6 +14,7 @@ interface Toast {
 }
 
 const MOST_UNDO = 2;
+const UNDO_MS = 120_000;
 const current = new Store<Toast[]>([]);
 const dismiss = (gone: Toast) => current.set(current.value.filter((one) => one !== gone));
 
@@ -21,7 +22,7 @@ export function toast(text: string, offers: Omit<Toast, "text"> = {}): void {
   const shown = { text, ...offers };
   const staying = current.value.filter(({ undo }) => undo).slice(offers.undo ? 1 - MOST_UNDO : 0);
   current.set([...staying, shown]);
-  if (!offers.undo) setTimeout(() => dismiss(shown), Math.max(6000, text.length * 100));
+  setTimeout(() => dismiss(shown), offers.undo ? UNDO_MS : Math.max(6000, text.length * 100));
 }
 
 /** For work whose failure has no place of its own to be shown. Resolves to whether it went well. */

@@ -40,7 +40,7 @@ export function Batch({ name: script }: { name: string }) {
     <div class="page">
       <div class="row">
         <BackLink href={address("scripts", script)} label="Back to the script" />
-        <h1 class="grow">Run {batch?.title ?? script} for each row</h1>
+        <h1 class="grow">Run “{batch?.title ?? script}” for each row</h1>
       </div>
       <Problem error={loading.error ?? choosing.error} />
       {((!batch && !loading.error) || choosing.busy) && <Spinner>Loading...</Spinner>}

@@ -63,9 +63,10 @@ export function Outcome({ run, mending }: { run: Run; mending?: Mending }) {
   );
 }
 
+/** A file is named without the folder that its copy was given. */
 export function inputsOf(inputs: Record<string, unknown>): string {
   return Object.entries(inputs)
-    .map(([name, value]) => `${spoken(name)}: ${asText(value) || "(empty)"}`)
+    .map(([name, value]) => `${spoken(name)}: ${asText(value).replace(/^[0-9a-f]{8}\//, "") || "(empty)"}`)
     .join(" · ");
 }
 

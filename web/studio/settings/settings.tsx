@@ -77,14 +77,7 @@ export function Settings({ thing }: Place) {
 }
 
 function Connection() {
-  const status = useLoad(
-    () =>
-      call("list_tabs", {}).then(
-        ({ tabs }) => tabs.some(({ via }) => via === "user"),
-        () => false,
-      ),
-    [],
-  );
-  useRefresh(status, 2500);
-  return <Connect isConnected={status.value === true} />;
+  const tabs = useLoad(() => call("user_tabs", {}), []);
+  useRefresh(tabs, 2500);
+  return <Connect isConnected={Boolean(tabs.value)} />;
 }

@@ -17,13 +17,7 @@ const shown = new Store<{ source: Source; filter: Filter } | null>(null);
 const WHOLE: Filter = { query: "", mode: "article" };
 
 export function Tabs() {
-  const tabs = useLoad(
-    () =>
-      call("list_tabs", {}).catch((error) =>
-        error.failure?.kind === "no_browser" ? null : Promise.reject(error),
-      ),
-    [],
-  );
+  const tabs = useLoad(() => call("user_tabs", {}), []);
   useRefresh(tabs, 2500);
   const [gist, onlyAllowed] = [useTask<Gist>("gist"), useOnlyAllowed()];
   const [typed, setTyped] = useKept("address", "");
@@ -53,7 +47,7 @@ export function Tabs() {
           </button>
         </form>
         <ul class="list grow">
-          {tabs.value?.tabs.map(({ id, title, url, active }) => (
+          {tabs.value?.map(({ id, title, url, active }) => (
             <li key={id}>
               <button
                 type="button"
@@ -71,7 +65,7 @@ export function Tabs() {
           {tabs.value === null && (
             <li class="note padded">Your open tabs appear here once your browser is connected.</li>
           )}
-          {tabs.value?.tabs.length === 0 && !onlyAllowed && (
+          {tabs.value?.length === 0 && !onlyAllowed && (
             <li class="note padded">No tab that Tabreel may read is open.</li>
           )}
           {tabs.value === undefined && !tabs.error && (

@@ -269,8 +269,15 @@ impl Context {
     pub async fn take_tab(&self, id: Option<&str>) -> Result<(Box<dyn Tab>, TabInfo, Via), Error> {
         let FoundTab { browser, info, via, policy } = self.find_tab(id).await?;
         policy.may_list(&info.url)?;
+        if self.is_recording(&info.id) {
+            return Ok((browser.share(&info.id, policy).await?, info, via));
+        }
         self.report(Progress::Queued);
         Ok((browser.take(&info.id, policy).await?, info, via))
+    }
+
+    pub(crate) fn is_recording(&self, tab: &TabId) -> bool {
+        self.recorded_tab == Some(tab.to_string())
     }
 
     /// For a browser or a request that carries none of the user's cookies.

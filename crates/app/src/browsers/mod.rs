@@ -79,7 +79,7 @@ impl App {
         Ok(own.insert(Arc::new(CdpBrowser::launch(&self.launch_options()?).await?)).clone())
     }
 
-    pub(crate) fn running_own_browser(&self) -> Option<Arc<CdpBrowser>> {
+    pub fn running_own_browser(&self) -> Option<Arc<CdpBrowser>> {
         self.browsers.own.try_lock().ok()?.clone().filter(|browser| browser.is_connected())
     }
 

@@ -180,13 +180,6 @@ pub(crate) async fn capture(
         Source::Saved { bytes, url } => {
             Ok((Capture::of_file(url, None, bytes, String::new()), Via::File, Vec::new(), None))
         }
-        Source::Tab(id @ Some(_)) if id == context.recorded_tab => {
-            let found = context.find_tab(id.as_deref()).await?;
-            found.policy.may_list(&found.info.url)?;
-            let tab = found.browser.share(&found.info.id, found.policy).await?;
-            let plan = Plan { thorough: false, ..*plan };
-            Ok((tabreel_browser::capture(tab.as_ref(), &plan).await?, found.via, Vec::new()))
-        }
         Source::Tab(id) => {
             let (tab, info, via) = context.take_tab(id.as_deref()).await?;
             if let Some(url) = Url::parse(&info.url).ok().filter(|_| info.discarded) {
@@ -196,7 +189,8 @@ pub(crate) async fn capture(
                 warnings.push(Warning::note(WarningKind::TabDiscarded, message));
                 return Ok((capture, via, warnings, tab));
             }
-            Ok((tabreel_browser::capture(tab.as_ref(), plan).await?, via, Vec::new(), Some(tab)))
+            let plan = Plan { thorough: plan.thorough && !context.is_recording(&info.id), ..*plan };
+            Ok((tabreel_browser::capture(tab.as_ref(), &plan).await?, via, Vec::new(), Some(tab)))
         }
         Source::Url(url, via) => {
             if via != Some(Via::Http) {

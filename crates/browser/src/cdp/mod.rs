@@ -165,6 +165,14 @@ impl CdpBrowser {
         Ok(Box::new(tab.closing(closer)))
     }
 
+    /// From now on, the downloads of an isolated tab and of the tabs that it opens come into `folder`.
+    pub async fn download_into(&self, tab: &TabId, folder: &Path) -> Result<(), Error> {
+        let Some(downloads) = &self.downloads else { return Ok(()) };
+        let mut behaviour = downloads.behaviour_for(folder);
+        behaviour["browserContextId"] = self.target_of(tab).await?.browser_context_id.into();
+        self.connection.root().run("Browser.setDownloadBehavior", behaviour).await
+    }
+
     async fn target_of(&self, tab: &TabId) -> Result<Target, Error> {
         let mut targets = self.targets().await?.into_iter();
         targets.find(|target| self.tab_id(&target.target_id) == *tab).ok_or(Error::Closed)

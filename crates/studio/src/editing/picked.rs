@@ -33,7 +33,7 @@ pub fn apply(
         });
     let step = match Action::step(verb, &pointer.name, &format!("{{{{{name}}}}}").into()) {
         Some(step) => step,
-        None if verb == "extract" => json!({ verb: pointer.name, "store_as": name }),
+        None if verb == "extract" => json!({ verb: name.replace('_', " "), "store_as": name }),
         None => json!({ verb: pointer.name }),
     };
     if Action::read(verb, &step).is_some_and(|action| action.is_entry()) {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tabreel_app::scripts::{Batch, Ending, Files, Run, ScriptFile};
-use tabreel_app::{Error, Via};
+use tabreel_app::scripts::{Batch, Ending, Run, ScriptFile};
+use tabreel_app::{Error, Files, Via};
 use tabreel_home::Home;
 use tabreel_script::{Input, InputKind};
 

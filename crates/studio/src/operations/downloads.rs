@@ -47,6 +47,8 @@ pub enum PrepareDownload {
     },
     /// Every gem as a note, in a zip file.
     Notes,
+    /// The whole library, with its versions and pictures.
+    Backup,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -80,7 +82,20 @@ operation!("prepare_download", PrepareDownload -> Prepared, |self, context| {
             notes.extend(left_out.iter().map(|it| format!("Left out: {} ({}): {}", it.what, it.place, it.why)));
             holding((format!("{script}.spec.ts"), text.into_bytes()))?
         }
-        Self::Notes => ("Tabreel library.zip".to_owned(), zipped_notes(context).await?),
+        Self::Notes => {
+            let (file, blocked) = zipped_notes(context).await?;
+            notes.extend((blocked > 0).then(|| format!("Gems that are left out, since their site is blocked: {blocked}.")));
+            ("Tabreel library.zip".to_owned(), file)
+        }
+        Self::Backup => {
+            let folder = tempfile::tempdir().map_err(Error::internal)?;
+            let backup = context.app.back_up_library(folder.path().to_owned()).await?;
+            let (name, mut file) = opened(Path::new(&backup.file))?;
+            // Not every system can remove a folder that holds an open file.
+            let mut copy = tempfile::tempfile().map_err(Error::internal)?;
+            io::copy(&mut file, &mut copy).map_err(Error::internal)?;
+            (name, copy)
+        }
     };
     let bytes = file.metadata().map_err(Error::internal)?.len();
     Ok(Prepared { id: context.studio.downloads.add(Download(Arc::new(Mutex::new(file))))?, name, bytes, notes })
@@ -118,15 +133,16 @@ fn holding((name, content): (String, Vec<u8>)) -> Result<(String, File), Error> 
     Ok((name, file))
 }
 
-async fn zipped_notes(context: &Context) -> Result<File, Error> {
+/// Also returns how many gems a block left out.
+async fn zipped_notes(context: &Context) -> Result<(File, usize), Error> {
     let folder = tempfile::tempdir().map_err(Error::internal)?;
-    context.app.export_library(folder.path().to_owned(), percent(context)).await?;
+    let written = context.app.export_library(folder.path().to_owned(), percent(context)).await?;
     let zipping = tokio::task::spawn_blocking(move || {
         let mut archive = zip::ZipWriter::new(tempfile::tempfile()?);
         add_folder(&mut archive, folder.path(), "")?;
         Ok::<_, io::Error>(archive.finish()?)
     });
-    zipping.await.map_err(Error::internal)?.map_err(Error::internal)
+    Ok((zipping.await.map_err(Error::internal)?.map_err(Error::internal)?, written.blocked))
 }
 
 fn add_folder(archive: &mut zip::ZipWriter<File>, folder: &Path, prefix: &str) -> io::Result<()> {

@@ -1,15 +1,13 @@
 //! What the Library screen does beyond searching and reading.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 
+use base64::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabreel_app::operations::{GetGem, ShownGem};
-use tabreel_app::{Difference, Error, GemId, History, Imported, Saved};
-use tabreel_library::Anchors;
-
-use super::percent;
-use crate::Sent;
+use tabreel_app::operations::{GetGem, LibraryAnswer, SearchLibrary, ShownGem};
+use tabreel_app::{Difference, GemId, History, Saved};
+use tabreel_library::{Anchors, Body, Draft, SourceType};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TagGem {
@@ -103,6 +101,63 @@ operation!("restore_version", RestoreVersion -> (), |self, context| {
     context.app.restore_version(GemId(self.id), self.version).await
 });
 
+/// A `data:` address for each address in the gem's text whose picture is kept.
+#[derive(Deserialize, JsonSchema)]
+pub struct GemPictures {
+    id: String,
+    version: Option<u32>,
+}
+
+operation!("gem_pictures", GemPictures -> BTreeMap<String, String>, |self, context| {
+    let gem = match self.version {
+        Some(version) => context.app.gem_version(GemId(self.id), version).await?,
+        None => context.app.gem(GemId(self.id)).await?,
+    };
+    let pictures = context.app.pictures_of(gem, self.version.is_some()).await?.into_iter();
+    Ok(pictures.map(|it| (it.address, format!("data:{};base64,{}", it.media_type, BASE64_STANDARD.encode(it.bytes)))).collect())
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ChangeHighlight {
+    id: String,
+    highlight: String,
+    /// Without it, the highlight is removed.
+    note: Option<String>,
+}
+
+operation!("change_highlight", ChangeHighlight -> (), |self, context| {
+    match self.note {
+        Some(note) => context.app.set_note(GemId(self.id), self.highlight, note).await.map(drop),
+        None => context.app.remove_highlight(GemId(self.id), self.highlight).await.map(drop),
+    }
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AskLibrary {
+    search: SearchLibrary,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Answered {
+    /// What it is saved by.
+    id: String,
+    #[serde(flatten)]
+    answer: LibraryAnswer,
+}
+
+operation!("ask_library", AskLibrary -> Answered, |self, context| {
+    let answer = self.search.answer(context).await?;
+    let cited = || answer.sources.iter().filter(|source| source.cited);
+    let titles: String = cited().map(|it| format!("\n\n\\[{}] {}", it.number, it.gem.title)).collect();
+    let body = Body::Answer { prompt: answer.question.clone(), markdown: answer.answer.clone() + &titles };
+    let draft = Draft {
+        sources: cited().filter_map(|source| source.gem.url.as_ref()?.parse().ok()).collect(),
+        author: answer.model.clone(),
+        ..Draft::new(answer.question.chars().take(200).collect::<String>(), SourceType::Chat, body)
+    };
+    Ok(Answered { id: context.studio.answers.add(draft)?, answer })
+});
+
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveAnswer {
     answer: String,
@@ -112,64 +167,3 @@ operation!("save_answer", SaveAnswer -> Saved, |self, context| {
     let draft = context.studio.answers.get(&self.answer, "answer")?;
     context.to_the_end(|context| async move { context.save_with(draft, Anchors::Unknown).await }).await
 });
-
-#[derive(Deserialize, JsonSchema)]
-pub struct ImportLibrary {
-    /// The id that the files were sent under.
-    upload: String,
-}
-
-operation!("import_library", ImportLibrary -> Imported, |self, context| {
-    context.to_the_end(|context| async move {
-        let sent = Sent(context.app.home.incoming(&self.upload)?);
-        let files = std::fs::read_dir(&sent.0).map_err(|error| Error::file(&sent.0, &error))?;
-        let imported = context.app.import(files.flatten().map(|file| file.path()).collect(), percent(&context)).await;
-        imported.map_err(|error| sent.unnamed_in(error))
-    }).await
-});
-
-#[derive(Deserialize, JsonSchema)]
-pub struct ExportLibrary {
-    /// Taken from the user's home folder, unless it is absolute. `~` is that folder.
-    folder: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Exported {
-    folder: PathBuf,
-    count: usize,
-    /// How many notes were left as the user has edited them.
-    edited: usize,
-}
-
-operation!("export_library", ExportLibrary -> Exported, |self, context| {
-    let home = etcetera::home_dir().ok().filter(|_| !self.folder.trim().is_empty());
-    let folder = from_home(home.ok_or_else(|| Error::usage("no folder was named", "Give one."))?, self.folder.trim());
-    let written = context.app.export_library(folder.clone(), percent(context)).await?;
-    Ok(Exported { count: written.count, edited: written.edited.len(), folder })
-});
-
-fn from_home(home: PathBuf, folder: &str) -> PathBuf {
-    let below =
-        folder.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\']));
-    home.join(below.map_or(folder, |rest| rest.trim_start_matches(['/', '\\'])))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_tilde_is_the_home_folder() {
-        for (given, meant) in [
-            ("~", "/h"),
-            ("~/", "/h"),
-            ("~//a", "/h/a"),
-            ("a", "/h/a"),
-            ("~a", "/h/~a"),
-            ("/a", "/a"),
-        ] {
-            assert_eq!(from_home("/h".into(), given), PathBuf::from(meant));
-        }
-    }
-}

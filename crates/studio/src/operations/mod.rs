@@ -23,6 +23,7 @@ mod runs;
 mod scripts;
 mod settings;
 mod tabs;
+mod transfer;
 
 use tabreel_app::{Definition, Progress};
 
@@ -31,6 +32,7 @@ pub(crate) use downloads::Download;
 pub(crate) use tabs::Card;
 
 pub const ALL: &[Definition<Context>] = &[
+    Definition::of::<tabs::UserTabs>(),
     Definition::of::<tabs::ShowPage>(),
     Definition::of::<tabs::ShowPanel>(),
     Definition::of::<tabs::SaveCard>(),
@@ -43,8 +45,14 @@ pub const ALL: &[Definition<Context>] = &[
     Definition::of::<library::GemVersion>(),
     Definition::of::<library::RestoreVersion>(),
     Definition::of::<library::SaveAnswer>(),
-    Definition::of::<library::ImportLibrary>(),
-    Definition::of::<library::ExportLibrary>(),
+    Definition::of::<library::GemPictures>(),
+    Definition::of::<library::ChangeHighlight>(),
+    Definition::of::<library::AskLibrary>(),
+    Definition::of::<transfer::ImportLibrary>(),
+    Definition::of::<transfer::ExportLibrary>(),
+    Definition::of::<transfer::UnreadBookmarks>(),
+    Definition::of::<transfer::FetchBookmarks>(),
+    Definition::of::<transfer::RestoreBackup>(),
     Definition::of::<downloads::PrepareDownload>(),
     Definition::of::<downloads::DownloadPiece>(),
     Definition::of::<settings::ChangeSettings>(),

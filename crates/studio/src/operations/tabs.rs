@@ -8,7 +8,7 @@ use crate::Context;
 use tabreel_app::keep::Visibility;
 use tabreel_app::keep::drafts;
 use tabreel_app::operations::{
-    Analysis, CaptureClaudeConversation, Material, ReadPage, answer, draft_of,
+    Analysis, CaptureClaudeConversation, ListTabs, ListedTab, Material, ReadPage, answer, draft_of,
 };
 use tabreel_app::panel::PageGist;
 use tabreel_app::read::{self, Request, is_whole};
@@ -27,6 +27,18 @@ pub struct OnCard<T> {
     card: String,
     shown: T,
 }
+
+/// The tabs of the user's own browsers, and not the live view. Null if none is connected.
+#[derive(Deserialize, JsonSchema)]
+pub struct UserTabs {}
+
+operation!("user_tabs", UserTabs -> Option<Vec<ListedTab>>, |self, context| {
+    if context.app.user_browsers().await?.is_empty() {
+        return Ok(None);
+    }
+    let tabs = ListTabs {}.run(&context.inner).await?.tabs;
+    Ok(Some(tabs.into_iter().filter(|tab| tab.via == Via::User).collect()))
+});
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ShowPage {

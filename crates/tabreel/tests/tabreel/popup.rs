@@ -49,12 +49,18 @@ fn the_popup_reads_copies_and_asks() {
     // A tab that is being recorded can be read, and the script opens in a Studio that no terminal started.
     user.json(&["config", "set", "model", ""]);
     user.json(&["config", "set", "browser_args", &shlex::try_join(BROWSER_FLAGS).unwrap()]);
-    let form = browser.open(&site.url("/order"));
+    let page = "<title>Order</title><h1>Order</h1><p>Sent within a week.</p><label><input type=checkbox name=gift> Gift</label>";
+    let form = browser.open(&site.publish("/gift", page.into()));
     let popup = browser.open_own("popup");
     popup.uses("Record");
     popup.sees("Recording: 0 steps");
     popup.uses("Read this tab");
     popup.sees("Read all of it");
+    form.eval("getSelection().selectAllChildren(document.querySelector('p'))");
+    popup.uses("Save selection");
+    popup.fills("Note", "Too slow");
+    popup.uses("Save the note");
+    popup.sees("Note saved");
     form.bring_to_front();
     form.click("document.querySelector('[name=gift]')");
     popup.sees("Recording: 1 step");
@@ -62,7 +68,17 @@ fn the_popup_reads_copies_and_asks() {
     popup.uses("Open it in the Studio");
     let is_studio = |tab: &Value| tab["url"].as_str().unwrap().contains("#scripts/order");
     let tab = until("the Studio opens", || browser.targets("page").into_iter().find(is_studio));
-    browser.attach(tab["targetId"].as_str().unwrap()).sees("Gift");
+    let studio = browser.attach(tab["targetId"].as_str().unwrap());
+    studio.sees("Gift");
+
+    studio.uses("Library");
+    studio.uses("Order");
+    studio.expects("/Sent within a week.\\s+NOTE Too slow/.test(document.querySelector('.highlight')?.innerText)");
+    studio.audit("highlight");
+    studio.uses("Change the note");
+    studio.fills("Note", "Fine");
+    studio.uses("Save the note");
+    studio.sees("NOTE Fine");
 }
 
 #[test]

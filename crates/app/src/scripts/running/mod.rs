@@ -14,8 +14,7 @@ use tabreel_script::{Lock, Path, Quoting, Script};
 
 use super::{Person, ScriptFile, inputs};
 use crate::browsers::{ChosenTab, Purpose, Wanted};
-use crate::files::Files;
-use crate::{Context, Deadline, Error, Progress, Via, Warning, WarningKind};
+use crate::{Caller, Context, Deadline, Error, Files, Progress, Via, Warning, WarningKind};
 
 mod environment;
 
@@ -134,7 +133,17 @@ impl Run {
         );
         let ChosenTab { browser, policy, tab, via, profile, .. } =
             context.within(Deadline::after(None)?, opening).await?;
-        environment.sees_downloads = via == Via::Own && self.tab.is_none();
+        let is_live_view =
+            via == Via::Own && self.tab.is_some() && context.caller == Caller::Studio;
+        if is_live_view {
+            context
+                .app
+                .own_browser()
+                .await?
+                .download_into(&tab.id(), &environment.incoming)
+                .await?;
+        }
+        environment.sees_downloads = via == Via::Own && self.tab.is_none() || is_live_view;
         setup.map_or(Ok(()), |setup| (setup.begin)())?;
         let (data, heal) = (&document.data, self.heal);
         let job = Job {

@@ -77,7 +77,7 @@ fn a_script_is_built_and_mended_with_no_yaml() {
     page.expects(
         "[...document.querySelectorAll('.output .value')].map((it) => it.textContent) == '12,34'",
     );
-    assert_eq!(page.downloads("statement", &user.path("got"), "statement (1).csv"), b"sum\n12\n");
+    assert_eq!(page.downloads("statement", &user.path("got"), "statement-2.csv"), b"sum\n12\n");
     page.audit("passed");
 
     // An input goes with its last step.

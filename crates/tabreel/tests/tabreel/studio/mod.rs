@@ -5,6 +5,7 @@ mod editing;
 mod forms;
 mod input;
 mod keeping;
+mod library;
 mod rows;
 mod scripts;
 mod settings;
