@@ -44,6 +44,13 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
     /tabreel doctor/,
     () => ["The health check says what to mend.", place("Check the health", "settings/health")],
   ],
+  [/--accept/, () => ["If the page is right as it is, accept it."]],
+  [/--pages/, () => ["If a part of the list will do, watch only its first pages."]],
+  [/tabreel (watch|schedule) remove/, () => ["Choose another name."]],
+  [/tabreel (watch|schedule) list/, () => ["It may have been removed."]],
+  [/^Give a plain name/, () => ['Leave out / \\ : * ? " < > and |.']],
+  [/^Remove its schedule/, () => ["Remove its schedule first.", place("Open Watches", "watches")]],
+  [/^Choose one of these by its name/, () => ["Choose another list."]],
   [/--headed/, () => ["Press Go on when you have done what the step asks."]],
   [/same command/, () => ["Try again. No row that has run is repeated."]],
   [/`inputs`\.$/, () => ["Fill it in."]],
@@ -57,7 +64,9 @@ export const sentence = (text: string) =>
 
 /** Without commands, status lines and markup. */
 export function plain(text: string): string {
-  const sentences = text.split(/(?<=[.!?]) +(?=\p{Lu})/u);
+  const sentences = text
+    .replace("runs `tabreel tick`", "looks for what is due")
+    .split(/(?<=[.!?]) +(?=\p{Lu})/u);
   const kept = sentences.filter((one) => !IS_COMMAND.test(one));
   return (kept.length > 0 ? kept : sentences)
     .join(" ")
@@ -69,6 +78,12 @@ export function plain(text: string): string {
     .replace(/\b([A-Z]+)_(API_KEY|BASE_URL)\b/g, (_, __, what) =>
       what === "API_KEY" ? "the key" : "the address",
     );
+}
+
+/** For the warnings that a button can answer. */
+export function remedyFor(warnings: string[]): Remedy | undefined {
+  const remedies = warnings.map((hint) => advise({ message: "", hint }).remedy);
+  return remedies.find((remedy) => remedy && "site" in remedy);
 }
 
 export function advise({ kind = "", message, hint }: Omit<Failure, "kind"> & { kind?: string }): Advice {

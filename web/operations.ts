@@ -137,6 +137,46 @@ export interface Operations {
     request: { card: string; prompt?: string };
     output: { id: string; status: "success"; answer: string; model: string; prompt: string; sources: Array<{ url: string | null; title: string | null; via: "user" | "own" | "http" | "file" }>; parts: number; complete: boolean; warnings: Array<{ kind: string; message: string }>; saved?: { id: string; outcome: "added" | "updated" | "unchanged" | "kept" } | null };
   };
+  show_table: {
+    request: { list: { tab?: string; url?: string; file?: string; ref?: string; pages?: number; cursor?: string; via?: "user" | "own" | "http"; timeout?: number } };
+    output: { id: string; goes_on: boolean; status: "success"; url: string | null; ref: string | null; columns: Array<string>; rows: Array<Record<string, unknown>>; count: number; total: number | null; pages: number; complete: boolean; warnings: Array<{ kind: string; message: string }>; lists: Array<{ ref: string; rows: number; columns: Array<string>; first: string }>; next_cursor: string | null; via: "user" | "own" | "http" | "file" };
+  };
+  table_text: {
+    request: { id: string };
+    output: string;
+  };
+  live_list: {
+    request: { list?: string };
+    output: { table: { id: string; goes_on: boolean; status: "success"; url: string | null; ref: string | null; columns: Array<string>; rows: Array<Record<string, unknown>>; count: number; total: number | null; pages: number; complete: boolean; warnings: Array<{ kind: string; message: string }>; lists: Array<{ ref: string; rows: number; columns: Array<string>; first: string }>; next_cursor: string | null; via: "user" | "own" | "http" | "file" }; is_main: boolean };
+  };
+  jobs: {
+    request: Record<string, unknown>;
+    output: Array<{ kind: "watch" | "schedule"; name: string; timing: { every: string | null; cron: string | null; zone: string | null }; due: string; last: { outcome: "first" | "same" | "changed" | "passed" | "failed"; at: string; message: string; diff: string; error?: string | null; hint?: string | null; gem?: string | null; version?: number | null; run_id?: string | null; files?: Array<string>; warnings?: Array<{ kind: string; message: string }> } | null; events: Array<{ outcome: "first" | "same" | "changed" | "passed" | "failed"; at: string; message: string; diff: string; error?: string | null; hint?: string | null; gem?: string | null; version?: number | null; run_id?: string | null; files?: Array<string>; warnings?: Array<{ kind: string; message: string }> }>; url: string | null; script: string | null; facts: Array<string>; inputs: Record<string, unknown> }>;
+  };
+  job: {
+    request: { job: { kind: "watch" | "schedule"; name: string } };
+    output: { kind: "watch" | "schedule"; name: string; timing: { every: string | null; cron: string | null; zone: string | null }; due: string; last: { outcome: "first" | "same" | "changed" | "passed" | "failed"; at: string; message: string; diff: string; error?: string | null; hint?: string | null; gem?: string | null; version?: number | null; run_id?: string | null; files?: Array<string>; warnings?: Array<{ kind: string; message: string }> } | null; events: Array<{ outcome: "first" | "same" | "changed" | "passed" | "failed"; at: string; message: string; diff: string; error?: string | null; hint?: string | null; gem?: string | null; version?: number | null; run_id?: string | null; files?: Array<string>; warnings?: Array<{ kind: string; message: string }> }>; url: string | null; script: string | null; facts: Array<string>; inputs: Record<string, unknown> };
+  };
+  add_watch: {
+    request: { name: string; timing: { every?: string; cron?: string; zone?: string }; url: string; start?: string; end?: string; records?: boolean; list?: string; pages?: number; via?: "user" | "own" | "http" | "file"; profile?: string };
+    output: string;
+  };
+  add_schedule: {
+    request: { name: string; timing: { every?: string; cron?: string; zone?: string }; script: string; inputs: Record<string, unknown>; in_my_browser: boolean; out?: string };
+    output: string;
+  };
+  run_job: {
+    request: { job: { kind: "watch" | "schedule"; name: string }; accept?: boolean };
+    output: { outcome: "first" | "same" | "changed" | "passed" | "failed"; at: string; message: string; diff: string; error?: string | null; hint?: string | null; gem?: string | null; version?: number | null; run_id?: string | null; files?: Array<string>; warnings?: Array<{ kind: string; message: string }> };
+  };
+  retime_job: {
+    request: { job: { kind: "watch" | "schedule"; name: string }; timing: { every?: string; cron?: string; zone?: string } };
+    output: null;
+  };
+  remove_job: {
+    request: { job: { kind: "watch" | "schedule"; name: string } };
+    output: string | null;
+  };
   tag_gem: {
     request: { id: string; add?: Array<string>; remove?: Array<string> };
     output: Array<string>;
@@ -202,7 +242,7 @@ export interface Operations {
     output: { status: "success"; gems: number; versions: number; pictures: number; earlier: string | null };
   };
   prepare_download: {
-    request: { of: "run_file"; run_id: string; index: number } | { of: "run_output"; run_id: string; output: string; format: "csv" | "xlsx" } | { of: "batch_results"; script: string; format: "csv" | "xlsx" } | { of: "script"; script: string } | { of: "playwright"; script: string } | { of: "notes" } | { of: "backup" };
+    request: { of: "run_file"; run_id: string; index: number } | { of: "run_output"; run_id: string; output: string; format: "csv" | "xlsx" } | { of: "table"; id: string; columns?: Array<Array<unknown>>; format: "csv" | "xlsx" } | { of: "job_file"; name: string; at: string; index: number } | { of: "batch_results"; script: string; format: "csv" | "xlsx" } | { of: "script"; script: string } | { of: "playwright"; script: string } | { of: "notes" } | { of: "backup" };
     output: { id: string; name: string; bytes: number; notes: Array<string> };
   };
   download_piece: {
@@ -290,7 +330,7 @@ export interface Operations {
     output: null;
   };
   edit_script: {
-    request: { version: string; change: { do: "steps"; edit: { operation: "add" | "edit" | "remove"; step_index?: number; path?: string; step_data?: Record<string, unknown> } } | { do: "move"; path: string; to: number } | { do: "make_input"; path: string; name: string; secret: boolean } | { do: "input"; name: string; to?: { name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description: string; value: string; options: Array<string>; may_be_empty: boolean } } | { do: "start"; url: string } | { do: "profile"; name?: string } | { do: "text"; text: string } | { do: "apply"; card: number; path?: string; verb?: string } | { do: "accept"; path: string } | { do: "offer"; entry: number } | { do: "undo" } | { do: "redo" } };
+    request: { version: string; change: { do: "steps"; edit: { operation: "add" | "edit" | "remove"; step_index?: number; path?: string; step_data?: Record<string, unknown> } } | { do: "move"; path: string; to: number } | { do: "make_input"; path: string; name: string; secret: boolean } | { do: "input"; name: string; to?: { name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description: string; value: string; options: Array<string>; may_be_empty: boolean } } | { do: "start"; url: string } | { do: "profile"; name?: string } | { do: "text"; text: string } | { do: "apply"; card: number; path?: string; verb?: string } | { do: "collect"; step: { path?: string; title: string; list?: string; pages?: number; columns?: Array<Array<unknown>> } } | { do: "accept"; path: string } | { do: "offer"; entry: number } | { do: "undo" } | { do: "redo" } };
     output: string;
   };
   control: {

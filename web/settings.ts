@@ -36,10 +36,13 @@ const GROUPS = {
     embedding_model: ["Model for searching by meaning"],
   },
   telling: {
-    notifications: ["Desktop notifications"],
+    notifications: ["Desktop notifications", "Each change and each failure is shown on your desktop."],
     webhook: ["Webhook address"],
-    webhook_format: ["Webhook format"],
-    timer: ["The system's timer"],
+    webhook_format: ["Webhook format", "The kind of message that the address takes."],
+    timer: [
+      "The system's timer",
+      "It runs watches and schedules while your browser is closed. A change counts from the next one that you add.",
+    ],
   },
   browser: {
     browser: ["Browser for scripts"],
@@ -47,6 +50,19 @@ const GROUPS = {
     cdp: ["Debugging address"],
   },
 } satisfies Record<string, Record<string, [string, string?]>>;
+
+/** The values of a setting that takes only a few, with their words. */
+const CHOICES: Record<string, Record<string, string>> = {
+  notifications: { "": "On", off: "Off" },
+  webhook_format: { "": "By its address", slack: "Slack", ntfy: "ntfy", json: "JSON" },
+  timer: { "": "Use it", off: "Leave it alone", systemd: "Use systemd (Linux)", cron: "Use cron (Linux)" },
+};
+
+/** With the value that it has, if that is another. */
+export function choicesFor({ name, value }: Setting): [string, string][] | undefined {
+  const own = CHOICES[name];
+  return own && Object.entries({ ...own, ...(value && !(value in own) && { [value]: value }) });
+}
 
 const WORDS: Record<string, [string, string?]> = Object.assign({}, ...Object.values(GROUPS));
 

@@ -12,11 +12,13 @@ import { enter, link } from "./server";
 import { Settings } from "./settings/settings";
 import { useStore } from "./store";
 import { Tabs } from "./tabs/tabs";
+import { Watches } from "./watches/watches";
 
 const SCREENS = [
   { name: "tabs", title: "Tabs", Screen: Tabs },
   { name: "library", title: "Library", Screen: Library },
   { name: "scripts", title: "Scripts", Screen: Scripts },
+  { name: "watches", title: "Watches", Screen: Watches },
   { name: "settings", title: "Settings", Screen: Settings },
 ] as const;
 

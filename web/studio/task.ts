@@ -58,13 +58,14 @@ export class Task<T> extends Store<Progress<T>> {
 
 const lasting = new Map<string, Task<never>>();
 
+export function lastingTask<T>(name: string): Task<T> {
+  if (!lasting.has(name)) lasting.set(name, new Task());
+  return lasting.get(name) as unknown as Task<T>;
+}
+
 /** A task with a name goes on when its screen is left, and is there on coming back. Any other ends with its component. */
 export function useTask<T>(name?: string): Followed<T> {
-  const task = useMemo(() => {
-    if (name === undefined) return new Task<T>();
-    if (!lasting.has(name)) lasting.set(name, new Task());
-    return lasting.get(name) as unknown as Task<T>;
-  }, [name]);
+  const task = useMemo(() => (name === undefined ? new Task<T>() : lastingTask<T>(name)), [name]);
   useEffect(() => (name === undefined ? task.clear : undefined), [task]);
   return { ...useStore(task), start: task.start, stop: task.stop, clear: task.clear };
 }

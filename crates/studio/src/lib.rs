@@ -55,6 +55,8 @@ pub struct Studio {
     cards: Recent<operations::Card>,
     /// A model's answers, in case they are to be saved.
     answers: Recent<tabreel_library::Draft>,
+    /// The lists that were shown, with all their rows.
+    tables: Recent<operations::Listed>,
     downloads: Recent<operations::Download>,
     pending: input::PendingInput,
 }
@@ -80,6 +82,7 @@ impl Studio {
             deleted: Default::default(),
             cards: Default::default(),
             answers: Default::default(),
+            tables: Default::default(),
             downloads: Default::default(),
             pending: Default::default(),
         })

@@ -7,6 +7,7 @@ use tabreel_app::tab_notes::TabNotes;
 use tabreel_browser::act::Spot;
 use tabreel_locate::analysis::{Element, parent_context};
 use tabreel_locate::{Dom, Purpose};
+use tabreel_runner::records::handles_around;
 use tabreel_runner::{Found, pointer_to};
 
 use crate::Context;
@@ -42,6 +43,7 @@ pub async fn pick(context: &Context, x: f64, y: f64) -> Result<(), Error> {
         area: Some(spot.area),
         analysis: analysis.to_string(),
         is_secret: dom.is_secret(node),
+        around: handles_around(found.snapshot_in(&snapshot.frames)?, node),
         ..picked
     };
     context.studio.change(|state| state.picked = Some(picked));

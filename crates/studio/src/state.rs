@@ -16,8 +16,8 @@ use tabreel_script::{Path, Pointer, Problem, Proposal};
 
 use crate::fields::{self, Field};
 
-/// Of a list among a run's outputs. A download has all of it.
-const MOST_SHOWN: usize = 200;
+/// Of a list. A download has all of it.
+pub const MOST_SHOWN: usize = 200;
 
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct State {
@@ -130,6 +130,9 @@ pub struct Picked {
     pub analysis: String,
     #[serde(skip)]
     pub is_secret: bool,
+    /// What finds the list that it is in.
+    #[serde(skip)]
+    pub around: Vec<u32>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -170,6 +173,7 @@ impl From<PastRun> for ShownRun {
         let mut lengths = BTreeMap::new();
         for (name, output) in &mut run.result.outputs {
             if let Value::Array(items) = output {
+                *items = crate::tables::joined(std::mem::take(items));
                 lengths.insert(name.clone(), items.len());
                 items.truncate(MOST_SHOWN);
             }
@@ -235,6 +239,7 @@ impl Picked {
             pointer,
             analysis,
             is_secret: false,
+            around: Vec::new(),
         }
     }
 }

@@ -1,6 +1,6 @@
 // The popup's one running task: its progress, its outcome and its Stop button.
 
-import { advise, plain } from "../../advice";
+import { advise, plain, remedyFor } from "../../advice";
 import type { Following } from "../../failure";
 import { toHtml } from "../../markdown";
 import { byId, make, withCode } from "./elements";
@@ -11,8 +11,6 @@ export interface Outcome {
   status: string;
   /** Markdown, which is what Copy takes. */
   text?: string;
-  /** Shown in its place, if it has a better form. */
-  shown?: Node;
   /** Who or what it is from. */
   by?: string;
   warnings?: { message: string }[];
@@ -70,27 +68,23 @@ function setBusy(busy: boolean): void {
   byId("stop").hidden = !busy;
 }
 
-function show(
-  { status, text = "", shown, by = "", warnings = [], buttons = [] }: Outcome,
-  tone: string,
-): void {
+function show({ status, text = "", by = "", warnings = [], buttons = [] }: Outcome, tone: string): void {
   Object.assign(byId("activity"), { hidden: false, className: tone });
   byId("status").textContent = status;
   byId("by").textContent = by;
   byId("notes").replaceChildren(
     ...warnings.map(({ message }) => make("li", {}, ...withCode(plain(message)))),
   );
-  byId("next").replaceChildren(...buttons);
-  showText(text, shown);
+  const remedy = remedyFor(warnings.map(({ message }) => message));
+  byId("next").replaceChildren(...(remedy ? [remedyButton(remedy)] : []), ...buttons);
+  showText(text);
 }
 
-function showText(text: string, shown?: Node): void {
+function showText(text: string): void {
   copyable = text;
-  if (shown) byId("output").replaceChildren(shown);
-  else
-    byId("output").innerHTML = toHtml(
-      text.length > PREVIEW ? `${text.slice(0, PREVIEW)}\n\n*Copy takes the rest too.*` : text,
-    );
+  byId("output").innerHTML = toHtml(
+    text.length > PREVIEW ? `${text.slice(0, PREVIEW)}\n\n*Copy takes the rest too.*` : text,
+  );
   byId("copy-result").textContent = "Copy";
   byId("result").hidden = !text;
 }

@@ -1,7 +1,7 @@
 // The options page: the same settings and sites as the Studio's.
 
 import { advise } from "../../advice";
-import { aboutOf, labelOf, overrideOf, type Setting, settingsIn } from "../../settings";
+import { aboutOf, choicesFor, labelOf, overrideOf, type Setting, settingsIn } from "../../settings";
 import { byId, make, withCode } from "./elements";
 import { failureOf, request, type Sites } from "./host";
 import { studioButton } from "./studio";
@@ -18,12 +18,15 @@ function said(error: unknown): string {
 function field(setting: Setting): HTMLElement {
   const { name, kind, value } = setting;
   const type = { text: "text", number: "text", switch: "checkbox", key: "password" }[kind];
-  const input = name.endsWith("prompt")
-    ? make("textarea", { rows: 3 })
-    : make("input", { type, checked: value === "true" });
+  const options = choicesFor(setting)?.map(([value, title]) => make("option", { value }, title));
+  const input = options
+    ? make("select", {}, ...options)
+    : name.endsWith("prompt")
+      ? make("textarea", { rows: 3 })
+      : make("input", { type, checked: value === "true" });
   const draft = localStorage.getItem(name);
   Object.assign(input, { id: name, spellcheck: false, autocomplete: "off" });
-  if (kind === "key") input.placeholder = value ? SAVED_KEY : "";
+  if (kind === "key") Object.assign(input, { placeholder: value ? SAVED_KEY : "" });
   else input.value = draft ?? value ?? "";
 
   const note = make("span", { className: "note warning", role: "status" }, overrideOf(setting));

@@ -3,6 +3,7 @@
 import type { Following } from "../../failure";
 import { copyResult, type Outcome, perform, stop } from "./activity";
 import { finishRecording, startRecording, stopActing, watchActivity } from "./automating";
+import { offerWatch, table } from "./collecting";
 import { byId, withCode } from "./elements";
 import { failureOf, request } from "./host";
 import { capture, checkPermission, save, saveSelection } from "./keeping";
@@ -99,6 +100,8 @@ const TASKS: Record<string, (following: Following) => Promise<Outcome>> = {
   copy: readAndCopy,
   save: (following) => save(tab.id, following),
   selection: () => saveSelection(tab.id),
+  table: (following) => table(tab.id, following, 1),
+  watch: () => offerWatch(tab.url, byId("title").textContent),
   capture,
   record: () => startRecording(tab.id, byId("title").textContent),
   finish: finishRecording,

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { advise, plain, type Remedy } from "../../advice";
+import { advise, plain, type Remedy, remedyFor } from "../../advice";
 import type { Failure } from "../../failure";
 import { call } from "../server";
 import { noteChange } from "../task";
@@ -100,7 +100,8 @@ export function RemedyButton({ remedy }: { remedy: Remedy }) {
 }
 
 export function Warnings({ of = [] }: { of?: ({ message: string } | string)[] }) {
-  const all = new Set(of.map((one) => plain(typeof one === "string" ? one : one.message)));
+  const messages = of.map((one) => (typeof one === "string" ? one : one.message));
+  const [all, remedy] = [new Set(messages.map(plain)), remedyFor(messages)];
   if (all.size === 0) return null;
   return (
     <div class="notice warning">
@@ -111,6 +112,7 @@ export function Warnings({ of = [] }: { of?: ({ message: string } | string)[] })
             <Hint text={message} />
           </p>
         ))}
+        {remedy && <RemedyButton key={remedy.label} remedy={remedy} />}
       </div>
     </div>
   );

@@ -24,7 +24,7 @@ export function Table({
 }: {
   label: string;
   rows: Cells[];
-  columns?: [string, string][];
+  columns?: [string, ComponentChildren][];
 }) {
   const shown = columns ?? [...new Set(rows.flatMap(Object.keys))].map((key): [string, string] => [key, key]);
   return (

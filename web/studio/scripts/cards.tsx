@@ -14,6 +14,7 @@ interface Props {
   picked: NonNullable<State["picked"]>;
   script: Script;
   selected: string | null;
+  onCollect(): void;
 }
 
 const TONES = { high: "good", medium: "warning", low: "bad" };
@@ -42,7 +43,7 @@ const OWN_VERBS: Record<string, string> = {
   upload: "Give it a file",
 };
 
-export function LocatorCards({ picked, script, selected }: Props) {
+export function LocatorCards({ picked, script, selected, onCollect }: Props) {
   const [addsStep, setAddsStep] = useState(false);
   const [verb, setVerb] = useState(picked.verb);
   const recorded = script.steps.find(({ path }) => path === picked.path);
@@ -84,6 +85,11 @@ export function LocatorCards({ picked, script, selected }: Props) {
             </label>
           )}
         </div>
+        {!recorded && (
+          <button type="button" class="quiet" onClick={onCollect}>
+            Collect its list
+          </button>
+        )}
         <IconButton icon="close" label="Close the locators" onClick={() => command({ do: "unpick" })} />
       </div>
       <div class="tiles">

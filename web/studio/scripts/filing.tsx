@@ -36,6 +36,7 @@ export function ScriptMenu({ name: script, title }: { name: string; title: strin
   };
   const actions = {
     "Run for each row...": () => go("scripts", script, "rows"),
+    "Schedule...": () => go("scripts", script, "schedule"),
     "Rename...": () => setRenaming(true),
     Duplicate: () => attempt(call("duplicate_script", { script }).then(openNew)),
     "Export the script": () => attempt(download({ of: "script", script })),

@@ -58,7 +58,8 @@ function forwardKey(event: KeyboardEvent): void {
 
 export function Live({ state, isWide, onWide }: { state: State; isWide: boolean; onWide(): void }) {
   const { view, picked, mode } = state;
-  const isPicking = useStore(picking) !== null;
+  const sought = useStore(picking);
+  const isPicking = sought !== null;
   const [aim, setAim] = useState<{ x: number; y: number } | null>(null);
   const isPressed = useRef(false);
   useEffect(() => () => picking.set(null), [mode]);
@@ -174,7 +175,8 @@ export function Live({ state, isWide, onWide }: { state: State; isWide: boolean;
         )}
       </div>
       <p class="note" role="status">
-        {isPicking && "Click something on the page, or aim with the arrow keys and press Enter. "}
+        {isPicking &&
+          `Click something ${sought === "list" ? "in the list" : "on the page"}, or aim with the arrow keys and press Enter. `}
         {mode === "recording" &&
           !isPicking &&
           "Use the page as you always do. To make some text a result, select it and copy it. "}

@@ -16,6 +16,8 @@ export interface StepActions {
   onSelect(path: string | null): void;
   onRun(span: Span): void;
   onPick(path: string): void;
+  /** For the step at `path`, or else a new one. */
+  onCollect(path?: string): void;
 }
 
 /** By step, and in each by field. */
@@ -54,6 +56,7 @@ export function StepEditor({
   onSelect,
   onRun,
   onPick,
+  onCollect,
 }: StepActions & { row: Row; next?: Row; script: Script }) {
   const [isNaming, setNaming] = useState(false);
   const [step, { path, verb }, saving] = [fieldsOf(row.step), row, useTask<void>()];
@@ -80,7 +83,8 @@ export function StepEditor({
       for (const keys of fields) {
         const value = draft[keys.join(".")];
         const isOptional = keys.length === 1 && keys[0] !== verb && keys[0] !== "value";
-        if (value !== undefined)
+        if (value === "" && keys[0] === "columns") setLeaf(changed, keys, undefined);
+        else if (value !== undefined)
           setLeaf(
             changed,
             keys,
@@ -182,7 +186,12 @@ export function StepEditor({
           <button type="button" class="quiet" onClick={() => onRun({ from: path })}>
             Run from here
           </button>
-          {row.has_target && (
+          {step.method === "records" && (
+            <button type="button" class="quiet" onClick={() => onCollect(path)}>
+              Choose the list and its columns
+            </button>
+          )}
+          {row.has_target && step.method !== "records" && (
             <button type="button" class="quiet" onClick={() => onPick(path)}>
               Use another element
             </button>
@@ -221,16 +230,26 @@ export function StepEditor({
 function editable({ step: written, verb, has_target }: Row): Keys[] {
   const step = fieldsOf(written);
   const own = ["try", "switch"].includes(verb) ? [] : leavesOf(step[verb], [verb]);
-  const present = ["value", "path", "prompt", "pages"].filter((key) => key in step);
-  const possible = [has_target && "within", verb === "extract" && "store_as", "timeout", "description"];
+  const present = ["value", "path", "prompt"].filter((key) => key in step);
+  const isList = step.method === "records";
+  const columns = isList && !Array.isArray(step.columns) ? leavesOf(fieldsOf(step.columns), ["columns"]) : [];
+  const possible = [
+    isList && "pages",
+    has_target && "within",
+    verb === "extract" && "store_as",
+    "timeout",
+    "description",
+  ];
   return [
     ...own.filter((keys) => keys.at(-1) !== "selector"),
     ...present.flatMap((key) => leavesOf(step[key], [key])),
+    ...columns,
     ...possible.flatMap((key) => (key && typeof step[key] !== "object" ? [[key]] : [])),
   ];
 }
 
 function labelOf(keys: Keys, { verb, has_target }: Row, isNamed: boolean): string {
+  if (keys[0] === "columns") return `Column “${keys[1]}” is called`;
   const key = keys.findLast((one) => !/^\d+$/.test(one)) ?? verb;
   if (key !== verb) return LABELS[key] ?? spoken(key);
   if (verb === "wait" && !has_target) return "Milliseconds";

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { State } from "../../operations";
-import { asText } from "../../words";
+import { asText, counted } from "../../words";
 import { Empty, Problem, Spinner } from "../parts/feedback";
 import { FormDialog } from "../parts/forms";
 import { Icon } from "../parts/icon";
@@ -62,9 +62,14 @@ export function Steps(props: Props) {
       ) : (
         <List {...props} />
       )}
-      <button type="button" class="quiet" disabled={isRunning} onClick={() => ask("step")}>
-        <Icon name="add" /> Add a step
-      </button>
+      <div class="row wrap">
+        <button type="button" class="quiet" disabled={isRunning} onClick={() => ask("step")}>
+          <Icon name="add" /> Add a step
+        </button>
+        <button type="button" class="quiet" disabled={isRunning} onClick={() => props.onCollect()}>
+          <Icon name="table" /> Collect a list
+        </button>
+      </div>
       {asking === "step" && (
         <AddStep after={script.steps.find(({ path }) => path === selected)} onClose={() => ask(null)} />
       )}
@@ -151,23 +156,26 @@ function List({ state, script, selected, ...actions }: Props) {
 }
 
 function Title({ row }: { row: Row }) {
-  const { value, store_as, within, description, [row.verb]: own } = fieldsOf(row.step);
+  const { value, store_as, within, description, method, pages, [row.verb]: own } = fieldsOf(row.step);
   const branch = /\b(else|catch|default)\.\d+$/.exec(row.path)?.[1];
   const isCondition = typeof own === "object" && ["assert", "wait", "if"].includes(row.verb);
   const name = isCondition ? conditionOf(own) : row.title.slice(row.verb.length + 2);
   const sought = row.verb === "extract" || row.verb === "press" ? undefined : otherName(row.step, name);
+  const verb =
+    method === "records" ? "collect" : row.verb === "assert" ? "make sure" : row.verb.replace("_", " ");
   const details = [
     sought && `finds “${sought}”`,
     branch && (branch === "catch" ? "on failure" : "otherwise"),
     asText(value),
     typeof within === "string" && `in ${within}`,
+    method === "records" && (pages ? counted(Number(pages), "page") : "all pages"),
     store_as && `keep as ${store_as}`,
     description,
   ];
   return (
     <span class="grow">
       <span class="cut">
-        <span class="verb">{row.verb === "assert" ? "make sure" : row.verb.replace("_", " ")}</span> {name}
+        <span class="verb">{verb}</span> {name}
       </span>
       <span class="cut note">{details.filter(Boolean).join(" · ")}</span>
     </span>

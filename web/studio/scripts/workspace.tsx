@@ -5,22 +5,24 @@ import type { State } from "../../operations";
 import { Problem, Spinner } from "../parts/feedback";
 import { Segments } from "../parts/forms";
 import { BackLink, Icon, IconButton } from "../parts/icon";
-import { address } from "../route";
+import { address, route } from "../route";
 import { call, command, link, state } from "../server";
 import { useKept, useStore } from "../store";
 import { useLoad } from "../task";
 import { control, edit, keyOf, type Script, type Span } from "./actions";
 import { Assistant } from "./assistant";
 import { LocatorCards } from "./cards";
+import { ListCard } from "./collecting";
 import { ScriptMenu } from "./filing";
 import { Inputs } from "./inputs";
 import { Live, startPicking } from "./live";
 import { Outcome } from "./outcome";
 import { PastRuns } from "./past-runs";
-import { inMyBrowser, RunForm } from "./run-form";
+import { inMyBrowser, RunForm, ScheduleForm } from "./run-form";
 import { Source, useSourceDraft } from "./source";
 import { Steps } from "./steps";
 import { WhereToRecord } from "./where-to-record";
+import { fieldsOf } from "./written";
 
 const PANES = ["Steps", "Inputs", "Past runs", "YAML"] as const;
 
@@ -77,8 +79,21 @@ function Open({ state: now, script }: { state: State; script: Script }) {
   const pickFor = (path: string) => {
     setPane("Steps");
     setSelected(path);
-    startPicking("element");
+    const isList = fieldsOf(script.steps.find((row) => row.path === path)?.step).method === "records";
+    setCollecting(isList ? { path } : null);
+    startPicking(isList ? "list" : "element");
   };
+  const [collecting, setCollecting] = useState<{ path?: string } | null>(null);
+  // A step's place may come to mean another step.
+  useEffect(() => setCollecting((was) => (was?.path ? null : was)), [script.version]);
+  const collect = (path?: string) => {
+    command({ do: "unpick" });
+    setCollecting({ path });
+  };
+  const isScheduling = useStore(route).part === "schedule";
+  const stopScheduling = () =>
+    location.hash === address("scripts", name, "schedule") && location.replace(address("scripts", name));
+  const isCollecting = collecting !== null && now.mode !== "running";
   const isCurrent = now.run_version === script.version;
 
   return (
@@ -97,16 +112,26 @@ function Open({ state: now, script }: { state: State; script: Script }) {
           </div>
         )}
         <Live state={now} isWide={isWide} onWide={() => setWide(!isWide)} />
-        {now.picked && (
+        {isCollecting && (
+          <ListCard
+            key={collecting.path}
+            state={now}
+            row={script.steps.find(({ path }) => path === collecting.path)}
+            onClose={() => setCollecting(null)}
+          />
+        )}
+        {now.picked && !isCollecting && (
           <LocatorCards
             key={`${now.picked.name} ${now.picked.area}`}
             picked={now.picked}
             script={script}
             selected={selected}
+            onCollect={() => setCollecting({})}
           />
         )}
         {now.run &&
           !now.picked &&
+          !isCollecting &&
           (isCurrent || now.run.standing === "failed" || Object.keys(now.progress).length > 0) && (
             <Outcome run={now.run} mending={isCurrent ? { script, onPick: pickFor } : undefined} />
           )}
@@ -125,6 +150,7 @@ function Open({ state: now, script }: { state: State; script: Script }) {
             onSelect={setSelected}
             onRun={run}
             onPick={pickFor}
+            onCollect={collect}
           />
         )}
         {pane === "Inputs" && <Inputs script={script} />}
@@ -133,6 +159,7 @@ function Open({ state: now, script }: { state: State; script: Script }) {
       </section>
       <Assistant script={name} isAnswering={now.is_answering} />
       {isAstray && <WhereToRecord view={now.view} onRun={() => run({})} onClose={() => setAstray(false)} />}
+      {isScheduling && <ScheduleForm script={script} onClose={stopScheduling} />}
       {asking && <RunForm script={script} span={asking} onClose={() => setAsking(null)} />}
     </div>
   );

@@ -1,6 +1,14 @@
 // A setting's control, which stores its value when it is left.
 
-import { aboutOf, type Group, labelOf, overrideOf, type Setting, settingsIn } from "../../settings";
+import {
+  aboutOf,
+  choicesFor,
+  type Group,
+  labelOf,
+  overrideOf,
+  type Setting,
+  settingsIn,
+} from "../../settings";
 import { Hint, Problem } from "../parts/feedback";
 import { call } from "../server";
 import { noteChange, useTask } from "../task";
@@ -29,6 +37,7 @@ export function Field({ setting }: { setting: Setting }) {
     void save(kind === "switch" ? String(field.checked) : field.value);
     if (kind === "key") field.value = "";
   };
+  const choices = choicesFor(setting);
   const control = { id: name, onChange: entered, "aria-describedby": `${name}-about` };
   return (
     <div class="setting">
@@ -61,7 +70,16 @@ export function Field({ setting }: { setting: Setting }) {
             Remove
           </button>
         )}
-        {(kind === "text" || kind === "number") && (
+        {choices && (
+          <select class="grow" {...control} onChange={({ currentTarget }) => save(currentTarget.value)}>
+            {choices.map(([own, title]) => (
+              <option key={own} value={own} selected={own === (value ?? "")}>
+                {title}
+              </option>
+            ))}
+          </select>
+        )}
+        {(kind === "text" || kind === "number") && !choices && (
           <input class="grow" defaultValue={value ?? ""} placeholder="Default" {...control} />
         )}
         <span class="note saved" role="status">

@@ -1,5 +1,6 @@
 // The card for a page that was read or a conversation that was captured.
 
+import { useState } from "preact/hooks";
 import type { Following } from "../../failure";
 import { Answer, type Answered, AskButton, SaveButton } from "../parts/answer";
 import { Warnings } from "../parts/feedback";
@@ -8,6 +9,7 @@ import { Address, Reading } from "../parts/markdown";
 import { copy } from "../parts/toasts";
 import { call, type Output, type Request } from "../server";
 import { useTask } from "../task";
+import { NewWatch } from "../watches/new-watch";
 
 type Read = Output<"read_page">;
 
@@ -36,6 +38,7 @@ export async function capture(following: Following): Promise<Gist> {
 
 export function GistCard({ gist }: { gist: Gist }) {
   const { card } = gist;
+  const [isWatching, setWatching] = useState(false);
   const asking = useTask<Answered>(`ask ${card}`);
   const ask = (prompt: string) =>
     asking.start(async (following) => {
@@ -53,6 +56,11 @@ export function GistCard({ gist }: { gist: Gist }) {
         <button type="button" onClick={() => copy(gist.content)}>
           Copy
         </button>
+        {gist.url?.startsWith("http") && (
+          <button type="button" onClick={() => setWatching(true)}>
+            Watch it
+          </button>
+        )}
         <SaveButton id={card} label="Save" save={() => call("save_card", { card })} />
       </div>
       <div class="row wrap">
@@ -81,6 +89,7 @@ export function GistCard({ gist }: { gist: Gist }) {
       <Answer asking={asking} />
       <hr />
       <Reading {...gist} />
+      {isWatching && <NewWatch url={gist.url} title={gist.title} onClose={() => setWatching(false)} />}
     </article>
   );
 }

@@ -1,34 +1,55 @@
 // The Tabs screen: what can be read on the left, and what was read on the right.
 
+import { useEffect } from "preact/hooks";
 import { plain } from "../../advice";
 import { Empty, Hint, Problem, Spinner, Working } from "../parts/feedback";
-import { bound, submitted } from "../parts/forms";
+import { bound, Segments, submitted } from "../parts/forms";
 import { OnlyAllowed, useOnlyAllowed } from "../parts/hidden";
+import type { ShownTable } from "../parts/list";
+import { address, type Place } from "../route";
 import { call } from "../server";
 import { Store, useKept, useStore } from "../store";
 import { useLoad, useRefresh, useTask } from "../task";
 import { capture, type Gist, GistCard, read } from "./gist";
+import { TableCard } from "./table";
 import { Welcome } from "./welcome";
 
 type Source = { tab?: string; url?: string } | "panel";
 type Filter = { query: string; mode: "article" | "full" | "outline" };
 
-const shown = new Store<{ source: Source; filter: Filter } | null>(null);
+const VIEWS = ["Text", "Table"] as const;
+const shown = new Store<{ source: Source; filter: Filter; view: (typeof VIEWS)[number] } | null>(null);
 const WHOLE: Filter = { query: "", mode: "article" };
 
-export function Tabs() {
+/** `thing` is a tab whose list the popup has sent here. */
+export function Tabs({ thing }: Place) {
   const tabs = useLoad(() => call("user_tabs", {}), []);
   useRefresh(tabs, 2500);
   const [gist, onlyAllowed] = [useTask<Gist>("gist"), useOnlyAllowed()];
   const [typed, setTyped] = useKept("address", "");
-  const { source, filter = WHOLE } = useStore(shown) ?? {};
+  const listing = useTask<ShownTable>("table");
+  const { source, filter = WHOLE, view = "Text" } = useStore(shown) ?? {};
   const show = (source: Source, filter: Filter) => {
-    shown.set({ source, filter });
+    shown.set({ source, filter, view: "Text" });
+    listing.clear();
     void gist.start((following) =>
       source === "panel" ? capture(following) : read({ ...source, ...filter }, following),
     );
   };
-  const choose = (source: Source) => show(source, { ...filter, query: "" });
+  const list = (source: Source, ref?: string, pages?: number) => {
+    if (source === "panel") return;
+    shown.set({ source, filter, view: "Table" });
+    gist.clear();
+    void listing.start((following) => call("show_table", { list: { ...source, ref, pages } }, following));
+  };
+  const choose = (source: Source, as = view) =>
+    as === "Table" && source !== "panel" ? list(source, undefined, 1) : show(source, { ...filter, query: "" });
+  useEffect(() => {
+    if (!thing) return;
+    choose({ tab: thing }, "Table");
+    location.replace(address("tabs"));
+  }, [thing]);
+  const task = view === "Text" ? gist : listing;
 
   return (
     <div class="split">
@@ -81,11 +102,18 @@ export function Tabs() {
 
       <section class="page" aria-label="What was read">
         {source && source !== "panel" && (
-          <Narrowing filter={filter} onFilter={(next) => show(source, next)} />
+          <div class="row wrap">
+            <Segments titles={VIEWS} chosen={view} onChoose={(as) => choose(source, as)} />
+            {view === "Text" && <Narrowing filter={filter} onFilter={(next) => show(source, next)} />}
+          </div>
         )}
-        <Problem error={gist.error} />
-        <Working task={gist} />
+        <Problem error={task.error} />
+        <Working task={task} />
+        {task.stopped && <p class="note">Stopped.</p>}
         {!gist.busy && gist.value && <GistCard key={gist.value.card} gist={gist.value} />}
+        {!listing.busy && listing.value && source && (
+          <TableCard table={listing.value} onRead={(ref, pages) => list(source, ref, pages)} />
+        )}
         {!source && tabs.value === null && <Welcome />}
         {!source && tabs.value && (
           <Empty icon="tabs" title="Choose a tab to read">
@@ -100,7 +128,7 @@ export function Tabs() {
 function Narrowing({ filter, onFilter }: { filter: Filter; onFilter(filter: Filter): void }) {
   return (
     <form
-      class="row"
+      class="row grow narrowing"
       onSubmit={submitted((field) =>
         onFilter({ query: field("query"), mode: field("mode") as Filter["mode"] }),
       )}

@@ -60,6 +60,13 @@ impl App {
         }
     }
 
+    /// Its history stays.
+    pub fn retime_job(&self, kind: Kind, name: &str, timing: Timing) -> Result<(), Error> {
+        let due = timing.next(Timestamp::now(), Timestamp::now())?;
+        JobFile::existing(&self.home, kind, name)?
+            .update(&self.home, |job| (job.timing, job.due) = (timing, due))
+    }
+
     pub fn is_scheduled(&self, script: &ScriptFile) -> bool {
         let jobs = JobFile::all(&self.home, Kind::Schedule)
             .into_iter()

@@ -123,6 +123,7 @@ impl Schedule {
             grids: Vec::new(),
             rate: None,
             retry: false,
+            limit: None,
             report: None,
         })
     }

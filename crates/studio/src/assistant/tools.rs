@@ -1,12 +1,13 @@
-//! The eight operations, as the assistant has them: on the open script and the live tab, and changing nothing.
+//! The operations, as the assistant has them: on the open script and the live tab, and changing nothing.
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use tabreel_app::operations::{self, ModifyScript};
+use tabreel_app::operations::{self, ExtractRecords, ModifyScript};
+use tabreel_app::records::Records;
 use tabreel_app::scripts::ScriptFile;
-use tabreel_app::{Caller, Error, parse_request};
+use tabreel_app::{Caller, Error, Operation, parse_request};
 use tabreel_assistant::{Card, Outcome, Tools};
 use tabreel_model::{Tool, ToolCall};
 use tabreel_script::Edit;
@@ -15,7 +16,7 @@ use tabreel_script::grammar::{Field, Form, Shape, forms};
 use crate::editing::offers::card_for;
 use crate::{Context, Studio};
 
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 9] = [
     "analyze_page",
     "analyze_element",
     "generate_locators",
@@ -24,7 +25,11 @@ const NAMES: [&str; 8] = [
     "diagnose_failure",
     "get_script",
     "modify_script",
+    LISTING,
 ];
+/// It is shown how a list in the live view begins, and can have no other page or file read.
+const LISTING: &str = "extract_records";
+const SAMPLE_ROWS: usize = 3;
 
 pub struct ScriptTools {
     /// It has read pages, so it is held to an agent's rules.
@@ -45,6 +50,9 @@ impl ScriptTools {
                 format!("there is no tool called {name}"),
                 format!("The tools are {}.", NAMES.join(", ")),
             ));
+        }
+        if name == LISTING {
+            return self.sample(arguments["list"].as_str()).await;
         }
         let (studio, definition) = (&self.studio, operations::find(name)?);
         let (schema, mut arguments) = (
@@ -78,6 +86,16 @@ impl ScriptTools {
         Ok(Outcome::Result(result.to_string()))
     }
 
+    async fn sample(&self, list: Option<&str>) -> Result<Outcome, Error> {
+        let (tab, r#ref) = (Some(self.studio.shown_tab()?), list.map(str::to_owned));
+        let wanted = ExtractRecords { tab, r#ref, pages: Some(1), ..Default::default() };
+        let Records { list, columns, mut rows, total, lists, .. } =
+            wanted.run(&self.context).await?;
+        rows.truncate(SAMPLE_ROWS);
+        let sample = json!({ "list": list, "columns": columns, "first_rows": rows, "total": total, "other_lists": lists });
+        Ok(Outcome::Result(sample.to_string()))
+    }
+
     fn offer(
         &self,
         ModifyScript { operation, step_index, path, step_data, .. }: ModifyScript,
@@ -108,10 +126,17 @@ impl Tools for ScriptTools {
                 parameters,
             }
         };
+        let listing = Tool {
+            name: LISTING.into(),
+            description: "The columns of the page's main list, or of another by its name. A step that collects one over all its pages is \
+                {extract, method: records, store_as}, with `list` unless it is the main one, and `columns`: {found name: new name} to keep only some.".into(),
+            parameters: json!({ "type": "object", "properties": { "list": { "type": "string" } } }),
+        };
         operations::ALL
             .iter()
-            .filter(|definition| NAMES.contains(&definition.name))
+            .filter(|definition| NAMES.contains(&definition.name) && definition.name != LISTING)
             .map(tool)
+            .chain([listing])
             .collect()
     }
 

@@ -1,5 +1,6 @@
 //! The changes that the Studio makes to a script. After each, its inputs are those that its steps use.
 
+mod collecting;
 mod inputs;
 pub mod offers;
 mod picked;
@@ -57,6 +58,9 @@ pub enum ScriptChange {
         /// What a new step does. Default: what suits the element.
         verb: Option<String>,
     },
+    Collect {
+        step: collecting::Collecting,
+    },
     /// What healing has proposed.
     Accept {
         path: Path,
@@ -91,6 +95,9 @@ impl ScriptChange {
                 let script = document.check().script.ok_or_else(outdated)?;
                 lock.accept(&document, &script, &[path]).map_err(refusal)
             }),
+            Self::Collect { step } => {
+                Self::Steps { edit: step.edit(&file.read()?.data)? }.make(editor, version)
+            }
             Self::Offer { entry } => offers::apply(editor, entry, version, |edit| {
                 Self::Steps { edit }.make(editor, version)
             }),

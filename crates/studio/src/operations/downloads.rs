@@ -8,14 +8,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use base64::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tabreel_app::jobs::Kind;
 use tabreel_app::scripts::{Converted, ScriptFile};
 use tabreel_app::{Error, ErrorKind};
 use zip::write::SimpleFileOptions;
 
-use super::percent;
+use super::{Listed, percent};
 use crate::Context;
 use crate::batch::{Folder, results};
-use crate::tables::{self, Format};
+use crate::tables::{self, Columns, Format};
 
 const PIECE: u64 = 3 << 20;
 
@@ -34,6 +35,18 @@ pub enum PrepareDownload {
         run_id: String,
         output: String,
         format: Format,
+    },
+    /// A list that was shown. Without `columns`, all of them.
+    Table {
+        id: String,
+        columns: Option<Columns>,
+        format: Format,
+    },
+    /// One of the files that a schedule made at this time.
+    JobFile {
+        name: String,
+        at: String,
+        index: usize,
     },
     BatchResults {
         script: String,
@@ -71,6 +84,16 @@ operation!("prepare_download", PrepareDownload -> Prepared, |self, context| {
             let outputs = context.app.past_run(run_id).await?.result.outputs;
             let table = tables::of_output(&output, outputs.get(&output).unwrap_or_default());
             holding(tables::written(&table, &output, format)?)?
+        }
+        Self::Table { id, columns, format } => {
+            let Listed { name, table } = context.studio.tables.get(&id, "table")?;
+            let chosen = columns.map(Columns::checked).transpose()?.map(|columns| table.select(&columns));
+            holding(tables::written(chosen.as_ref().unwrap_or(&table), &name, format)?)?
+        }
+        Self::JobFile { name, at, index } => {
+            let events = context.app.job(Kind::Schedule, &name)?.events;
+            let file = events.iter().find(|event| at.parse().ok() == Some(event.at)).and_then(|event| event.files.get(index));
+            opened(Path::new(file.map_or("", String::as_str)))?
         }
         Self::BatchResults { script, format } => {
             let table = tables::of_results(results(&Folder(named(&script)?.batch_folder()))?);

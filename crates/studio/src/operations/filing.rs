@@ -62,6 +62,7 @@ operation!("rename_script", RenameScript -> String, |self, context| {
         let (_closed, was) = (closed(&context, &file).await?, file.text()?);
         let to = context.app.rename_script(&file, &self.title).await?;
         context.studio.move_history(&file, &was, Some(&to));
+        context.app.move_schedules(&file.path, &to.path)?;
         Ok(to.name)
     }).await
 });
@@ -84,6 +85,10 @@ pub struct DeleteScript {
 operation!("delete_script", DeleteScript -> String, |self, context| {
     context.to_the_end(|context| async move {
         let file = ScriptFile::named(&context.app.home, &self.script)?;
+        // Its schedule would run whichever script took the name next.
+        if context.app.is_scheduled(&file) {
+            return Err(Error::usage(format!("{} is on a schedule", file.title()), "Remove its schedule first."));
+        }
         let _closed = closed(&context, &file).await?;
         context.studio.move_history(&file, "", None);
         context.app.delete_script(&file).await

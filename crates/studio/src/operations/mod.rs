@@ -17,7 +17,9 @@ macro_rules! operation {
 mod batches;
 mod downloads;
 mod filing;
+mod jobs;
 mod library;
+mod lists;
 mod logins;
 mod runs;
 mod scripts;
@@ -29,6 +31,7 @@ use tabreel_app::{Definition, Progress};
 
 use crate::Context;
 pub(crate) use downloads::Download;
+pub(crate) use lists::Listed;
 pub(crate) use tabs::Card;
 
 pub const ALL: &[Definition<Context>] = &[
@@ -37,6 +40,16 @@ pub const ALL: &[Definition<Context>] = &[
     Definition::of::<tabs::ShowPanel>(),
     Definition::of::<tabs::SaveCard>(),
     Definition::of::<tabs::AskAboutCard>(),
+    Definition::of::<lists::ShowTable>(),
+    Definition::of::<lists::TableText>(),
+    Definition::of::<lists::ShowLiveList>(),
+    Definition::of::<jobs::ListJobs>(),
+    Definition::of::<jobs::ShowJob>(),
+    Definition::of::<jobs::AddWatch>(),
+    Definition::of::<jobs::AddSchedule>(),
+    Definition::of::<jobs::RunJob>(),
+    Definition::of::<jobs::RetimeJob>(),
+    Definition::of::<jobs::RemoveJob>(),
     Definition::of::<library::TagGem>(),
     Definition::of::<library::DeleteGem>(),
     Definition::of::<library::DeletedGems>(),

@@ -73,11 +73,19 @@ pub struct Exported {
 }
 
 operation!("export_library", ExportLibrary -> Exported, |self, context| {
-    let home = etcetera::home_dir().ok().filter(|_| !self.folder.trim().is_empty());
-    let folder = from_home(home.ok_or_else(|| Error::usage("no folder was named", "Give one."))?, self.folder.trim());
+    let folder = expanded(&self.folder)?;
     let written = context.app.export_library(folder.clone(), percent(context)).await?;
     Ok(Exported { count: written.count, edited: written.edited.len(), blocked: written.blocked, folder })
 });
+
+/// A path that a person has typed, which is below their home folder unless it is whole.
+pub(super) fn expanded(typed: &str) -> Result<PathBuf, Error> {
+    let home = etcetera::home_dir().ok().filter(|_| !typed.trim().is_empty());
+    Ok(from_home(
+        home.ok_or_else(|| Error::usage("no place was named", "Give one."))?,
+        typed.trim(),
+    ))
+}
 
 fn from_home(home: PathBuf, folder: &str) -> PathBuf {
     let below =

@@ -82,6 +82,38 @@ fn the_popup_reads_copies_and_asks() {
 }
 
 #[test]
+fn the_popup_gives_a_list_as_a_table_and_watches_its_page() {
+    let (site, user) = (Site::start(), user());
+    user.json(&["config", "set", "timer", "off"]);
+    user.json(&["config", "set", "notifications", "off"]);
+    let browser = user.start_browser("profile", &[]);
+    browser.open(&site.url("/fleet?by=buttons"));
+    let popup = browser.open_own("popup");
+    popup.uses("Table");
+    popup.sees("10 rows, and the list has more pages");
+    popup.uses("Get all pages");
+    popup.sees("some are missing");
+    popup.uses("Allow http");
+    popup.sees("Try again now");
+    popup.uses("Get all pages");
+    popup.sees("23 rows, the whole list");
+    popup.expects("output.querySelectorAll('tr').length == 24");
+    popup.audit("popup-table");
+    let file = popup.downloads("CSV", &user.path("got"), "List from 127.0.0.1.csv");
+    assert!(String::from_utf8(file).unwrap().contains("Petrel 23,Brest"));
+
+    popup.uses("Watch");
+    popup.selects("How often", "Every 6 hours");
+    popup.audit("popup-watch");
+    popup.uses("Start watching");
+    popup.sees("Watching it");
+    until("it has been checked", || {
+        let watch = user.json(&["watch", "show", "The fleet"]);
+        (watch["every"] == "6h" && watch["last"]["outcome"] == "first").then_some(())
+    });
+}
+
+#[test]
 fn the_popup_and_the_options_page_change_sites_and_settings() {
     let (site, user) = (Site::start(), user());
     let browser = user.start_browser("profile", &[]);

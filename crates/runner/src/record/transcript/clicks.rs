@@ -5,11 +5,12 @@ use std::sync::Arc;
 use tabreel_browser::messages::Point;
 use tabreel_locate::{Dom, Purpose};
 use tabreel_page::NodeId;
-use tabreel_script::{Action, Click, Recorded, RecordedStep};
+use tabreel_script::{Action, Click, Pointer, Recorded, RecordedStep};
 
 use super::surfaces::{moved, pointer_at, surface_at};
 use super::{Document, LastClick, Press, Transcript};
 use crate::drafting::{Choosing, Clicked, Part, Seen, upwards};
+use crate::pointer::MOST_OPTIONS;
 
 /// More text than this is a part of the page, and not a thing in it.
 const LONGEST_THING: usize = 80;
@@ -156,7 +157,11 @@ impl Transcript {
         if let Some(list) = list.filter(|_| !takes_several && !is_day) {
             let text = clicked.step.on.as_ref().map(|on| on.name.clone()).unwrap_or_default();
             let select = Recorded::Action(Action::select(text));
-            let select = RecordedStep::new(select, Some(seen.pointer(list, Purpose::Select)));
+            let on = Pointer {
+                options: offered_with(dom, option),
+                ..seen.pointer(list, Purpose::Select)
+            };
+            let select = RecordedStep::new(select, Some(on));
             last.unfolded.extend(steps.pop());
             last.unfolded.push(std::mem::replace(&mut clicked.step, select));
         }
@@ -216,6 +221,17 @@ impl Transcript {
             None => self.push(self.tab, clicked),
         }
     }
+}
+
+/// The names of the options that are drawn in one list with this one.
+fn offered_with(dom: &Dom, option: NodeId) -> Vec<String> {
+    let page = dom.page;
+    let holder = page.ancestors(option).find(|it| matches!(dom.role(*it), "listbox" | "menu"));
+    let all = holder.or(page.parent(option)).into_iter().flat_map(|it| page.descendants(it));
+    let is_alike =
+        |it: &NodeId| (page.tag(*it), dom.role(*it)) == (page.tag(option), dom.role(option));
+    let names = all.filter(is_alike).map(|it| dom.name(it)).filter(|name| !name.is_empty());
+    names.take(MOST_OPTIONS).collect()
 }
 
 /// A long row is still one thing among others.

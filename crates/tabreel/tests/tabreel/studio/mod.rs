@@ -6,10 +6,12 @@ mod forms;
 mod input;
 mod keeping;
 mod library;
+mod lists;
 mod rows;
 mod scripts;
 mod settings;
 mod uploads;
+mod watches;
 
 use serde_json::json;
 use tabreel_testbed::{Chromium, Page, Site, Studio, User, request};

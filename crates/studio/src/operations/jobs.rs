@@ -1,0 +1,206 @@
+//! Watches and schedules.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tabreel_app::jobs::{Added, Event, Job, Kind, Place, Schedule, Task, Timing, Watch};
+use tabreel_app::scripts::ScriptFile;
+use tabreel_app::{Error, Via};
+use tabreel_home::parse_address;
+
+use super::transfer::expanded;
+use crate::Context;
+use crate::editor::Editor;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Which {
+    pub kind: Kind,
+    pub name: String,
+}
+
+/// One of the two.
+#[derive(Deserialize, Serialize, JsonSchema)]
+pub struct When {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    every: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cron: Option<String>,
+    /// Of `cron`. Default: the system's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    zone: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShownJob {
+    kind: Kind,
+    name: String,
+    timing: When,
+    #[schemars(with = "String")]
+    due: Timestamp,
+    last: Option<Event>,
+    /// The latest first. Empty in a list of jobs.
+    events: Vec<Event>,
+    /// A watch's page.
+    url: Option<String>,
+    /// A schedule's script, if it is one of the Studio's.
+    script: Option<String>,
+    /// What is watched or run, and where.
+    facts: Vec<String>,
+    inputs: Map<String, Value>,
+}
+
+impl When {
+    fn timing(&self) -> Result<Timing, Error> {
+        Timing::parse(self.every.as_deref(), self.cron.as_deref(), self.zone.as_deref())
+    }
+}
+
+impl ShownJob {
+    fn of(context: &Context, job: Job) -> Result<Self, Error> {
+        let Job { name, timing, task, place, due, last, mut events, .. } = job;
+        let timing = serde_json::to_value(timing).and_then(serde_json::from_value);
+        let (kind, timing) = (task.kind(), timing.map_err(Error::internal)?);
+        let (mut url, mut script, mut inputs) = Default::default();
+        let mut facts = match task {
+            Task::Watch(watch) => {
+                url = Some(watch.url.to_string());
+                vec![part_of(watch)]
+            }
+            Task::Run(Schedule { script: path, inputs: given, rows, out }) => {
+                let own = ScriptFile::all(&context.app.home).into_iter().find(|it| it.path == path);
+                let title =
+                    own.as_ref().map_or_else(|| path.display().to_string(), ScriptFile::title);
+                (script, inputs) = (own.map(|file| file.name), given);
+                let rows = rows.map(|rows| format!("For each row of {}", rows.display()));
+                let out = out.map(|out| format!("Writes its list to {}", out.display()));
+                [format!("Runs {title}")].into_iter().chain(rows).chain(out).collect()
+            }
+        };
+        facts.push(match (place.profile, place.via) {
+            (Some(profile), _) => format!("With the login {profile}"),
+            (None, Some(Via::User)) => "In your browser".to_owned(),
+            (None, _) => "In Tabreel's own browser".to_owned(),
+        });
+        events.reverse();
+        Ok(Self { kind, name, timing, due, last, events, url, script, facts, inputs })
+    }
+}
+
+fn part_of(Watch { selector, start, end, records, pages, .. }: Watch) -> String {
+    let bounds = [("in", selector), ("from", start), ("up to", end)];
+    let bounds: Vec<_> =
+        bounds.into_iter().filter_map(|(word, it)| Some(format!("{word} “{}”", it?))).collect();
+    match (records, pages) {
+        (true, None) => "Its list, on all pages".to_owned(),
+        (true, Some(1)) => "The first page of its list".to_owned(),
+        (true, Some(pages)) => format!("The first {pages} pages of its list"),
+        (false, _) if bounds.is_empty() => "All its text".to_owned(),
+        (false, _) => format!("Its text {}", bounds.join(" ")),
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListJobs {}
+
+operation!("jobs", ListJobs -> Vec<ShownJob>, |self, context| {
+    let all = [context.app.jobs(Kind::Watch)?, context.app.jobs(Kind::Schedule)?].into_iter().flatten();
+    all.map(|job| ShownJob::of(context, Job { events: Vec::new(), ..job })).collect()
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ShowJob {
+    job: Which,
+}
+
+operation!("job", ShowJob -> ShownJob, |self, context| {
+    ShownJob::of(context, context.app.job(self.job.kind, &self.job.name)?)
+});
+
+/// Returns a sentence on what will check it.
+#[derive(Deserialize, JsonSchema)]
+pub struct AddWatch {
+    name: String,
+    timing: When,
+    url: String,
+    start: Option<String>,
+    end: Option<String>,
+    #[serde(default)]
+    records: bool,
+    list: Option<String>,
+    pages: Option<usize>,
+    /// Default: the user's browser, if it is connected.
+    via: Option<Via>,
+    profile: Option<String>,
+}
+
+operation!("add_watch", AddWatch -> String, |self, context| {
+    let Self { name, timing, url, start, end, records, list, pages, via, profile } = self;
+    let watch = Watch { url: parse_address(&url)?, selector: None, start, end, records, list, pages };
+    add(context, name, timing, Task::Watch(watch), Place { via, profile, cdp: None }).await
+});
+
+/// Returns a sentence on what will run it.
+#[derive(Deserialize, JsonSchema)]
+pub struct AddSchedule {
+    name: String,
+    timing: When,
+    script: String,
+    inputs: Map<String, Value>,
+    in_my_browser: bool,
+    /// A file for its list.
+    out: Option<String>,
+}
+
+operation!("add_schedule", AddSchedule -> String, |self, context| {
+    let file = ScriptFile::named(&context.app.home, &self.script)?;
+    Editor::new(context.studio.clone(), file.clone()).declare()?;
+    let out = self.out.as_deref().map(expanded).transpose()?;
+    let schedule = Schedule { script: file.path, inputs: self.inputs, rows: None, out };
+    let place = Place { via: self.in_my_browser.then_some(Via::User), ..Place::default() };
+    add(context, self.name, self.timing, Task::Run(schedule), place).await
+});
+
+async fn add(
+    context: &Context,
+    name: String,
+    when: When,
+    task: Task,
+    place: Place,
+) -> Result<String, Error> {
+    let adding =
+        |context: Context| async move { context.add_job(&name, when.timing()?, task, place).await };
+    context.to_the_end(adding).await.map(|Added { timer, .. }| timer)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RunJob {
+    job: Which,
+    /// Takes a page that seemed to be the wrong one.
+    #[serde(default)]
+    accept: bool,
+}
+
+operation!("run_job", RunJob -> Event, |self, context| {
+    let Self { job: Which { kind, name }, accept } = self;
+    context.to_the_end(|context| async move { context.run_job(kind, &name, accept).await }).await
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RetimeJob {
+    job: Which,
+    timing: When,
+}
+
+operation!("retime_job", RetimeJob -> (), |self, context| {
+    context.app.retime_job(self.job.kind, &self.job.name, self.timing.timing()?)
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RemoveJob {
+    job: Which,
+}
+
+operation!("remove_job", RemoveJob -> Option<String>, |self, context| {
+    context.to_the_end(|context| async move { context.app.remove_job(self.job.kind, &self.job.name).await }).await
+});

@@ -1,0 +1,84 @@
+// Asks what to watch, and how often.
+
+import { useState } from "preact/hooks";
+import { jobName } from "../../jobs";
+import { bound, type FieldOf, FormDialog } from "../parts/forms";
+import { call } from "../server";
+import { useLoad } from "../task";
+import { showAdded } from "./jobs";
+import { TimingFields, timingOf } from "./timing";
+
+interface Props {
+  url?: string | null;
+  title?: string | null;
+  /** The list that is on show, if one is. */
+  list?: string;
+  onClose(): void;
+}
+
+export function NewWatch({ url, title, list, onClose }: Props) {
+  const [part, setPart] = useState(list ? "list" : "text");
+  const profiles = useLoad(() => call("logins", {}), []).value?.profiles ?? [];
+  const add = async (field: FieldOf) => {
+    const [name, where, given] = [field("name"), field("where"), (key: string) => field(key).trim() || undefined];
+    const timer = await call("add_watch", {
+      name,
+      url: field("url"),
+      timing: timingOf(field),
+      start: given("start"),
+      end: given("end"),
+      records: part === "list",
+      list: part === "list" && field("url") === url ? list : undefined,
+      pages: Number(field("pages")) || undefined,
+      via: where === "own" ? "own" : undefined,
+      profile: where.startsWith("/") ? where.slice(1) : undefined,
+    });
+    showAdded({ kind: "watch", name }, timer);
+  };
+  return (
+    <FormDialog title="Watch a page" action="Start watching" onSubmit={add} onClose={onClose}>
+      <label>
+        Name <input name="name" defaultValue={jobName(title ?? "")} required />
+      </label>
+      <label>
+        The page <input name="url" defaultValue={url ?? ""} placeholder="Its address" required />
+      </label>
+      <label>
+        What to watch
+        <select {...bound(part, setPart)}>
+          <option value="text">All its text</option>
+          <option value="part">A part of its text</option>
+          <option value="list">Its list, row by row</option>
+        </select>
+      </label>
+      {part === "part" && (
+        <div class="pairs match">
+          <label>
+            From the words <input name="start" required />
+          </label>
+          <label>
+            Up to the words <input name="end" placeholder="The end" />
+          </label>
+        </div>
+      )}
+      {part === "list" && (
+        <label>
+          Pages, at most <input name="pages" type="number" min="1" placeholder="All" />
+        </label>
+      )}
+      <TimingFields initial={{ every: "1h" }} />
+      <label>
+        Where it is opened
+        <select name="where">
+          <option value="">In my browser, if that is connected now</option>
+          <option value="own">In Tabreel's own browser, with no login</option>
+          {profiles.map((profile) => (
+            <option key={profile} value={`/${profile}`}>
+              With the login {profile}
+            </option>
+          ))}
+        </select>
+      </label>
+    </FormDialog>
+  );
+}
