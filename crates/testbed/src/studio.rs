@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{Page, Running, User, until};
 
-const TOO_WIDE: &str = "[...document.querySelectorAll('html:has(nav), main, .page, .side, .viewer, .panel, .card, dialog')]
+const TOO_WIDE: &str = "[...document.querySelectorAll('html, main, .page, .side, .viewer, .panel, .card, dialog')]
     .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.tagName + '.' + it.className)";
 /// The headings of a page that is shown are that page's own affair.
 const FAULTS: &str = "axe.run({ preload: false, resultTypes: ['violations'] }).then(({ violations }) => violations
@@ -62,6 +62,9 @@ impl Page<'_> {
     pub fn expects(&self, condition: &str) {
         let waited =
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.wait_for(condition)));
+        if let Some(folder) = std::env::var_os("TABREEL_PICTURES").filter(|_| waited.is_err()) {
+            self.save_picture(&Path::new(&folder).join("failure.png"));
+        }
         assert!(waited.is_ok(), "{}", self.eval("document.body.innerText"));
     }
 

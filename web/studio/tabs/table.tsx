@@ -30,6 +30,7 @@ export function TableCard({ table, onRead }: Props) {
             Get all pages
           </button>
         )}
+        {!table.complete && <span class="note">Only these rows:</span>}
         <TableLinks
           name="the list"
           wanted={(format) => ({ of: "table", id, columns: keptColumns(columns, choices), format })}
@@ -47,7 +48,12 @@ export function TableCard({ table, onRead }: Props) {
         onList={(list) => onRead(list, 1)}
       />
       {isWatching && (
-        <NewWatch url={url} title={`List on ${host}`} list={ref ?? undefined} onClose={() => setWatching(false)} />
+        <NewWatch
+          url={url}
+          title={`List on ${host}`}
+          list={ref ?? undefined}
+          onClose={() => setWatching(false)}
+        />
       )}
     </article>
   );

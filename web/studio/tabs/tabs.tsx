@@ -43,7 +43,9 @@ export function Tabs({ thing }: Place) {
     void listing.start((following) => call("show_table", { list: { ...source, ref, pages } }, following));
   };
   const choose = (source: Source, as = view) =>
-    as === "Table" && source !== "panel" ? list(source, undefined, 1) : show(source, { ...filter, query: "" });
+    as === "Table" && source !== "panel"
+      ? list(source, undefined, 1)
+      : show(source, { ...filter, query: "" });
   useEffect(() => {
     if (!thing) return;
     choose({ tab: thing }, "Table");

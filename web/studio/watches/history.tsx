@@ -67,7 +67,9 @@ export function History({ which }: { which: Which }) {
           title="Change the timing"
           action="Save"
           onSubmit={(field) =>
-            call("retime_job", { job: which, timing: timingOf(field, job.timing.zone) }).then(noteChange)
+            call("retime_job", { job: which, timing: timingOf(field, job.timing.zone ?? undefined) }).then(
+              noteChange,
+            )
           }
           onClose={() => ask(null)}
         >
@@ -99,7 +101,8 @@ function Happening({ job, event, isLast }: { job: Job; event: Job["events"][numb
     <div class="card happening">
       <div class="row wrap">
         <Badge of={outcome} />
-        <span class="note grow">{when(at)}</span>
+        <span class="note">{when(at)}</span>
+        <span class="grow" />
         {gem && outcome !== "same" && (
           <a href={address("library", gem, String(version ?? ""))}>The page as it was</a>
         )}

@@ -20,7 +20,11 @@ export function NewWatch({ url, title, list, onClose }: Props) {
   const [part, setPart] = useState(list ? "list" : "text");
   const profiles = useLoad(() => call("logins", {}), []).value?.profiles ?? [];
   const add = async (field: FieldOf) => {
-    const [name, where, given] = [field("name"), field("where"), (key: string) => field(key).trim() || undefined];
+    const [name, where, given] = [
+      field("name"),
+      field("where"),
+      (key: string) => field(key).trim() || undefined,
+    ];
     const timer = await call("add_watch", {
       name,
       url: field("url"),

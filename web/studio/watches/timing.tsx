@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { INTERVALS, type Timing } from "../../jobs";
 import { bound, type FieldOf } from "../parts/forms";
+import type { Job } from "./jobs";
 
 const DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
@@ -15,14 +16,14 @@ const CALENDAR: Record<string, string> = {
 };
 
 /** What the controls show for it. */
-function controlsOf({ every, cron, zone }: Timing): { often: string; time: string; other: string } {
+function controlsOf({ every, cron, zone }: Job["timing"]): { often: string; time: string; other: string } {
   const [, minute = "0", hour = "9", days = ""] = /^(\d+) (\d+) (.+)$/.exec(cron ?? "") ?? [];
   const time = `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}`;
   const often = every && every in INTERVALS ? every : days in CALENDAR && !zone ? days : "other";
   return { often, time, other: often === "other" ? (every ?? cron ?? "") : "" };
 }
 
-export function timingWords(timing: Timing): string {
+export function timingWords(timing: Job["timing"]): string {
   const { often, time, other } = controlsOf(timing);
   if (often !== "other") return INTERVALS[often] ?? `${CALENDAR[often]} at ${time}`;
   return timing.every ? `Every ${other}` : `At ${other}${timing.zone ? ` in ${timing.zone}` : ""}`;
@@ -37,7 +38,7 @@ export function timingOf(field: FieldOf, zone?: string): Timing {
   return { cron: `${minute} ${hour} ${often}` };
 }
 
-export function TimingFields({ initial }: { initial: Timing }) {
+export function TimingFields({ initial }: { initial: Job["timing"] }) {
   const shown = controlsOf(initial);
   const [often, setOften] = useState(shown.often);
   return (
@@ -59,7 +60,7 @@ export function TimingFields({ initial }: { initial: Timing }) {
       )}
       {often === "other" && (
         <label>
-          An interval, or a cron expression
+          An interval, or cron
           <input name="job-other" defaultValue={shown.other} placeholder="Such as 45m, 3h or 2d" required />
         </label>
       )}

@@ -48,7 +48,9 @@ fn a_list_is_downloaded_collected_by_a_step_and_put_on_a_schedule() {
     page.uses("Point at a list");
     page.sees("Click something in the list");
     page.clicks_in_view(90, 200);
-    page.expects("document.querySelector('.screen .outline') && document.querySelector('.column')");
+    page.expects(
+        "Boolean(document.querySelector('.screen .outline') && document.querySelector('.column'))",
+    );
     page.uses("Keep Number");
     page.fills("Name for Port", "Harbour");
     page.fills("What the list is called", "Our boats");
@@ -77,7 +79,7 @@ fn a_list_is_downloaded_collected_by_a_step_and_put_on_a_schedule() {
     );
     page.uses("Apply");
     page.sees("2 pages · keep as our_boats");
-    page.uses("collect Our boats");
+    page.uses("1collect Our boats");
     page.fills("Column “Name” is called", "Vessel");
     page.uses("Save");
     tabreel_testbed::until("it is renamed", || {
