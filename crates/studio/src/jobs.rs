@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
-use tabreel_app::Files;
 use tabreel_app::scripts::{Input, PastRun, Person, Run, Standing, Status, check_inputs};
-use tabreel_app::{Caller, Deadline, Error, Progress, Via};
+use tabreel_app::{Caller, Deadline, Error, Files, Progress, Via};
 use tabreel_browser::{Browser, TabId, Unleased};
 use tabreel_locate::Stability;
 use tabreel_runner::record::Recorder;
