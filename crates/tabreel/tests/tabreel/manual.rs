@@ -143,6 +143,22 @@ fn the_guide_to_running_a_spreadsheet() {
     assert_eq!(orders, [1, 1, 1]);
 }
 
+/// It has no commands. The tests under `studio` do its tasks.
+#[test]
+fn the_guide_to_the_studio_names_only_buttons_that_there_are() {
+    fn sources(folder: &Path) -> String {
+        let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        paths.map(|path| fs::read_to_string(&path).unwrap_or_else(|_| sources(&path))).collect()
+    }
+    let guide = fs::read_to_string(root().join("docs/guides").join("use-the-studio.md")).unwrap();
+    let screens = sources(&root().join("web/studio"));
+    let buttons: Vec<_> = guide.split("**").skip(1).step_by(2).collect();
+    assert!(buttons.len() > 20);
+    for button in buttons {
+        assert!(screens.contains(button), "{button}");
+    }
+}
+
 fn look_up_the_speed(page: &Page) {
     let fill = |name: &str, text: &str| {
         page.click(&format!("document.querySelector('[name={name}]')"));

@@ -99,7 +99,11 @@ fn a_diagnosis_says_what_it_found_and_its_fix_works() {
             agent.mcp.json("diagnose_failure", json!({ "script": "it", "step_index": 0 }));
         again.as_object_mut().unwrap().remove("notice");
         assert_eq!(again, failure);
-        agent.mcp.json("modify_script", failure["suggested_fixes"][0]["edit"].clone());
+        // Removing the step is the last resort.
+        let fixes = failure["suggested_fixes"].as_array().unwrap();
+        assert_ne!(fixes[0]["edit"]["operation"], "remove", "{failure}");
+        let fix = &fixes[if cause == "gone" { fixes.len() - 1 } else { 0 }];
+        agent.mcp.json("modify_script", fix["edit"].clone());
         if is_mended {
             let run = agent.mcp.json("run_script", json!({ "script": "it" }));
             assert_eq!(run["status"], "passed", "{cause}: {run}");
@@ -138,7 +142,7 @@ fn a_refused_candidate_is_offered_and_never_taken() {
         r#"Use button "Delete" in "Test data", but only if that is what was called "Staging database""#
     );
     assert_eq!(site.count("/did/delete"), 1);
-    mcp.json("modify_script", fixes[1]["edit"].clone());
+    mcp.json("modify_script", fixes[0]["edit"].clone());
     assert_eq!(mcp.json("run_script", json!({ "script": "it" }))["status"], "passed");
     assert_eq!(site.count("/did/delete"), 2);
 }
