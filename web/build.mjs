@@ -20,7 +20,9 @@ const options = { bundle: true, minify: true, target: "chrome126", logLevel: "wa
 await build({
   entryPoints: { ...entryPoints, style: "extension/static/style.css" },
   outdir: extension,
-  alias: { entities: "./extension/pages/browser-entities.ts" },
+  alias: Object.fromEntries(
+    ["entities", "uc.micro", "linkify-it"].map((name) => [name, "./extension/pages/markdown-tables.ts"]),
+  ),
   ...options,
 });
 for (const page of ["popup", "options"].map((name) => `${extension}/${name}.html`))

@@ -1,5 +1,12 @@
-// Stands in for the `entities` package in the extension's bundle, where its table of names would add a third to the size.
+// Stands in for three packages of markdown-it in the extension's bundle. The browser has their tables, which are large.
 
+/** `uc.micro`: punctuation and symbols. */
+export const [P, S] = [/\p{P}/u, /\p{S}/u];
+
+/** `linkify-it`, which is constructed but never used, since bare addresses are not made links. */
+export default class {}
+
+/** `entities`. */
 export function decodeHTML(entity: string): string {
   const holder = document.createElement("textarea");
   holder.innerHTML = entity;
