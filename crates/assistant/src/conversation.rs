@@ -39,7 +39,7 @@ pub enum Entry {
         /// What it did when it was last applied.
         #[serde(default)]
         #[schemars(skip)]
-        effect: Option<Effect>,
+        effect: Option<Box<Effect>>,
     },
     /// From Tabreel itself.
     Notice {
@@ -114,7 +114,8 @@ impl Conversation {
     /// Undo or redo has taken the script from one version to another, and so may have undone or redone a card.
     pub fn follow_script(&mut self, from: &str, to: &str) {
         for entry in &mut self.entries {
-            if let Entry::Card { is_applied, effect: Some(Effect { versions, .. }), .. } = entry {
+            if let Entry::Card { is_applied, effect: Some(effect), .. } = entry {
+                let versions = &effect.versions;
                 *is_applied = *versions == [from, to] || *is_applied && *versions != [to, from];
             }
         }

@@ -169,12 +169,14 @@ impl Workspace {
     }
 }
 
+type Values = Map<String, Value>;
+
 /// Refuses values that the run would only stumble over halfway. Returns what to give it, and that as it may be shown.
 fn checked(
     context: &Context,
     editor: &Editor,
-    mut given: Map<String, Value>,
-) -> Result<(Map<String, Value>, Map<String, Value>), Error> {
+    mut given: Values,
+) -> Result<(Values, Values), Error> {
     let fields = Shown::of(&context.app.home, &editor.file)?.inputs;
     for Field { input, control, is_used, .. } in &fields {
         if !is_used && input.required {

@@ -63,7 +63,7 @@ export function Transfer() {
       <Bookmarks />
       <Problem error={task.error} />
       {task.busy ? <Spinner>Working... {task.phase}</Spinner> : <Warnings of={task.value} />}
-      <div class="pairs">
+      <div class="row wrap">
         <FileButton multiple disabled={task.busy} onFiles={(files) => start(bringIn(files))}>
           Import
         </FileButton>

@@ -30,11 +30,13 @@ export function TableCard({ table, onRead }: Props) {
             Get all pages
           </button>
         )}
-        {!table.complete && <span class="note">Only these rows:</span>}
-        <TableLinks
-          name="the list"
-          wanted={(format) => ({ of: "table", id, columns: keptColumns(columns, choices), format })}
-        />
+        <span class="row">
+          {!table.complete && <span class="note">Only these rows:</span>}
+          <TableLinks
+            name="the list"
+            wanted={(format) => ({ of: "table", id, columns: keptColumns(columns, choices), format })}
+          />
+        </span>
         {url && ref && (
           <button type="button" onClick={() => setWatching(true)}>
             Watch it

@@ -50,8 +50,10 @@ pub fn apply(
     let step = editor.file.read()?.data.pointer(&place).map(hash).unwrap_or_default();
     studio.conversation.send_modify(|talk| {
         if let Some(Entry::Card { is_applied, effect, .. }) = talk.entries.get_mut(entry) {
-            (*is_applied, *effect) =
-                (true, Some(Effect { versions: [version.to_owned(), now.clone()], step }));
+            (*is_applied, *effect) = (
+                true,
+                Some(Box::new(Effect { versions: [version.to_owned(), now.clone()], step })),
+            );
         }
     });
     conversation::store(studio, &editor.file);
@@ -179,7 +181,7 @@ mod tests {
             if let Entry::Card { is_applied, effect, .. } = &mut entries[entry] {
                 let step = hash(&step(cards[entry].2));
                 (*is_applied, *effect) =
-                    (true, Some(Effect { versions: Default::default(), step }));
+                    (true, Some(Box::new(Effect { versions: Default::default(), step })));
             }
         }
         Some(data["steps"].as_array()?.iter().filter_map(|step| step["click"].as_str()).collect())

@@ -168,7 +168,7 @@ fn the_popup_records() {
     let popup = browser.open_own("popup");
     popup.wait_for("recorded.textContent == 'Recording: 2 steps'");
     popup.eval("finish.click()");
-    popup.wait_for("output.textContent == 'tabreel run people'");
+    popup.sees("Saved 2 steps as people");
 
     // Alice has gone, and her button's id has passed to Bob's.
     site.redesign(1);

@@ -5,6 +5,7 @@ mod editing;
 mod forms;
 mod input;
 mod keeping;
+mod keyboard;
 mod library;
 mod lists;
 mod rows;
