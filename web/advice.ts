@@ -55,6 +55,7 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
   [/same command/, () => ["Try again. No row that has run is repeated."]],
   [/`inputs`\.$/, () => ["Fill it in."]],
 ];
+const UNGRANTED = /acting on (\S+) needs a grant/i;
 const MODEL_KINDS = ["no_model", "model_key", "model_config"];
 const IS_COMMAND = /`tabreel |(^|[\s`])--[a-z]|TABREEL_[A-Z]/;
 
@@ -88,6 +89,13 @@ export function remedyFor(warnings: string[]): Remedy | undefined {
 
 export function advise({ kind = "", message, hint }: Omit<Failure, "kind"> & { kind?: string }): Advice {
   const said = sentence(plain(message)).replace(/([^.!?])$/, "$1.");
+  // The failure of a row or a schedule comes without its hint.
+  const [, site] = UNGRANTED.exec(message) ?? [];
+  if (site)
+    return {
+      ...advise({ message: "", hint: `tabreel sites allow ${site}` }),
+      message: `Tabreel may not yet act on ${site} with your logins.`,
+    };
   if (MODEL_KINDS.includes(kind))
     return { message: said, hint: "Choose a model, and test it.", remedy: MODEL };
   for (const [command, advice] of COMMANDS) {

@@ -1,9 +1,9 @@
 // The rows of a spreadsheet that have run.
 
-import { plain, sentence } from "../../advice";
+import { advise, plain, sentence } from "../../advice";
 import { spoken } from "../../words";
 import { TableLinks } from "../parts/downloads";
-import { Badge, Hint } from "../parts/feedback";
+import { Badge, Hint, Problem } from "../parts/feedback";
 import { Tick } from "../parts/forms";
 import { Cell, Pager, Scroller } from "../parts/table";
 import type { Output } from "../server";
@@ -28,6 +28,9 @@ export function Results({ script, batch: { rows, passed, failed, interrupted }, 
   if (passed + troubled === 0) return null;
   const names = (part: "inputs" | "outputs") => [...new Set(rows.flatMap((row) => Object.keys(row[part])))];
   const [inputs, outputs] = [names("inputs"), names("outputs")];
+  const mendable = rows
+    .map(({ error }) => ({ message: error ?? "", hint: "" }))
+    .find((error) => advise(error).remedy);
   return (
     <section class="card" aria-label="Results">
       <div class="row wrap">
@@ -51,6 +54,7 @@ export function Results({ script, batch: { rows, passed, failed, interrupted }, 
           onOffset={(offset) => onListing({ ...listing, offset })}
         />
       </div>
+      <Problem error={mendable} />
       <Scroller label="The rows that have run">
         <table>
           <thead>

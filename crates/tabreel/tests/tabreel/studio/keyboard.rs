@@ -72,15 +72,16 @@ fn a_task_is_recorded_by_keyboard_and_run_for_a_workbook_in_the_users_browser() 
     reach(&page, "Run in my own browser");
     page.press(json!({ "key": " ", "text": " ", "windowsVirtualKeyCode": 32 }));
     activate(&page, "Run all 2 rows");
+    page.sees("0 passed, 2 failed");
     activate(&page, "Allow http");
     page.sees("Try again now");
-    activate(&page, "Run all 2 rows");
+    activate(&page, "Try the failed rows again");
     page.sees("2 passed");
     assert_eq!([site.count("/booked/Gannet/mine"), site.count("/booked/Skua/mine")], [1, 1]);
 
     activate(&page, "Scripts");
     activate(&page, "More for Berths");
     reach(&page, "Export as a Playwright test");
-    let test = page.downloads("Export as a Playwright test", &user.path("got"), "berths.spec.ts");
+    let test = page.downloads("Export as a Playwright test", &user.path("got"), "Berths.spec.ts");
     assert!(String::from_utf8(test).unwrap().contains("@playwright/test"));
 }
