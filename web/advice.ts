@@ -51,6 +51,8 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
   [/^Give a plain name/, () => ['Leave out / \\ : * ? " < > and |.']],
   [/^Remove its schedule/, () => ["Remove its schedule first.", place("Open Watches", "watches")]],
   [/^Choose one of these by its name/, () => ["Choose another list."]],
+  [/step's `columns`/, () => ["Choose the list and its columns again."]],
+  [/give the step `pages`/, () => ["Narrow the list first, or give the step a number of pages."]],
   [/--headed/, () => ["Press Go on when you have done what the step asks."]],
   [/same command/, () => ["Try again. No row that has run is repeated."]],
   [/`inputs`\.$/, () => ["Fill it in."]],

@@ -11,6 +11,7 @@ import { useLoad } from "../task";
 import { edit, type Run, type Script } from "./actions";
 import { StepSummary } from "./cards";
 import { keepLogin } from "./inputs";
+import { fieldsOf } from "./written";
 
 type Diagnosis = NonNullable<Run["result"]["failure"]>;
 type Fix = Diagnosis["suggested_fixes"][number];
@@ -37,6 +38,9 @@ export function Failure({ failure, run, mending }: { failure: Diagnosis; run: st
   const advice = advise({ kind, message: hint === null && first ? first : message, hint: hint ?? "" });
   const canPick =
     LOST.includes(cause) && mending?.script.steps.some((row) => row.path === path && row.has_target);
+  const isList = mending?.script.steps.some(
+    (row) => row.path === path && fieldsOf(row.step).method === "records",
+  );
   const fixes = (isLastResort: boolean) =>
     failure.suggested_fixes
       .filter(({ type }) => LAST_RESORTS.includes(type) === isLastResort)
@@ -75,9 +79,9 @@ export function Failure({ failure, run, mending }: { failure: Diagnosis; run: st
             />
           )}
           {fixes(false)}
-          {canPick && path && (
+          {(canPick || isList) && path && (
             <Card
-              title="Show Tabreel the right element on the page"
+              title={`Show Tabreel the right ${isList ? "list" : "element"} on the page`}
               action="Pick"
               onClick={() => mending.onPick(path)}
             />

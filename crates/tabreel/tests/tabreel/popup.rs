@@ -102,6 +102,16 @@ fn the_popup_gives_a_list_as_a_table_and_watches_its_page() {
     let file = popup.downloads("CSV", &user.path("got"), "List from 127.0.0.1.csv");
     assert!(String::from_utf8(file).unwrap().contains("Petrel 23,Brest"));
 
+    popup.uses("Choose columns");
+    let is_studio = |tab: &Value| tab["url"].as_str().unwrap().ends_with("#tabs");
+    let tab = until("the Studio opens", || browser.targets("page").into_iter().find(is_studio));
+    let studio = browser.attach(tab["targetId"].as_str().unwrap());
+    studio.shows_in("Name for Port", "Port");
+    studio.uses("Watch it");
+    studio.uses("Start watching");
+    studio.sees("The first sight has 23 rows");
+    studio.close();
+
     popup.uses("Watch");
     popup.selects("How often", "Every 6 hours");
     popup.audit("popup-watch");

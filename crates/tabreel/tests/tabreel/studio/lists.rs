@@ -86,6 +86,18 @@ fn a_list_is_downloaded_collected_by_a_step_and_put_on_a_schedule() {
         std::fs::read_to_string(&file).unwrap().contains("Name: Vessel").then_some(())
     });
 
+    // A step whose list is gone is mended by pointing.
+    let good = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, good.replace("Name: Vessel", "Hull: Vessel")).unwrap();
+    page.sees("Column “Hull” is called");
+    page.uses("Run");
+    page.uses("Pick: Show Tabreel the right list");
+    page.uses("Keep Number");
+    page.uses("Keep Port");
+    page.fills("Name for Name", "Vessel");
+    page.uses("Change the step");
+    page.sees("Column “Name” is called");
+
     page.uses("Watches");
     page.uses("Schedule a script");
     page.selects("Script", "fleet");
