@@ -195,4 +195,12 @@ fn a_script_is_renamed_copied_deleted_exported_and_imported() {
     page.gives_files("Import", &[user.save("sent.nav.yaml", exported)]);
     page.sees("रिपोर्ट? 3");
     has_steps(&page, 1);
+
+    let recording = serde_json::json!({ "title": "From Chrome", "steps": [
+        { "type": "navigate", "url": site.url("/controls") },
+        { "type": "click", "selectors": [["aria/Save"]] },
+    ] });
+    page.uses("Scripts");
+    page.gives_files("Import", &[user.save("chrome.json", recording.to_string())]);
+    page.expects("document.querySelector('.step')?.textContent.includes('Save') && document.querySelector('h1').textContent == 'From Chrome'");
 }
