@@ -18,8 +18,10 @@ enum Task {
     EvalRecords(extraction::Records),
     /// Train the extraction model, and write it into the source tree
     TrainExtract(extraction::Train),
-    /// Time importing, searching and capturing the side panel
+    /// Time importing, searching, migrating and capturing the side panel
     BenchKeep(keeping::Bench),
+    /// Score the library's search on model-labelled questions
+    EvalSearch(keeping::Eval),
     /// Score live tabs beside their saved HTML, through the binary
     EvalLive(extraction::Live),
     /// Show how extraction's time and memory grow with a page
@@ -38,6 +40,7 @@ fn main() -> anyhow::Result<()> {
         Task::EvalRecords(task) => task.run(),
         Task::TrainExtract(task) => task.run(),
         Task::BenchKeep(task) => task.run(),
+        Task::EvalSearch(task) => task.run(),
         Task::EvalLive(task) => task.run(),
         Task::BenchExtract(task) => task.run(),
         Task::EvalHeal(task) => task.run(),

@@ -1,10 +1,11 @@
-//! Timing an import of many conversations, and searches among them.
+//! Timing an import of many conversations, searches among them, and their migration.
 
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use rusqlite::Connection;
 
 use super::corpus::{self, word};
 use super::{Tabreel, json, percentile};
@@ -46,10 +47,15 @@ pub fn search(tabreel: &Tabreel) -> Result<()> {
 
     // As in the text, the word of rank n is asked for n times less often than the commonest.
     let any = |random: &mut Rng| word(corpus::rank(random));
-    let kinds: [(&str, Query<'_>); 6] = [
+    let question = |random: &mut Rng, count| {
+        vec![(0..count).map(|_| any(random)).collect::<Vec<_>>().join(" ") + "?"]
+    };
+    let kinds: [(&str, Query<'_>); 8] = [
         ("one word", &|random| vec![any(random)]),
         ("two words", &|random| vec![any(random), any(random)]),
         ("three words", &|random| vec![any(random), any(random), any(random)]),
+        ("10 words", &|random| question(random, 10)),
+        ("30 words", &|random| question(random, 30)),
         ("phrase", &|random| vec![format!("\"{} {}\"", any(random), any(random))]),
         ("with filters", &|random| {
             vec![any(random), "--site=claude.ai".into(), "--since=2024-06-01".into()]
@@ -68,6 +74,58 @@ pub fn search(tabreel: &Tabreel) -> Result<()> {
         all.extend(times);
     }
     print_spread("all", &mut all);
+    let path = tabreel.home.path().join("library.db");
+    print_sizes(&Connection::open(&path)?)?;
+    migrate(tabreel, &path)
+}
+
+fn print_sizes(db: &Connection) -> Result<()> {
+    for table in ["contents", "words", "headlines", "passages", ""] {
+        let sql = "SELECT sum(pgsize) FROM dbstat WHERE aggregate = TRUE AND name LIKE ? || '%'";
+        let bytes: i64 = db.query_row(sql, [table], |row| row.get(0))?;
+        println!(
+            "  {:12} {} MB",
+            if table.is_empty() { "the file" } else { table },
+            bytes / 1_000_000
+        );
+    }
+    Ok(())
+}
+
+/// Takes the library back to format 1, and kills its migration halfway.
+fn migrate(tabreel: &Tabreel, path: &std::path::Path) -> Result<()> {
+    let search = || tabreel.command(&["library", "search", &word(900), &word(5000)]);
+    let count = |sql: &str| -> Result<i64> {
+        Ok(Connection::open(path)?.query_row(sql, [], |row| row.get(0))?)
+    };
+    let state =
+        || Ok::<_, anyhow::Error>((json(&mut search())?, count("SELECT count(*) FROM passages")?));
+    let before = state()?;
+    let later = [
+        "versions",
+        "passages",
+        "passage_count",
+        "unindexed",
+        "unread",
+        "pictures",
+        "picture_addresses",
+    ];
+    let drops: String = later.map(|table| format!("DROP TABLE {table};")).concat();
+    Connection::open(path)?.execute_batch(&(drops + "PRAGMA user_version = 2"))?;
+
+    let started = Instant::now();
+    json(&mut tabreel.command(&["library", "list"]))?;
+    println!("Migration from format 1: the first list takes {:.1?}", started.elapsed());
+    let mut child = search().stdout(Stdio::null()).spawn()?;
+    while count("SELECT count(*) FROM unindexed")? > 50_000 {
+        ensure!(child.try_wait()?.is_none(), "the first search ended early");
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    child.kill().and_then(|()| child.wait())?;
+    let killed = started.elapsed();
+    json(&mut search())?;
+    println!("  killed after {killed:.1?}, and finished after {:.1?} in all", started.elapsed());
+    ensure!(state()? == before, "the migrated library differs");
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod corpus;
 mod library;
 mod panel;
+mod questions;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::workspace::in_workspace;
+pub use questions::Eval;
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -24,6 +26,7 @@ pub struct Bench {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
     Import,
+    /// Also the size of the indexes, and migrating
     Search,
     Panel,
 }

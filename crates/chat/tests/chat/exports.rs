@@ -262,3 +262,77 @@ fn an_update_of_an_artifact_and_a_canvas_are_kept() {
     let found = read(json!({ "mapping": { "a": { "message": message } } }).to_string()).unwrap();
     assert_eq!(found.conversations[0].turns[0].content, "[file: Count]\n\n```js\nlet n = 1\n```");
 }
+
+/// Each conversation's address, first time and transcript.
+fn told(found: &Found) -> Vec<String> {
+    assert_eq!(found.damage, []);
+    let tell = |chat: &Conversation| {
+        let (url, text) =
+            (chat.url.as_ref().unwrap(), transcript::write(&chat.turns, chat.assistant));
+        format!("{url} {:.0} {}", chat.created.unwrap(), text.replace("\n\n", " "))
+    };
+    found.conversations.iter().map(tell).collect()
+}
+
+#[test]
+fn deepseek_gives_the_newest_branch_without_its_thinking() {
+    assert_eq!(
+        told(&read(include_str!("../fixtures/deepseek.json")).unwrap()),
+        [
+            "https://chat.deepseek.com/a/chat/s/0b1c2d3e-0000-4000-8000-00000000cccc 2025-09-01T12:00:00Z \
+             --- You --- Why two tides a day at this café? [attachment: harbour.pdf] \
+             --- DeepSeek --- There are two bulges. ([Tide tables](https://example.org/tides))",
+            "https://chat.deepseek.com/a/chat/s/earlier 2025-03-01T02:00:00Z --- You --- Hello --- DeepSeek --- Hi",
+        ]
+    );
+}
+
+#[test]
+fn takeout_gives_the_same_conversations_in_any_format_and_language() {
+    let expected = [
+        "https://gemini.google.com/app/9a0b1c2d3e4f5a6b 2026-02-01T17:00:00Z \
+         --- You --- Why two tides?\nBe brief. [attachment: chart.png] --- Gemini --- Two bulges: - near\n- far \
+         --- You --- And at neaps? --- Gemini --- They are **weaker**.",
+        "https://gemini.google.com/app 2026-02-02T08:00:00Z --- You --- Where is the quay? \
+         --- Gemini --- Past the bridge. --- You --- Is the café open? --- Gemini --- Until six.",
+    ];
+    let (json, html) =
+        (include_str!("../fixtures/gemini.json"), include_str!("../fixtures/gemini.html"));
+    let searches = json.replace("Gemini Apps", "Search");
+    let other_page = html.replace("Gemini Apps", "YouTube");
+    let french = html
+        .replace("Prompted", "Requête envoyée")
+        .replace("Gemini Apps", "Applications Gemini")
+        .replace("Feb 1, 2026, 9:00:00\u{202f}AM PST", "1 févr. 2026, 18:00:00 UTC+01:00")
+        .replace("Feb 2, 2026, 12:00:00\u{202f}AM PST", "2026. 2. 2. 오후 5:00:00 KST");
+    for file in [json, html, &json.replace("Prompted", "Sorulan istem:"), &french] {
+        let archive = zipped(&[
+            ("Takeout/My Activity/Search/MyActivity.json", searches.as_bytes()),
+            ("Takeout/My Activity/YouTube/MyActivity.html", other_page.as_bytes()),
+            (
+                if file.starts_with('[') { "Takeout/A/B.json" } else { "Takeout/A/B.html" },
+                file.as_bytes(),
+            ),
+        ]);
+        assert_eq!(told(&read(file).unwrap()), expected);
+        assert_eq!(told(&read(archive).unwrap()), expected);
+    }
+    assert!(matches!(read(&searches), Err(Error::NotAnExport { .. })));
+    for whole in [json, html] {
+        let found = read(&whole[..whole.find("Where is the quay").unwrap() + 60]).unwrap();
+        assert_eq!((found.damage.len(), found.conversations.len()), (1, 2), "{found:?}");
+    }
+}
+
+#[test]
+fn gemini_in_workspace_is_exported_as_whole_conversations() {
+    let turns = json!([{ "user_turn": { "prompt": "Why?" } }, { "system_turn": { "text": [{ "data": "Because." }] } }]);
+    let chat = json!({ "title": "Reasons", "conversation_turns": turns }).to_string();
+    let found =
+        read(zipped(&[("Takeout/Conversation History/conversation_1.txt", chat.as_bytes())]))
+            .unwrap();
+    assert_eq!(
+        (found.titles(), found.conversations[0].turns[1].content.as_str()),
+        (vec!["Reasons"], "Because.")
+    );
+}

@@ -36,6 +36,9 @@ fn every_site_gives_the_same_conversation_by_its_markup_alone() {
         ("claude-rows", "Claude"),
         ("gemini", "Gemini"),
         ("grok", "Grok"),
+        ("deepseek", "DeepSeek"),
+        ("perplexity-queries", "Perplexity"),
+        ("perplexity-entries", "Perplexity"),
     ] {
         let chat = read(&fixture(name), "").expect(name);
         let roles: Vec<_> = chat.turns.iter().map(|turn| turn.role).collect();

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod documents;
 mod fields;
 mod fixtures;
 mod gaps;

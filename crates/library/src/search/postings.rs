@@ -14,6 +14,8 @@ pub(super) const MOST_TERMS: usize = 32;
 const SAMPLE: usize = 400;
 /// Most pairs of characters in a sentence lie across two words, and no gem need have those.
 const STRAY_PAIR: f32 = 0.25;
+/// In a library of a few gems, a word that all of them have may still be what a question is about.
+const UNSEEN_GEMS: usize = 100;
 
 #[derive(Clone, Copy)]
 pub(super) enum Index {
@@ -32,6 +34,8 @@ pub(super) struct Postings {
     pub cost: usize,
     /// How much it says about a gem that has it.
     pub weight: f32,
+    /// How much is missing from a gem that lacks it.
+    pub need: f32,
     /// The gems that have it in their title or tags, in order.
     pub headlined: Vec<Number>,
 }
@@ -60,7 +64,7 @@ impl Postings {
                     let mut found = Self::of(db, part, last)?;
                     if found.count == 0 && found.term.words.iter().all(|it| words::is_character(it))
                     {
-                        found.weight *= STRAY_PAIR;
+                        found.need *= STRAY_PAIR;
                     }
                     all.push(found);
                 }
@@ -82,7 +86,8 @@ impl Postings {
             cost = counts.collect::<Result<Vec<_>>>()?.into_iter().min().unwrap_or(0).max(count);
         }
         let weight = rarity(count, last as usize);
-        Ok(Self { term, gems, count, cost, weight, headlined: Vec::new() })
+        let need = rarity(count.max(1), last as usize + UNSEEN_GEMS);
+        Ok(Self { term, gems, count, cost, weight, need, headlined: Vec::new() })
     }
 
     pub fn read(&mut self, db: &Connection) -> Result<&[Number]> {

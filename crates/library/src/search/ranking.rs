@@ -113,7 +113,7 @@ impl Ranking {
         let dated = period.filter(|_| found.is_of_period).map_or(&[][..], |period| &period.words);
         let held = self.postings.iter().enumerate().map(|(at, postings)| {
             let is_near = best.and_then(|best| self.places.has(&best, at));
-            postings.weight
+            postings.need
                 * match (postings.may_be_in(found.gem), is_near) {
                     _ if postings.term.words.iter().all(|word| dated.contains(word)) => 1.0,
                     (false, _) => 0.0,
@@ -125,7 +125,7 @@ impl Ranking {
                     (true, _) => 1.0,
                 }
         });
-        held.sum::<f32>() / self.postings.iter().map(|postings| postings.weight).sum::<f32>()
+        held.sum::<f32>() / self.postings.iter().map(|postings| postings.need).sum::<f32>()
     }
 }
 

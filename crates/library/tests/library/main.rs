@@ -1,7 +1,10 @@
 #![allow(clippy::unwrap_used)]
 
+mod belongings;
+mod bookmarks;
 mod files;
 mod notes;
+mod questions;
 mod saving;
 mod searching;
 mod versions;

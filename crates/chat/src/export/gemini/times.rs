@@ -11,6 +11,22 @@ const ZONES: [(i64, &str); 17] = [
     (120, "CEST MESZ EET SAST"), (180, "EEST MSK"), (480, "SGT HKT AWST"), (540, "JST KST"),
     (600, "AEST"), (660, "AEDT"), (720, "NZST"), (780, "NZDT"),
 ];
+/// The short names of each month in French, Spanish, Italian, Portuguese, Dutch, Swedish, Polish,
+/// Turkish and Russian, where they differ from the English one, which is first.
+const MONTHS: [&str; 12] = [
+    "jan janv ene gen sty oca янв",
+    "feb févr fev lut şub февр",
+    "mar mrt марта мар",
+    "apr avr abr kwi nis апр",
+    "may mag maj мая",
+    "jun giu cze haz июня июн",
+    "jul juil lug lip tem июля июл",
+    "aug ago sie ağu авг",
+    "sep set wrz eyl сент",
+    "oct ott out paź eki окт",
+    "nov lis kas нояб",
+    "dec déc dic gru ara дек",
+];
 const AFTERNOON: [&str; 6] = ["pm", "p.m.", "p. m.", "오후", "下午", "午後"];
 const MORNING: [&str; 6] = ["am", "a.m.", "a. m.", "오전", "上午", "午前"];
 
@@ -23,7 +39,7 @@ pub(super) fn parse(line: &str) -> Option<Timestamp> {
     let line = line.replace(['\u{a0}', '\u{202f}'], " ");
     let (written, [mut hour, minute, second]) = clock(&line)?;
     let (before, after) = line.rsplit_once(written)?;
-    let date: civil::Date = tabreel_extract::parse_date(before, false)?.parse().ok()?;
+    let date: civil::Date = tabreel_extract::parse_date(&in_english(before), false)?.parse().ok()?;
     let has = |marks: &[&str]| {
         let (before, after) = (before.trim_end(), after.trim_start().to_lowercase());
         marks.iter().any(|mark| {
@@ -37,6 +53,15 @@ pub(super) fn parse(line: &str) -> Option<Timestamp> {
     let east = minutes_east(after.split_whitespace().next_back().unwrap_or_default());
     let east = SignedDuration::from_mins(east.unwrap_or(0));
     TimeZone::UTC.to_timestamp(local).ok()?.checked_sub(east).ok()
+}
+
+fn in_english(date: &str) -> String {
+    let english = |word| {
+        let short = str::trim_end_matches(word, ['.', ',']).to_lowercase();
+        let names = MONTHS.iter().find(|names| names.split(' ').any(|name| name == short));
+        names.and_then(|names| names.split(' ').next()).unwrap_or(word)
+    };
+    date.split(' ').map(english).collect::<Vec<_>>().join(" ")
 }
 
 /// The last three numbers that are joined by colons, or as in Finland by full stops.

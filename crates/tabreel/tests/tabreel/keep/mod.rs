@@ -1,5 +1,6 @@
 //! Chats, the side panel and the library.
 
+mod belongings;
 mod chats;
 mod durability;
 mod enrichment;
@@ -7,6 +8,7 @@ mod gists;
 mod library;
 #[cfg(target_os = "linux")]
 mod panel;
+mod questions;
 mod versions;
 
 use serde_json::{Value, json};
