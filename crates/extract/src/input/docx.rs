@@ -1,6 +1,6 @@
 //! A Word document as a page tree. The library resolves its styles, lists, fields and tracked changes.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use foldhash::HashMap;
 use office_oxide::ir::{
@@ -46,16 +46,36 @@ pub(super) fn read(bytes: &[u8]) -> Result<Other, Error> {
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     let page = writer.builder.finish();
     let heading = page.find(page.root(), "h1").map(|heading| page.text(heading));
+    let shown_title = text.iter().find_map(|element| match element {
+        Element::Paragraph(paragraph) if has_style(paragraph, &["title"]) => {
+            Some(text_of(paragraph))
+        }
+        _ => None,
+    });
     let document = Document {
-        title: given(metadata.title).or(given(heading)),
+        title: given(shown_title).or(given(metadata.title)).or(given(heading)),
         author: given(metadata.author),
         description: given(metadata.description).or(given(metadata.subject)),
         published: given(metadata.created),
         language: given(metadata.language),
-        warnings: warning.into_iter().collect(),
+        warnings: warning.into_iter().chain(flattened_equations(bytes)).collect(),
         ..Document::default()
     };
     Ok(Other { document: document.into(), shape: Shape::Tree(page), pictures: writer.pictures })
+}
+
+/// The library gives an equation's characters in a row, so that a half reads as 12.
+fn flattened_equations(bytes: &[u8]) -> Option<Warning> {
+    let (mut archive, mut xml) = (zip::ZipArchive::new(Cursor::new(bytes)).ok()?, String::new());
+    archive.by_name("word/document.xml").ok()?.read_to_string(&mut xml).ok()?;
+    let shapes =
+        ["f", "sSup", "sSub", "sSubSup", "rad", "nary", "m", "d"].map(|it| format!("<m:{it}>"));
+    let has_shape = |equation: &&str| shapes.iter().any(|shape| equation.contains(shape));
+    let count = xml.split("</m:oMath>").filter(has_shape).count();
+    let message = format!(
+        "{count} of the document's equations are given as their characters alone, without fractions, powers or brackets."
+    );
+    (count > 0).then(|| Warning::missing(WarningKind::ContentDropped, message))
 }
 
 /// The library's limit on nesting bounds the recursion.
@@ -110,7 +130,17 @@ impl Writer {
                 Some(tag) => {
                     self.within(tag, &[], |writer| run.iter().for_each(|it| writer.block(it)))
                 }
-                None => run.iter().for_each(|element| self.block(element)),
+                None => {
+                    let is_list = |element: &Element| matches!(element, Element::List(_));
+                    for run in run.chunk_by(|a, b| is_list(a) && is_list(b)) {
+                        let lists = run.iter().filter_map(|element| match element {
+                            Element::List(list) => Some(list),
+                            _ => None,
+                        });
+                        self.lists(&lists.collect::<Vec<_>>());
+                        run.iter().for_each(|element| self.block(element));
+                    }
+                }
             }
         }
     }
@@ -127,7 +157,6 @@ impl Writer {
                 self.within(tag, &[], |writer| writer.line(&paragraph.content, is_title));
             }
             Element::Table(table) => self.table(table),
-            Element::List(list) => self.list(list),
             Element::Image(image) => self.image(image),
             Element::TextBox(text_box) => self.blocks(&text_box.content),
             Element::CodeBlock(code) => {
@@ -203,13 +232,24 @@ impl Writer {
         }
     }
 
-    fn list(&mut self, list: &List) {
+    /// A list inside one of another kind comes as a list of its own, at a deeper level.
+    fn lists(&mut self, mut lists: &[&List]) {
+        while let Some((list, rest)) = lists.split_first() {
+            let (deeper, rest) =
+                rest.split_at(rest.iter().take_while(|it| it.level > list.level).count());
+            self.list(list, deeper);
+            lists = rest;
+        }
+    }
+
+    fn list(&mut self, list: &List, deeper: &[&List]) {
         let start = list.start_number.unwrap_or(1).to_string();
         self.within(if list.ordered { "ol" } else { "ul" }, &[("start", &start)], |writer| {
-            for item in &list.items {
+            for (number, item) in (1..).zip(&list.items) {
                 writer.within("li", &[], |writer| {
                     writer.flow(&item.content);
-                    item.nested.iter().for_each(|nested| writer.list(nested));
+                    item.nested.iter().for_each(|nested| writer.list(nested, &[]));
+                    writer.lists(if number == list.items.len() { deeper } else { &[] });
                 });
             }
         });

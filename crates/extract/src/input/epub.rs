@@ -118,7 +118,7 @@ impl Writer<'_> {
                     Ok(target) if target.scheme() != chapter.scheme() => {
                         self.builder.attr(name, value)
                     }
-                    Ok(target) if target.fragment().is_some() && is_short(page, node) => {
+                    Ok(target) if target.fragment().is_some() && may_be_mark(page, node) => {
                         self.builder.attr(name, &format!("#{}", id_of(&target)));
                     }
                     _ => {}
@@ -151,9 +151,13 @@ fn id_of(target: &Url) -> String {
     format!("{file}-{}", target.fragment().unwrap_or_default())
 }
 
-fn is_short(page: &Page, link: NodeId) -> bool {
-    page.descendants(link).nth(12).is_none()
-        && page.text(link).trim().chars().count() <= LONGEST_MARK
+/// As "12", "[a]" and the arrow that leads back from a note are.
+fn may_be_mark(page: &Page, link: NodeId) -> bool {
+    page.descendants(link).nth(12).is_none() && {
+        let text = page.text(link);
+        text.trim().chars().count() <= LONGEST_MARK
+            && text.matches(char::is_alphabetic).count() <= 2
+    }
 }
 
 /// In XHTML any element may close itself. To an HTML parser, `<title/>` begins a title that never ends.

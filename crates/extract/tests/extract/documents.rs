@@ -118,6 +118,10 @@ fn a_word_document_keeps_its_structure_and_shows_what_a_reader_sees() {
             .content
             .starts_with("# Tides (")
     );
+    let half =
+        "<m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f>";
+    let equation = format!(r#"<w:p><m:oMath xmlns:m="urn:math">{half}</m:oMath></w:p>"#);
+    assert!(read(&word(&equation)).unwrap().warnings[0].incomplete);
     assert!(read(&file[..file.len() / 2]).unwrap_err().to_string().contains("cut short"));
 }
 

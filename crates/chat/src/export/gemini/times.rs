@@ -39,7 +39,8 @@ pub(super) fn parse(line: &str) -> Option<Timestamp> {
     let line = line.replace(['\u{a0}', '\u{202f}'], " ");
     let (written, [mut hour, minute, second]) = clock(&line)?;
     let (before, after) = line.rsplit_once(written)?;
-    let date: civil::Date = tabreel_extract::parse_date(&in_english(before), false)?.parse().ok()?;
+    let date: civil::Date =
+        tabreel_extract::parse_date(&in_english(before), false)?.parse().ok()?;
     let has = |marks: &[&str]| {
         let (before, after) = (before.trim_end(), after.trim_start().to_lowercase());
         marks.iter().any(|mark| {
