@@ -36,13 +36,13 @@ pub fn import(tabreel: &Tabreel) -> Result<()> {
     Ok(())
 }
 
-pub fn search(tabreel: &Tabreel) -> Result<()> {
+pub fn search(tabreel: &Tabreel, gems: usize) -> Result<()> {
     let path = tabreel.home.path().join("conversations.json");
-    corpus::write(&path, 100_000, 4)?;
+    corpus::write(&path, gems, 4)?;
     let report = json(tabreel.command(&["library", "import"]).arg(&path))?;
-    ensure!(report["added"] == 100_000, "{report}");
+    ensure!(report["added"] == gems, "{report}");
     println!(
-        "Search: 100,000 gems of 400 words, {QUERIES} queries of each kind, a new process for each"
+        "Search: {gems} gems of 400 words, {QUERIES} queries of each kind, a new process for each"
     );
 
     // As in the text, the word of rank n is asked for n times less often than the commonest.
@@ -76,7 +76,7 @@ pub fn search(tabreel: &Tabreel) -> Result<()> {
     print_spread("all", &mut all);
     let path = tabreel.home.path().join("library.db");
     print_sizes(&Connection::open(&path)?)?;
-    migrate(tabreel, &path)
+    migrate(tabreel, &path, gems)
 }
 
 fn print_sizes(db: &Connection) -> Result<()> {
@@ -93,7 +93,7 @@ fn print_sizes(db: &Connection) -> Result<()> {
 }
 
 /// Takes the library back to format 1, and kills its migration halfway.
-fn migrate(tabreel: &Tabreel, path: &std::path::Path) -> Result<()> {
+fn migrate(tabreel: &Tabreel, path: &std::path::Path, gems: usize) -> Result<()> {
     let search = || tabreel.command(&["library", "search", &word(900), &word(5000)]);
     let count = |sql: &str| -> Result<i64> {
         Ok(Connection::open(path)?.query_row(sql, [], |row| row.get(0))?)
@@ -117,9 +117,9 @@ fn migrate(tabreel: &Tabreel, path: &std::path::Path) -> Result<()> {
     json(&mut tabreel.command(&["library", "list"]))?;
     println!("Migration from format 1: the first list takes {:.1?}", started.elapsed());
     let mut child = search().stdout(Stdio::null()).spawn()?;
-    while count("SELECT count(*) FROM unindexed")? > 50_000 {
+    while count("SELECT count(*) FROM unindexed")? > gems as i64 / 2 {
         ensure!(child.try_wait()?.is_none(), "the first search ended early");
-        std::thread::sleep(Duration::from_millis(200));
+        std::thread::sleep(Duration::from_millis(100));
     }
     child.kill().and_then(|()| child.wait())?;
     let killed = started.elapsed();

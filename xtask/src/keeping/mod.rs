@@ -18,6 +18,9 @@ pub use questions::Eval;
 pub struct Bench {
     /// Run only this part
     part: Option<Part>,
+    /// How many gems to search and to migrate
+    #[arg(long, default_value_t = 100_000)]
+    gems: usize,
     /// The binary to time. Default: a fresh release build
     #[arg(long)]
     binary: Option<PathBuf>,
@@ -47,7 +50,7 @@ impl Bench {
             let tabreel = Tabreel { binary: binary.clone(), home: tempfile::tempdir()? };
             match part {
                 Part::Import => library::import(&tabreel),
-                Part::Search => library::search(&tabreel),
+                Part::Search => library::search(&tabreel, self.gems),
                 Part::Panel => panel::capture(&tabreel),
             }?;
         }

@@ -2,12 +2,13 @@
 
 use rusqlite::{Connection, Result};
 
-use super::postings::{self, Index, MOST_TERMS, Postings, rarity};
+use super::postings::{self, Index, Postings, rarity};
 use crate::passages::MOST;
 use crate::rows::Number;
 
-/// How many postings of passages one search reads.
-const BUDGET: usize = 30_000;
+/// How many postings of passages one search reads, and for how many terms.
+const BUDGET: usize = 24_000;
+const MOST_TERMS: usize = 14;
 /// What a term counts for when it is only in the passage before or after. An answer
 /// often leaves out the words of the question that it follows.
 const NEARBY: f32 = 0.6;

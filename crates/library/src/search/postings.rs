@@ -9,9 +9,8 @@ use super::terms::{Term, Terms};
 use crate::rows::{Number, numbers};
 use crate::words;
 
-/// As many as a passage's bits can stand for.
-pub(super) const MOST_TERMS: usize = 32;
-const SAMPLE: usize = 400;
+const MOST_TERMS: usize = 32;
+const SAMPLE: usize = 200;
 /// Most pairs of characters in a sentence lie across two words, and no gem need have those.
 const STRAY_PAIR: f32 = 0.25;
 /// In a library of a few gems, a word that all of them have may still be what a question is about.

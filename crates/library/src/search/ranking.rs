@@ -16,9 +16,10 @@ use super::terms::{Term, Terms, joined};
 use crate::rows::Number;
 
 /// How many postings of gems are read, beyond those of the rarest term.
-const BUDGET: usize = 25_000;
-/// How many postings BM25 may go through.
-const BM25_BUDGET: usize = 12_000;
+const BUDGET: usize = 20_000;
+/// How many postings BM25 may go through, and for how many terms.
+const BM25_BUDGET: usize = 8000;
+const BM25_TERMS: usize = 10;
 const FINALISTS: usize = 200;
 const MOST_HEADLINES: usize = 3000;
 /// Titles are searched for this many terms, the rarest.
@@ -233,7 +234,7 @@ fn sort_first(matches: &mut [Match], count: usize) -> &mut [Match] {
 
 fn add_bm25(db: &Connection, all: &[Postings], finalists: &mut [Match]) -> Result<()> {
     let mut spent = 0;
-    let affordable = all.iter().filter(|it| it.count > 0).take_while(|postings| {
+    let affordable = all.iter().filter(|it| it.count > 0).take(BM25_TERMS).take_while(|postings| {
         spent += postings.cost;
         spent <= BM25_BUDGET || spent == postings.cost && spent <= BUDGET
     });

@@ -12,6 +12,7 @@ use crate::user;
 
 pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
+const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3");
 
 fn copy(from: &Path, to: &Path) {
     if from.is_file() {
@@ -106,6 +107,16 @@ fn format_2_opens_whole() {
     user.save("home/scripts/order.nav.yaml", script.replace("http://shop.test/order.html", &here));
     user.json(&["run", "order"]);
     assert!(site.saw("/did/K-2041"));
+}
+
+#[test]
+fn format_3_opens_whole() {
+    let user = user_of(FORMAT_3);
+    assert_eq!(assert_shows_the_same(FORMAT_3, &user, ""), 4);
+    assert_eq!(user.json(&["library", "import", "notes"])["unchanged"], 2);
+    let restored = crate::user();
+    restored.json(&["library", "import", &format!("{FORMAT_3}/notes")]);
+    assert_eq!(assert_shows_the_same(FORMAT_3, &restored, "library show"), 2);
 }
 
 #[test]
