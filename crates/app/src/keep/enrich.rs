@@ -247,6 +247,7 @@ fn embedding_config(settings: &Settings) -> Option<Config> {
 
 async fn describe(model: &Model, gem: &Gem) -> Result<Enrichment, Error> {
     let mut text = gem.draft.body.markdown().into_owned();
+    text.extend(gem.highlights.iter().map(|highlight| format!("\n\n{}", highlight.markdown())));
     text.truncate(tabreel_extract::split_point(&text, MOST_TOKENS.min(model.context_tokens() / 2)));
     let quoted = quote(&[Source { label: gem.draft.title.clone(), text }]);
     let tags = json!({ "type": "array", "items": { "type": "string" } });

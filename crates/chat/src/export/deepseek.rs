@@ -87,10 +87,12 @@ impl Message {
     /// `[citation:3]` stands for the search result of that index.
     fn with_links(&self, text: &str) -> String {
         let source = |(place, result): (u64, &Value)| {
-            let index = result["cite_index"].as_u64().unwrap_or(place);
+            let given = &result["cite_index"];
+            let given = given.as_f64().or_else(|| given.as_str()?.trim().parse().ok());
+            let index = given.map_or(place, |index| index as u64);
             let title = result["title"].as_str().filter(|title| title.len() <= 400);
             let url = result["url"].as_str().filter(|url| url.len() <= 2000);
-            Some(((result["cite_index"].is_u64(), index), link(title, url)?))
+            Some(((given.is_some(), index), link(title, url)?))
         };
         let results = (1..).zip(self.listed("results", &self.search_results));
         let links: HashMap<(bool, u64), String> = results.filter_map(source).collect();

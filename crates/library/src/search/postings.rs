@@ -9,7 +9,7 @@ use super::terms::{Term, Terms};
 use crate::rows::{Number, numbers};
 use crate::words;
 
-const MOST_TERMS: usize = 32;
+const MOST_TERMS: usize = 20;
 const SAMPLE: usize = 200;
 /// Most pairs of characters in a sentence lie across two words, and no gem need have those.
 const STRAY_PAIR: f32 = 0.25;

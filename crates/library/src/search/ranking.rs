@@ -34,6 +34,8 @@ const IN_PERIOD: f32 = 5.0;
 /// The matches are weak if none of the first few has this share of the terms' weight.
 const LEAST_SHARE: f32 = 0.5;
 const JUDGED: usize = 3;
+/// How many terms are looked for in the text of a hit.
+const SHOWN_TERMS: usize = 8;
 
 pub(super) struct Ranking {
     /// Every match. At least the first `wanted` are in their final order, the best first.
@@ -99,9 +101,14 @@ impl Ranking {
         Ok(ranking)
     }
 
-    /// Those that some gem has.
+    /// The rarest of those that some gem has.
     pub fn terms(&self) -> Vec<&Term> {
-        self.postings.iter().filter(|it| it.count > 0).map(|it| &it.term).collect()
+        self.postings
+            .iter()
+            .filter(|it| it.count > 0)
+            .take(SHOWN_TERMS)
+            .map(|it| &it.term)
+            .collect()
     }
 
     pub fn places(&self, gem: Number) -> Vec<Place> {
