@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 use serde_json::{Value, json};
-use tabreel_testbed::{Mcp, Output, Page, Site, User};
+use tabreel_testbed::{Mcp, Output, Page, Site, User, until};
 
 /// The commands of the guides that are not run here, and why.
 const NOT_RUN: [(&str, &str); 3] = [
@@ -159,6 +159,37 @@ fn the_guide_to_the_studio_names_only_buttons_that_there_are() {
     }
 }
 
+#[test]
+fn the_guide_to_turning_a_list_into_a_spreadsheet() {
+    let (site, user) = reader();
+    follow("list-to-spreadsheet.md", &site, &user, |line| run(&user, line));
+}
+
+#[test]
+fn the_guide_to_watching_a_page() {
+    let (site, user) = reader();
+    let charge = |fee: u32| {
+        let page = format!("<title>Fees</title><h1>Fees</h1><p>A night costs {fee} pounds.");
+        site.publish("/members/fees", page.into());
+    };
+    charge(20);
+    let browser = user.start_browser("profile", &[]);
+    let (page, mut checks) = (browser.open(&site.url("/session")), 0);
+    follow("watch-a-page.md", &site, &user, |line| {
+        checks += usize::from(line.contains("watch check"));
+        match checks {
+            1 => until("the first check has ended", || {
+                (user.run(&["watch", "check", "fees", "--json"]).json()["outcome"] == "same")
+                    .then_some(())
+            }),
+            2 => charge(25),
+            3 => drop(page.call("Network.clearBrowserCookies", json!({}))),
+            _ => {}
+        }
+        run(&user, line)
+    });
+}
+
 fn look_up_the_speed(page: &Page) {
     let fill = |name: &str, text: &str| {
         page.click(&format!("document.querySelector('[name={name}]')"));
@@ -203,7 +234,8 @@ fn follow(guide: &str, site: &Site, user: &User, mut run: impl FnMut(&str) -> Ou
         }
         assert_eq!(kind, "sh", "{guide}: nothing checks this block:\n{block}");
         let shown = blocks.next_if(|(kind, _)| kind == "text").unwrap_or_default().1;
-        let status = i32::from(shown.contains("error: ") || shown.contains(" failed."));
+        let status =
+            i32::from(["error: ", " failed.", "failed: "].iter().any(|it| shown.contains(it)));
         let mut printed = String::new();
         for line in with_real_ids(&block, &ids).lines() {
             if NOT_RUN.iter().all(|(command, _)| *command != line) {

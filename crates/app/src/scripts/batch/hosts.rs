@@ -69,3 +69,25 @@ impl Gate for RowGate {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::Instant;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn rows_from_different_starts_share_the_rate_of_a_host_that_they_are_led_to() {
+        let url = |host: &str| Url::parse(&format!("https://{host}.example/")).unwrap();
+        let (hosts, began) = (Hosts::new(Some(6.0)).unwrap(), Instant::now());
+        let mut arrivals = Vec::new();
+        for start in ["north", "south", "east"] {
+            let gate = hosts.await_turn(vec![url(start)]).await;
+            gate.may_open(&url("bank")).await.unwrap();
+            arrivals.push(began.elapsed().as_secs());
+        }
+        assert_eq!(arrivals, [0, 10, 20]);
+        hosts.await_turn(vec![url("north")]).await;
+        assert_eq!(began.elapsed().as_secs(), 30, "a host that is known is waited for beforehand");
+    }
+}
