@@ -283,7 +283,7 @@ mod tests {
         let mut history = History::default();
         ask(&mut history, "a", Vec::new(), 0);
         let echo =
-            Echo { blocks: vec!["thought".into()], extra: Some(Box::new("signature".into())) };
+            Echo { blocks: vec!["thought".into()], extra: Some(Box::new("signature".into())), reasoning: None };
         let call = ToolCall {
             id: "1".into(),
             name: "look".into(),

@@ -121,8 +121,12 @@ impl Turn<'_> {
                 &|_| {},
             )
             .await?;
+        self.conversation.send_modify(|talk| talk.spending.add(summary.usage, self.prices));
+        if summary.text.is_empty() {
+            // The history may still fit, and the model says so if it does not.
+            return Ok(request);
+        }
         self.conversation.send_modify(|talk| {
-            talk.spending.add(summary.usage, self.prices);
             talk.history.condense(summary.text);
             talk.notice("This conversation has outgrown the model, which now has only a summary of its earlier part.");
         });

@@ -39,6 +39,8 @@ pub struct Model {
     id: String,
     name: String,
     context_tokens: usize,
+    /// Only Ollama says so, and any other model may.
+    thinks: bool,
 }
 
 impl Model {
@@ -61,12 +63,15 @@ impl Model {
         let server =
             Server::new(provider, config.base_url(provider)?, config.key(provider)?, patience)?;
         let wanted = config.context_tokens;
-        let (id, context_tokens) = match (provider, id) {
-            (Provider::Anthropic, Some(id)) => (id, wanted.unwrap_or(anthropic::CONTEXT_TOKENS)),
-            (Provider::OpenAi, Some(id)) => (id, wanted.unwrap_or(openai::context_tokens(&server))),
-            (_, id) => ollama::resolve(&server, id, wanted).await?,
+        let (id, context_tokens, thinks) = match (provider, id) {
+            (Provider::Anthropic, Some(id)) => (id, wanted.unwrap_or(anthropic::CONTEXT_TOKENS), true),
+            (Provider::OpenAi, Some(id)) => (id, wanted.unwrap_or(openai::context_tokens(&server)), true),
+            (_, id) => {
+let (id, details) = ollama::resolve(&server, id).await?;
+(id, details.context_tokens(wanted), details.thinks())
+}
         };
-        Ok(Self { name: format!("{}/{id}", provider.prefix()), server, id, context_tokens })
+        Ok(Self { name: format!("{}/{id}", provider.prefix()), server, id, context_tokens, thinks })
     }
 
     /// `provider/name`, as the `model` setting spells it.
@@ -121,7 +126,7 @@ impl Model {
 
     /// Thinking counts towards a reply's limit, so a small one may be spent before any text.
     fn with_thinking(&self, max_tokens: usize) -> usize {
-        max_tokens.max(self.reply_tokens())
+        if self.thinks { max_tokens.max(self.reply_tokens()) } else { max_tokens }
     }
 
     /// The share of the context that a prompt must leave for the reply.

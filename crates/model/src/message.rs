@@ -10,7 +10,7 @@ pub struct Request {
     pub tools: Vec<Tool>,
     /// A JSON schema for the reply. Ollama enforces it; ask for the shape in the prompt as well.
     pub schema: Option<Value>,
-    /// Raised for Anthropic and OpenAI, whose models spend it on thinking first.
+    /// Raised for a model that may spend it on thinking first.
     pub max_tokens: Option<usize>,
     /// The next request will begin as this one does, so the provider should keep it.
     pub cache: bool,
@@ -51,10 +51,12 @@ pub struct ToolCall {
 /// The reasoning behind a tool call, which its provider wants back unchanged with the result.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Echo {
-    /// Anthropic's blocks before the call. They are refused if anything earlier in the request has changed.
+    /// Anthropic's blocks or OpenAI's items before the call. They are refused if anything earlier in the request has changed.
     pub blocks: Vec<Value>,
     /// Gemini's `extra_content`.
     pub extra: Option<Box<Value>>,
+    /// DeepSeek's `reasoning_content`.
+    pub reasoning: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +85,12 @@ pub struct Usage {
     /// Input beyond `input_tokens` that was read from the provider's cache, and that was written to it.
     pub cache_read_tokens: usize,
     pub cache_write_tokens: usize,
+}
+
+impl Image {
+    pub(crate) fn data_url(&self) -> String {
+        format!("data:{};base64,{}", self.media_type, self.base64)
+    }
 }
 
 impl Message {

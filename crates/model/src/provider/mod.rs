@@ -3,6 +3,7 @@
 pub(crate) mod anthropic;
 pub(crate) mod ollama;
 pub(crate) mod openai;
+mod responses;
 
 use std::collections::BTreeMap;
 

@@ -13,15 +13,14 @@ use crate::{Error, Image, Message, Model, Request, Stop, ToolCall, Usage, estima
 /// Ollama reserves memory for the whole context, so a model's own maximum is too much for a laptop.
 const CONTEXT_TOKENS: usize = 16_384;
 
-/// The model to use, and its context. With no name, that is the chat model installed last.
+/// The model to use. With no name, that is the chat model installed last.
 pub(crate) async fn resolve(
     server: &Server,
     name: Option<String>,
-    wanted: Option<usize>,
-) -> Result<(String, usize), Error> {
+) -> Result<(String, Details), Error> {
     if let Some(name) = name {
         let details = details(server, &name).await?;
-        return Ok((name, details.context_tokens(wanted)));
+        return Ok((name, details));
     }
     // A cloud model would send the page off this machine, which only the user may choose.
     for Listed { name, .. } in installed(server).await?.into_iter().filter(|it| !it.is_cloud()) {
@@ -31,7 +30,7 @@ pub(crate) async fn resolve(
             None => !name.contains("embed"),
         };
         if chats && !details.origin.is_remote() {
-            return Ok((name, details.context_tokens(wanted)));
+            return Ok((name, details));
         }
     }
     Err(Error::NoneInstalled)
@@ -71,7 +70,7 @@ pub(crate) async fn chat(
         format: request.schema.as_ref(),
         stream: true,
         truncate: false,
-        options: Options { num_ctx, num_predict: request.max_tokens.unwrap_or(room) },
+        options: Options { num_ctx, num_predict: request.max_tokens.map_or(room, |tokens| model.with_thinking(tokens)) },
     };
     let response = server.post("api/chat", &body).await?;
     server.lines(response, |line| take(server.parse(line)?, server, draft)).await?;
@@ -173,7 +172,7 @@ impl Origin {
 }
 
 #[derive(Deserialize)]
-struct Details {
+pub(crate) struct Details {
     capabilities: Option<Vec<String>>,
     /// Keyed by architecture, as in `llama.context_length`.
     model_info: Option<HashMap<String, Value>>,
@@ -182,7 +181,11 @@ struct Details {
 }
 
 impl Details {
-    fn context_tokens(&self, wanted: Option<usize>) -> usize {
+    pub(crate) fn thinks(&self) -> bool {
+        self.capabilities.iter().flatten().any(|capability| capability == "thinking")
+    }
+
+    pub(crate) fn context_tokens(&self, wanted: Option<usize>) -> usize {
         let trained =
             self.model_info.iter().flatten().find(|(key, _)| key.ends_with(".context_length"));
         let trained = trained.and_then(|(_, value)| usize::try_from(value.as_u64()?).ok());

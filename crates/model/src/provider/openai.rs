@@ -1,9 +1,11 @@
-//! OpenAI's Chat Completions API, as OpenAI and the many compatible servers speak it.
+//! OpenAI's Chat Completions API, as the many compatible servers speak it.
+
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Draft, FunctionTool, event_data, function_tools};
+use super::{Draft, FunctionTool, event_data, function_tools, responses};
 use crate::problem::Problem;
 use crate::transport::Server;
 use crate::{Error, Image, Message, Model, Request, Stop, ToolCall, Usage};
@@ -13,31 +15,42 @@ pub(crate) fn context_tokens(server: &Server) -> usize {
     if is_openai(server) { 128_000 } else { 16_384 }
 }
 
+/// OpenAI's own models are asked by its Responses API. Behind another address, they are known by what they refuse.
 pub(crate) async fn chat(
     model: &Model,
     request: &Request,
     draft: &mut Draft<'_>,
 ) -> Result<(), Error> {
+    if !is_openai(&model.server) {
+        match complete(model, request, draft).await {
+            Err(Error::Refused { status: 400 | 404, message, .. })
+                if ["v1/responses", "max_completion_tokens"].iter().any(|it| message.contains(it)) => {}
+            outcome => return outcome,
+        }
+    }
+    responses::chat(model, request, draft).await
+}
+
+async fn complete(model: &Model, request: &Request, draft: &mut Draft<'_>) -> Result<(), Error> {
     let server = &model.server;
     let body = Completion {
         model: &model.id,
-        messages: messages(request),
+        messages: messages(request, model.id.to_lowercase().contains("deepseek")),
         tools: function_tools(&request.tools),
-        // OpenAI's newer models refuse the old name, and most other servers ignore the new one.
-        max_tokens: request.max_tokens.filter(|_| !is_openai(server)),
-        max_completion_tokens: request
-            .max_tokens
-            .filter(|_| is_openai(server))
-            .map(|tokens| model.with_thinking(tokens)),
+        max_tokens: request.max_tokens.map(|tokens| model.with_thinking(tokens)),
         stream: true,
         stream_options: StreamOptions { include_usage: true },
     };
-    let response = server.post("chat/completions", &body).await?;
+    let (response, mut stream) = (server.post("chat/completions", &body).await?, Stream::default());
     server
         .lines(response, |line| {
-            event_data(line).map_or(Ok(false), |data| take(data, server, draft))
+            event_data(line).map_or(Ok(false), |data| stream.take(data, server, draft))
         })
-        .await
+        .await?;
+    if let Some(first) = draft.calls.values_mut().next() {
+        first.echo.reasoning = Some(stream.reasoning).filter(|text| !text.is_empty());
+    }
+    Ok(())
 }
 
 pub(crate) async fn embed(model: &Model, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
@@ -62,7 +75,9 @@ fn is_openai(server: &Server) -> bool {
     server.base.host_str() == Some("api.openai.com")
 }
 
-fn messages(request: &Request) -> Vec<WireMessage<'_>> {
+/// DeepSeek wants reasoning with each of its messages, and takes a space where that has not been kept.
+/// Some other servers refuse the key.
+fn messages(request: &Request, needs_reasoning: bool) -> Vec<WireMessage<'_>> {
     let mut wire: Vec<_> =
         request.system.iter().map(|content| WireMessage::System { content }).collect();
     // A tool message cannot hold an image, and nothing may come between the results of one turn.
@@ -73,6 +88,7 @@ fn messages(request: &Request) -> Vec<WireMessage<'_>> {
             Message::User { text, images } => user(text, images.iter().collect()),
             Message::Assistant { text, tool_calls } => WireMessage::Assistant {
                 content: text,
+                reasoning_content: tool_calls.iter().find_map(|call| call.echo.reasoning.as_deref()).or(needs_reasoning.then_some(" ")),
                 tool_calls: tool_calls.iter().map(WireCall::from).collect(),
             },
             Message::ToolResult { call, text, images, .. } => {
@@ -94,15 +110,21 @@ fn user<'a>(text: &'a str, images: Vec<&Image>) -> WireMessage<'a> {
     if images.is_empty() {
         return WireMessage::User { content: Content::Text(text) };
     }
-    let images = images.into_iter().map(|Image { media_type, base64 }| Part::ImageUrl {
-        image_url: ImageUrl { url: format!("data:{media_type};base64,{base64}") },
-    });
+    let images = images.into_iter().map(|image| Part::ImageUrl { image_url: ImageUrl { url: image.data_url() } });
     WireMessage::User {
         content: Content::Parts([Part::Text { text }].into_iter().chain(images).collect()),
     }
 }
 
-fn take(data: &str, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Error> {
+#[derive(Default)]
+struct Stream {
+    reasoning: String,
+    /// For each index that the server gives, the call that it stands for now.
+    places: HashMap<usize, usize>,
+}
+
+impl Stream {
+fn take(&mut self, data: &str, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Error> {
     if data == "[DONE]" {
         draft.stop.get_or_insert(Stop::Finished);
         return Ok(true);
@@ -120,17 +142,8 @@ fn take(data: &str, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Erro
     }
     for Choice { delta, finish_reason } in chunk.choices.into_iter().flatten() {
         draft.push_text(&delta.content.or(delta.refusal).unwrap_or_default());
-        for piece in delta.tool_calls.into_iter().flatten() {
-            // Servers that give no index send each call whole.
-            let index = piece.index.unwrap_or(draft.calls.len());
-            let call = draft.calls.entry(index).or_default();
-            if call.name.is_empty() {
-                call.id = piece.id.unwrap_or_default();
-                call.name = piece.function.name.unwrap_or_default();
-            }
-            call.arguments.extend(piece.function.arguments);
-            call.echo.extra = piece.extra_content.or(call.echo.extra.take());
-        }
+        self.reasoning.extend(delta.reasoning_content);
+        delta.tool_calls.into_iter().flatten().for_each(|piece| self.add(piece, draft));
         draft.stop = match finish_reason.as_deref() {
             None | Some("") => draft.stop,
             Some("length") => Some(Stop::Length),
@@ -141,6 +154,28 @@ fn take(data: &str, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Erro
     Ok(false)
 }
 
+/// Gemini gives every call the index 0, or none. So a name after whole arguments begins another call.
+fn add(&mut self, piece: CallPiece, draft: &mut Draft<'_>) {
+    let CallPiece { index, id, function: WireFunction { name, arguments }, extra_content } = piece;
+    let (id, name) = (id.unwrap_or_default(), name.unwrap_or_default());
+    let place = self.places.entry(index.unwrap_or(0)).or_insert(draft.calls.len());
+    let is_another = draft.calls.get(place).is_some_and(|call| {
+        let is_whole = || serde_json::from_str::<Value>(&call.arguments).is_ok();
+        let has_more = arguments.as_ref().is_some_and(|text| !text.is_empty());
+        !name.is_empty() && !call.name.is_empty() && (!id.is_empty() && id != call.id || has_more && is_whole())
+    });
+    if is_another {
+        *place = draft.calls.len();
+    }
+    let call = draft.calls.entry(*place).or_default();
+    if call.name.is_empty() {
+        (call.id, call.name) = (id, name);
+    }
+    call.arguments.extend(arguments);
+    call.echo.extra = extra_content.or(call.echo.extra.take());
+}
+}
+
 #[derive(Serialize)]
 struct Completion<'a> {
     model: &'a str,
@@ -149,8 +184,6 @@ struct Completion<'a> {
     tools: Vec<FunctionTool<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_tokens: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_completion_tokens: Option<usize>,
     stream: bool,
     stream_options: StreamOptions,
 }
@@ -171,6 +204,8 @@ enum WireMessage<'a> {
     },
     Assistant {
         content: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reasoning_content: Option<&'a str>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tool_calls: Vec<WireCall<'a>>,
     },
@@ -245,6 +280,7 @@ struct Choice {
 struct Delta {
     content: Option<String>,
     refusal: Option<String>,
+    reasoning_content: Option<String>,
     tool_calls: Option<Vec<CallPiece>>,
 }
 

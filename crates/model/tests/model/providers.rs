@@ -1,7 +1,7 @@
 //! What each API is sent, and how its stream is read.
 
 use serde_json::{Value, json};
-use tabreel_model::{Config, Echo, Image, Message, Model, Request, Stop, Tool, ToolCall, Usage};
+use tabreel_model::{Config, Echo, Image, Message, Model, Reply, Request, Stop, Tool, ToolCall, Usage};
 
 use crate::server::*;
 
@@ -50,7 +50,7 @@ async fn exchange(model: &str, response: Response, call_id: &str) -> Seen {
     assert_eq!((reply.text.as_str(), streamed.as_str()), ("猫 it is", "猫 it is"));
     assert_eq!((reply.tool_calls, reply.stop), (vec![call(call_id)], Stop::ToolCalls));
     assert_eq!(reply.usage, Usage { input_tokens: 12, output_tokens: 5, ..Usage::default() });
-    server.requests().remove(0)
+    server.requests().pop().unwrap()
 }
 
 fn function_tools() -> Value {
@@ -152,7 +152,7 @@ async fn openai_streams_text_and_tool_calls() {
     let function = json!({ "name": "look", "arguments": "{\"at\":\"é\"}" });
     let wire_call = |id: &str| json!({ "type": "function", "id": id, "function": function });
     let expected = json!({
-        "model": "gpt", "max_tokens": 99, "stream": true, "stream_options": { "include_usage": true },
+        "model": "gpt", "max_tokens": 4096, "stream": true, "stream_options": { "include_usage": true },
         "tools": function_tools(),
         "messages": [
             { "role": "system", "content": "Be brief." },
@@ -166,15 +166,63 @@ async fn openai_streams_text_and_tool_calls() {
     assert_eq!(seen.body, expected);
 }
 
-/// The model's own message, as it is sent back to it.
-async fn sent_back(model: &str, response: Response) -> Value {
+#[tokio::test]
+async fn a_reasoning_model_of_openai_is_asked_by_the_responses_api() {
+    let done = |item: Value| json!({ "type": "response.output_item.done", "item": item });
+    let called = |id: &str| json!({ "type": "function_call", "call_id": id, "name": "look", "arguments": "{\"at\":\"é\"}" });
+    let usage = json!({ "input_tokens": 12, "output_tokens": 5 });
+    let stream = |thought: Value| {
+        events(&[
+            json!({ "type": "response.created", "response": {} }),
+            done(thought),
+            json!({ "type": "response.output_text.delta", "delta": "猫 it is" }),
+            done(called("c1")),
+            json!({ "type": "response.completed", "response": { "error": null, "usage": usage } }),
+        ])
+    };
+    let seen = exchange("openai/gpt-5.4", stream(json!({ "type": "reasoning", "id": "rs_1" })), "c1").await;
+    let with_image = |text: &str| {
+        let image = json!({ "type": "input_image", "image_url": "data:image/png;base64,AAAA", "detail": "auto" });
+        json!([{ "type": "input_text", "text": text }, image])
+    };
+    let output = |id: &str, output: Value| json!({ "type": "function_call_output", "call_id": id, "output": output });
+    let expected = json!({
+        "model": "gpt-5.4", "instructions": "Be brief.", "max_output_tokens": 4096, "stream": true, "store": false,
+        "tools": [{ "type": "function", "name": "look", "description": "Looks", "parameters": { "type": "object" }, "strict": false }],
+        "input": [
+            { "role": "user", "content": with_image("What is this?") },
+            called("a"), called("b"), output("a", with_image("A cat")), output("b", "Too dark".into()),
+        ],
+    });
+    assert_eq!((seen.path.as_str(), seen.body), ("/v1/responses", expected));
+
+    let sealed = json!({ "type": "reasoning", "id": "rs_1", "encrypted_content": "sealed", "summary": [] });
+    let input = &second_request("openai/gpt-5.4", stream(sealed)).await["input"];
+    assert_eq!(input[3], json!({ "type": "reasoning", "encrypted_content": "sealed", "summary": [] }));
+}
+
+/// After an earlier answer, the model calls tools, and is sent their results.
+async fn second_request(model: &str, response: Response) -> Value {
     let server = Server::script([response]).await;
     let model = server.model(model).await;
-    let reply = greet(&model).await.0.unwrap();
-    let said = Message::Assistant { text: reply.text, tool_calls: reply.tool_calls };
-    let messages = vec![Message::user("Hello"), said];
-    send(&model, &Request { messages, ..Request::default() }).await.0.unwrap();
-    server.requests()[1].body["messages"][1].clone()
+    let earlier = Message::Assistant { text: "Hello".into(), tool_calls: Vec::new() };
+    let messages = vec![Message::user("Hello"), earlier, Message::user("Look")];
+    let mut request = Request { messages, max_tokens: Some(99), ..Request::default() };
+    let Reply { text, tool_calls, .. } = send(&model, &request).await.0.unwrap();
+    request.messages.push(Message::Assistant { text, tool_calls: tool_calls.clone() });
+    request.messages.extend(tool_calls.into_iter().map(|call| Message::ToolResult {
+        call,
+        text: "Seen".into(),
+        images: Vec::new(),
+        is_error: false,
+    }));
+    send(&model, &request).await.0.unwrap();
+    server.requests().pop().unwrap().body
+}
+
+/// The model's own message, as it is sent back to it.
+async fn sent_back(model: &str, response: Response) -> Value {
+    second_request(model, response).await["messages"][3].take()
 }
 
 #[tokio::test]
@@ -204,14 +252,43 @@ async fn anthropic_gets_its_thinking_back_in_order() {
 }
 
 #[tokio::test]
-async fn gemini_gets_its_signature_back() {
-    let calls = json!([{
-        "type": "function", "id": "a", "function": { "name": "look", "arguments": "{}" },
-        "extra_content": { "google": { "thought_signature": "signed" } },
-    }]);
-    let chunk =
-        json!({ "choices": [{ "delta": { "tool_calls": calls }, "finish_reason": "stop" }] });
-    assert_eq!(sent_back("openai/m", events(&[chunk])).await["tool_calls"], calls);
+async fn gemini_gets_its_signature_back_and_its_parallel_calls_stay_apart() {
+    let call = |id: &str, at: &str| {
+        json!({ "type": "function", "id": id, "function": { "name": "look", "arguments": json!({ "at": at }).to_string() } })
+    };
+    let mut calls = [call("a", "north"), call("b", "south"), call("call_2", "east")];
+    calls[0]["extra_content"] = json!({ "google": { "thought_signature": "signed" } });
+    for index in [json!(0), Value::Null] {
+        let mut pieces = calls.clone();
+        pieces[2]["id"] = "".into();
+        let chunks = pieces.map(|mut piece| {
+            piece["index"] = index.clone();
+            json!({ "choices": [{ "delta": { "tool_calls": [piece] }, "finish_reason": "stop" }] })
+        });
+        assert_eq!(sent_back("openai/gemini", events(&chunks)).await["tool_calls"], json!(calls));
+    }
+}
+
+#[tokio::test]
+async fn deepseek_gets_its_reasoning_back_and_no_other_server_gets_the_key() {
+    let delta = |delta: Value| json!({ "choices": [{ "delta": delta, "finish_reason": "tool_calls" }] });
+    let called = delta(json!({ "tool_calls": [{ "index": 0, "id": "a", "function": { "name": "look" } }] }));
+    let thought = |text: &str| delta(json!({ "reasoning_content": text }));
+    let response = events(&[thought("Let me "), thought("look."), called.clone()]);
+    assert_eq!(sent_back("openai/deepseek-v4", response).await["reasoning_content"], "Let me look.");
+    assert_eq!(sent_back("openai/mistral", events(&[called])).await["tool_calls"][0]["id"], "a");
+}
+
+#[tokio::test]
+async fn a_thinking_model_in_ollama_has_room_to_think() {
+    let server = Server::start(|seen| match seen.body["options"]["num_predict"].as_u64() {
+        None => shown(16_384, "thinking"),
+        Some(..1000) => json_lines(&[json!({ "done": true, "done_reason": "length" })]),
+        Some(_) => ollama_says(&["Four."], 9),
+    })
+    .await;
+    let request = Request { messages: vec![Message::user("2 + 2?")], max_tokens: Some(400), ..Request::default() };
+    assert_eq!(send(&server.model("ollama/m").await, &request).await.0.unwrap().text, "Four.");
 }
 
 #[tokio::test]
