@@ -38,6 +38,12 @@ const manifest = {
   version_name: versionName,
 };
 writeFileSync(`${extension}/manifest.json`, JSON.stringify(manifest, null, 2));
+// Firefox has no debugger for extensions and no service workers, and can hold a request instead.
+const { key, minimum_chrome_version, ...shared } = manifest;
+const { permissions, ...own } = JSON.parse(readFileSync("extension/manifest.firefox.json", "utf8"));
+const firefox = { ...shared, ...own };
+firefox.permissions = [...shared.permissions.filter((name) => name !== "debugger"), ...permissions];
+writeFileSync(`${out}/manifest.firefox.json`, JSON.stringify(firefox, null, 2));
 writeFileSync(`${out}/build`, versionName);
 
 await build({ entryPoints: ["page/listeners.ts"], outdir: out, globalName: "listeners", ...options });

@@ -19,7 +19,14 @@ export function adoptRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
 }
 
-const openAnyRoot = typeof chrome === "undefined" ? undefined : chrome.dom?.openOrClosedShadowRoot;
+/** Chrome's extensions have a function for it, and Firefox's a property. */
+const openAnyRoot =
+  typeof chrome === "undefined"
+    ? undefined
+    : "openOrClosedShadowRoot" in document.createElement("div")
+      ? (element: HTMLElement) =>
+          (element as { openOrClosedShadowRoot?: ShadowRoot }).openOrClosedShadowRoot ?? null
+      : chrome.dom?.openOrClosedShadowRoot;
 const HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
 
 export function shadowOf(element: Element): ShadowRoot | null {

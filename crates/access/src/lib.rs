@@ -56,3 +56,28 @@ fn names_browser(name: &str) -> bool {
         ["chrome", "chromium", "edge", "msedge", "brave", "vivaldi", "opera"];
     name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| BROWSERS.contains(&word))
 }
+
+/// A window's title has the page's first. With several profiles, Chrome puts the profile's name after its own, and Edge before.
+#[cfg(any(windows, all(test, not(target_os = "macos"))))]
+fn is_browser_title(title: &str) -> bool {
+    let title = title.replace(['–', '—'], "-");
+    let parts: Vec<_> = title.split(" - ").collect();
+    parts.iter().skip(usize::from(parts.len() > 1)).any(|part| names_browser(part))
+}
+
+#[cfg(test)]
+mod tests {
+    #[cfg(not(target_os = "macos"))]
+    #[test]
+    fn a_browsers_title_is_known_with_a_profiles_name_in_it() {
+        for (title, expected) in [
+            ("Tides - Google Chrome", true),
+            ("Tides - Google Chrome - Ada (Work)", true),
+            ("Gezeiten – Google Chrome – Privat", true),
+            ("Tides and 2 more pages - Work - Microsoft\u{200b} Edge", true),
+            ("chrome.rs - harbour - Visual Studio Code", false),
+        ] {
+            assert_eq!(super::is_browser_title(title), expected, "{title}");
+        }
+    }
+}

@@ -6,7 +6,7 @@ use uiautomation::core::UICacheRequest;
 use uiautomation::types::{ControlType, TreeScope, UIProperty};
 use uiautomation::{UIAutomation, UIElement};
 
-use crate::{Backend, Described, Detail, Error, Node, Role, Source, Window, names_browser};
+use crate::{Backend, Described, Detail, Error, Node, Role, Source, Window, is_browser_title};
 
 /// Electron's windows have this class too, so the title must also name a browser.
 const WINDOW_CLASS: &str = "Chrome_WidgetWin_1";
@@ -71,10 +71,7 @@ impl Backend for Automation {
             self.automation.get_root_element()?.find_all(TreeScope::Children, &class)
         };
         let mut found = find().unwrap_or_default();
-        found.retain(|window| {
-            let title = window.get_name().unwrap_or_default();
-            title.rsplit(" - ").next().is_some_and(names_browser)
-        });
+        found.retain(|window| is_browser_title(&window.get_name().unwrap_or_default()));
         if found.is_empty() {
             return Err(Error::NotRunning);
         }

@@ -88,7 +88,16 @@ pub async fn debugging_socket(address: &str) -> Result<String, Error> {
     }
     let version: Version =
         response.json().await.map_err(|_| failed("what answers there is no browser".to_owned()))?;
-    Ok(version.socket)
+    // Behind a proxy, a browser knows neither that it is reached by TLS nor the password.
+    let socket = Url::parse(&version.socket).ok().filter(|socket| socket.host() == url.host());
+    Ok(socket.map_or(version.socket, |socket| {
+        format!(
+            "{}://{}{}",
+            url.scheme().replace("http", "ws"),
+            url.authority(),
+            &socket[url::Position::BeforePath..]
+        )
+    }))
 }
 
 pub fn client(url: &Url) -> Result<Client, Error> {

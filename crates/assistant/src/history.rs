@@ -282,8 +282,11 @@ mod tests {
     fn thinking_is_dropped_when_what_came_before_it_may_change() {
         let mut history = History::default();
         ask(&mut history, "a", Vec::new(), 0);
-        let echo =
-            Echo { blocks: vec!["thought".into()], extra: Some(Box::new("signature".into())), reasoning: None };
+        let echo = Echo {
+            blocks: vec!["thought".into()],
+            extra: Some(Box::new("signature".into())),
+            reasoning: None,
+        };
         let call = ToolCall {
             id: "1".into(),
             name: "look".into(),

@@ -11,25 +11,38 @@ use url::Url;
 use crate::inspector::Inspector;
 use crate::keys::{Chord, Modifiers};
 use crate::messages::{Point, Upload};
-use crate::{Error, FrameId};
+use crate::{Error, FrameId, Redactor};
 
-/// A tab may have none. It is then still read, and given input by script.
+/// Sends a tab to addresses, and holds its navigations for the guard. A browser that has no debugger can still do that.
 #[async_trait]
-pub trait Driver: Send + Sync {
+pub trait Navigator: Send + Sync {
     /// The browser has taken it away from a tab that lives on.
     fn is_lost(&self) -> bool;
-
-    /// Makes a hidden tab draw, scroll and run its timers, without bringing it to the front.
-    async fn wake(&self) -> Result<(), Error>;
 
     /// From now on the guard is asked about each document, and a dialog waits for our answer.
     fn take_control(&self);
 
-    /// For a window that a person is about to use. A new one sends their keys to its address bar.
-    async fn focus(&self) -> Result<(), Error>;
-
     /// Returns once the new document has begun to load, or a download has begun in its place.
     async fn navigate(&self, url: &Url) -> Result<Navigation, Error>;
+
+    /// The tab's own document is being replaced.
+    fn is_navigating(&self) -> bool;
+
+    /// The latest navigation, if it ended in a file or a refusal rather than a page.
+    fn take_diversion(&self) -> Option<Arrival>;
+
+    /// The tab's own document is at `url`, from which the guard will take a navigation to come.
+    fn note_address(&self, url: Url);
+}
+
+/// A tab may have none. It is then still read, and given input by script.
+#[async_trait]
+pub trait Driver: Navigator {
+    /// Makes a hidden tab draw, scroll and run its timers, without bringing it to the front.
+    async fn wake(&self) -> Result<(), Error>;
+
+    /// For a window that a person is about to use. A new one sends their keys to its address bar.
+    async fn focus(&self) -> Result<(), Error>;
 
     /// The address that is `steps` away in the tab's history.
     async fn address_in_history(&self, steps: i64) -> Result<Option<Url>, Error>;
@@ -39,20 +52,11 @@ pub trait Driver: Send + Sync {
 
     fn stop_loading(&self);
 
-    /// The tab's own document is being replaced.
-    fn is_navigating(&self) -> bool;
-
-    /// The latest navigation, if it ended in a file or a refusal rather than a page.
-    fn take_diversion(&self) -> Option<Arrival>;
-
     /// The address and age of each request that might bring the frame content.
     fn requests(&self, frame: &FrameId) -> Vec<(String, Duration)>;
 
     /// Sends events that the page takes for a person's: together and in order, so that none waits for a frame.
     async fn send(&self, events: &[InputEvent]) -> Result<(), Error>;
-
-    /// The tab's own document is at `url`, from which the guard will take a navigation to come.
-    fn note_address(&self, url: Url);
 
     fn note_touched(&self, frame: &FrameId);
 
@@ -142,6 +146,47 @@ pub struct Arrival {
     /// It was no web page, so it was taken as it came rather than shown.
     pub file: Option<File>,
     pub failure: Option<Error>,
+}
+
+impl Arrival {
+    pub(crate) fn take_diversion(&mut self) -> Option<Self> {
+        let (file, failure) = (self.file.take(), self.failure.take());
+        (file.is_some() || failure.is_some()).then(|| Self {
+            url: self.url.clone(),
+            status: self.status,
+            file,
+            failure,
+        })
+    }
+
+    /// How a navigation to `asked` has ended. `error` is the browser's word for why it shows no new page.
+    pub(crate) fn outcome(
+        &mut self,
+        asked: &Url,
+        error: Option<String>,
+        redactor: &Redactor,
+    ) -> Result<Navigation, Error> {
+        match (self.failure.take(), error) {
+            (Some(failure), _) => Err(failure),
+            (None, Some(_)) if self.file.is_some() => Ok(Navigation::Document),
+            // The browser puts a page of its own in place of an error that has no body.
+            (None, Some(_)) if self.status >= Some(400) => {
+                self.file = Some(File { bytes: Vec::new(), content_type: "text/html".to_owned() });
+                Ok(Navigation::Document)
+            }
+            (None, Some(code)) => Err(Error::network(
+                &redactor.address(self.url.as_ref().unwrap_or(asked).as_str()),
+                &code,
+            )),
+            (None, None) => Ok(Navigation::Document),
+        }
+    }
+}
+
+/// By the values of a response's `content-type` and `content-disposition`.
+pub fn is_page(kind: &str, disposition: &str) -> bool {
+    !disposition.to_ascii_lowercase().starts_with("attachment")
+        && (kind.is_empty() || kind.to_ascii_lowercase().contains("html"))
 }
 
 /// A document that is not a web page: a PDF, say.

@@ -103,6 +103,9 @@ impl Error {
             Self::WouldResend | Self::EndOfHistory => "Open an address with `navigate` instead.",
             Self::Network { .. } => "Check the address, and that the site is up.",
             Self::Restricted(_) => "Switch to a web page, or name another tab.",
+            Self::NoDebugger(reason) if reason.contains("Firefox") => {
+                "Use Chrome, Edge or Brave for this, or Tabreel's own browser with `--via own`."
+            }
             Self::NoDebugger(_) => {
                 "Close any password manager's menu on the page, or bring the tab to the front, and try again."
             }
@@ -139,15 +142,15 @@ impl Error {
         }
     }
 
-    /// From one of Chromium's `net::ERR_*` names.
+    /// From one of Chromium's `net::ERR_*` names, or of Firefox's `NS_ERROR_*`.
     pub(crate) fn network(url: &str, code: &str) -> Self {
-        let name = code.trim_start_matches("net::ERR_");
+        let name = code.trim_start_matches("net::ERR_").trim_start_matches("NS_ERROR_");
         let reason = match name {
-            "NAME_NOT_RESOLVED" => "no host has that name".to_owned(),
+            "NAME_NOT_RESOLVED" | "UNKNOWN_HOST" => "no host has that name".to_owned(),
             "CONNECTION_REFUSED" => "the connection was refused".to_owned(),
             "UNSAFE_PORT" => "browsers do not connect to that port".to_owned(),
             "EMPTY_RESPONSE" => "the server closed the connection without answering".to_owned(),
-            "ABORTED" => "the server sent no page".to_owned(),
+            "ABORTED" | "NS_BINDING_ABORTED" => "the server sent no page".to_owned(),
             _ if name.starts_with("CERT_") => format!("its certificate is not trusted ({code})"),
             _ => name.replace('_', " ").to_lowercase(),
         };

@@ -20,12 +20,19 @@ pub fn find_browser() -> Option<PathBuf> {
 }
 
 fn usual_places() -> Vec<PathBuf> {
-    let (roots, programs): (Vec<PathBuf>, _) = if cfg!(target_os = "macos") {
+    let (roots, programs): (Vec<PathBuf>, Vec<String>) = if cfg!(target_os = "macos") {
         let personal = env::home_dir().map(|home| home.join("Applications"));
-        let programs = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
+        // The first is an application of its own, which gets no link that is meant for the user's browser.
+        let programs = &[
+            "Google Chrome for Testing",
+            "Google Chrome",
+            "Chromium",
+            "Microsoft Edge",
+            "Brave Browser",
+        ];
         (
             [PathBuf::from("/Applications")].into_iter().chain(personal).collect(),
-            programs.map(|name| format!("{name}.app/Contents/MacOS/{name}")),
+            programs.iter().map(|name| format!("{name}.app/Contents/MacOS/{name}")).collect(),
         )
     } else if cfg!(windows) {
         let roots = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"];
@@ -37,7 +44,7 @@ fn usual_places() -> Vec<PathBuf> {
         ];
         (
             roots.iter().filter_map(env::var_os).map(PathBuf::from).collect(),
-            programs.map(String::from),
+            programs.map(String::from).into(),
         )
     } else {
         return Vec::new();

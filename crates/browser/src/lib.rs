@@ -36,7 +36,7 @@ pub use capture::{
     Capture, Content, Phase, Plan, Selection, Warning, arrive, capture, download, selection, visit,
 };
 pub use cdp::{CdpBrowser, Launch, Unleased, is_root, keep_as, screencast};
-pub use driver::{Dialog, Download, Driver};
+pub use driver::{Dialog, Download, Driver, Navigator};
 pub use error::Error;
 pub use guard::{Guard, Hop, Refusal};
 pub use ids::{FrameId, TabId};

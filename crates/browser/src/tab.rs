@@ -8,7 +8,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use crate::inspector::Log;
 use crate::messages::{Report, Request};
-use crate::{Download, Driver, Error, FrameId, Guard, Redactor, TabId};
+use crate::{Download, Driver, Error, FrameId, Guard, Navigator, Redactor, TabId};
 
 #[async_trait]
 pub trait Browser: Send + Sync {
@@ -74,6 +74,15 @@ pub trait Tab: Send + Sync {
 
     /// Its driver, if that is attached already.
     fn attached(&self) -> Option<Arc<dyn Driver>>;
+
+    /// Its driver, or what stands in for that in a browser that has no debugger.
+    async fn navigator(&self) -> Result<Arc<dyn Navigator>, Error> {
+        Ok(self.driver().await?)
+    }
+
+    fn attached_navigator(&self) -> Option<Arc<dyn Navigator>> {
+        Some(self.attached()?)
+    }
 
     /// Leaves a tab that we opened open when it is dropped.
     async fn keep(&self) -> Result<(), Error>;

@@ -35,6 +35,11 @@ impl Home {
             Error::new(ErrorKind::Io, error, "Set TABREEL_HOME to a folder of yours.")
         })?;
         let data = platform.data_dir().join("tabreel");
+        // Windows gives a packaged application, and what that starts, a private copy of `%APPDATA%`.
+        let own = platform.home_dir().join(".tabreel");
+        if cfg!(windows) && (own.is_dir() || !data.is_dir()) {
+            return Ok(Self::at(&own));
+        }
         // On macOS the folder for preferences is meant for property lists only.
         let config = if cfg!(target_os = "macos") {
             data.clone()
@@ -129,15 +134,25 @@ impl Home {
     /// Opens a private file, making it and its folder if need be.
     pub fn open(path: &Path) -> Result<File, Error> {
         Self::make_folder(path.parent().unwrap_or(path))?;
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(path)
-            .map_err(|error| Error::file(path, &error))
+        appending().open(path).map_err(|error| Error::file(path, &error))
+    }
+
+    /// The same, or none if another process has opened it so. Anyone may still read it.
+    #[cfg(not(windows))]
+    pub fn open_alone(path: &Path) -> Result<Option<File>, Error> {
+        Ok(Some(Self::open(path)?).filter(|file| file.try_lock().is_ok()))
+    }
+
+    /// On Windows a lock would keep readers out too, ourselves included.
+    #[cfg(windows)]
+    pub fn open_alone(path: &Path) -> Result<Option<File>, Error> {
+        const FILE_SHARE_READ: u32 = 1;
+        const ERROR_SHARING_VIOLATION: i32 = 32;
+        Self::make_folder(path.parent().unwrap_or(path))?;
+        match std::os::windows::fs::OpenOptionsExt::share_mode(&mut appending(), FILE_SHARE_READ).open(path) {
+            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+            opened => opened.map(Some).map_err(|error| Error::file(path, &error)),
+        }
     }
 
     /// Held while a settings file is read, changed and written back.
@@ -160,6 +175,14 @@ impl Home {
         File::open(self.state.join("ports").join(port.to_string()))
             .is_ok_and(|file| file.try_lock_shared().is_err())
     }
+}
+
+fn appending() -> fs::OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).read(true);
+    options
 }
 
 /// None for a file of more than `limit` bytes. A pipe or a device tells no size, so it is read up to there.

@@ -17,7 +17,9 @@ pub(crate) const IF_NEWER: &str = "If a newer Tabreel wrote the file, upgrade Ta
 pub struct Settings {
     pub browser: Option<PathBuf>,
     pub browser_args: Option<String>,
+    pub browser_idle: Option<u32>,
     pub cdp: Option<String>,
+    pub mcp_wait: Option<u32>,
     pub only_allowed_sites: bool,
     pub allow_javascript: bool,
     pub keep_runs_days: Option<u32>,
@@ -71,7 +73,9 @@ const fn setting(
 const ALL: &[Setting] = &[
     setting("browser", Some("TABREEL_BROWSER"), Kind::Text, "The browser to launch. Default: the first Chrome, Chromium, Edge or Brave found."),
     setting("browser_args", Some("TABREEL_BROWSER_ARGS"), Kind::Text, "Further flags for that browser, quoted as in a shell."),
+    setting("browser_idle", None, Kind::Number, "The seconds after which that browser is ended once it has nothing to do. With 0 it stays. Default: 3 on macOS, and else 0."),
     setting("cdp", Some("TABREEL_CDP"), Kind::Text, "A running browser's debugging address, used in place of the extension."),
+    setting("mcp_wait", Some("TABREEL_MCP_WAIT"), Kind::Number, "The seconds after which an MCP call that goes on answers with a handle. With 0 it never does. Default: 50."),
     setting("only_allowed_sites", None, Kind::Switch, "Read nothing but the sites that you have allowed."),
     setting("allow_javascript", None, Kind::Switch, "Let agents use `evaluate`, add JavaScript to scripts, and run scripts that have some."),
     setting("keep_runs_days", None, Kind::Number, "How long a script's runs and their screenshots are kept. Default: 30."),

@@ -64,12 +64,16 @@ impl Model {
             Server::new(provider, config.base_url(provider)?, config.key(provider)?, patience)?;
         let wanted = config.context_tokens;
         let (id, context_tokens, thinks) = match (provider, id) {
-            (Provider::Anthropic, Some(id)) => (id, wanted.unwrap_or(anthropic::CONTEXT_TOKENS), true),
-            (Provider::OpenAi, Some(id)) => (id, wanted.unwrap_or(openai::context_tokens(&server)), true),
+            (Provider::Anthropic, Some(id)) => {
+                (id, wanted.unwrap_or(anthropic::CONTEXT_TOKENS), true)
+            }
+            (Provider::OpenAi, Some(id)) => {
+                (id, wanted.unwrap_or(openai::context_tokens(&server)), true)
+            }
             (_, id) => {
-let (id, details) = ollama::resolve(&server, id).await?;
-(id, details.context_tokens(wanted), details.thinks())
-}
+                let (id, details) = ollama::resolve(&server, id).await?;
+                (id, details.context_tokens(wanted), details.thinks())
+            }
         };
         Ok(Self { name: format!("{}/{id}", provider.prefix()), server, id, context_tokens, thinks })
     }

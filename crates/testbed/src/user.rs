@@ -82,6 +82,7 @@ impl User {
         command.env("TABREEL_BROWSER_ARGS", shlex::try_join(BROWSER_FLAGS).unwrap());
         command.env("DBUS_SESSION_BUS_ADDRESS", NO_DESKTOP);
         command.env("TABREEL_TIMER", "off").env("TABREEL_NOTIFICATIONS", "off");
+        command.env("TABREEL_MCP_WAIT", "0");
         command.envs(self.environment.clone());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

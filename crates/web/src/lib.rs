@@ -24,6 +24,12 @@ pub const EXTENSION: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/exte
 /// Follows from the `key` in the extension's manifest.
 pub const EXTENSION_ID: &str = "jjcddjdmeocoodohlejcjpcbfkbpmpoi";
 
+/// For Firefox, this takes the place of the extension's `manifest.json`.
+pub const FIREFOX_MANIFEST: &str = bundle!("manifest.firefox.json");
+
+/// As that manifest states it.
+pub const FIREFOX_ID: &str = "{6f0c2b7e-41d3-4a58-9c1e-7b52d8a3e904}";
+
 /// The Studio's files, by their names.
 pub const STUDIO: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/studio.rs"));
 

@@ -1,5 +1,6 @@
 // The DevTools protocol through `chrome.debugger`. A session is named TAB, or TAB/CHILD for a frame's.
 
+import { HAS_DEBUGGER } from "./browser";
 import { Fault } from "./fault";
 import { handOver, letSleep, listenUntil, stopListening, tell } from "./following";
 import { hold, linger, stopLingering } from "./linger";
@@ -26,6 +27,7 @@ export async function attach({
 }: {
   tab: number;
 }): Promise<{ target?: string; dialog?: object; awake: boolean }> {
+  if (!HAS_DEBUGGER) throw new Fault("no_debugger", "Firefox gives extensions none");
   const awake = hold(tab);
   handOver(tab);
   if (!heard.has(tab)) heard.set(tab, Date.now());
@@ -87,6 +89,7 @@ async function detach(tab: number): Promise<void> {
 
 /** An attachment outlives the worker that made it. */
 export async function detachAll(): Promise<void> {
+  if (!HAS_DEBUGGER) return;
   for (const tab of attached.keys()) {
     stopLingering(tab);
     stopListening(tab);

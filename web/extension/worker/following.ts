@@ -9,7 +9,7 @@ const followed = new Set<number>();
 const idle = new Map<number, ReturnType<typeof setTimeout>>();
 
 chrome.tabs.onRemoved.addListener((tab) => followed.delete(tab));
-chrome.debugger.onEvent.addListener(({ tabId = -1 }, method, params) => {
+chrome.debugger?.onEvent.addListener(({ tabId = -1 }, method, params) => {
   if (method !== "Target.attachedToTarget" || !idle.has(tabId)) return;
   const { sessionId, targetInfo } = params as { sessionId: string; targetInfo: { type: string } };
   if (targetInfo.type !== "iframe") return;

@@ -51,7 +51,7 @@ export class Link {
       this.listener.received(whole);
     });
     port.onDisconnect.addListener(() => {
-      this.reason = chrome.runtime.lastError?.message ?? "";
+      this.reason = (chrome.runtime.lastError ?? (port as { error?: Error }).error)?.message ?? "";
       this.port = null;
       this.failures = Date.now() - opened > 1000 ? 0 : this.failures + 1;
       this.listener.closed();
@@ -81,8 +81,9 @@ export class Link {
   }
 
   failure(): Failure {
-    if (/not found/i.test(this.reason)) {
-      const hint = "Run `tabreel setup` in a terminal. A Snap or Flatpak browser cannot start it at all.";
+    if (/not found|No such native application/i.test(this.reason)) {
+      const hint =
+        "Run `tabreel setup` in a terminal. Most Snap and Flatpak browsers cannot start it at all.";
       return { kind: "no_host", message: "Tabreel is not set up for this browser.", hint };
     }
     if (/forbidden/i.test(this.reason)) {

@@ -2,6 +2,7 @@
 
 import type { Activity, PageNews, PageRequest } from "../messages";
 import { showActivity } from "./activity";
+import { browserName, HAS_DEBUGGER } from "./browser";
 import { attach, command, forwardEvents, heardSince } from "./debugger";
 import { Fault } from "./fault";
 import { hold } from "./linger";
@@ -9,6 +10,7 @@ import { Link, type Message } from "./link";
 import { forwardReports, startRecording } from "./recording";
 import { call, childFrame, probe } from "./scripting";
 import { offerToSaveSelections } from "./selection";
+import { decide, forwardNavigations, navigate, steer } from "./steering";
 import { closeTab, isOpen, keepTab, listTabs, openedBy, openTab, release, releaseAll } from "./tabs";
 
 const METHODS: Record<string, (params: never) => Promise<unknown>> = {
@@ -28,6 +30,9 @@ const METHODS: Record<string, (params: never) => Promise<unknown>> = {
   "Tabreel.probe": probe,
   "Tabreel.childFrame": childFrame,
   "Tabreel.attach": attach,
+  "Tabreel.steer": steer,
+  "Tabreel.navigate": navigate,
+  "Tabreel.decide": decide,
   "Tabreel.heardSince": heardSince,
   "Tabreel.reload": async () => setTimeout(() => chrome.runtime.reload(), 50),
 };
@@ -75,12 +80,8 @@ async function greet(): Promise<void> {
   const focused = stored.focused ?? Date.now();
   await chrome.storage.session.set({ id, focused });
   const build = chrome.runtime.getManifest().version_name;
-  link.send({ method: "Tabreel.hello", params: { id, name: browserName(), extension: build, focused } });
-}
-
-function browserName(): string {
-  const { userAgentData } = navigator as { userAgentData?: { brands: { brand: string }[] } };
-  return userAgentData?.brands.find(({ brand }) => /Chrome|Edge|Brave/.test(brand))?.brand ?? "Chromium";
+  const hello = { id, name: browserName(), extension: build, focused, lacks_debugger: !HAS_DEBUGGER };
+  link.send({ method: "Tabreel.hello", params: hello });
 }
 
 async function noteFocus(): Promise<void> {
@@ -126,7 +127,7 @@ chrome.windows.onFocusChanged.addListener((window) => {
   if (window !== chrome.windows.WINDOW_ID_NONE) void noteFocus();
 });
 chrome.tabs.onActivated.addListener(() => void noteFocus());
-forwardEvents((event) => link.send(event));
+(HAS_DEBUGGER ? forwardEvents : forwardNavigations)((event) => link.send(event));
 forwardReports((event) => link.send(event));
 
 // Each of these starts a worker that was stopped. A packed extension's alarm is held to every 30 s.

@@ -12,6 +12,8 @@ interface Outcome {
   answer?: string;
   thrown?: string;
   absent?: true;
+  /** When the document began, which tells it from others where the browser gives it no id. */
+  began?: number;
 }
 
 /** The frames of each tab that have been asked something since it was last released. */
@@ -42,7 +44,7 @@ export async function call(
     }
     if (found?.result?.thrown) throw new Fault("script", found.result.thrown);
     if (found?.result?.answer === undefined) throw new Fault("navigated", "");
-    return { answer: found.result.answer, document: found.documentId };
+    return { answer: found.result.answer, document: found.documentId ?? String(found.result.began) };
   } catch (error) {
     throw await explain(Fault.from(error), asked);
   }
@@ -94,7 +96,7 @@ async function ask(
     func: async (json: string): Promise<Outcome> => {
       if (!Object.hasOwn(globalThis, "tabreel")) return { absent: true };
       try {
-        return { answer: await tabreel?.call(JSON.parse(json) as Request) };
+        return { answer: await tabreel?.call(JSON.parse(json) as Request), began: performance.timeOrigin };
       } catch (error) {
         return { thrown: String(error) };
       }

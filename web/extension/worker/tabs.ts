@@ -4,6 +4,7 @@ import { detachAll, isDriven, letGo } from "./debugger";
 import { follow } from "./following";
 import { stopRecording } from "./recording";
 import { finish, visitedTabs } from "./scripting";
+import { steeredTabs, stopSteering } from "./steering";
 
 const OURS = "ours:";
 
@@ -69,6 +70,7 @@ export async function openedBy({ tab }: { tab: number }): Promise<number[]> {
 }
 
 export async function release({ tab, stopped = false }: { tab: number; stopped?: boolean }): Promise<void> {
+  stopSteering(tab);
   const isOurs = (await ourTabs()).includes(tab);
   if (isOurs) await chrome.tabs.remove(tab).catch(() => {});
   if (isOurs) await chrome.storage.session.remove(`${OURS}${tab}`);
@@ -78,7 +80,8 @@ export async function release({ tab, stopped = false }: { tab: number; stopped?:
 }
 
 export async function releaseAll(): Promise<void> {
-  await Promise.allSettled([...visitedTabs(), ...(await ourTabs())].map((tab) => release({ tab })));
+  const tabs = new Set([...visitedTabs(), ...steeredTabs(), ...(await ourTabs())]);
+  await Promise.allSettled(Array.from(tabs, (tab) => release({ tab })));
   await detachAll();
 }
 

@@ -105,17 +105,14 @@ impl Context {
             return new(browser, policy, tab, Via::User, None);
         }
 
-        let (usual, mut headed) = (self.app.home.downloads(), self.app.flags.headed);
+        let (usual, is_login) = (self.app.home.downloads(), matches!(purpose, Purpose::Login(_)));
         let (profile, lent, is_isolated, downloads) = match purpose {
             Purpose::Run { profile, lent, downloads } => {
                 (profile, lent, profile.is_none(), Some(downloads))
             }
             Purpose::Recording => (None, None, false, Some(usual.as_path())),
             Purpose::LiveView => (None, None, true, Some(usual.as_path())),
-            Purpose::Login(name) => {
-                headed = true;
-                (Some(name), None, false, None)
-            }
+            Purpose::Login(name) => (Some(name), None, false, None),
         };
         let policy = match profile.is_some() && self.caller.is_agent() {
             true => self.logged_in_policy(Vec::new()),
@@ -125,13 +122,14 @@ impl Context {
         let (browser, via, profile) = match (lent, profile) {
             (Some((browser, via)), _) => (browser, via, None),
             (None, Some(name)) => {
-                let profile = Profile::open(&self.app, name, headed).await?;
+                let profile = match is_login {
+                    true => Profile::open_empty(&self.app, name, true).await?,
+                    false => Profile::open(&self.app, name, self.app.flags.headed).await?,
+                };
                 (profile.browser.clone(), Via::Own, Some(profile))
             }
             (None, None) => (self.app.own_browser().await?, Via::Own, None),
         };
-        // A grid's browser is on another machine, which has none of our folders.
-        let downloads = downloads.filter(|_| via == Via::Own);
         let tab = browser.open_with(policy.clone(), is_isolated, downloads).await?;
         new(browser, policy, tab, via, profile)
     }

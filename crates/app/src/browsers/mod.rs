@@ -4,12 +4,14 @@ mod choice;
 mod profiles;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
 
 use tabreel_browser::link::LinkedBrowser;
 use tabreel_browser::{Browser, CdpBrowser, Launch, TabInfo, find_browser};
 use tabreel_home::Settings;
 use tokio::sync::Mutex;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::tab_notes::TabNotes;
 use crate::{App, Error, ErrorKind, fetch, hosts};
@@ -17,9 +19,16 @@ pub use choice::{ChosenTab, FoundTab, Opened, Purpose, TabLifetime, Wanted};
 pub(crate) use profiles::Profile;
 pub use profiles::{cookies_of, keep_cookies_as, profile_names};
 
+/// macOS takes a running copy for the application, and hands it the user's links and their clicks in the Dock.
+const IDLE_SECONDS: u32 = if cfg!(target_os = "macos") { 3 } else { 0 };
+
+type Slot = Mutex<Option<Arc<CdpBrowser>>>;
+
 #[derive(Default)]
 pub struct Browsers {
-    own: Mutex<Option<Arc<CdpBrowser>>>,
+    own: Arc<Slot>,
+    /// Ends our own browser once it has been idle for a while.
+    ending: std::sync::Mutex<Option<AbortOnDropHandle<()>>>,
     /// With the address that it was reached at.
     attached: Mutex<Option<(String, Arc<CdpBrowser>)>>,
 }
@@ -72,11 +81,16 @@ impl App {
     /// Launched on first use, and again if it has died.
     pub async fn own_browser(&self) -> Result<Arc<CdpBrowser>, Error> {
         let mut own = self.browsers.own.lock().await;
-        if let Some(browser) = own.as_ref().filter(|browser| browser.is_connected()) {
-            return Ok(browser.clone());
-        }
-        *own = None;
-        Ok(own.insert(Arc::new(CdpBrowser::launch(&self.launch_options()?).await?)).clone())
+        let browser = match own.take().filter(|browser| browser.is_connected()) {
+            Some(browser) => browser,
+            None => Arc::new(CdpBrowser::launch(&self.launch_options()?).await?),
+        };
+        *own = Some(browser.clone());
+        let seconds = self.settings()?.browser_idle.unwrap_or(IDLE_SECONDS);
+        let ending = end_when_idle(self.browsers.own.clone(), Duration::from_secs(seconds.into()));
+        *self.browsers.ending.lock().unwrap_or_else(PoisonError::into_inner) =
+            (seconds > 0).then(|| AbortOnDropHandle::new(tokio::spawn(ending)));
+        Ok(browser)
     }
 
     pub fn running_own_browser(&self) -> Option<Arc<CdpBrowser>> {
@@ -97,6 +111,19 @@ impl App {
         let flags = settings.browser_flags()?;
         let program = program(&settings).ok_or(tabreel_browser::Error::NotInstalled)?;
         Ok(Launch { program, headed: self.flags.headed, profile: None, flags })
+    }
+}
+
+async fn end_when_idle(own: Arc<Slot>, after: Duration) {
+    let is_unused =
+        |browser: &mut Arc<CdpBrowser>| Arc::strong_count(browser) == 1 && browser.is_idle();
+    loop {
+        tokio::time::sleep(after).await;
+        let mut own = own.lock().await;
+        own.take_if(is_unused);
+        if own.is_none() {
+            return;
+        }
     }
 }
 

@@ -20,7 +20,14 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// It has a blank tab throughout, since a browser also forgets session cookies when its last window closes.
     pub async fn open(app: &App, name: &str, headed: bool) -> Result<Self, Error> {
+        let profile = Self::open_empty(app, name, headed).await?;
+        profile.browser.hold_open().await.map(|()| profile).map_err(Error::from)
+    }
+
+    /// For a person, who ends it by closing its window.
+    pub async fn open_empty(app: &App, name: &str, headed: bool) -> Result<Self, Error> {
         let folder = folder_of(&app.home, name)?;
         let (sole_use, jar) = (Home::open(&folder.join("in-use"))?, folder.join(JAR));
         if sole_use.try_lock().is_err() {
@@ -51,7 +58,12 @@ impl Profile {
 
     pub async fn keep_cookies(&self) -> Result<(), Error> {
         let jar = Value::from(self.browser.cookies().await?).to_string();
-        if Home::read(&self.jar)? == jar { Ok(()) } else { Home::write(&self.jar, jar.as_bytes()) }
+        let has_window = self.browser.targets().await?.iter().any(|target| target.r#type == "page");
+        if !has_window || Home::read(&self.jar)? == jar {
+            Ok(())
+        } else {
+            Home::write(&self.jar, jar.as_bytes())
+        }
     }
 }
 

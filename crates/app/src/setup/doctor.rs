@@ -8,10 +8,10 @@ use tabreel_browser::Browser;
 use tabreel_browser::link::LinkedBrowser;
 use tabreel_home::{Home, Sites};
 use tabreel_library::Library;
-use tabreel_web::{BUILD, EXTENSION};
+use tabreel_web::BUILD;
 use tokio::time::timeout;
 
-use super::{Record, confinement, extension_dir, launcher, places};
+use super::{Extension, Record, confinement, launcher, places};
 use crate::{App, Error, ErrorKind, hosts};
 
 const SET_UP: &str = "Run `tabreel setup`.";
@@ -38,6 +38,7 @@ pub enum Health {
 pub async fn check_all(app: &App) -> Vec<Check> {
     let home = &app.home;
     let mut checks = check_settings(app).await;
+    checks.extend(check_sharing(home));
     checks.push(Check::of("library", check_library(app).await));
     let launched = within(async {
         let program = app.launch_options()?.program;
@@ -51,7 +52,11 @@ pub async fn check_all(app: &App) -> Vec<Check> {
         checks.push(Check::of("debugging address", reached.await));
         return checks;
     }
-    checks.push(Check::of("extension", check_extension(home)));
+    let mut extensions = vec![Extension::of(home, false)];
+    extensions.extend(Record::load(home).has_firefox().then(|| Extension::of(home, true)));
+    checks.extend(
+        extensions.iter().map(|extension| Check::of("extension", check_extension(extension))),
+    );
     checks.push(Check::of("host launcher", within(check_launcher(home)).await));
     checks.extend(check_registrations(home));
     checks.extend(places::confined().into_iter().map(|name| {
@@ -63,10 +68,11 @@ pub async fn check_all(app: &App) -> Vec<Check> {
     }));
     let browsers = hosts::connect(home).await;
     if browsers.is_empty() {
+        let ways: Vec<_> =
+            extensions.iter().map(|it| format!("{} {}", it.steps(), it.folder.display())).collect();
         let fix = format!(
-            "Start the browser. If it is running, open chrome://extensions, turn on Developer mode, and use \
-             Load unpacked on {}. The host's log is {}.",
-            extension_dir(home).display(),
+            "Start the browser. If it is running, {}. The host's log is {}.",
+            ways.join(". In Firefox, "),
             home.state.join("logs/host.log").display(),
         );
         checks.push(Check::of("link", Err::<&str, _>(problem("no browser is connected", fix))));
@@ -96,6 +102,18 @@ pub async fn check_settings(app: &App) -> Vec<Check> {
     ]
 }
 
+fn check_sharing(home: &Home) -> Option<Check> {
+    let roaming = std::env::var_os("APPDATA").filter(|_| cfg!(windows))?;
+    let detail = format!(
+        "a packaged MCP client, such as Claude Desktop, gets a private copy of {}",
+        home.data.display()
+    );
+    let fix = "Close your browser, move that folder to %USERPROFILE%\\.tabreel, run `tabreel setup`, and load the extension from there.";
+    home.data
+        .starts_with(roaming)
+        .then(|| Check::of("home", Err::<&str, _>(problem(detail, fix))).optional())
+}
+
 async fn check_library(app: &App) -> Result<String, Error> {
     let path = app.library_path();
     if !path.exists() {
@@ -105,11 +123,9 @@ async fn check_library(app: &App) -> Result<String, Error> {
     tokio::task::spawn_blocking(check).await.map_err(Error::internal)?
 }
 
-fn check_extension(home: &Home) -> Result<String, Error> {
-    let folder = extension_dir(home);
-    if EXTENSION.iter().all(|(name, content)| {
-        std::fs::read(folder.join(name)).is_ok_and(|found| found == *content)
-    }) {
+fn check_extension(extension: &Extension) -> Result<String, Error> {
+    let folder = &extension.folder;
+    if extension.is_current() {
         return Ok(folder.display().to_string());
     }
     let state =
@@ -138,11 +154,11 @@ async fn check_launcher(home: &Home) -> Result<String, Error> {
 
 fn check_registrations(home: &Home) -> Vec<Check> {
     let record = Record::load(home);
-    let (manifest, recorded) = (record.manifest(home), record.browsers);
+    let recorded = &record.browsers;
     let others: Vec<_> =
         places::found(home).into_iter().filter(|found| !recorded.contains(found)).collect();
     let check = |browser: &places::Registration| {
-        let found = match browser.has(&manifest) {
+        let found = match browser.has(&record.manifest(home, browser)) {
             true => Ok(format!("{} knows the host", browser.name)),
             false => Err(problem(format!("{} does not know the host", browser.name), SET_UP)),
         };

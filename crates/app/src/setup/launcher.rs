@@ -37,7 +37,8 @@ pub(crate) fn write_launcher(
             .iter()
             .map(|(name, value)| format!("set {}\r\n", quoted(&format!("{name}={value}"))))
             .collect();
-        format!("@echo off\r\nchcp 65001 >nul\r\n{set}{command} %*\r\n")
+        // Left to itself, `chcp` reads standard input, and with it the browser's first message.
+        format!("@echo off\r\nchcp 65001 >nul <nul\r\n{set}{command} %*\r\n")
     } else {
         let set: String = variables
             .iter()

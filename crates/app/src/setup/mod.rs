@@ -1,6 +1,8 @@
 //! Connecting the user's browsers: the unpacked extension, the host's launcher and its registrations.
 
+mod clients;
 mod doctor;
+mod extension;
 mod launcher;
 mod places;
 
@@ -10,10 +12,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tabreel_home::Home;
-use tabreel_web::{BUILD, EXTENSION, EXTENSION_ID};
+use tabreel_web::{BUILD, EXTENSION_ID};
 
 use crate::{Error, ErrorKind, Success, Warning, WarningKind, hosts};
+pub use clients::Client;
 pub use doctor::{Check, Health, check_all, check_settings};
+use extension::Extension;
 pub(crate) use launcher::write_launcher;
 pub use places::Registration;
 
@@ -21,6 +25,8 @@ pub use places::Registration;
 pub struct Installed {
     pub status: Success,
     pub extension_dir: PathBuf,
+    /// Only where there is a Firefox.
+    pub firefox_extension_dir: Option<PathBuf>,
     pub extension_id: &'static str,
     /// The copies that are accepted too. A store gives the extension an id of its own.
     pub other_extension_ids: Vec<String>,
@@ -59,10 +65,7 @@ pub async fn install(
             "Run `tabreel setup` in a terminal.",
         ));
     }
-    let extension_dir = extension_dir(home);
-    for (name, content) in EXTENSION {
-        Home::write(&extension_dir.join(name), content)?;
-    }
+    let extension_dir = Extension::of(home, false).write()?;
     let host = launcher::write(home, &program)?;
     let browsers = match user_data_dir {
         Some(folder) => vec![places::custom(home, folder)?],
@@ -74,10 +77,15 @@ pub async fn install(
     record.browsers.retain(|old| !browsers.contains(old));
     record.browsers.extend(browsers.iter().cloned());
     record.store(home)?;
-    let manifest = record.manifest(home);
+    let firefox_extension_dir =
+        record.has_firefox().then(|| Extension::of(home, true).write()).transpose()?;
     // One that was registered earlier has to learn of a new id too, unless another home has taken it.
     let is_due = |browser: &&Registration| browsers.contains(browser) || browser.starts(&host);
-    record.browsers.iter().filter(is_due).try_for_each(|browser| browser.register(&manifest))?;
+    record
+        .browsers
+        .iter()
+        .filter(is_due)
+        .try_for_each(|browser| browser.register(&record.manifest(home, browser)))?;
 
     let running = hosts::connect(home).await;
     for browser in running.iter().filter(|browser| !browser.is_same_build()) {
@@ -99,24 +107,31 @@ pub async fn install(
         }));
     }
     if browsers.is_empty() {
-        let message = "No Chrome, Chromium, Edge or Brave was found. Install one and run this again, or give --user-data-dir.";
+        let message = "No Chrome, Chromium, Edge, Brave or Firefox was found. Install one and run this again, or give --user-data-dir.";
         warnings.push(Warning::note(ErrorKind::NoBrowser, message));
-    }
-    let mut server = json!({ "command": program, "args": ["mcp"] });
-    if std::env::var_os("TABREEL_HOME").is_some_and(|folder| !folder.is_empty()) {
-        server["env"] = json!({ "TABREEL_HOME": home.data });
     }
     Ok(Installed {
         status: Success::Success,
         extension_dir,
+        firefox_extension_dir,
         extension_id: EXTENSION_ID,
         other_extension_ids: record.other_extension_ids,
         host,
         browsers,
         connected: !running.is_empty(),
-        mcp: json!({ "mcpServers": { "tabreel": server } }),
+        mcp: json!({ "mcpServers": { "tabreel": mcp_server(home)? } }),
         warnings,
     })
+}
+
+/// How an MCP client starts this program.
+fn mcp_server(home: &Home) -> Result<serde_json::Value, Error> {
+    let mut server =
+        json!({ "command": std::env::current_exe().map_err(Error::internal)?, "args": ["mcp"] });
+    if std::env::var_os("TABREEL_HOME").is_some_and(|folder| !folder.is_empty()) {
+        server["env"] = json!({ "TABREEL_HOME": home.data });
+    }
+    Ok(server)
 }
 
 /// Undoes [`install`], and returns what was unregistered. Settings and the library stay.
@@ -129,7 +144,11 @@ pub fn remove(home: &Home, user_data_dir: Option<&Path>) -> Result<Vec<Registrat
     let host = launcher::path(home);
     removed.iter().try_for_each(|browser| browser.unregister(&host))?;
     if kept.is_empty() {
-        for folder in [extension_dir(home), launcher::folder(home)] {
+        for folder in [
+            Extension::of(home, false).folder,
+            Extension::of(home, true).folder,
+            launcher::folder(home),
+        ] {
             absent_is_fine(&folder, fs::remove_dir_all(&folder))?;
         }
     } else {
@@ -162,8 +181,12 @@ impl Record {
         self.extension_ids().any(|known| known == id)
     }
 
-    fn manifest(&self, home: &Home) -> serde_json::Value {
-        places::manifest(&launcher::path(home), self.extension_ids())
+    fn has_firefox(&self) -> bool {
+        self.browsers.iter().any(|browser| browser.is_firefox)
+    }
+
+    fn manifest(&self, home: &Home, browser: &Registration) -> serde_json::Value {
+        places::manifest(browser, &launcher::path(home), self.extension_ids())
     }
 
     fn load(home: &Home) -> Self {
@@ -177,14 +200,14 @@ impl Record {
     }
 }
 
-fn extension_dir(home: &Home) -> PathBuf {
-    home.data.join("extension")
-}
-
 fn confinement(browser: &str) -> String {
+    let other = if browser.starts_with("Firefox") {
+        "its Snap"
+    } else {
+        "start it with --remote-debugging-port and use --cdp"
+    };
     format!(
-        "{browser} is confined, and cannot start Tabreel's host. Install the maker's own package, \
-         or start it with --remote-debugging-port and use --cdp."
+        "{browser} is confined, and cannot start Tabreel's host. Install the maker's own package, or {other}."
     )
 }
 

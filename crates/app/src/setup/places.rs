@@ -20,6 +20,8 @@ pub struct Registration {
     /// On Windows, the key under `HKCU` that names the manifest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub registry_key: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_firefox: bool,
 }
 
 struct Kind {
@@ -73,7 +75,32 @@ pub fn found(home: &Home) -> Vec<Registration> {
             (folder.is_dir() || is_installed).then(|| in_folder(kind.name, &folder))
         }
     });
-    registrations.collect()
+    registrations.chain(firefox(home, &user)).collect()
+}
+
+/// As a Snap it reads the same folder, through the desktop's portal, and asks the user once.
+fn firefox(home: &Home, user: &Path) -> Option<Registration> {
+    const NAME: &str = "Firefox";
+    let (profiles, found) = if cfg!(windows) {
+        let manifest = launcher::folder(home).join(format!("{HOST_NAME}.firefox.json"));
+        let roaming = PathBuf::from(env::var_os("APPDATA")?);
+        (
+            vec![roaming.join(r"Mozilla\Firefox")],
+            Registration { manifest, ..in_registry(home, NAME, "Mozilla") },
+        )
+    } else if cfg!(target_os = "macos") {
+        let support = user.join("Library/Application Support");
+        (vec![support.join("Firefox")], in_folder(NAME, &support.join("Mozilla")))
+    } else {
+        let manifest = user.join(format!(".mozilla/native-messaging-hosts/{HOST_NAME}.json"));
+        let profiles =
+            [".mozilla/firefox", ".config/mozilla/firefox", "snap/firefox"].map(|it| user.join(it));
+        (profiles.into(), Registration { manifest, ..in_folder(NAME, user) })
+    };
+    profiles
+        .iter()
+        .any(|folder| folder.is_dir())
+        .then_some(Registration { is_firefox: true, ..found })
 }
 
 pub fn custom(home: &Home, user_data_dir: &Path) -> Result<Registration, Error> {
@@ -90,13 +117,14 @@ pub fn custom(home: &Home, user_data_dir: &Path) -> Result<Registration, Error> 
 
 /// Snap and Flatpak browsers, whose sandbox keeps them from starting a host.
 pub fn confined() -> Vec<&'static str> {
-    const SIGNS: [(&str, &str); 6] = [
+    const SIGNS: [(&str, &str); 7] = [
         ("snap/chromium", "Chromium (Snap)"),
         ("snap/brave", "Brave (Snap)"),
         (".var/app/com.google.Chrome", "Chrome (Flatpak)"),
         (".var/app/org.chromium.Chromium", "Chromium (Flatpak)"),
         (".var/app/com.microsoft.Edge", "Edge (Flatpak)"),
         (".var/app/com.brave.Browser", "Brave (Flatpak)"),
+        (".var/app/org.mozilla.firefox", "Firefox (Flatpak)"),
     ];
     let user = env::home_dir().unwrap_or_default();
     SIGNS.iter().filter(|(folder, _)| user.join(folder).is_dir()).map(|(_, name)| *name).collect()
@@ -143,20 +171,25 @@ impl Registration {
     }
 }
 
-pub fn manifest<'a>(launcher: &Path, extension_ids: impl Iterator<Item = &'a str>) -> Value {
-    let origins: Vec<_> = extension_ids.map(|id| format!("chrome-extension://{id}/")).collect();
-    json!({
-        "name": HOST_NAME,
-        "description": "Tabreel",
-        "path": launcher.to_string_lossy(),
-        "type": "stdio",
-        "allowed_origins": origins,
-    })
+pub fn manifest<'a>(
+    browser: &Registration,
+    launcher: &Path,
+    extension_ids: impl Iterator<Item = &'a str>,
+) -> Value {
+    let mut manifest = json!({ "name": HOST_NAME, "description": "Tabreel", "path": launcher.to_string_lossy(), "type": "stdio" });
+    match browser.is_firefox {
+        true => manifest["allowed_extensions"] = json!([tabreel_web::FIREFOX_ID]),
+        false => {
+            manifest["allowed_origins"] =
+                extension_ids.map(|id| format!("chrome-extension://{id}/")).collect()
+        }
+    }
+    manifest
 }
 
 fn in_folder(name: &str, user_data_dir: &Path) -> Registration {
     let manifest = user_data_dir.join("NativeMessagingHosts").join(format!("{HOST_NAME}.json"));
-    Registration { name: name.to_owned(), manifest, registry_key: None }
+    Registration { name: name.to_owned(), manifest, registry_key: None, is_firefox: false }
 }
 
 fn in_registry(home: &Home, name: &str, key: &str) -> Registration {
@@ -164,5 +197,6 @@ fn in_registry(home: &Home, name: &str, key: &str) -> Registration {
         name: name.to_owned(),
         manifest: launcher::folder(home).join(format!("{HOST_NAME}.json")),
         registry_key: Some(format!(r"Software\{key}\NativeMessagingHosts\{HOST_NAME}")),
+        is_firefox: false,
     }
 }

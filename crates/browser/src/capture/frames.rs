@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
         let latest = self.until + (self.plan.deadline - self.until) / (2 + self.depth as u32);
         // Another extension's frame, such as a password manager's, is not the page's content.
         let is_page = |place: &&FrameBox| {
-            source(snapshot, place.element).is_none_or(|url| url.scheme() != "chrome-extension")
+            source(snapshot, place.element).is_none_or(|url| !url.scheme().ends_with("-extension"))
         };
         let boxes = || snapshot.frames.iter().take(room).filter(is_page);
         let soon = latest.min(Instant::now() + LONGEST_SETTLE + PROMPTLY);
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
                     let url = reader.load_state.address.url.clone();
                     return match url.split(':').next() {
                         Some("chrome-error") => Err(Error::Network { url, reason: String::new() }),
-                        Some("chrome-extension") => Ok(None),
+                        Some("chrome-extension" | "moz-extension") => Ok(None),
                         _ if reader.load_state.content_type == "application/pdf" => {
                             Err(Error::Restricted(url))
                         }

@@ -119,13 +119,11 @@ impl Capture {
 pub async fn visit(tab: &dyn Tab, url: &Url, plan: &Plan<'_>) -> Result<Capture, Error> {
     (plan.on_phase)(Phase::Loading);
     let started = Instant::now();
-    let driver = tab.driver().await?;
-    driver.wake().await?;
-    driver.navigate(url).await?;
+    let navigator = send_to(tab, url).await?;
     let navigation = Some(started.elapsed());
     let capture = read(tab, plan).await?;
     // Without a driver nothing held the page's own later navigations.
-    if let Some(last) = capture.url.as_ref().filter(|_| driver.is_lost()) {
+    if let Some(last) = capture.url.as_ref().filter(|_| navigator.is_lost()) {
         tab.guard().may_open(Hop { url: last, from: Some(url), top: true, asked: true }).await?;
     }
     Ok(Capture { navigation, ..capture })
@@ -145,10 +143,8 @@ pub async fn capture(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
 /// Waits for a tab that we have sent to `url` to settle, without reading it.
 pub async fn arrive(tab: &dyn Tab, url: &Url, plan: &Plan<'_>) -> Result<(), Error> {
     (plan.on_phase)(Phase::Loading);
-    let driver = tab.driver().await?;
-    driver.wake().await?;
-    driver.navigate(url).await?;
-    if let Some(diversion) = driver.take_diversion() {
+    let navigator = send_to(tab, url).await?;
+    if let Some(diversion) = navigator.take_diversion() {
         let reason = "it holds no web page to show".to_owned();
         return Err(diversion.failure.unwrap_or(Error::Network { url: url.to_string(), reason }));
     }
@@ -160,6 +156,14 @@ pub async fn arrive(tab: &dyn Tab, url: &Url, plan: &Plan<'_>) -> Result<(), Err
         }
     }
     Err(Error::Navigated)
+}
+
+async fn send_to(tab: &dyn Tab, url: &Url) -> Result<std::sync::Arc<dyn crate::Navigator>, Error> {
+    let navigator = tab.navigator().await?;
+    if let Some(driver) = tab.attached() {
+        driver.wake().await?;
+    }
+    navigator.navigate(url).await.map(|_| navigator)
 }
 
 async fn read(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
@@ -187,7 +191,8 @@ async fn read(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
 }
 
 fn diverted(tab: &dyn Tab) -> Result<Option<Capture>, Error> {
-    let Some(arrival) = tab.attached().and_then(|driver| driver.take_diversion()) else {
+    let Some(arrival) = tab.attached_navigator().and_then(|navigator| navigator.take_diversion())
+    else {
         return Ok(None);
     };
     arrival.failure.map_or(Ok(()), Err)?;

@@ -1,7 +1,8 @@
-//! Downloads of a browser that we launched. Left to itself it writes each over any earlier file of that
-//! name, so it is told to write them under their ids in a hidden folder, from which they are moved.
+//! Downloads of a browser that we launched or borrowed. Left to itself it writes each over any earlier file of that
+//! name, so it is told to write them under their ids in a folder of ours, from which they are moved or copied.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -13,13 +14,17 @@ use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::connection::Session;
+use super::remote_file;
 use crate::lock;
 
 const UNFINISHED: &str = ".unfinished";
 
 pub struct Downloads {
+    root: Session,
+    /// Where a browser on another machine writes them.
+    remote: Option<String>,
     folders: Arc<Mutex<Vec<PathBuf>>>,
-    /// By id, where each one that has ended now is, if it was whole.
+    /// By id, each one that has ended, with its file if it was whole. A remote one has only its name.
     ended: watch::Receiver<HashMap<String, Option<PathBuf>>>,
     _following: AbortOnDropHandle<()>,
 }
@@ -33,10 +38,10 @@ struct Progress {
 }
 
 impl Downloads {
-    pub fn follow(root: &Session) -> Self {
+    pub fn follow(root: &Session, remote: Option<String>) -> Self {
         let (mut events, (sender, ended)) = (root.listen(), watch::channel(HashMap::new()));
         let folders = Arc::<Mutex<Vec<PathBuf>>>::default();
-        let known = folders.clone();
+        let (known, is_remote) = (folders.clone(), remote.is_some());
         let following = tokio::spawn(async move {
             let mut names = HashMap::new();
             while let Some(event) = events.recv().await {
@@ -49,32 +54,56 @@ impl Downloads {
                 names.extend(suggested_filename.map(|name| (guid.clone(), name)));
                 if let Some(state) = state.filter(|state| state != "inProgress") {
                     let name = names.remove(&guid).filter(|_| state == "completed");
-                    let kept = name.and_then(|name| keep(&lock(&known), &guid, &name));
+                    let kept = name.and_then(|name| {
+                        let name = Path::new(&name).file_name().unwrap_or("download".as_ref());
+                        if is_remote { Some(name.into()) } else { keep(&lock(&known), &guid, name) }
+                    });
                     sender.send_modify(|ended| drop(ended.insert(guid, kept)));
                 }
             }
         });
-        Self { folders, ended, _following: AbortOnDropHandle::new(following) }
+        Self {
+            root: root.clone(),
+            remote,
+            folders,
+            ended,
+            _following: AbortOnDropHandle::new(following),
+        }
     }
 
     /// What to tell the browser, so that files come into `folder`.
     pub fn behaviour_for(&self, folder: &Path) -> Value {
         let mut folders = lock(&self.folders);
-        folders.retain(|known| known != folder);
+        folders.retain(|known| known != folder && self.remote.is_none());
         folders.push(folder.to_owned());
-        json!({ "behavior": "allowAndName", "downloadPath": folder.join(UNFINISHED), "eventsEnabled": true })
+        let path = self.remote.as_ref().map_or_else(|| folder.join(UNFINISHED), PathBuf::from);
+        json!({ "behavior": "allowAndName", "downloadPath": path, "eventsEnabled": true })
     }
 
     /// Waits for one to end.
     pub async fn path_of(&self, id: &str) -> Option<PathBuf> {
         let mut ended = self.ended.clone();
-        ended.wait_for(|ended| ended.contains_key(id)).await.ok()?.get(id)?.clone()
+        let file = ended.wait_for(|ended| ended.contains_key(id)).await.ok()?.get(id)?.clone()?;
+        let Some(remote) = &self.remote else { return Some(file) };
+        // A borrowed browser serves one run at a time.
+        let folder = lock(&self.folders).last()?.clone();
+        let fetching = async {
+            std::fs::create_dir_all(folder.join(UNFINISHED))?;
+            let mut copy = tempfile::NamedTempFile::new_in(folder.join(UNFINISHED))?;
+            remote_file::copy(&self.root, &format!("{remote}/{id}"), &mut copy).await?;
+            let kept = keep_as(copy.into_temp_path(), &folder.join(file));
+            let _ = std::fs::remove_dir(folder.join(UNFINISHED));
+            kept
+        };
+        fetching
+            .await
+            .inspect_err(|error| tracing::warn!("a download could not be fetched: {error}"))
+            .ok()
     }
 }
 
-fn keep(folders: &[PathBuf], id: &str, name: &str) -> Option<PathBuf> {
+fn keep(folders: &[PathBuf], id: &str, name: &OsStr) -> Option<PathBuf> {
     let folder = folders.iter().rfind(|folder| folder.join(UNFINISHED).join(id).is_file())?;
-    let name = Path::new(name).file_name().unwrap_or("download".as_ref());
     let mut file = TempPath::try_from_path(folder.join(UNFINISHED).join(id)).ok()?;
     file.disable_cleanup(true);
     let kept = keep_as(file, &folder.join(name));

@@ -14,7 +14,7 @@ use url::Url;
 use super::debugger::Debugger;
 use super::input::commands_in_drag;
 use super::monitor::{Mode, State};
-use crate::driver::{Arrival, Dialog, Download, Driver, File, InputEvent, Navigation};
+use crate::driver::{Arrival, Dialog, Download, Driver, InputEvent, Navigation, Navigator};
 use crate::inspector::Inspector;
 use crate::messages::Upload;
 use crate::wait::PROMPTLY;
@@ -34,18 +34,9 @@ const GIVE_FILES: &str = "function (files) {
 }";
 
 #[async_trait]
-impl Driver for Debugger {
+impl Navigator for Debugger {
     fn is_lost(&self) -> bool {
         matches!(*self.monitor.trouble.borrow(), Some(Error::NoDebugger(_)))
-    }
-
-    async fn wake(&self) -> Result<(), Error> {
-        if !self.awake.swap(true, Ordering::Relaxed) {
-            self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-            let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
-            self.run("Page.startScreencast", tiny).await?;
-        }
-        Ok(())
     }
 
     fn take_control(&self) {
@@ -54,10 +45,6 @@ impl Driver for Debugger {
             self.monitor.hear_console();
         }
         self.set_mode(Mode::Act);
-    }
-
-    async fn focus(&self) -> Result<(), Error> {
-        self.session().run("Page.bringToFront", json!({})).await
     }
 
     async fn navigate(&self, url: &Url) -> Result<Navigation, Error> {
@@ -71,29 +58,46 @@ impl Driver for Debugger {
         let downloads = lock(&self.monitor.state).downloads.len();
         let started = self.call("Page.navigate", json!({ "url": url })).await;
         lock(&self.monitor.state).steering = false;
-        let is_acting = self.monitor.mode() == Mode::Act;
+        let (is_acting, redactor) = (self.monitor.mode() == Mode::Act, self.monitor.redactor());
         let State { arrival, downloads: begun, .. } = &mut *lock(&self.monitor.state);
         let error_text = match started {
             // Another extension can put a frame into the new page before the answer reaches us.
             Err(Error::NoDebugger(_)) if arrival.status.is_some() => None,
             started => started.map(|Started { error_text }| error_text)?,
         };
-        match (arrival.failure.take(), error_text) {
-            (Some(failure), _) => Err(failure),
-            (None, Some(_)) if arrival.file.is_some() => Ok(Navigation::Document),
-            (None, Some(_)) if is_acting && begun.len() > downloads => Ok(Navigation::Download),
-            // The browser puts a page of its own in place of an error that has no body.
-            (None, Some(_)) if arrival.status >= Some(400) => {
-                let content_type = "text/html".to_owned();
-                arrival.file = Some(File { bytes: Vec::new(), content_type });
-                Ok(Navigation::Document)
-            }
-            (None, Some(code)) => {
-                let url = arrival.url.as_ref().unwrap_or(url).as_str();
-                Err(Error::network(&self.monitor.redactor().address(url), &code))
-            }
-            (None, None) => Ok(Navigation::Document),
+        let is_diverted = arrival.failure.is_some() || arrival.file.is_some();
+        if error_text.is_some() && !is_diverted && is_acting && begun.len() > downloads {
+            return Ok(Navigation::Download);
         }
+        arrival.outcome(url, error_text, &redactor)
+    }
+
+    fn is_navigating(&self) -> bool {
+        lock(&self.monitor.state).navigating && self.monitor.trouble.borrow().is_none()
+    }
+
+    fn note_address(&self, url: Url) {
+        lock(&self.monitor.state).arrival.url = Some(url);
+    }
+
+    fn take_diversion(&self) -> Option<Arrival> {
+        lock(&self.monitor.state).arrival.take_diversion()
+    }
+}
+
+#[async_trait]
+impl Driver for Debugger {
+    async fn wake(&self) -> Result<(), Error> {
+        if !self.awake.swap(true, Ordering::Relaxed) {
+            self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
+            self.run("Page.startScreencast", tiny).await?;
+        }
+        Ok(())
+    }
+
+    async fn focus(&self) -> Result<(), Error> {
+        self.session().run("Page.bringToFront", json!({})).await
     }
 
     async fn address_in_history(&self, steps: i64) -> Result<Option<Url>, Error> {
@@ -117,10 +121,6 @@ impl Driver for Debugger {
         self.session().send("Page.stopLoading", json!({}));
     }
 
-    fn is_navigating(&self) -> bool {
-        lock(&self.monitor.state).navigating && self.monitor.trouble.borrow().is_none()
-    }
-
     async fn send(&self, events: &[InputEvent]) -> Result<(), Error> {
         let commands: Vec<_> = {
             let dragged = &mut lock(&self.monitor.state).dragged;
@@ -128,10 +128,6 @@ impl Driver for Debugger {
         };
         let sent = commands.into_iter().map(|(method, params)| self.run(method, params));
         try_join_all(sent.collect::<Vec<_>>()).await.map(drop)
-    }
-
-    fn note_address(&self, url: Url) {
-        lock(&self.monitor.state).arrival.url = Some(url);
     }
 
     fn note_touched(&self, frame: &FrameId) {
@@ -272,17 +268,6 @@ impl Driver for Debugger {
 
     fn take_dismissed(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.monitor.state).dismissed)
-    }
-
-    fn take_diversion(&self) -> Option<Arrival> {
-        let arrival = &mut lock(&self.monitor.state).arrival;
-        let (file, failure) = (arrival.file.take(), arrival.failure.take());
-        (file.is_some() || failure.is_some()).then(|| Arrival {
-            url: arrival.url.clone(),
-            status: arrival.status,
-            file,
-            failure,
-        })
     }
 }
 

@@ -12,6 +12,7 @@ mod launch;
 mod listeners;
 mod log;
 mod monitor;
+mod remote_file;
 mod scratch;
 pub mod screencast;
 mod spare;
@@ -60,7 +61,7 @@ pub struct CdpBrowser {
     /// What each slot holds, for those who do not wait for it.
     attachments: Mutex<HashMap<String, std::sync::Weak<Attachment>>>,
     spare: Spare,
-    /// Only those of a browser that we launched are ours to keep.
+    /// Only those of a browser that we launched or borrowed are ours to keep.
     downloads: Option<Arc<Downloads>>,
     process: Mutex<Option<Process>>,
     launched: bool,
@@ -86,7 +87,7 @@ impl CdpBrowser {
         connection.root().send("Browser.setDownloadBehavior", no_downloads());
         Ok(Self {
             id: "own".to_owned(),
-            downloads: Some(Arc::new(Downloads::follow(&connection.root()))),
+            downloads: Some(Arc::new(Downloads::follow(&connection.root(), None))),
             connection,
             slots: Mutex::default(),
             attachments: Mutex::default(),
@@ -115,6 +116,18 @@ impl CdpBrowser {
         })
     }
 
+    /// A browser that is lent to us, and may be on another machine. It downloads into `profile`, which its
+    /// lender removes, or else into its system's temporary folder.
+    pub async fn borrow(address: &str, profile: Option<&str>) -> Result<Self, Error> {
+        let browser = Self::connect(address).await?;
+        let root = browser.connection.root();
+        let version: serde_json::Value = root.call("Browser.getVersion", json!({})).await?;
+        let is_windows = version["userAgent"].as_str().is_some_and(|it| it.contains("Windows"));
+        let temporary = if is_windows { r"C:\Windows\Temp" } else { "/tmp" };
+        let folder = format!("{}/tabreel-downloads", profile.unwrap_or(temporary));
+        Ok(Self { downloads: Some(Arc::new(Downloads::follow(&root, Some(folder)))), ..browser })
+    }
+
     /// Ends a browser that we launched. Any other first gets to close the tabs that we opened.
     pub async fn close(&self) {
         let (root, process) = (self.connection.root(), lock(&self.process).take());
@@ -126,6 +139,12 @@ impl CdpBrowser {
             Some(process) => drop(process),
             None => drop(timeout(PROMPTLY, root.run("Browser.getVersion", json!({}))).await),
         }
+    }
+
+    /// None of its tabs is in use, or was opened to stay.
+    pub fn is_idle(&self) -> bool {
+        self.forget_closed();
+        lock(&self.slots).is_empty()
     }
 
     /// Every target, an extension's side panel included.
@@ -210,7 +229,12 @@ impl CdpBrowser {
                 let debugger =
                     Debugger::start(session, target.to_owned(), (tab, guard.clone()), ours, None)
                         .await?;
-                held.insert(Arc::new(Attachment::new(debugger, self.downloads.clone()))).clone()
+                held.insert(Arc::new(Attachment::new(
+                    debugger,
+                    self.launched,
+                    self.downloads.clone(),
+                )))
+                .clone()
             }
         };
         lock(&self.attachments).insert(target.to_owned(), Arc::downgrade(&attachment));

@@ -25,6 +25,11 @@ impl CdpBrowser {
         Ok(self.connection.root().call::<Jar>("Storage.getCookies", whose).await?.cookies)
     }
 
+    /// Opens a blank tab that stays until the browser ends.
+    pub async fn hold_open(&self) -> Result<(), Error> {
+        self.connection.root().run("Target.createTarget", json!({ "url": "about:blank" })).await
+    }
+
     /// Replaces all cookies.
     pub async fn set_cookies(&self, cookies: &[Value]) -> Result<(), Error> {
         self.connection.root().run("Storage.clearCookies", json!({})).await?;

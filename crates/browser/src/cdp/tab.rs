@@ -41,10 +41,10 @@ pub struct CdpTab {
 }
 
 impl Attachment {
-    pub fn new(debugger: Debugger, downloads: Option<Arc<Downloads>>) -> Self {
+    pub fn new(debugger: Debugger, launched: bool, downloads: Option<Arc<Downloads>>) -> Self {
         Self {
             debugger: Arc::new(debugger),
-            launched: downloads.is_some(),
+            launched,
             downloads,
             worlds: Mutex::default(),
             parents: Mutex::default(),

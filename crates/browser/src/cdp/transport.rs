@@ -1,10 +1,17 @@
 //! Two ways to carry a [`Connection`]'s messages.
 
+use std::borrow::Cow;
+
+use base64::prelude::*;
 use futures_util::{SinkExt, StreamExt};
+use percent_encoding::percent_decode_str;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::http::header::AUTHORIZATION;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use url::Url;
 
 use super::connection::Connection;
 
@@ -38,11 +45,20 @@ pub fn over_stream(stream: impl AsyncRead + AsyncWrite + Send + 'static) -> Conn
     connection
 }
 
+/// A user and a password in the address are sent as a header.
 pub async fn over_websocket(address: &str) -> Result<Connection, String> {
+    let url = Url::parse(address).map_err(|error| error.to_string())?;
+    let mut request = address.into_client_request().map_err(|error| error.to_string())?;
+    if !url.username().is_empty() || url.password().is_some() {
+        let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+        let basic =
+            format!("Basic {}", BASE64_STANDARD.encode(Cow::from(percent_decode_str(&pair))));
+        request.headers_mut().extend(basic.parse().ok().map(|value| (AUTHORIZATION, value)));
+    }
     let config = WebSocketConfig::default()
         .max_message_size(Some(MOST_BYTES))
         .max_frame_size(Some(MOST_BYTES));
-    let (socket, _) = tokio_tungstenite::connect_async_with_config(address, Some(config), true)
+    let (socket, _) = tokio_tungstenite::connect_async_with_config(request, Some(config), true)
         .await
         .map_err(|error| error.to_string())?;
     let (mut writer, mut reader) = socket.split();

@@ -6,6 +6,7 @@
 
 mod logs;
 pub mod socket;
+mod steering;
 mod tab;
 
 use std::sync::Arc;
@@ -36,6 +37,8 @@ pub struct Hello {
     pub host: String,
     /// When it last had the focus, in milliseconds since 1970.
     pub focused: f64,
+    /// It gives extensions no debugger.
+    pub lacks_debugger: bool,
 }
 
 impl LinkedBrowser {
@@ -129,7 +132,7 @@ impl Browser for LinkedBrowser {
 
     async fn share(&self, tab: &TabId, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
         let number = u32::from_str_radix(&tab.tab, 36).map_err(|_| Error::Closed)?;
-        Ok(Box::new(LinkedTab::new(self.host(), tab.clone(), number, false, guard)))
+        Ok(Box::new(LinkedTab::new(self, number, false, guard)))
     }
 
     async fn open(&self, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
@@ -138,6 +141,6 @@ impl Browser for LinkedBrowser {
             tab: u32,
         }
         let Opened { tab } = self.host().call("Tabreel.open", json!({})).await?;
-        Ok(Box::new(LinkedTab::new(self.host(), self.tab_id(tab), tab, true, guard)))
+        Ok(Box::new(LinkedTab::new(self, tab, true, guard)))
     }
 }

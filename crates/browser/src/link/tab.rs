@@ -9,12 +9,15 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
+use tokio::sync::OnceCell;
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::LinkedBrowser;
+use super::steering::Steering;
 use crate::cdp::{Debugger, Session, report_in};
 use crate::inspector::Log;
 use crate::messages::{Report, Request};
-use crate::{Dialog, Driver, Error, FrameId, Guard, Tab, TabId, lock};
+use crate::{Dialog, Driver, Error, FrameId, Guard, Navigator, Tab, TabId, lock};
 
 pub struct LinkedTab {
     host: Session,
@@ -24,14 +27,18 @@ pub struct LinkedTab {
     guard: Arc<dyn Guard>,
     debugger: Mutex<Option<Arc<Debugger>>>,
     attaching: tokio::sync::Mutex<()>,
+    /// Only in a browser that has no debugger.
+    steering: Option<OnceCell<Arc<Steering>>>,
     /// The document that each frame last answered from.
     documents: Mutex<HashMap<FrameId, String>>,
 }
 
 impl LinkedTab {
-    pub fn new(host: Session, id: TabId, number: u32, ours: bool, guard: Arc<dyn Guard>) -> Self {
-        let (debugger, attaching, documents) = Default::default();
-        Self { host, id, number, ours, guard, debugger, attaching, documents }
+    pub fn new(browser: &LinkedBrowser, number: u32, ours: bool, guard: Arc<dyn Guard>) -> Self {
+        let (host, id, (debugger, attaching, documents)) =
+            (browser.host(), browser.tab_id(number), Default::default());
+        let steering = browser.hello.lacks_debugger.then(OnceCell::new);
+        Self { host, id, number, ours, guard, debugger, attaching, steering, documents }
     }
 
     async fn debugger(&self) -> Result<Arc<Debugger>, Error> {
@@ -135,6 +142,23 @@ impl Tab for LinkedTab {
 
     fn attached(&self) -> Option<Arc<dyn Driver>> {
         Some(self.attached_debugger()?)
+    }
+
+    async fn navigator(&self) -> Result<Arc<dyn Navigator>, Error> {
+        let Some(steering) = &self.steering else { return Ok(self.debugger().await?) };
+        let start = async || {
+            Steering::start(&self.host, (self.id(), self.number), self.guard.clone())
+                .await
+                .map(Arc::new)
+        };
+        Ok(steering.get_or_try_init(start).await?.clone())
+    }
+
+    fn attached_navigator(&self) -> Option<Arc<dyn Navigator>> {
+        match &self.steering {
+            Some(steering) => Some(steering.get()?.clone()),
+            None => Some(self.attached_debugger()?),
+        }
     }
 
     async fn keep(&self) -> Result<(), Error> {

@@ -70,7 +70,10 @@ pub(crate) async fn chat(
         format: request.schema.as_ref(),
         stream: true,
         truncate: false,
-        options: Options { num_ctx, num_predict: request.max_tokens.map_or(room, |tokens| model.with_thinking(tokens)) },
+        options: Options {
+            num_ctx,
+            num_predict: request.max_tokens.map_or(room, |tokens| model.with_thinking(tokens)),
+        },
     };
     let response = server.post("api/chat", &body).await?;
     server.lines(response, |line| take(server.parse(line)?, server, draft)).await?;

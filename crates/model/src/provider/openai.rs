@@ -24,7 +24,9 @@ pub(crate) async fn chat(
     if !is_openai(&model.server) {
         match complete(model, request, draft).await {
             Err(Error::Refused { status: 400 | 404, message, .. })
-                if ["v1/responses", "max_completion_tokens"].iter().any(|it| message.contains(it)) => {}
+                if ["v1/responses", "max_completion_tokens"]
+                    .iter()
+                    .any(|it| message.contains(it)) => {}
             outcome => return outcome,
         }
     }
@@ -88,7 +90,10 @@ fn messages(request: &Request, needs_reasoning: bool) -> Vec<WireMessage<'_>> {
             Message::User { text, images } => user(text, images.iter().collect()),
             Message::Assistant { text, tool_calls } => WireMessage::Assistant {
                 content: text,
-                reasoning_content: tool_calls.iter().find_map(|call| call.echo.reasoning.as_deref()).or(needs_reasoning.then_some(" ")),
+                reasoning_content: tool_calls
+                    .iter()
+                    .find_map(|call| call.echo.reasoning.as_deref())
+                    .or(needs_reasoning.then_some(" ")),
                 tool_calls: tool_calls.iter().map(WireCall::from).collect(),
             },
             Message::ToolResult { call, text, images, .. } => {
@@ -110,7 +115,9 @@ fn user<'a>(text: &'a str, images: Vec<&Image>) -> WireMessage<'a> {
     if images.is_empty() {
         return WireMessage::User { content: Content::Text(text) };
     }
-    let images = images.into_iter().map(|image| Part::ImageUrl { image_url: ImageUrl { url: image.data_url() } });
+    let images = images
+        .into_iter()
+        .map(|image| Part::ImageUrl { image_url: ImageUrl { url: image.data_url() } });
     WireMessage::User {
         content: Content::Parts([Part::Text { text }].into_iter().chain(images).collect()),
     }
@@ -124,56 +131,59 @@ struct Stream {
 }
 
 impl Stream {
-fn take(&mut self, data: &str, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Error> {
-    if data == "[DONE]" {
-        draft.stop.get_or_insert(Stop::Finished);
-        return Ok(true);
+    fn take(&mut self, data: &str, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Error> {
+        if data == "[DONE]" {
+            draft.stop.get_or_insert(Stop::Finished);
+            return Ok(true);
+        }
+        let chunk: Chunk = server.parse(data)?;
+        if let Some(problem) = chunk.error {
+            return Err(server.refusal(problem.status(), &problem, None));
+        }
+        if let Some(counts) = chunk.usage {
+            draft.usage = Usage {
+                input_tokens: counts.prompt_tokens,
+                output_tokens: counts.completion_tokens,
+                ..Usage::default()
+            };
+        }
+        for Choice { delta, finish_reason } in chunk.choices.into_iter().flatten() {
+            draft.push_text(&delta.content.or(delta.refusal).unwrap_or_default());
+            self.reasoning.extend(delta.reasoning_content);
+            delta.tool_calls.into_iter().flatten().for_each(|piece| self.add(piece, draft));
+            draft.stop = match finish_reason.as_deref() {
+                None | Some("") => draft.stop,
+                Some("length") => Some(Stop::Length),
+                Some("content_filter") => Some(Stop::Filtered),
+                Some(_) => Some(Stop::Finished),
+            };
+        }
+        Ok(false)
     }
-    let chunk: Chunk = server.parse(data)?;
-    if let Some(problem) = chunk.error {
-        return Err(server.refusal(problem.status(), &problem, None));
-    }
-    if let Some(counts) = chunk.usage {
-        draft.usage = Usage {
-            input_tokens: counts.prompt_tokens,
-            output_tokens: counts.completion_tokens,
-            ..Usage::default()
-        };
-    }
-    for Choice { delta, finish_reason } in chunk.choices.into_iter().flatten() {
-        draft.push_text(&delta.content.or(delta.refusal).unwrap_or_default());
-        self.reasoning.extend(delta.reasoning_content);
-        delta.tool_calls.into_iter().flatten().for_each(|piece| self.add(piece, draft));
-        draft.stop = match finish_reason.as_deref() {
-            None | Some("") => draft.stop,
-            Some("length") => Some(Stop::Length),
-            Some("content_filter") => Some(Stop::Filtered),
-            Some(_) => Some(Stop::Finished),
-        };
-    }
-    Ok(false)
-}
 
-/// Gemini gives every call the index 0, or none. So a name after whole arguments begins another call.
-fn add(&mut self, piece: CallPiece, draft: &mut Draft<'_>) {
-    let CallPiece { index, id, function: WireFunction { name, arguments }, extra_content } = piece;
-    let (id, name) = (id.unwrap_or_default(), name.unwrap_or_default());
-    let place = self.places.entry(index.unwrap_or(0)).or_insert(draft.calls.len());
-    let is_another = draft.calls.get(place).is_some_and(|call| {
-        let is_whole = || serde_json::from_str::<Value>(&call.arguments).is_ok();
-        let has_more = arguments.as_ref().is_some_and(|text| !text.is_empty());
-        !name.is_empty() && !call.name.is_empty() && (!id.is_empty() && id != call.id || has_more && is_whole())
-    });
-    if is_another {
-        *place = draft.calls.len();
+    /// Gemini gives every call the index 0, or none. So a name after whole arguments begins another call.
+    fn add(&mut self, piece: CallPiece, draft: &mut Draft<'_>) {
+        let CallPiece { index, id, function: WireFunction { name, arguments }, extra_content } =
+            piece;
+        let (id, name) = (id.unwrap_or_default(), name.unwrap_or_default());
+        let place = self.places.entry(index.unwrap_or(0)).or_insert(draft.calls.len());
+        let is_another = draft.calls.get(place).is_some_and(|call| {
+            let is_whole = || serde_json::from_str::<Value>(&call.arguments).is_ok();
+            let has_more = arguments.as_ref().is_some_and(|text| !text.is_empty());
+            !name.is_empty()
+                && !call.name.is_empty()
+                && (!id.is_empty() && id != call.id || has_more && is_whole())
+        });
+        if is_another {
+            *place = draft.calls.len();
+        }
+        let call = draft.calls.entry(*place).or_default();
+        if call.name.is_empty() {
+            (call.id, call.name) = (id, name);
+        }
+        call.arguments.extend(arguments);
+        call.echo.extra = extra_content.or(call.echo.extra.take());
     }
-    let call = draft.calls.entry(*place).or_default();
-    if call.name.is_empty() {
-        (call.id, call.name) = (id, name);
-    }
-    call.arguments.extend(arguments);
-    call.echo.extra = extra_content.or(call.echo.extra.take());
-}
 }
 
 #[derive(Serialize)]

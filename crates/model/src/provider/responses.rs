@@ -15,9 +15,7 @@ pub(crate) async fn chat(
 ) -> Result<(), Error> {
     let server = &model.server;
     // A tool is strict unless it says otherwise, and a strict one can have no optional argument.
-    let tool = |Tool { name, description, parameters }: &Tool| {
-        json!({ "type": "function", "name": name, "description": description, "parameters": parameters, "strict": false })
-    };
+    let tool = |Tool { name, description, parameters }: &Tool| json!({ "type": "function", "name": name, "description": description, "parameters": parameters, "strict": false });
     let body = json!({
         "model": model.id,
         "instructions": request.system,
@@ -46,13 +44,13 @@ fn items(message: &Message) -> Vec<Value> {
         Message::Assistant { text, tool_calls } => {
             let thoughts = tool_calls.iter().flat_map(|call| call.echo.blocks.clone());
             let said = (!text.is_empty()).then(|| json!({ "role": "assistant", "content": text }));
-            let call = |ToolCall { id, name, arguments, .. }: &ToolCall| {
-                json!({ "type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string() })
-            };
+            let call = |ToolCall { id, name, arguments, .. }: &ToolCall| json!({ "type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string() });
             thoughts.chain(said).chain(tool_calls.iter().map(call)).collect()
         }
         Message::ToolResult { call, text, images, .. } => {
-            vec![json!({ "type": "function_call_output", "call_id": call.id, "output": content(text, images) })]
+            vec![
+                json!({ "type": "function_call_output", "call_id": call.id, "output": content(text, images) }),
+            ]
         }
     }
 }
@@ -62,7 +60,10 @@ fn content(text: &str, images: &[Image]) -> Value {
         return text.into();
     }
     let image = |image: &Image| json!({ "type": "input_image", "image_url": image.data_url(), "detail": "auto" });
-    [json!({ "type": "input_text", "text": text })].into_iter().chain(images.iter().map(image)).collect()
+    [json!({ "type": "input_text", "text": text })]
+        .into_iter()
+        .chain(images.iter().map(image))
+        .collect()
 }
 
 fn take(
@@ -74,7 +75,9 @@ fn take(
     match event {
         Event::Text { delta } => draft.push_text(&delta),
         Event::Item { item: Item::Reasoning { encrypted_content: Some(sealed), summary } } => {
-            thoughts.push(json!({ "type": "reasoning", "encrypted_content": sealed, "summary": summary }));
+            thoughts.push(
+                json!({ "type": "reasoning", "encrypted_content": sealed, "summary": summary }),
+            );
         }
         Event::Item { item: Item::FunctionCall { call_id: id, name, arguments } } => {
             let echo = Echo { blocks: std::mem::take(thoughts), ..Echo::default() };
@@ -84,7 +87,9 @@ fn take(
         | Event::Error { error: Some(problem), .. } => {
             return Err(server.refusal(problem.status(), &problem, None));
         }
-        Event::Error { message, .. } => return Err(server.refusal(500, &Problem::Text(message), None)),
+        Event::Error { message, .. } => {
+            return Err(server.refusal(500, &Problem::Text(message), None));
+        }
         Event::End { response: Response { incomplete_details, usage, .. } } => {
             draft.stop = Some(match incomplete_details {
                 None => Stop::Finished,
@@ -107,7 +112,11 @@ enum Event {
     Text { delta: String },
     #[serde(rename = "response.output_item.done")]
     Item { item: Item },
-    #[serde(rename = "response.completed", alias = "response.incomplete", alias = "response.failed")]
+    #[serde(
+        rename = "response.completed",
+        alias = "response.incomplete",
+        alias = "response.failed"
+    )]
     End { response: Response },
     #[serde(rename = "error")]
     Error {
@@ -122,7 +131,11 @@ enum Event {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Item {
-    FunctionCall { call_id: String, name: String, arguments: String },
+    FunctionCall {
+        call_id: String,
+        name: String,
+        arguments: String,
+    },
     Reasoning {
         encrypted_content: Option<String>,
         #[serde(default)]

@@ -1,7 +1,9 @@
 //! What each API is sent, and how its stream is read.
 
 use serde_json::{Value, json};
-use tabreel_model::{Config, Echo, Image, Message, Model, Reply, Request, Stop, Tool, ToolCall, Usage};
+use tabreel_model::{
+    Config, Echo, Image, Message, Model, Reply, Request, Stop, Tool, ToolCall, Usage,
+};
 
 use crate::server::*;
 
@@ -180,7 +182,9 @@ async fn a_reasoning_model_of_openai_is_asked_by_the_responses_api() {
             json!({ "type": "response.completed", "response": { "error": null, "usage": usage } }),
         ])
     };
-    let seen = exchange("openai/gpt-5.4", stream(json!({ "type": "reasoning", "id": "rs_1" })), "c1").await;
+    let seen =
+        exchange("openai/gpt-5.4", stream(json!({ "type": "reasoning", "id": "rs_1" })), "c1")
+            .await;
     let with_image = |text: &str| {
         let image = json!({ "type": "input_image", "image_url": "data:image/png;base64,AAAA", "detail": "auto" });
         json!([{ "type": "input_text", "text": text }, image])
@@ -196,9 +200,13 @@ async fn a_reasoning_model_of_openai_is_asked_by_the_responses_api() {
     });
     assert_eq!((seen.path.as_str(), seen.body), ("/v1/responses", expected));
 
-    let sealed = json!({ "type": "reasoning", "id": "rs_1", "encrypted_content": "sealed", "summary": [] });
+    let sealed =
+        json!({ "type": "reasoning", "id": "rs_1", "encrypted_content": "sealed", "summary": [] });
     let input = &second_request("openai/gpt-5.4", stream(sealed)).await["input"];
-    assert_eq!(input[3], json!({ "type": "reasoning", "encrypted_content": "sealed", "summary": [] }));
+    assert_eq!(
+        input[3],
+        json!({ "type": "reasoning", "encrypted_content": "sealed", "summary": [] })
+    );
 }
 
 /// After an earlier answer, the model calls tools, and is sent their results.
@@ -253,9 +261,7 @@ async fn anthropic_gets_its_thinking_back_in_order() {
 
 #[tokio::test]
 async fn gemini_gets_its_signature_back_and_its_parallel_calls_stay_apart() {
-    let call = |id: &str, at: &str| {
-        json!({ "type": "function", "id": id, "function": { "name": "look", "arguments": json!({ "at": at }).to_string() } })
-    };
+    let call = |id: &str, at: &str| json!({ "type": "function", "id": id, "function": { "name": "look", "arguments": json!({ "at": at }).to_string() } });
     let mut calls = [call("a", "north"), call("b", "south"), call("call_2", "east")];
     calls[0]["extra_content"] = json!({ "google": { "thought_signature": "signed" } });
     for index in [json!(0), Value::Null] {
@@ -271,11 +277,16 @@ async fn gemini_gets_its_signature_back_and_its_parallel_calls_stay_apart() {
 
 #[tokio::test]
 async fn deepseek_gets_its_reasoning_back_and_no_other_server_gets_the_key() {
-    let delta = |delta: Value| json!({ "choices": [{ "delta": delta, "finish_reason": "tool_calls" }] });
-    let called = delta(json!({ "tool_calls": [{ "index": 0, "id": "a", "function": { "name": "look" } }] }));
+    let delta =
+        |delta: Value| json!({ "choices": [{ "delta": delta, "finish_reason": "tool_calls" }] });
+    let called =
+        delta(json!({ "tool_calls": [{ "index": 0, "id": "a", "function": { "name": "look" } }] }));
     let thought = |text: &str| delta(json!({ "reasoning_content": text }));
     let response = events(&[thought("Let me "), thought("look."), called.clone()]);
-    assert_eq!(sent_back("openai/deepseek-v4", response).await["reasoning_content"], "Let me look.");
+    assert_eq!(
+        sent_back("openai/deepseek-v4", response).await["reasoning_content"],
+        "Let me look."
+    );
     assert_eq!(sent_back("openai/mistral", events(&[called])).await["tool_calls"][0]["id"], "a");
 }
 
@@ -287,7 +298,11 @@ async fn a_thinking_model_in_ollama_has_room_to_think() {
         Some(_) => ollama_says(&["Four."], 9),
     })
     .await;
-    let request = Request { messages: vec![Message::user("2 + 2?")], max_tokens: Some(400), ..Request::default() };
+    let request = Request {
+        messages: vec![Message::user("2 + 2?")],
+        max_tokens: Some(400),
+        ..Request::default()
+    };
     assert_eq!(send(&server.model("ollama/m").await, &request).await.0.unwrap().text, "Four.");
 }
 

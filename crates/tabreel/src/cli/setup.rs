@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tabreel_app::setup::{self, Check, Health, Installed};
+use tabreel_app::setup::{self, Check, Client, Health, Installed};
 use tabreel_app::{App, Error, Exit};
 use tabreel_home::Home;
 
-use super::Terminal;
+use super::{Terminal, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,12 +18,29 @@ pub struct Arguments {
     /// Also accept the copy of the extension that has this id, such as one from a store. It is remembered
     #[arg(long, value_name = "ID", conflicts_with = "remove")]
     extension_id: Option<String>,
+    /// Add Tabreel to this MCP client's settings, in place of connecting a browser
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["user_data_dir", "extension_id"], value_parser = word::<Client>(&["claude-desktop", "cursor", "vscode"]))]
+    client: Option<Client>,
     /// Undo the set-up. Settings and the library stay
     #[arg(long)]
     remove: bool,
 }
 
 pub async fn run(arguments: Arguments, home: &Home, terminal: &Terminal) -> Result<Exit, Error> {
+    if let Some(client) = arguments.client {
+        let file = if arguments.remove { client.unregister()? } else { client.register(home)? };
+        return terminal.result(
+            &json!({ "status": "success", "client": client, "file": file }),
+            || {
+                let state = if arguments.remove { "is not" } else { "is now" };
+                format!(
+                    "Tabreel {state} in {}. Restart {} to have it read that.",
+                    file.display(),
+                    client.name()
+                )
+            },
+        );
+    }
     let folder = arguments.user_data_dir.as_deref();
     if arguments.remove {
         let removed = setup::remove(home, folder)?;
@@ -60,6 +77,14 @@ fn instructions(installed: &Installed) -> String {
             installed.extension_dir.display()
         );
     }
+    if let Some(folder) = installed.firefox_extension_dir.as_ref().filter(|_| !installed.connected)
+    {
+        let _ = write!(
+            text,
+            "\nIn Firefox, open about:debugging, choose This Firefox, press Load Temporary Add-on, and choose\n\n    {}\n",
+            folder.join("manifest.json").display()
+        );
+    }
     let server = &installed.mcp["mcpServers"]["tabreel"];
     let word = |value: &serde_json::Value| {
         value.as_str().and_then(|word| shlex::try_quote(word).ok()).map(String::from)
@@ -70,7 +95,8 @@ fn instructions(installed: &Installed) -> String {
     let program = word(&server["command"]).unwrap_or_default();
     let _ = write!(
         text,
-        "\nTo add Tabreel to Claude Code:\n\n    claude mcp add tabreel{home} -- {program} mcp\n\nFor other MCP clients:\n\n{:#}",
+        "\nTo add Tabreel to Claude Code:\n\n    claude mcp add tabreel{home} -- {program} mcp\n\n\
+         For Claude Desktop, Cursor or VS Code, run `tabreel setup --client NAME`. For other MCP clients:\n\n{:#}",
         installed.mcp
     );
     text

@@ -162,13 +162,13 @@ fn a_circle_is_found_however_it_is_spelt() {
 
 /// The compiler refuses `unsafe` wherever the workspace's lint is taken on and not lifted.
 #[test]
-fn only_access_may_be_unsafe() {
+fn only_calls_of_the_system_may_be_unsafe() {
     assert!(read(&root().join("Cargo.toml")).contains("\nunsafe_code = \"deny\""));
     for (name, _) in table() {
         let manifest = read(&root().join("crates").join(&name).join("Cargo.toml"));
         assert!(manifest.contains("[lints]\nworkspace = true"), "{name}");
-        let lifts = code(&name).iter().any(|line| line.contains("unsafe_code"));
-        assert_eq!(lifts, name == "access", "{name}");
+        let lifts = code(&name).iter().filter(|line| line.contains("unsafe_code")).count();
+        assert!(name == "access" || lifts == usize::from(name == "browser"), "{name}");
     }
 }
 

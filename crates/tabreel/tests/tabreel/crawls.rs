@@ -122,6 +122,36 @@ fn a_crawl_goes_on_where_it_stopped_and_keeps_a_file_that_was_edited() {
 }
 
 #[test]
+fn a_profiles_session_cookie_outlasts_each_tab() {
+    let (site, user) = (Site::start(), user());
+    for page in 0..4 {
+        site.publish(
+            &format!("/members/{page}"),
+            format!("<h1>Rule {page}</h1><a href={}>More rules</a>", (page + 1) % 4).into(),
+        );
+    }
+    std::fs::create_dir_all(user.path("home/profiles/club")).unwrap();
+    user.json(&["records", &site.url("/session?to=/fleet"), "--profile", "club"]);
+    let crawled = user.json(&[
+        "crawl",
+        &site.url("/members/0"),
+        "--under",
+        "/members",
+        "--profile",
+        "club",
+        "--rate",
+        "120",
+        "--out",
+        "rules",
+    ]);
+    assert_eq!(
+        (&crawled["complete"], crawled["pages"].as_array().unwrap().len()),
+        (&true.into(), 4),
+        "{crawled}"
+    );
+}
+
+#[test]
 fn a_crawl_in_the_users_login_opens_nothing_that_acts() {
     let (site, user) = (Site::start(), user());
     let acting = "<a href=leave>Sign out</a> <a href=items/3/delete>🗑</a> <a href='items?action=purge'>Tidy</a> \

@@ -130,3 +130,31 @@ fn tools_can_be_limited_to_groups() {
     assert!(tools.contains(r#""name":"status""#) && !tools.contains(r#""name":"read_page""#));
     assert!(agent.request("tools/call", json!({ "name": "read_page" }))["error"].is_object());
 }
+
+#[test]
+fn a_long_call_answers_with_a_handle_and_is_done_once() {
+    let (site, user) = (Site::start(), user().with("TABREEL_MCP_WAIT", "1"));
+    let mut agent = Mcp::start(&user, &[]);
+    let slow = json!({ "url": site.url("/fleet?delay=4000"), "pages": 1 });
+    let running = agent.json("extract_records", slow.clone());
+    assert_eq!(running["status"], "running", "{running}");
+    assert_eq!(agent.json("extract_records", slow)["handle"], running["handle"]);
+    let handle = json!({ "handle": running["handle"] });
+    let ended = tabreel_testbed::until("it has ended", || {
+        Some(agent.json("wait_for_result", handle.clone())).filter(|it| it["status"] != "running")
+    });
+    assert_eq!((&ended["count"], site.count("/fleet")), (&json!(10), 1), "{ended}");
+    assert_eq!(agent.error("wait_for_result", handle)["kind"], "not_found");
+}
+
+#[test]
+fn an_idle_browser_is_ended_unless_it_has_a_tab_that_is_to_stay() {
+    let (site, user) = (Site::start(), user());
+    user.json(&["config", "set", "browser_idle", "1"]);
+    let mut agent = Mcp::start(&user, &[]);
+    let tab = agent.json("open_tab", json!({ "url": site.url("/tides") }))["tab"].take();
+    agent.text("read_page", json!({ "url": site.url("/article?delay=2500") }));
+    agent.text("close_tab", json!({ "tab": tab }));
+    user.assert_nothing_is_left();
+    agent.text("read_page", json!({ "url": site.url("/article") }));
+}

@@ -194,3 +194,62 @@ fn an_extension_of_another_version_says_what_to_do() {
     );
     assert_eq!(warnings(&user.json(&["read", &site.url("/article")])), ["version_mismatch"]);
 }
+
+#[test]
+fn a_clients_settings_get_tabreel_and_keep_all_else() {
+    let user = user();
+    let add =
+        |client| user.json(&["setup", "--client", client])["file"].as_str().unwrap().to_owned();
+    let read = |file: &str| std::fs::read_to_string(file).unwrap();
+    for (client, key) in
+        [("claude-desktop", "mcpServers"), ("cursor", "mcpServers"), ("vscode", "servers")]
+    {
+        let file = add(client);
+        assert!(file.starts_with(user.path("").to_str().unwrap()), "{file}");
+        let written: serde_json::Value = serde_json::from_str(&read(&file)).unwrap();
+        assert_eq!(written[key]["tabreel"]["args"], json!(["mcp"]));
+
+        let theirs = format!(
+            "{{\n  // Mine\n  \"{key}\": {{\n    \"notes\": {{ \"command\": \"notes\" }},\n  }},\n}}\n"
+        );
+        std::fs::write(&file, &theirs).unwrap();
+        let [once, twice] = [0, 1].map(|_| read(&add(client)));
+        assert!(
+            once == twice && once.contains("// Mine") && once.contains("TABREEL_HOME"),
+            "{twice}"
+        );
+        user.json(&["setup", "--client", client, "--remove"]);
+        assert_eq!(read(&file), theirs);
+
+        for broken in ["{ \"half\": ", "[]"] {
+            std::fs::write(&file, broken).unwrap();
+            assert_ne!(user.run(&["setup", "--client", client]).code, Some(0));
+            assert_eq!(read(&file), broken);
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn firefox_gets_a_manifest_and_an_extension_of_its_own() {
+    let user = user();
+    ["snap/firefox", ".var/app/org.mozilla.firefox"]
+        .iter()
+        .for_each(|it| std::fs::create_dir_all(user.path(it)).unwrap());
+    assert!(
+        user.json(&["setup"])["warnings"].to_string().contains("Firefox (Flatpak) is confined")
+    );
+    let read = |name| {
+        serde_json::from_slice::<serde_json::Value>(&std::fs::read(user.path(name)).unwrap())
+            .unwrap()
+    };
+    let host = ".mozilla/native-messaging-hosts/dev.tabreel.host.json";
+    let extension = read("home/extension-firefox/manifest.json");
+    assert_eq!(
+        read(host)["allowed_extensions"],
+        json!([extension["browser_specific_settings"]["gecko"]["id"]])
+    );
+    assert!(!extension["permissions"].to_string().contains("debugger"));
+    user.json(&["setup", "--remove"]);
+    assert!(!user.path(host).exists() && !user.path("home/extension-firefox").exists());
+}

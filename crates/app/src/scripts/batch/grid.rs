@@ -53,6 +53,14 @@ struct Capabilities {
     chrome: Option<Options>,
     #[serde(rename = "ms:edgeOptions")]
     edge: Option<Options>,
+    #[serde(rename = "chrome", alias = "msedge")]
+    started: Option<Started>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Started {
+    user_data_dir: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -65,9 +73,11 @@ impl Endpoint {
     pub fn at(address: &str) -> Result<Self, Error> {
         let whole =
             if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
-        let url =
-            Url::parse(&whole).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws"));
-        let hint = "Give http:// or https:// for a WebDriver server, and http:// or ws:// for CDP.";
+        let url = Url::parse(&whole)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"));
+        let hint =
+            "Give http:// or https:// for a WebDriver server, and those, ws:// or wss:// for CDP.";
         url.map(Self::Grid)
             .ok_or_else(|| Error::usage("a --grid is not an address that can be used", hint))
     }
@@ -124,22 +134,62 @@ impl Lease {
 }
 
 async fn connect(url: &Url, app: &App, lease: &mut Lease) -> Result<CdpBrowser, String> {
-    let is_driver = url.scheme() != "ws" && {
+    let is_driver = url.scheme().starts_with("http") && {
         let status = timeout(ANSWER_WAIT, ask(Method::GET, &below(url, "status"), None)).await;
         status.map_err(|_| "it does not answer")??.ready.is_some()
     };
-    let address = if is_driver { start_session(url, app, lease).await? } else { url.to_string() };
+    if !is_driver {
+        return borrow(url, None).await;
+    }
+    let mut capabilities = start_session(url, app, lease).await?;
+    let profile = capabilities.started.take().and_then(|started| started.user_data_dir);
+    let mut borrowed = Err("it offers no CDP address".to_owned());
+    for address in cdp_addresses(url, capabilities) {
+        let attempt = timeout(ANSWER_WAIT, borrow(&address, profile.as_deref())).await;
+        borrowed = attempt.unwrap_or(Err("its CDP address does not answer".to_owned()));
+        if borrowed.is_ok() {
+            break;
+        }
+    }
+    borrowed
+}
+
+async fn borrow(address: &Url, profile: Option<&str>) -> Result<CdpBrowser, String> {
     // These errors repeat the address, which may hold a key.
-    let socket = fetch::debugging_socket(&address)
+    let socket = fetch::debugging_socket(address.as_str())
         .await
         .map_err(|_| "no browser answers at its CDP address")?;
-    CdpBrowser::connect(&socket)
+    CdpBrowser::borrow(&socket, profile)
         .await
         .map_err(|error| error.to_string().replace(&socket, "its CDP address"))
 }
 
-/// Returns the new browser's CDP address.
-async fn start_session(url: &Url, app: &App, lease: &mut Lease) -> Result<String, String> {
+/// Where a session's browser may be reached, the likeliest first. A Selenium Grid names its own inner address, and
+/// passes CDP on from the one that the user gave.
+fn cdp_addresses(grid: &Url, capabilities: Capabilities) -> Vec<Url> {
+    let debugger =
+        capabilities.chrome.or(capabilities.edge).and_then(|options| options.debugger_address);
+    let offered = capabilities.socket.or(debugger.map(|address| format!("http://{address}")));
+    let Some(mut offered) = offered.and_then(|address| Url::parse(&address).ok()) else {
+        return Vec::new();
+    };
+    let route = offered.path().rfind("/session/").map(|at| &offered.path()[at..]);
+    let passed_on = route.filter(|route| route.ends_with("/se/cdp")).and_then(|route| {
+        let mut socket = grid.clone();
+        socket.set_path(&format!(
+            "{}{route}",
+            grid.path().trim_end_matches('/').trim_end_matches("/wd/hub")
+        ));
+        socket.set_scheme(&grid.scheme().replace("http", "ws")).ok().map(|()| socket)
+    });
+    // To the server, `localhost` is its own machine.
+    if literal_network(&offered) == Some(Network::Loopback) {
+        let _ = offered.set_host(grid.host_str());
+    }
+    passed_on.into_iter().chain([offered]).collect()
+}
+
+async fn start_session(url: &Url, app: &App, lease: &mut Lease) -> Result<Capabilities, String> {
     let is_here = literal_network(url) == Some(Network::Loopback);
     let mut args = app
         .settings()
@@ -159,16 +209,7 @@ async fn start_session(url: &Url, app: &App, lease: &mut Lease) -> Result<String
     lease.asked = None;
     let (session, capabilities) = answer.map_err(|error| error.to_string())??;
     lease.session = Some(session);
-    let debugger =
-        capabilities.chrome.or(capabilities.edge).and_then(|options| options.debugger_address);
-    let offered = capabilities.socket.or(debugger.map(|address| format!("http://{address}")));
-    let mut address =
-        offered.and_then(|address| Url::parse(&address).ok()).ok_or("it offers no CDP address")?;
-    // To the server, `localhost` is its own machine.
-    if literal_network(&address) == Some(Network::Loopback) {
-        address.set_host(url.host_str()).map_err(|error| error.to_string())?;
-    }
-    Ok(address.into())
+    Ok(capabilities)
 }
 
 async fn ask_for_session(sessions: Url, wanted: Value) -> Result<(Url, Capabilities), String> {
@@ -204,4 +245,25 @@ fn below(url: &Url, name: &str) -> Url {
         path.pop_if_empty().push(name);
     }
     url
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_in_containers_is_reached_by_the_address_that_was_given() {
+        let inner = "ws://172.18.0.3:4444/session/s1/se/cdp";
+        for (given, first) in [
+            ("http://grid.example:4444", "ws://grid.example:4444/session/s1/se/cdp"),
+            (
+                "https://me:pw@ci.example/selenium/wd/hub",
+                "wss://me:pw@ci.example/selenium/session/s1/se/cdp",
+            ),
+        ] {
+            let offered = Capabilities { socket: Some(inner.into()), ..Capabilities::default() };
+            let addresses = cdp_addresses(&given.parse().unwrap(), offered);
+            assert_eq!(addresses.iter().map(Url::as_str).collect::<Vec<_>>(), [first, inner]);
+        }
+    }
 }

@@ -17,7 +17,7 @@ use crate::{Error, ErrorKind};
 
 pub struct Journal {
     pub path: PathBuf,
-    /// The file is locked, so that two commands cannot run one batch.
+    /// Nothing else may write it, so that two commands cannot run one batch.
     file: Mutex<File>,
     results: Mutex<Results>,
 }
@@ -30,6 +30,13 @@ enum Entry {
     Row(String, Box<Finished>),
     /// It is to be run after all.
     Withdrawn(String),
+}
+
+pub struct Standing {
+    pub status: Ending,
+    line: usize,
+    /// Which of the journal's entries says so.
+    entry: usize,
 }
 
 impl Journal {
@@ -46,13 +53,13 @@ impl Journal {
             )
             .in_input());
         }
-        let file = Home::open(&std::path::absolute(&path).map_err(|error| fault(&path, &error))?)?;
-        if file.try_lock().is_err() {
+        let file = Home::open_alone(&std::path::absolute(&path).map_err(|error| fault(&path, &error))?)?;
+        let Some(file) = file else {
             let message = format!("another command is writing {}", out.display());
             return Err(Error::new(ErrorKind::Exists, message, "Wait for it to end."));
-        }
+        };
         let journal = Self { path, file: Mutex::new(file), results: Mutex::new(results) };
-        match entries(&journal.path)?.next() {
+        match entries(&journal.path)?.next().transpose()? {
             None => journal.append(&Entry::Batch(plan.identity.clone()))?,
             Some(Entry::Batch(was)) if was == plan.identity => {}
             _ => {
@@ -112,7 +119,7 @@ impl Journal {
             match (new.remove(&key) || hidden.contains(&key), row.status) {
                 (true, _) => {}
                 (false, Ending::Failed) => failed.push(key),
-                (false, _) => sent = sent.or(Some(row.row)),
+                (false, _) => sent = Some(sent.unwrap_or(row.line).min(row.line)),
             }
         }
         if let Some(line) = sent.filter(|_| !new.is_empty()) {
@@ -129,7 +136,7 @@ impl Journal {
     /// Writes the results afresh, and says how each row ended. Those of `retried` that failed are withdrawn.
     pub fn settle(&self, retried: Option<&Vec<String>>) -> Result<HashMap<String, Ending>, Error> {
         let mut endings: HashMap<_, _> =
-            standing(&self.path)?.map(|(key, row)| (key, row.status)).collect();
+            standing(&self.path)?.into_iter().map(|(key, row)| (key, row.status)).collect();
         for key in retried.into_iter().flatten() {
             if endings.get(key) == Some(&Ending::Failed) {
                 self.withdraw(key)?;
@@ -146,7 +153,7 @@ impl Journal {
     }
 
     fn rewrite(&self, results: &mut Results) -> Result<(), Error> {
-        results.keep_edits(entries(&self.path)?.filter_map(|entry| match entry {
+        results.keep_edits(entries(&self.path)?.map_while(Result::ok).filter_map(|entry| match entry {
             Entry::Row(_, row) => Some(*row),
             _ => None,
         }))?;
@@ -154,8 +161,14 @@ impl Journal {
         results.replace(self.finished()?, has_heals)
     }
 
+    /// Read twice, so that no more than one row's outputs are in memory.
     pub fn finished(&self) -> Result<impl Iterator<Item = Finished>, Error> {
-        Ok(standing(&self.path)?.map(|(_, row)| row))
+        let last: HashSet<_> = standing(&self.path)?.into_values().map(|row| row.entry).collect();
+        let all = entries(&self.path)?.map_while(Result::ok).enumerate();
+        Ok(all.filter_map(move |(at, entry)| match entry {
+            Entry::Row(_, row) if last.contains(&at) => Some(*row),
+            _ => None,
+        }))
     }
 
     /// Each entry opens a line, so that a torn one cannot spoil the next.
@@ -168,22 +181,33 @@ impl Journal {
     }
 }
 
-/// Read twice, so that no more than one row's outputs are in memory.
-pub fn standing(path: &Path) -> Result<impl Iterator<Item = (String, Finished)> + use<>, Error> {
-    let keyed = entries(path)?.enumerate().filter_map(|(at, entry)| match entry {
-        Entry::Row(key, _) | Entry::Withdrawn(key) => Some((key, at)),
-        Entry::Batch(_) => None,
-    });
-    let last: HashSet<_> = keyed.collect::<HashMap<_, _>>().into_values().collect();
-    Ok(entries(path)?.enumerate().filter_map(move |(at, entry)| match entry {
-        Entry::Row(key, row) if last.contains(&at) => Some((key, *row)),
-        _ => None,
-    }))
+/// How each row has ended, by its key. A fault in reading is an error, since a row that was missed would be sent again.
+pub fn standing(path: &Path) -> Result<HashMap<String, Standing>, Error> {
+    let mut rows = HashMap::new();
+    for (at, entry) in entries(path)?.enumerate() {
+        match entry? {
+            Entry::Row(key, row) => rows.insert(key, Standing { status: row.status, line: row.row, entry: at }),
+            Entry::Withdrawn(key) => rows.remove(&key),
+            Entry::Batch(_) => None,
+        };
+    }
+    Ok(rows)
 }
 
 /// A line that a crash tore is passed over: nothing was done on the strength of it.
-fn entries(path: &Path) -> Result<impl Iterator<Item = Entry> + use<>, Error> {
-    let file = File::open(path).map_err(|error| fault(path, &error))?;
-    let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
-    Ok(lines.filter_map(|line| serde_json::from_slice(&line).ok()))
+fn entries(path: &Path) -> Result<impl Iterator<Item = Result<Entry, Error>> + use<>, Error> {
+    let (file, path) = (File::open(path).map_err(|error| Error::file(path, &error))?, path.to_owned());
+    Ok(BufReader::new(file).split(b'\n').filter_map(move |line| match line {
+        Ok(line) => serde_json::from_slice(&line).ok().map(Ok),
+        Err(error) => Some(Err(Error::file(&path, &error))),
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_journal_that_cannot_be_read_does_not_pass_for_an_empty_one() {
+        // On Unix a folder can be opened, and fails only when it is read.
+        assert!(super::standing(&std::env::temp_dir()).is_err());
+    }
 }

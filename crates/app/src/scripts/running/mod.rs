@@ -143,7 +143,7 @@ impl Run {
                 .download_into(&tab.id(), &environment.incoming)
                 .await?;
         }
-        environment.sees_downloads = via == Via::Own && self.tab.is_none() || is_live_view;
+        environment.sees_downloads = via != Via::User && self.tab.is_none() || is_live_view;
         setup.map_or(Ok(()), |setup| (setup.begin)())?;
         let (data, heal) = (&document.data, self.heal);
         let job = Job {

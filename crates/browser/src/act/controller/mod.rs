@@ -15,7 +15,7 @@ use crate::driver::{InputEvent, Navigation};
 use crate::messages::{Direction, LoadState, Request};
 use crate::page_script::PageScript;
 use crate::wait::{AFTER_INPUT, Poll};
-use crate::{Chord, Dialog, Download, Driver, Error, FrameId, Hop, Plan, Refusal, Tab};
+use crate::{Chord, Dialog, Download, Driver, Error, FrameId, Hop, Navigator, Plan, Refusal, Tab};
 pub use giving::{Aimed, Effect};
 
 pub struct Controller<'a> {
@@ -28,7 +28,10 @@ impl<'a> Controller<'a> {
     /// Attaches the driver and wakes the tab. Where the driver is refused, input is made by script.
     pub async fn new(tab: &'a dyn Tab) -> Result<Self, Error> {
         let driver = match tab.driver().await {
-            Err(Error::NoDebugger(reason)) => return Ok(Self { tab, driver: Err(reason) }),
+            Err(Error::NoDebugger(reason)) => {
+                tab.navigator().await.iter().for_each(|navigator| navigator.take_control());
+                return Ok(Self { tab, driver: Err(reason) });
+            }
             driver => driver?,
         };
         driver.take_control();
@@ -50,6 +53,10 @@ impl<'a> Controller<'a> {
 
     fn trusted(&self) -> Option<&dyn Driver> {
         self.driver.as_deref().ok().filter(|driver| !driver.is_lost())
+    }
+
+    fn navigator(&self) -> Option<Arc<dyn Navigator>> {
+        self.tab.attached_navigator().filter(|navigator| !navigator.is_lost())
     }
 
     /// `snapshot` is the frame that has the focus.
@@ -116,7 +123,8 @@ impl<'a> Controller<'a> {
     /// Opens an address, and waits for it to settle.
     pub async fn navigate(&self, url: &Url) -> Result<(), Error> {
         self.tab.guard().may_open(Hop { url, from: None, top: true, asked: true }).await?;
-        match self.needed()?.navigate(url).await {
+        let navigator = self.navigator().ok_or_else(|| self.no_debugger())?;
+        match navigator.navigate(url).await {
             Ok(Navigation::Download) | Err(Error::Dialog(_)) => Ok(()),
             navigated => navigated.and(self.settle().await),
         }
@@ -135,7 +143,11 @@ impl<'a> Controller<'a> {
     }
 
     fn needed(&self) -> Result<&dyn Driver, Error> {
-        self.trusted().ok_or_else(|| Error::NoDebugger(self.scripted().unwrap_or_default()))
+        self.trusted().ok_or_else(|| self.no_debugger())
+    }
+
+    fn no_debugger(&self) -> Error {
+        Error::NoDebugger(self.scripted().unwrap_or_default())
     }
 
     pub fn dialog(&self) -> Option<Dialog> {
@@ -229,12 +241,12 @@ impl<'a> Controller<'a> {
             Err(Error::Dialog(_) | Error::Closed) => return Ok(false),
             Err(error) => return Err(error),
         };
-        if let Some(driver) = self.trusted() {
+        if let Some(navigator) = self.navigator() {
             let mut poll = Poll::within(AFTER_INPUT).briskly();
-            while driver.is_navigating() && poll.again().await {
+            while navigator.is_navigating() && poll.again().await {
                 has_left = true;
             }
-            driver.take_diversion().and_then(|arrival| arrival.failure).map_or(Ok(()), Err)?;
+            navigator.take_diversion().and_then(|arrival| arrival.failure).map_or(Ok(()), Err)?;
         }
         if has_left { self.settle().await.map(|()| false) } else { Ok(true) }
     }
@@ -253,8 +265,9 @@ impl<'a> Controller<'a> {
             hint: "Open a web page first.".to_owned(),
         })?;
         self.tab.guard().may_act(&owner)?;
-        if let Some(driver) = self.trusted().filter(|_| script.frame == self.tab.main_frame()) {
-            driver.note_address(owner);
+        if let Some(navigator) = self.navigator().filter(|_| script.frame == self.tab.main_frame())
+        {
+            navigator.note_address(owner);
         }
         Ok(())
     }

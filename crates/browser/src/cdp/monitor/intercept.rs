@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{Mode, Monitor};
 use crate::cdp::connection::Session;
-use crate::driver::{Arrival, File};
+use crate::driver::{Arrival, File, is_page};
 use crate::{Error, Hop, lock};
 
 #[derive(Deserialize)]
@@ -40,12 +40,6 @@ impl Paused {
         let found =
             self.response_headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
         found.map_or("", |header| &header.value)
-    }
-
-    fn is_page(&self) -> bool {
-        let kind = self.header("content-type").to_ascii_lowercase();
-        !self.header("content-disposition").to_ascii_lowercase().starts_with("attachment")
-            && (kind.is_empty() || kind.contains("html"))
     }
 }
 
@@ -101,7 +95,7 @@ impl Monitor {
         if paused.header("content-length").parse().is_ok_and(|size: usize| size > MAX_PAGE_BYTES) {
             return Err(Error::TooLarge);
         }
-        if paused.is_page() {
+        if is_page(paused.header("content-type"), paused.header("content-disposition")) {
             return Ok(true);
         }
         let bytes = read_body(session, &paused.request_id).await?;

@@ -115,8 +115,16 @@ pub(in crate::gaps) fn of_list(
     all.dedup();
     let [back, on] = around.steps(&all, &signs);
     pager.has_way_back = back.is_some() || !pager.numbered.is_empty();
-    let is_stopped = on.is_some_and(|on| controls::is_disabled(page, on));
-    let usable = |control: Option<NodeId>| around.turn(control?, &signs);
+    // In a pager that is made of links, plain text is how a site disables one.
+    let has_links = [back, on]
+        .iter()
+        .flatten()
+        .any(|&it| around.turn(it, &signs).is_some_and(|it| it.url.is_some()));
+    let is_off = |it: NodeId| {
+        controls::is_disabled(page, it) || has_links && !controls::is_control(page, it)
+    };
+    let is_stopped = on.is_some_and(is_off);
+    let usable = |control: Option<NodeId>| around.turn(control.filter(|&it| !is_off(it))?, &signs);
     let by_number = |step: isize| pager.to_page(pager.page?.checked_add_signed(step)?).cloned();
     let linked = || {
         let declared = || around.addresses.declared_next().filter(|_| rivals.is_empty());

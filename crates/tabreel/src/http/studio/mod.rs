@@ -98,8 +98,9 @@ async fn file(
         folder.join(plain.ok_or_else(|| {
             Error::usage(format!("{name:?} is no file's name"), "Rename the file.")
         })?);
+    // It is opened to append, and Windows does not let such a handle empty a file.
+    Home::write(&path, b"")?;
     let (mut file, mut pieces, mut size) = (Home::open(&path)?, body.into_data_stream(), 0);
-    file.set_len(0).map_err(|error| Error::file(&path, &error))?;
     while let Some(piece) = pieces.next().await {
         size += piece.as_ref().map_or(0, |piece| piece.len());
         let written = match piece {

@@ -51,6 +51,29 @@ fn chromedriver_lends_browsers_and_gets_them_back() {
 }
 
 #[test]
+fn a_download_comes_back_from_a_borrowed_browser() {
+    let orders = Orders::new(user(), &["a"]);
+    let page = orders.site.publish("/statements", b"<a href=/download>Statement</a>".into());
+    let steps = json!([{ "download": "Statement", "path": "{{reference}}.csv" }]);
+    let script = json!({ "name": "Get", "start_url": page, "inputs": { "reference": { "type": "string" } }, "steps": steps });
+    orders.user.save("order.nav.yaml", script.to_string());
+    let browser = Chromium::start(&orders.user.path("profile"), &[]);
+    let lent = json!({ "se:cdp": browser.address(), "chrome": { "userDataDir": orders.user.path("profile") } });
+    let (grid, _server) = serve(
+        Router::new().route("/status", get(Json(json!({ "value": { "ready": true } })))).route(
+            "/session",
+            post(Json(json!({ "value": { "sessionId": "s", "capabilities": lent } }))),
+        ),
+    );
+    let output = Output::of(orders.start(&["--grid", &grid]));
+    assert_eq!(
+        std::fs::read_to_string(orders.user.path("a.csv")).ok().as_deref(),
+        Some("sum\n12\n"),
+        "{output:?}"
+    );
+}
+
+#[test]
 fn a_session_that_comes_after_the_last_row_is_ended_too() {
     let orders = Orders::new(user(), &["a", "b"]);
     let browser = Chromium::start(&orders.user.path("profile"), &[]);
