@@ -233,9 +233,16 @@ fn values(home: &Home) -> Result<BTreeMap<&'static str, toml_edit::Value>, Error
     }
     for setting in ALL {
         let text = setting.variable.and_then(|variable| std::env::var(variable).ok());
-        // Taken unchecked: a wrong one has to fail where it is used, not give way to another.
+        // A text is taken unchecked: a wrong one has to fail where it is used, not give way to another.
         if let Some(text) = text.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
-            values.insert(setting.name, toml_edit::Value::from(text));
+            let value =
+                if setting.kind == Kind::Number { setting.parse(text) } else { Ok(text.into()) };
+            let unfit = |expected| {
+                let message =
+                    format!("{} has to be {expected}", setting.variable.unwrap_or_default());
+                Error::new(ErrorKind::InvalidSettings, message, "Correct it.")
+            };
+            values.insert(setting.name, value.map_err(unfit)?);
         }
     }
     Ok(values)

@@ -256,7 +256,7 @@ fn a_tools_hints_say_the_worst_that_it_can_do() {
     };
     assert_eq!(
         named("readOnlyHint", false),
-        "read_page process_chrome_tab screenshot open_tab close_tab act evaluate \
+        "read_page extract_records process_chrome_tab screenshot open_tab close_tab act evaluate \
          capture_claude_conversation modify_script create_script run_script save_actions"
     );
     assert_eq!(named("destructiveHint", false), "screenshot open_tab create_script save_actions");
