@@ -32,6 +32,7 @@ pub mod records;
 pub mod scoring;
 mod selection;
 mod size;
+pub mod trouble;
 mod visible;
 mod walls;
 pub mod watched;

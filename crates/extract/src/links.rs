@@ -6,10 +6,17 @@ use url::Url;
 use crate::markdown::address;
 use crate::visible;
 
-const LEAVING: &str = "logout logoff signout signoff abmelden ausloggen deconnexion déconnexion deconnecter cerrarsesion disconnect endsession";
-const VERBS: &str = "delete del remove destroy trash purge erase clear reset revoke cancel unsubscribe subscribe follow unfollow watch unwatch vote upvote downvote like unlike star unstar approve reject accept decline confirm archive unarchive restore revert rollback undo toggle enable disable activate deactivate block unblock ban lock unlock mark flag publish unpublish send resend pay buy checkout add join leave close reopen dismiss empty switch impersonate restart stop run trigger execute duplicate clone move assign claim exit quit löschen entfernen supprimer eliminar borrar";
+const LEAVING: &str = "logout logoff signout signoff abmelden ausloggen deconnexion déconnexion deconnecter cerrarsesion cerrarsesión salir uitloggen wyloguj выйти выход ログアウト 退出 注销 로그아웃 disconnect endsession sessionend";
+const VERBS: &str = "delete del remove destroy trash purge erase clear reset revoke cancel unsubscribe subscribe follow unfollow watch unwatch vote upvote downvote like unlike star unstar approve reject accept decline confirm archive unarchive restore revert rollback undo toggle enable disable activate deactivate block unblock ban lock unlock mark flag publish unpublish send resend pay buy checkout add join leave close reopen dismiss empty switch impersonate restart stop run trigger execute duplicate clone move assign claim exit quit done complete put löschen entfernen supprimer eliminar borrar";
 /// Verbs that no page is likely to be called after alone.
 const HARSH: &str = "delete del remove destroy trash purge erase revoke unsubscribe unfollow unwatch upvote downvote deactivate impersonate löschen entfernen supprimer eliminar borrar";
+/// Verbs that also name a part of a site, as in `/archive/2024`.
+const NOUNS: &str = "archive watch run block flag star mark lock vote checkout";
+/// Under one of these, a verb is the title of a page.
+const MANUALS: &str = "docs doc documentation guide guides manual help reference tutorial tutorials handbook howto kb learn man";
+/// In the classes of an icon that is all that a link shows.
+const ICONS: &str = "trash bin times close cross xmark minus power heart thumbs check";
+const SIGNS: [char; 12] = ['×', '✕', '✖', '❌', '🗑', '♥', '♡', '❤', '★', '☆', '👍', '✓'];
 const TOKENS: [&str; 7] = ["token", "nonce", "csrf", "xsrf", "sesskey", "formkey", "form_key"];
 const COMMANDS: [&str; 7] = ["action", "do", "op", "cmd", "command", "act", "task"];
 const LOOKING: [&str; 10] =
@@ -44,7 +51,12 @@ pub fn find(page: &Page) -> Vec<Link> {
         let has_handler = |name: &&str| {
             page.attr(node, name).is_some_and(|value| !value.eq_ignore_ascii_case("get"))
         };
-        let acts = SCRIPTED.iter().any(has_handler) || acts(&url) || says_act(page, node, &url);
+        let asks_first =
+            page.attr(node, "onclick").is_some_and(|code| code.to_lowercase().contains("confirm"));
+        let acts = SCRIPTED.iter().any(has_handler)
+            || asks_first
+            || acts(&url)
+            || says_act(page, node, &url);
         matches!(url.scheme(), "http" | "https").then_some(Link { url, acts })
     };
     page.descendants(page.root()).filter_map(link).collect()
@@ -70,6 +82,7 @@ pub fn logs_out(url: &Url) -> bool {
     let mut places = url.path().split('/').chain(url.query().unwrap_or_default().split(['&', '=']));
     places.any(|place| is_leaving(place.split('.').next().unwrap_or_default()))
         && (!is_document || words(last).len() <= 3)
+        || words(url.path()).concat().ends_with("sessionend")
 }
 
 /// By the address alone.
@@ -83,27 +96,37 @@ pub fn acts(url: &Url) -> bool {
             || is_in(HARSH, &value.to_lowercase())
     });
     let segments: Vec<_> = url.path().split('/').filter(|it| !it.is_empty()).map(words).collect();
+    let is_id = |it: &str| it.parse::<u64>().is_ok_and(|number| !(1990..2100).contains(&number));
     let has_object =
-        url.query().is_some() || url.path().split('/').any(|it| it.parse::<u64>().is_ok());
-    let is_verb = |segment: &Vec<String>| {
+        url.query().is_some() || url.path().split('/').any(is_id) && !url.path().ends_with(".html");
+    let is_verb = |(from_end, segment): (usize, &Vec<String>)| {
         let is_script = |word: &&String| {
             !matches!(word.as_str(), "php" | "asp" | "aspx" | "jsp" | "cgi" | "do" | "action")
         };
         let own: Vec<_> = segment.iter().filter(is_script).collect();
         match own[..] {
             [only] if is_in(HARSH, only) => true,
+            [only] if is_in(NOUNS, only) && from_end > 0 => false,
+            [only] if !is_manual(url) => is_in(VERBS, only),
             _ => has_object && own.len() <= 3 && own.iter().any(|word| is_in(VERBS, word)),
         }
     };
-    logs_out(url) || in_query || segments.iter().rev().take(2).any(is_verb)
+    logs_out(url) || in_query || segments.iter().rev().take(2).enumerate().any(is_verb)
+}
+
+fn is_manual(url: &Url) -> bool {
+    let site = url.host_str().unwrap_or_default().split('.').take(1);
+    url.query().is_none() && site.chain(url.path().split('/')).any(|part| is_in(MANUALS, part))
 }
 
 /// "Delete" acts, and so does "Delete account" where it looks like a button. "Delete a user" is the title of a page.
 fn says_act(page: &Page, link: NodeId, url: &Url) -> bool {
-    let text = if page.descendants(link).nth(24).is_none() {
-        visible::text(page, link)
-    } else {
-        String::new()
+    let is_small = page.descendants(link).nth(24).is_none();
+    let text = if is_small { visible::text(page, link) } else { String::new() };
+    let has_sign = is_small && !text.contains(char::is_alphabetic) && {
+        let mut named = page.subtree(link).flat_map(|node| page.classes(node)).flat_map(words);
+        text.contains(SIGNS)
+            || named.any(|word| is_in(ICONS, &word) || is_in(HARSH, &word) || is_leaving(&word))
     };
     let named =
         || ["aria-label", "title"].iter().find_map(|name| page.attr(link, name)).map(str::to_owned);
@@ -112,18 +135,44 @@ fn says_act(page: &Page, link: NodeId, url: &Url) -> bool {
         .or_else(named)
         .unwrap_or_default();
     let all = words(&said);
-    let Some(first) = all.first() else { return false };
+    let Some(first) = all.first() else { return has_sign };
     let is_button = page.attr(link, "role") == Some("button")
         || page.attr(link, "rel").is_some_and(|rel| rel.contains("nofollow"))
         || visible::is_named(page, link, &["btn", "button", "danger", "action"]);
     let is_title = url.path().ends_with(".html")
+        || is_manual(url)
+            && url.path().trim_end_matches('/').rsplit('/').next().map(words).as_ref()
+                == Some(&all)
         || all.iter().any(|word| matches!(word.as_str(), "a" | "an" | "and" | "or"));
-    let is_bare = all.len() <= 2
-        || all.iter().any(|word| matches!(word.as_str(), "all" | "this" | "my" | "me" | "as"));
-    all.len() <= 3 && is_leaving(&said)
-        || all.len() <= 4
-            && is_in(VERBS, first)
-            && (is_button || url.query().is_some() || is_bare && !is_title)
+    let has_object =
+        all.iter().any(|word| matches!(word.as_str(), "all" | "this" | "my" | "me" | "as"));
+    let is_order = match all.len() {
+        ..=4 => is_button || url.query().is_some() || (all.len() <= 2 || has_object) && !is_title,
+        5..=7 => has_object && !is_title,
+        _ => false,
+    };
+    has_sign
+        || says_leaving(&said) && (all.len() <= 3 || !is_title)
+        || is_in(VERBS, first) && is_order
+}
+
+/// Whether a page has a way to log out, even in a menu that is closed.
+pub fn offers_logout(page: &Page) -> bool {
+    page.descendants(page.root()).any(|node| {
+        matches!(page.tag(node), "a" | "button")
+            && page.descendants(node).nth(12).is_none()
+            && says_leaving(&page.text(node))
+    })
+}
+
+/// By how it begins, since the user's name may follow.
+fn says_leaving(text: &str) -> bool {
+    let own: Vec<_> = words(text)
+        .into_iter()
+        .filter(|word| !matches!(word.as_str(), "my" | "me" | "your"))
+        .collect();
+    is_leaving(text)
+        || (1..=2).filter_map(|count| own.get(..count)).any(|start| is_in(LEAVING, &start.concat()))
 }
 
 /// Whether a page invites its reader to log in, as it would not if they were.

@@ -10,8 +10,9 @@ use crate::links::words;
 use crate::scoring::Survey;
 use crate::{Format, Warning, render, visible};
 
-const ADVERTS: &str = "ad ads advert adverts advertisement advertising adsbygoogle adslot adunit sponsor sponsored promo promoted taboola outbrain dfp gpt werbung anzeige";
-const CONSENT: &str = "cookie cookies consent gdpr onetrust";
+const ADVERTS: &str = "ad ads advert adverts advertisement advertising adsbygoogle adslot adunit sponsor sponsored promoted taboola outbrain dfp gpt werbung anzeige";
+const CONSENT: &str = "cookieconsent cookiebot gdpr onetrust";
+const BANNERS: &str = "banner bar notice consent popup dialog modal law";
 
 pub struct Watched {
     /// None if the selector matches nothing.
@@ -42,10 +43,12 @@ pub fn read(page: &Page, selector: Option<&Selector>) -> Watched {
                     || survey.cut.zones_at(page, node) & (zone::MAIN | zone::ARTICLE) == 0;
                 match (page.tag(node), page.attr(node, "role").unwrap_or_default()) {
                     ("nav", _) | (_, "navigation" | "search" | "menubar") => true,
-                    ("footer" | "aside", _) | (_, "banner" | "contentinfo" | "complementary") => {
-                        is_outside() && is_small(node)
+                    ("footer", _) | (_, "banner" | "contentinfo") => is_outside() && is_small(node),
+                    // One that has more than links may hold the price.
+                    ("aside", _) | (_, "complementary") => {
+                        is_outside() && is_small(node) && is_all_links(page, node)
                     }
-                    _ => is_named(page, node, CONSENT) && is_small(node),
+                    _ => is_consent(page, node) && is_small(node),
                 }
             };
             Some(render(page, page.root(), Format::Markdown, |node| {
@@ -54,6 +57,16 @@ pub fn read(page: &Page, selector: Option<&Selector>) -> Watched {
         }
     };
     Watched { markdown, wall: crate::read::wall(page, &survey) }
+}
+
+fn is_all_links(page: &Page, node: NodeId) -> bool {
+    let is_link_or_heading = |up| matches!(page.tag(up), "a" | "h2" | "h3" | "h4" | "time");
+    visible::texts(page, node).all(|(text, _)| page.ancestors(text).take(4).any(is_link_or_heading))
+}
+
+fn is_consent(page: &Page, node: NodeId) -> bool {
+    is_named(page, node, CONSENT)
+        || is_named(page, node, "cookie cookies consent") && is_named(page, node, BANNERS)
 }
 
 /// By its name, or by the word that it has to carry.

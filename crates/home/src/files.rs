@@ -149,7 +149,9 @@ impl Home {
         const FILE_SHARE_READ: u32 = 1;
         const ERROR_SHARING_VIOLATION: i32 = 32;
         Self::make_folder(path.parent().unwrap_or(path))?;
-        match std::os::windows::fs::OpenOptionsExt::share_mode(&mut appending(), FILE_SHARE_READ).open(path) {
+        match std::os::windows::fs::OpenOptionsExt::share_mode(&mut appending(), FILE_SHARE_READ)
+            .open(path)
+        {
             Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
             opened => opened.map(Some).map_err(|error| Error::file(path, &error)),
         }

@@ -8,7 +8,7 @@ mod frontier;
 mod robots;
 mod scope;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -367,13 +367,24 @@ impl Crawler<'_> {
         let failed = count(&|page| page.ending == Ending::Failed && !page.is_broken_link());
         let partial = count(&|page| page.ending == Ending::Read && !page.complete);
         let barred = self.skipped.iter().filter(|it| it.reason == "robots").count();
+        let acting = self.skipped.len() - barred;
+        let mut led_to = HashMap::<_, usize>::new();
+        for place in
+            pages.iter().filter_map(|page| page.message.as_deref()?.strip_prefix(scope::LEADS_OUT))
+        {
+            *led_to.entry(place).or_default() += 1;
+        }
+        let crowded =
+            led_to.into_iter().filter(|(_, count)| *count > 1).max_by_key(|(_, count)| *count);
         let missing = [
+            crowded.map(|(place, count)| format!("{count} pages all lead to {place} If that is a login, log in and crawl again.")),
             stopped.map(|why| format!("{MOST_FAILURES} pages in a row failed, so the crawl stopped: {why} Run the same command to go on.")),
             (left > 0 && pages.len() >= self.crawl.limit).then(|| format!("The limit of {} pages was reached, and {left} more are known. Give a higher --limit to go on.", self.crawl.limit)),
             (failed > 0).then(|| format!("Pages that could not be read: {failed}.")),
             (partial > 0).then(|| format!("Pages that were not read whole: {partial}.")),
         ];
         let notes = [
+            (acting > 0).then(|| format!("Links that seem to log out or to change something, and were not followed: {acting}. With --json, `skipped` lists them.")),
             (barred > 0).then(|| format!("Pages that robots.txt keeps crawlers from: {barred}.")),
             (pages.len() == 1 && self.has_links_outside && self.crawl.depth != Some(0)).then(
                 || {

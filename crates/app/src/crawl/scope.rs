@@ -15,6 +15,7 @@ use super::robots::Robots;
 use crate::Gate;
 
 pub(super) const TO_LOGIN: &str = "It leads to a login.";
+pub(super) const LEADS_OUT: &str = "It leads out of the section, to ";
 const NOT_PAGES: &str = "png jpg jpeg gif webp avif svg ico css js mjs map woff woff2 ttf otf eot zip gz tgz bz2 xz 7z rar tar exe dmg msi deb rpm apk iso bin mp3 mp4 m4a mov avi webm ogg wav xml rss atom json ics";
 
 #[derive(Clone)]
@@ -138,15 +139,20 @@ fn file_name(segment: &str) -> String {
 impl Gate for Fence {
     async fn may_open(&self, url: &Url) -> Result<(), Refusal> {
         let is_login = || {
-            ["login", "signin", "sign_in", "sign-in", "auth", "sso"]
-                .iter()
-                .any(|word| url.as_str().to_lowercase().contains(word))
+            [
+                "login", "signin", "sign_in", "sign-in", "logon", "auth", "sso", "saml", "session",
+                "anmeld",
+            ]
+            .iter()
+            .any(|word| url.as_str().to_lowercase().contains(word))
         };
         let message = match self {
             _ if links::logs_out(url) => "It leads to logging out.",
             Self::Start => return Ok(()),
             Self::Within { scope, .. } if !scope.holds(url) && is_login() => TO_LOGIN,
-            Self::Within { scope, .. } if !scope.holds(url) => "It leads out of the section.",
+            Self::Within { scope, .. } if !scope.holds(url) => {
+                &format!("{LEADS_OUT}{}{}.", url.origin().ascii_serialization(), url.path())
+            }
             Self::Within { robots, .. } if !robots.allows(url) => {
                 "It leads to a page that robots.txt keeps crawlers from."
             }

@@ -323,14 +323,18 @@ mod tests {
                 86_400,
                 "~ On [-5-]{+6+} March 2030: [-17-]{+18+} left",
             ),
+            ("Served from 07:00", "Served from 09:30", 5, "~ Served from [-07:00-]{+09:30+}"),
+            ("Leaves at 7:15 AM", "Leaves at 7:15 PM", 5, "~ Leaves at 7:15 [-AM-]{+PM+}"),
+            ("Leaves at 07:15", "Leaves at 19:15", 5, "~ Leaves at [-07:15-]{+19:15+}"),
+            ("Best lap 1:23:10", "Best lap 1:22:05", 5, "~ Best lap [-1:23:10-]{+1:22:05+}"),
             ("Open", "Closed for repairs", 5, "~ [-Open-]{+Closed for repairs+}"),
             ("a b", "a b c", 5, "~ a b {+c+}"),
         ] {
             assert_eq!(diff(&[old, new], later, Unit::Line), shown);
         }
         let linked = [
-            "[Get](https://a.example/get?file=v1.pdf)",
-            "[Get](https://a.example/get?file=v2.pdf)",
+            "[Get](https://a.example/get?design=v1.pdf)",
+            "[Get](https://a.example/get?design=v2.pdf)",
         ];
         assert!(diff(&linked, 5, Unit::Line).contains("v2.pdf"));
     }

@@ -9,17 +9,19 @@ use regex::{Captures, Regex};
 use tabreel_library::{is_only_older, without_times};
 
 const DAY: i64 = 24 * 3600;
-/// A clock that shows minutes, on a page that took a while to load.
-const CLOCK_SLACK: i64 = 90;
-const TOKEN_NAMES: &str = "token|nonce|csrf|xsrf|sess|sid|sig|expire|x-amz|x-goog|utm_|clid|cache|rand|timestamp|hmac|ticket|auth";
+/// For a page that took a while to load. A clock that shows no seconds has a minute more.
+const CLOCK_SLACK: i64 = 20;
+/// Anywhere in a parameter's name, and as whole words of it.
+const TOKEN_PARTS: &str = "token|nonce|csrf|xsrf|sessid|sessionid|sesskey|x-amz|x-goog|utm_|clid|cachebust|timestamp|hmac|signature";
+const TOKEN_WORDS: &str = "sid|sig|sess|expires|cache|rand|random|auth";
 /// After these, a time or a date is that of the read itself.
-const STAMPS: &str = "generated|rendered|served|loaded|refreshed|retrieved|fetched|as of|current time|server time|local time|time is|it is now|today is|last checked|took";
+const STAMPS: &str = "generated|rendered|page served|served in|page loaded|loaded in|refreshed|retrieved|fetched|current time|server time|it is now|today is|last checked|query took";
 
 #[expect(clippy::unwrap_used, reason = "the patterns are constants")]
 static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     let months = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun";
     [
-        r"(?i)(?:\b|T)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?(?:\s?[ap]\.?m\b\.?)?",
+        r"(?i)(?:\b|T)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?(?:\s?([ap])\.?m\b\.?)?",
         r"https?://[^\s)]+",
         &format!(r"(?i)\d+(?:st|nd|rd|th)?|\b(?:{months})[a-z]*"),
         r"(?i)\b\d+(?:[.,]\d+)?\s?(?:ms|µs|s|secs?|seconds?|milliseconds?)\b",
@@ -41,17 +43,23 @@ pub(super) fn is_noise((old, then): (&str, Timestamp), (new, now): (&str, Timest
     if old == new {
         return true;
     }
-    let is_stamp = STAMPS.split('|').any(|words| new.to_lowercase().contains(words));
+    let is_stamp =
+        STAMPS.split('|').any(|words| tabreel_locate::has_phrase(&new.to_lowercase(), words));
     // A meeting at 14:30 that moves to 15:00 is a change. A clock has moved on by just the time between the two sights.
-    let has_ticked = |(was, is): (i64, i64)| {
-        let is_near = |drift: i64| (drift + CLOCK_SLACK).rem_euclid(DAY / 2) <= CLOCK_SLACK * 2;
-        was == is || is_near(is - was - elapsed) || is_near(was - is - elapsed)
+    let has_ticked = |(was, is): (&Captures<'_>, &Captures<'_>)| {
+        let slack = CLOCK_SLACK + if is.get(3).is_some() { 0 } else { 60 };
+        // Without AM or PM, a clock may come round after twelve hours.
+        let round = if is.get(4).is_some() { DAY } else { DAY / 2 };
+        let (is_near, moved) = (
+            |drift: i64| (drift + slack).rem_euclid(round) <= slack * 2,
+            seconds(is) - seconds(was),
+        );
+        moved == 0
+            || (is_near(moved - elapsed) || is_near(-moved - elapsed))
+                && (moved.abs() != round || elapsed > slack)
     };
-    let times = |line| clock.captures_iter(line).map(|time| seconds(&time)).collect::<Vec<_>>();
-    let (was, is) = (times(&old), times(&new));
-    if was.len() != is.len()
-        || !is_stamp && !was.iter().copied().zip(is.iter().copied()).all(has_ticked)
-    {
+    let [was, is] = [&old, &new].map(|line| clock.captures_iter(line).collect::<Vec<_>>());
+    if was.len() != is.len() || !is_stamp && !was.iter().zip(&is).all(has_ticked) {
         return false;
     }
     let [mut old, mut new] = [&old, &new].map(|line| clock.replace_all(line, "\0").into_owned());
@@ -97,7 +105,11 @@ fn day_in(line: &str, seen: Timestamp) -> Option<jiff::civil::Date> {
 
 fn seconds(time: &Captures<'_>) -> i64 {
     let part = |at| time.get(at).and_then(|part| part.as_str().parse::<i64>().ok()).unwrap_or(0);
-    part(1) * 3600 + part(2) * 60 + part(3)
+    let hour = match time.get(4) {
+        Some(half) => part(1) % 12 + if half.as_str().eq_ignore_ascii_case("p") { 12 } else { 0 },
+        None => part(1),
+    };
+    hour * 3600 + part(2) * 60 + part(3)
 }
 
 /// Each address without the parts that a site makes afresh for each visit.
@@ -117,7 +129,10 @@ pub(super) fn without_tokens(line: &str) -> Cow<'_, str> {
         let (name, value) = pair.split_once('=').unwrap_or(("", pair));
         let (name, is_moment) =
             (name.to_lowercase(), value.len() >= 10 && value.parse::<f64>().is_ok());
-        TOKEN_NAMES.split('|').any(|word| name.contains(word) && !name.contains("author"))
+        TOKEN_PARTS.split('|').any(|part| name.contains(part))
+            || name
+                .split(['_', '-', '.'])
+                .any(|word| TOKEN_WORDS.split('|').any(|known| known == word))
             || matches!(name.as_str(), "" | "_" | "t" | "ts" | "cb" | "v" | "time")
                 && (is_moment || value.len() >= 6 && name != "v")
             || is_random(value) && !name.ends_with("id")

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::{Capture, Content, Guard, Hop};
+use tabreel_extract::trouble::{self, Trouble};
 use tabreel_extract::{Input, Options, links, narrow, watched};
 use tabreel_library::{Body, Draft, SourceType};
 use tabreel_page::{Page, Selector};
@@ -28,6 +29,7 @@ struct Sight {
     url: Option<Url>,
     lines: Vec<String>,
     offers_login: bool,
+    offers_logout: bool,
     /// What it could not see, which is no failure for as long as it stays so.
     gaps: Vec<WarningKind>,
     template: Option<Template>,
@@ -265,7 +267,8 @@ impl Watch {
 
     fn read(&self, page: &Page, sight: &mut Sight, before: Option<&Sight>) -> Result<(), Error> {
         let watched = watched::read(page, self.selector()?.as_ref());
-        sight.offers_login = links::offers_login(page);
+        (sight.offers_login, sight.offers_logout) =
+            (links::offers_login(page), links::offers_logout(page));
         // A short page with a login box at its side is the page itself, if it was so from the start.
         let was_so =
             |kind| kind == WarningKind::LoginWall && before.is_some_and(|it| it.offers_login);
@@ -307,6 +310,7 @@ impl Sight {
             url,
             lines,
             offers_login,
+            offers_logout: false,
             gaps,
             template,
             is_counted,
@@ -334,8 +338,25 @@ impl Sight {
             ERRORS.split('|').filter(|words| text.contains(words)).count()
         };
         let origin = |sight: &Self| sight.url.as_ref().map(Url::origin);
+        let earlier: std::collections::HashSet<_> = before.lines.iter().collect();
+        // A list's row may well be about an error.
+        let new =
+            self.lines.iter().filter(|line| self.template.is_none() && !earlier.contains(line));
+        let said = new.filter_map(|line| Some((trouble::in_line(line)?, line))).next();
         let (kind, message, hint) = if accept {
             return Ok(());
+        } else if let Some((trouble, line)) = said.filter(|_| kept < size(before)) {
+            let message = format!("in place of some of its text, the page says {line:?}");
+            match trouble {
+                Trouble::LoginLapsed => {
+                    (ErrorKind::Unauthorized, message, format!("{LOG_IN} {ACCEPT}"))
+                }
+                Trouble::Error => (ErrorKind::Network, message, ACCEPT.to_owned()),
+            }
+        } else if before.offers_logout && !self.offers_logout {
+            let message =
+                "the page no longer offers to log you out, so your login has lapsed".to_owned();
+            (ErrorKind::Unauthorized, message, format!("{LOG_IN} {ACCEPT}"))
         } else if self.offers_login && !before.offers_login {
             (
                 ErrorKind::Unauthorized,

@@ -36,11 +36,41 @@ impl Collection {
         if is_longer && self.records.iter().zip(&records).all(|(old, new)| old.text == new.text) {
             records.drain(..self.records.len());
         }
-        if header.len() > self.header.len() {
-            self.header = header;
+        let places = self.places_of(header);
+        for record in &mut records {
+            if let Body::Cells(cells) = &mut record.body {
+                cells.iter_mut().for_each(|cell| {
+                    cell.column = places.get(cell.column).copied().unwrap_or(cell.column)
+                });
+            }
         }
         self.starts.push(self.records.len());
         self.records.append(&mut records);
+    }
+
+    /// For each of a page's columns, which of the list's it is. A page may lack one, or have them in another order.
+    fn places_of(&mut self, header: Vec<String>) -> Vec<usize> {
+        let is_renamed = header.len() == self.header.len()
+            && header.iter().zip(&self.header).all(|(new, old)| {
+                new == old || !self.header.contains(new) && !header.contains(old)
+            });
+        let mut places = Vec::new();
+        for (at, name) in header.into_iter().enumerate() {
+            let is_free = |place: &usize| !places.contains(place);
+            let named =
+                (0..self.header.len()).filter(is_free).find(|&place| self.header[place] == name);
+            // A heading may carry a count or a sign that changes, and a later page may have no headings.
+            let in_place = Some(at).filter(|at| {
+                *at < self.header.len() && is_free(at) && (is_renamed || name.is_empty())
+            });
+            places.push(if is_renamed { in_place } else { named.or(in_place) }.unwrap_or_else(
+                || {
+                    self.header.push(name);
+                    self.header.len() - 1
+                },
+            ));
+        }
+        places
     }
 
     /// With those that may turn out to be repeats.

@@ -14,6 +14,8 @@ use crate::visible;
 
 /// Of a page's lists, only so many are held against each other.
 const MAX_LISTS: usize = 200;
+/// In place of the order of one.
+const EVERY_TABLE: usize = 0xffff;
 
 /// What a list is known by, on any of its pages.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub struct Template {
 pub(super) struct List {
     pub template: Template,
     pub table: Option<NodeId>,
+    /// Where it is made of several tables: each, with its heading.
+    pub sections: Vec<(NodeId, String)>,
     pub records: Vec<Span>,
     /// It is a menu, a footer or the like.
     pub is_furniture: bool,
@@ -73,6 +77,14 @@ impl List {
             || self.usual.controls > 0 && self.records.len() < 4
     }
 
+    /// It is a menu or a pager, which nobody wants as rows.
+    pub fn is_bare(&self) -> bool {
+        self.table.is_none()
+            && self.usual.texts <= 1
+            && self.usual.pictures == 0
+            && (self.is_furniture || self.usual.letters <= 8)
+    }
+
     /// It may have a pager of its own.
     pub fn is_rival_of(&self, main: &Self) -> bool {
         !self.is_furniture
@@ -86,6 +98,7 @@ pub(super) fn find(outline: &Outline<'_>) -> Vec<List> {
     let page = outline.page;
     let mut lists = in_tables(outline);
     let tables: Vec<_> = lists.iter().filter_map(|list| list.table).collect();
+    lists.extend(in_sections(outline, &lists));
     let mut places = HashMap::<u32, Vec<NodeId>>::default();
     for &node in &outline.elements {
         let outer = tables.partition_point(|&table| table < node).checked_sub(1);
@@ -183,6 +196,31 @@ fn in_tables(outline: &Outline<'_>) -> Vec<List> {
     lists
 }
 
+/// Tables in one place that have the same headings, each under a heading of its own, are also one list.
+fn in_sections(outline: &Outline<'_>, tables: &[List]) -> Vec<List> {
+    let (page, mut alike) = (outline.page, HashMap::<_, Vec<&List>>::default());
+    for list in tables {
+        let headings = list.template.table.map(|(headings, _)| headings).filter(|it| *it != SEED);
+        headings
+            .into_iter()
+            .for_each(|it| alike.entry((list.template.place, it)).or_default().push(list));
+    }
+    let joined = |((_, headings), lists): ((u32, u32), Vec<&List>)| {
+        let section = |list: &&List| {
+            let table = list.table?;
+            let heading = heading_before(page, None, &Span { first: table, last: table })?;
+            Some((table, visible::one_line(&visible::text(page, heading))))
+        };
+        let sections: Vec<_> =
+            lists.iter().map(section).collect::<Option<_>>().filter(|_| lists.len() > 1)?;
+        let template =
+            Template { table: Some((headings, EVERY_TABLE)), ..lists[0].template.clone() };
+        let records = lists.iter().flat_map(|list| list.records.iter().cloned()).collect();
+        Some(List { sections, ..scored(outline, template, lists[0].table, records, 2.5) })
+    };
+    alike.into_iter().filter_map(joined).collect()
+}
+
 fn template(
     outline: &Outline<'_>,
     firsts: &[NodeId],
@@ -277,7 +315,7 @@ fn scored(
     let size = (usual.letters.clamp(4, 200) as f32).sqrt();
     let count = (records.len() as f32 - 0.9).max(0.1).powf(0.75);
     let score = count * fields * size * place * weight;
-    List { template, table, records, is_furniture, usual, score }
+    List { template, table, sections: Vec::new(), records, is_furniture, usual, score }
 }
 
 /// A list of rows or of sections gives way to the records in them, and a record's fields to the record.

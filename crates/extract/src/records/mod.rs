@@ -125,7 +125,8 @@ pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
         Choice::Around(handles) => around(page, &all, handles).cloned(),
         Choice::Like(template) => lists::find_again(&outline, &all, template),
     };
-    let is_other = |list: &&List| chosen.as_ref().is_none_or(|it| !it.overlaps(page, list));
+    let is_other =
+        |list: &&List| chosen.as_ref().is_none_or(|it| !it.overlaps(page, list) && !list.is_bare());
     let mut others: Vec<&List> = Vec::new();
     for list in all.iter().filter(is_other).take(MAX_OTHERS * 8) {
         if others.len() < MAX_OTHERS && others.iter().all(|it| !it.overlaps(page, list)) {
@@ -175,6 +176,7 @@ fn around<'a>(page: &Page, all: &'a [List], handles: &[u32]) -> Option<&'a List>
 
 fn rows(outline: &Outline<'_>, list: &List, most: usize) -> Rows {
     match list.table {
+        Some(_) if !list.sections.is_empty() => tables::read_sections(outline, &list.sections),
         Some(table) => tables::read(outline, table),
         None => parts::read(outline, list, most),
     }

@@ -14,7 +14,7 @@ const GROUP: usize = usize::MAX - 1;
 const DETAILS: usize = usize::MAX;
 
 pub(super) struct Cell {
-    column: usize,
+    pub column: usize,
     holds: Holds,
     value: Box<str>,
 }
@@ -52,10 +52,30 @@ pub(super) fn survey(outline: &Outline<'_>, table: NodeId) -> Option<(Vec<String
     is_data.then_some((headings, rows))
 }
 
+/// Tables with the same headings, each with the heading that it stands under.
+pub(super) fn read_sections(outline: &Outline<'_>, sections: &[(NodeId, String)]) -> Rows {
+    let mut all = Rows::default();
+    for (table, heading) in sections {
+        let Rows { mut records, header, .. } = read(outline, *table);
+        for record in &mut records {
+            if let Body::Cells(cells) = &mut record.body {
+                cells.insert(
+                    0,
+                    Cell { column: GROUP, holds: Holds::Text, value: heading.as_str().into() },
+                );
+            }
+        }
+        all.header = header;
+        all.records.append(&mut records);
+    }
+    all
+}
+
 pub(super) fn read(outline: &Outline<'_>, table: NodeId) -> Rows {
     let page = outline.page;
     let mut rows = markdown::cells(page, table);
     rows.retain(|row| !is_foot(page, row.node));
+    while rows.pop_if(|row| is_sum(row)).is_some() {}
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let is_spanning = |row: &GridRow| {
         let mut filled = row.cells.iter().filter(|cell| !cell.text.is_empty());
@@ -203,6 +223,14 @@ fn heading(text: &str) -> String {
 
 fn is_foot(page: &Page, row: NodeId) -> bool {
     page.parent(row).is_some_and(|up| page.tag(up) == "tfoot")
+}
+
+fn is_sum(row: &GridRow) -> bool {
+    const SUMS: [&str; 8] =
+        ["total", "totals", "subtotal", "grand total", "page total", "sum", "summe", "gesamt"];
+    let first = row.cells.iter().map(|cell| cell.text.trim()).find(|text| !text.is_empty());
+    first.is_some_and(|text| SUMS.contains(&text.trim_end_matches(':').to_lowercase().as_str()))
+        && row.cells.iter().any(|cell| cell.text.is_empty())
 }
 
 fn is_bold(page: &Page, row: &GridRow) -> bool {

@@ -176,3 +176,109 @@ fn the_control_that_turns_the_page_is_told_from_one_that_acts() {
     assert_eq!(pager("<p>Showing 1 to 10 of 1,245 entries").total, Some(1245));
     assert_eq!(pager("<p><b>245</b> results</p><p>10 rows per page</p>").counts, [245]);
 }
+
+fn collected(pages: &[&str]) -> tabreel_extract::records::Finished {
+    use tabreel_extract::records::{Choice, Collection, choose};
+    let mut all = Collection::default();
+    for html in pages {
+        all.add(
+            choose(&tabreel_page::Page::parse(html.as_ref(), None), Choice::Main).list.unwrap().1,
+        );
+    }
+    all.finish(&[])
+}
+
+#[test]
+fn a_page_that_lacks_a_column_is_joined_by_headings_and_a_sum_is_no_record() {
+    let found = collected(&[
+        "<table><tr><th>Boat<th>Port<th>Fee<tr><td>Tern<td>Hull<td>7<tr><td>Skua<td>Oban<td>8<tr><td>Total<td><td>15</table>",
+        "<table><tr><th>Boat<th>Fee<tr><td>Auk<td>9<tr><td>Gull<td>6</table>",
+    ]);
+    assert_eq!(
+        found.rows,
+        [["Tern", "Hull", "7"], ["Skua", "Oban", "8"], ["Auk", "", "9"], ["Gull", "", "6"]]
+    );
+}
+
+#[test]
+fn tables_under_headings_are_one_list() {
+    let month = |name| {
+        format!(
+            "<section><h2>{name}</h2><table><tr><th>Boat<th>Port<th>Fee<tr><td>Tern<td>Hull<td>7<tr><td>Skua<td>Oban<td>8</table></section>"
+        )
+    };
+    let found = collected(&[&format!("<main>{}{}</main>", month("May"), month("June"))]);
+    assert_eq!((found.rows.len(), found.rows[3].join(" ")), (4, "Skua Oban 8 June".to_owned()));
+}
+
+#[test]
+fn a_drop_down_of_pages_leads_on_and_plain_text_among_links_does_not() {
+    use tabreel_extract::records::{Choice, choose};
+    let next = |pager: &str| {
+        let html = format!(
+            "<main><table><tr><th>Boat<th>Port<th>Fee<tr><td>Tern<td>Hull<td>7<tr><td>Skua<td>Oban<td>8</table>{pager}</main>"
+        );
+        let page = tabreel_page::Page::parse(
+            html.as_ref(),
+            "https://a.example/boats?sort=fee".parse().ok(),
+        );
+        choose(&page, Choice::Main)
+            .list
+            .unwrap()
+            .1
+            .pager
+            .next
+            .map(|turn| turn.url.unwrap().to_string())
+    };
+    let numbers =
+        "<form>Page <select name=page><option>1<option selected>2<option>3</select></form>";
+    assert_eq!(next(numbers).as_deref(), Some("https://a.example/boats?sort=fee&page=3"));
+    assert_eq!(next("<a href='?from=1'>Newer</a> <span class=nextlink>Older</span>"), None);
+}
+
+#[test]
+fn a_link_that_acts_is_told_from_a_page_about_acting() {
+    let acts = |link: &str| {
+        let page = tabreel_page::Page::parse(link, "https://a.example/".parse().ok());
+        tabreel_extract::links::find(&page)[0].acts
+    };
+    for link in [
+        "<a href=/bye>Log out (ann@example.com)</a>",
+        "<a href=/session/end>End my session</a>",
+        "<a href=/salir>Salir</a>",
+        "<a href='/d.php?id=4' onclick=\"return confirm('Sure?')\">Four</a>",
+        "<a href=/item/9/x><i class='fa fa-trash'></i></a>",
+        "<a href=/notifications/read_all>Mark all notifications as read</a>",
+        "<a href=/todo/7/done>Done</a>",
+        "<a href=/cart/add/oar>Put in basket</a>",
+        "<a href=/posts/oars/like>♥ 12</a>",
+        "<a href=/admin/clear-cache>Clear cache</a>",
+    ] {
+        assert!(acts(link), "{link}");
+    }
+    for link in [
+        "<a href=/guide/add-users>Add users</a>",
+        "<a href=/guide/run>Run</a>",
+        "<a href=/releases/2024/close-of-year>Year end notes</a>",
+        "<a href=/archive/2024>2024</a>",
+        "<a href=/3/library/copy.html>copy</a>",
+    ] {
+        assert!(!acts(link), "{link}");
+    }
+}
+
+#[test]
+fn a_watch_leaves_out_only_what_is_surely_not_content() {
+    let filler = "<p>Every pair is made by hand in our workshop, from ash that was grown nearby and dried for two years.</p>".repeat(2);
+    let html = format!(
+        "<main>{filler}<span class='price--promo'>Offer</span><div id=chocolate-cookies>Biscuits</div></main><aside><p>Sold out</aside>\
+        <aside><a href=/a>Popular</a></aside><div class=cookie-banner>Accept</div><div class=ad-slot>Boots</div>"
+    );
+    let text =
+        tabreel_extract::watched::read(&tabreel_page::Page::parse(html.as_ref(), None), None)
+            .markdown
+            .unwrap();
+    let has = ["Offer", "Biscuits", "Sold out", "Popular", "Accept", "Boots"]
+        .map(|word| text.contains(word));
+    assert_eq!(has, [true, true, true, false, false, false], "{text}");
+}

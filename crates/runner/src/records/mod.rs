@@ -15,7 +15,7 @@ use tabreel_extract::links::offers_login;
 use tabreel_extract::records::{
     Choice, Chosen, Collection, Pager, Rows, Summary, Template, Turn, choose, says_empty,
 };
-use tabreel_extract::{Input, Warning};
+use tabreel_extract::{Input, Warning, trouble};
 use tabreel_page::{NodeId, Page};
 use tabreel_sheet::Table;
 use tokio::time::{Instant, timeout_at};
@@ -220,6 +220,10 @@ impl<'a> Collector<'a> {
             };
             match self.turned(pages, turn, &self.current).await {
                 Ok(earlier) => self.current = earlier,
+                // Some pagers leave "Previous" enabled on the first page.
+                Err(Stop::Stuck) if self.pager().page.is_none() => {
+                    self.current.rows.pager.position.has_earlier = false
+                }
                 Err(_) => break,
             }
         }
@@ -268,7 +272,6 @@ impl<'a> Collector<'a> {
         let mut poll = Poll::within(REDRAWN_WITHIN);
         loop {
             let stop = match self.sight(capture) {
-                Ok(next) if next.rows.is_empty() => Stop::Empty,
                 Ok(next) if next.rows.digest() != from.rows.digest() => return Ok(next),
                 Ok(next)
                     if next.rows.are_alike() && next.rows.pager.page > from.rows.pager.page =>
@@ -295,14 +298,17 @@ impl<'a> Collector<'a> {
         }
         let page = page_of(content, url.clone())?;
         match choose(&page, Choice::Like(&self.template)) {
-            Chosen { list: Some((_, rows)), .. } => Ok(Sight { rows, url, noticed }),
+            Chosen { list: Some((_, rows)), .. } if !rows.is_empty() => {
+                Ok(Sight { rows, url, noticed })
+            }
             Chosen { wall: Some(wall), .. } if wall.kind == WarningKind::LoginWall => {
                 Err(Stop::Failed("it asks for a login".to_owned()))
             }
             Chosen { wall: Some(wall), .. } if wall.kind == WarningKind::BotCheck => {
                 Err(Stop::Failed("it is a check for robots".to_owned()))
             }
-            _ if says_empty(&page) => Err(Stop::Empty),
+            _ if let Some(words) = trouble::in_page(&page) => Err(Stop::Troubled(words)),
+            chosen if chosen.list.is_some() || says_empty(&page) => Err(Stop::Empty),
             _ => Err(Stop::NoList),
         }
     }

@@ -17,6 +17,8 @@ pub(super) enum Stop {
     /// The next page has the list without rows, or says that there are none.
     Empty,
     NoList,
+    /// In place of the list, the next page has these words of an error or a lapsed login.
+    Troubled(String),
     /// The same rows were still there after the turn.
     Stuck,
     /// The turn led to a page that had been read.
@@ -119,7 +121,8 @@ impl Tally {
             Stop::Limit => Some(format!("A list is read up to {MOST_PAGES} pages or {MOST_ROWS} rows. Narrow it.")),
             Stop::OutOfTime => Some("Time ran out. Give a longer timeout.".to_owned()),
             Stop::Failed(reason) => Some(format!("The next page was not read: {reason}.")),
-            Stop::NoList if is_short || !ended_short => Some("The next page does not have the list.".to_owned()),
+            Stop::Troubled(words) => Some(format!("The next page says {words:?}.")),
+            Stop::NoList => Some("The next page does not have the list.".to_owned()),
             Stop::Stuck if is_short || !ended_short => Some("Turning to the next page changed nothing.".to_owned()),
             Stop::Circle if is_short => Some("The pager led to a page that had been read.".to_owned()),
             Stop::Empty if is_short => Some("The next page is empty.".to_owned()),
@@ -128,7 +131,7 @@ impl Tally {
                 Some("No way to the rest was found. Show more rows on a page, or use the site's own export.".to_owned())
             }
             _ if is_short => Some(String::new()),
-            _ => None,
+            Stop::End | Stop::Empty | Stop::Stuck | Stop::Circle => None,
         };
         let of_total = total
             .filter(|_| is_short)

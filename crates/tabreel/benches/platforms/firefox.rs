@@ -37,7 +37,7 @@ pub fn run() {
     });
     step("without a grant an agent cannot act", || {
         firefox.open(&site.url("/counter"));
-        let asked = json!({ "tab": user.tab_showing("/counter"), "steps": [{ "press": "Enter" }] });
+        let asked = json!({ "tab": user.tab_showing("/counter"), "steps": [{ "do": "press", "value": "Enter" }] });
         assert!(Mcp::start(&user, &[]).call("act", asked).to_string().contains("not_allowed"));
     });
     user.json(&["sites", "allow", &site.url("")]);
@@ -137,7 +137,7 @@ pub fn run() {
             .split_whitespace()
             .next()
             .unwrap();
-        let done = agent.text("act", json!({ "tab": tab, "steps": [{ "fill": field.trim_matches(['[', ']']), "value": "C-3" }] }));
+        let done = agent.text("act", json!({ "tab": tab, "steps": [{ "do": "fill", "ref": field.trim_matches(['[', ']']), "value": "C-3" }] }));
         assert!(done.contains("Firefox"), "{done}");
         let refused = agent.error("screenshot", json!({ "tab": tab }));
         assert!(

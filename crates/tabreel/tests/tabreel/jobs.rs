@@ -100,6 +100,40 @@ fn a_watch_tells_once_of_a_change_and_of_what_it_could_not_see() {
 }
 
 #[test]
+fn a_lapse_or_an_error_with_a_good_status_is_no_change() {
+    let (site, user) = (Site::start(), user());
+    let account = |menu: &str, balance: &str| {
+        site.publish("/account", notice(20, &format!("<nav>{menu}</nav><p>{balance}</p>")))
+    };
+    let log_out = "<a href=/leave>Log out</a>";
+    user.json(&[
+        "watch",
+        "add",
+        "account",
+        &account(log_out, "You owe 120 pounds."),
+        "--every",
+        "1h",
+    ]);
+    assert_eq!(check(&user, "account")["outcome"], "first");
+    for (menu, balance, error) in [
+        (log_out, "Your session has expired.", "unauthorized"),
+        (log_out, "We could not load your balance.", "network"),
+        ("<button>Continue with a passkey</button>", "Welcome back.", "unauthorized"),
+    ] {
+        account(menu, balance);
+        assert_eq!(check(&user, "account")["error"], error, "{balance}");
+    }
+
+    let first = "<table><tr><th>Berth<th>Boat<th>Fee<tr><td>A1<td>Tern<td>7<tr><td>A2<td>Skua<td>8</table><nav class=pagination><a href=/berths/2>Next</a></nav>";
+    site.publish("/berths/2", "<p>Nothing found.</p><p>Your session has expired.</p>".into());
+    let found = user.json(&["records", &site.publish("/berths/1", first.into()), "--via", "http"]);
+    assert!(
+        found["complete"] == false && found["warnings"].to_string().contains("has expired"),
+        "{found}"
+    );
+}
+
+#[test]
 fn a_watch_on_a_list_or_a_part_sees_only_that() {
     let (site, user) = (Site::start(), user());
     let berths = |second: &str, more: &str| {

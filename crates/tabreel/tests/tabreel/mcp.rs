@@ -155,6 +155,6 @@ fn an_idle_browser_is_ended_unless_it_has_a_tab_that_is_to_stay() {
     let tab = agent.json("open_tab", json!({ "url": site.url("/tides") }))["tab"].take();
     agent.text("read_page", json!({ "url": site.url("/article?delay=2500") }));
     agent.text("close_tab", json!({ "tab": tab }));
-    user.assert_nothing_is_left();
+    tabreel_testbed::until("it has ended", || user.browser_processes().is_empty().then_some(()));
     agent.text("read_page", json!({ "url": site.url("/article") }));
 }

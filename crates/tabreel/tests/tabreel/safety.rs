@@ -259,7 +259,10 @@ fn a_tools_hints_say_the_worst_that_it_can_do() {
         "read_page extract_records process_chrome_tab screenshot open_tab close_tab act evaluate \
          capture_claude_conversation modify_script create_script run_script save_actions"
     );
-    assert_eq!(named("destructiveHint", false), "screenshot open_tab create_script save_actions");
+    assert_eq!(
+        named("destructiveHint", false),
+        "extract_records screenshot open_tab create_script save_actions"
+    );
     for tool in tools.as_array().unwrap() {
         let takes = |name| tool["inputSchema"]["properties"].get(name).is_some();
         let hints = &tool["annotations"];

@@ -34,7 +34,7 @@ enum Entry {
 
 pub struct Standing {
     pub status: Ending,
-    line: usize,
+    line: u64,
     /// Which of the journal's entries says so.
     entry: usize,
 }
@@ -53,7 +53,8 @@ impl Journal {
             )
             .in_input());
         }
-        let file = Home::open_alone(&std::path::absolute(&path).map_err(|error| fault(&path, &error))?)?;
+        let file =
+            Home::open_alone(&std::path::absolute(&path).map_err(|error| fault(&path, &error))?)?;
         let Some(file) = file else {
             let message = format!("another command is writing {}", out.display());
             return Err(Error::new(ErrorKind::Exists, message, "Wait for it to end."));
@@ -153,9 +154,11 @@ impl Journal {
     }
 
     fn rewrite(&self, results: &mut Results) -> Result<(), Error> {
-        results.keep_edits(entries(&self.path)?.map_while(Result::ok).filter_map(|entry| match entry {
-            Entry::Row(_, row) => Some(*row),
-            _ => None,
+        results.keep_edits(entries(&self.path)?.map_while(Result::ok).filter_map(|entry| {
+            match entry {
+                Entry::Row(_, row) => Some(*row),
+                _ => None,
+            }
         }))?;
         let has_heals = self.finished()?.any(|row| !row.healed.is_empty());
         results.replace(self.finished()?, has_heals)
@@ -186,7 +189,9 @@ pub fn standing(path: &Path) -> Result<HashMap<String, Standing>, Error> {
     let mut rows = HashMap::new();
     for (at, entry) in entries(path)?.enumerate() {
         match entry? {
-            Entry::Row(key, row) => rows.insert(key, Standing { status: row.status, line: row.row, entry: at }),
+            Entry::Row(key, row) => {
+                rows.insert(key, Standing { status: row.status, line: row.row, entry: at })
+            }
             Entry::Withdrawn(key) => rows.remove(&key),
             Entry::Batch(_) => None,
         };
@@ -196,7 +201,8 @@ pub fn standing(path: &Path) -> Result<HashMap<String, Standing>, Error> {
 
 /// A line that a crash tore is passed over: nothing was done on the strength of it.
 fn entries(path: &Path) -> Result<impl Iterator<Item = Result<Entry, Error>> + use<>, Error> {
-    let (file, path) = (File::open(path).map_err(|error| Error::file(path, &error))?, path.to_owned());
+    let (file, path) =
+        (File::open(path).map_err(|error| Error::file(path, &error))?, path.to_owned());
     Ok(BufReader::new(file).split(b'\n').filter_map(move |line| match line {
         Ok(line) => serde_json::from_slice(&line).ok().map(Ok),
         Err(error) => Some(Err(Error::file(&path, &error))),

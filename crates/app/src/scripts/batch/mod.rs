@@ -92,7 +92,8 @@ impl Batch {
     /// Whether a site may have taken any row of the batch that writes to `out`, even one that a crash cut off.
     pub fn has_sent_rows(out: &std::path::Path) -> Result<bool, Error> {
         let path = out.with_added_extension("journal");
-        Ok(path.exists() && journal::standing(&path)?.values().any(|row| row.status != Ending::Failed))
+        Ok(path.exists()
+            && journal::standing(&path)?.values().any(|row| row.status != Ending::Failed))
     }
 
     /// Lets the script go on with results that it began under another name.

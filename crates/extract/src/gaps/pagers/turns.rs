@@ -135,6 +135,9 @@ pub(in crate::gaps) fn of_list(
     let (next, previous) = (next.or_else(linked), by_number(-1).or_else(|| usable(back)));
     pager.next = next.filter(|_| !pager.is_last && (!is_stopped || pager.position.has_later));
     pager.previous = previous.filter(|_| pager.page != Some(1));
+    if pager.next.is_none() && !pager.is_last && !is_stopped {
+        around.note_drop_down(&mut pager);
+    }
     pager
 }
 
@@ -164,6 +167,48 @@ impl Surroundings<'_> {
             }
             _ => {}
         }
+    }
+
+    /// A list of the numbers from 1 on, under the name "page". In a form, it says what each page's address is.
+    fn note_drop_down(&self, pager: &mut Pager) -> Option<()> {
+        let page = self.page();
+        let options = |select| {
+            page.descendants(select).filter(|&it| page.tag(it) == "option").collect::<Vec<_>>()
+        };
+        let is_pager = |&select: &NodeId| {
+            let named = ["name", "id", "class", "aria-label"]
+                .iter()
+                .filter_map(|name| page.attr(select, name));
+            let counts = options(select)
+                .into_iter()
+                .zip(1..)
+                .all(|(it, number): (_, usize)| page.text(it).trim().parse() == Ok(number));
+            counts
+                && named
+                    .flat_map(crate::links::words)
+                    .any(|word| matches!(word.as_str(), "page" | "seite"))
+                && self.is_its(select)
+        };
+        let select = visible::nodes(page, page.root())
+            .filter(|&it| page.tag(it) == "select" && self.is_near(it))
+            .find(is_pager)?;
+        let all = options(select);
+        let at = all.iter().position(|&it| page.attr(it, "selected").is_some()).unwrap_or(0);
+        (pager.position.has_earlier, pager.position.has_later) = (at > 0, at + 1 < all.len());
+        let form = page.ancestors(select).find(|&up| page.tag(up) == "form")?;
+        let is_plain = page.attr(form, "method").is_none_or(|it| it.eq_ignore_ascii_case("get"));
+        let (name, next) = (page.attr(select, "name").filter(|_| is_plain)?, *all.get(at + 1)?);
+        let own = self
+            .addresses
+            .resolve(page.attr(form, "action").filter(|it| !it.is_empty()).unwrap_or("#"))?;
+        let (mut url, number) = (own.clone(), (at + 2).to_string());
+        let others = own.query_pairs().filter(|(other, _)| other != name);
+        url.query_pairs_mut()
+            .clear()
+            .extend_pairs(others)
+            .append_pair(name, page.attr(next, "value").unwrap_or(&number));
+        pager.next = Some(Turn { url: Some(url), control: None, is_sure: true });
+        Some(())
     }
 
     /// Whether a node is about this list, and not another on the page.
