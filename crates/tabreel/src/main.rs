@@ -20,8 +20,18 @@ use tracing_subscriber::prelude::*;
 
 const LONGEST_LOG: u64 = 1 << 20;
 
+/// What a main thread has on Linux and macOS. A run's steps need more than the usual 2 MB in a debug build.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> ExitCode {
-    ExitCode::from(run() as u8)
+    // On Windows the main thread has only 1 MB.
+    let roomy =
+        cfg!(windows).then(|| std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run));
+    let exit = match roomy {
+        Some(Ok(thread)) => thread.join().unwrap_or(Exit::Failed),
+        _ => run(),
+    };
+    ExitCode::from(exit as u8)
 }
 
 fn run() -> Exit {
@@ -64,7 +74,8 @@ fn block_on<T>(
     mut builder: Builder,
     work: impl Future<Output = Result<T, Error>>,
 ) -> Result<T, Error> {
-    let runtime = builder.enable_all().build().map_err(Error::internal)?;
+    let runtime =
+        builder.thread_stack_size(STACK_BYTES).enable_all().build().map_err(Error::internal)?;
     let outcome = runtime.block_on(work);
     // A thread may still be waiting on standard input.
     runtime.shutdown_background();

@@ -162,6 +162,8 @@ fn the_guide_to_the_studio_names_only_buttons_that_there_are() {
 #[test]
 fn the_guide_to_turning_a_list_into_a_spreadsheet() {
     let (site, user) = reader();
+    let fleet = include_str!("../../../testbed/site/fleet.html");
+    site.publish("/boats", fleet.replace(r#"?? "links""#, r#"?? "buttons""#).into());
     follow("list-to-spreadsheet.md", &site, &user, |line| run(&user, line));
 }
 

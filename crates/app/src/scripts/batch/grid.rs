@@ -230,7 +230,8 @@ async fn ask(method: Method, url: &Url, body: Option<Value>) -> Result<Answer, S
     let mut request =
         fetch::client(url).map_err(|error| error.message)?.request(method, url.clone());
     if let Some(body) = &body {
-        request = request.json(body);
+        // Selenium refuses JSON that does not name its charset.
+        request = request.header("content-type", "application/json; charset=utf-8").json(body);
     }
     let response = request.send().await.map_err(|error| fetch::cause(&error))?;
     if matches!(response.status().as_u16(), 401 | 403) {

@@ -198,9 +198,7 @@ impl Surroundings<'_> {
         let form = page.ancestors(select).find(|&up| page.tag(up) == "form")?;
         let is_plain = page.attr(form, "method").is_none_or(|it| it.eq_ignore_ascii_case("get"));
         let (name, next) = (page.attr(select, "name").filter(|_| is_plain)?, *all.get(at + 1)?);
-        let own = self
-            .addresses
-            .resolve(page.attr(form, "action").filter(|it| !it.is_empty()).unwrap_or("#"))?;
+        let own = self.addresses.resolve(page.attr(form, "action").unwrap_or_default())?;
         let (mut url, number) = (own.clone(), (at + 2).to_string());
         let others = own.query_pairs().filter(|(other, _)| other != name);
         url.query_pairs_mut()
