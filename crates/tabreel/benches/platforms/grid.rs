@@ -57,7 +57,7 @@ pub fn run() {
     step("a batch of 200 rows outlives a node, and its downloads come back", || {
         let claims = grid.claims(ROWS);
         let batch = claims.start(&["--jobs", "2", "--grid", &grid.address()]);
-        (1..=5).for_each(|tens| claims.await_order(&format!("r{}", tens * 10)));
+        (0..ROWS / 4).for_each(|row| claims.await_order(&format!("r{row}")));
         Usage::family(grid.nodes[0].0.id()).into_iter().for_each(|process| signal("KILL", process));
         let summary = Output::of(batch).json();
         let statuses = claims.statuses();
