@@ -370,8 +370,8 @@ export interface Operations {
     output: null;
   };
   reset_batch: {
-    request: { script: string };
-    output: string;
+    request: { script: string; remove?: boolean };
+    output: string | null;
   };
 }
 

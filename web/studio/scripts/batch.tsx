@@ -109,7 +109,7 @@ function Running({
   const [chosen, setChosen] = useKept<Record<string, string>>(keyOf(script, "matches"), {});
   const [jobs, setJobs] = useKept(keyOf(script, "jobs"), "1");
   const [values, mine, starting] = [useValues(script), inMyBrowser(script), useTask<void>()];
-  const [isResetting, setResetting] = useState(false);
+  const [resetting, setResetting] = useState<"over" | "remove" | null>(null);
   const fields = batch.fields.filter(({ is_used, required }) => is_used || required);
   const isFixed = hasSent || is_running;
   const isMatched = ([input, heading]: [string, string]) =>
@@ -129,7 +129,8 @@ function Running({
     );
   };
   const reset = async () => {
-    toast(`The results so far are kept in ${await call("reset_batch", { script })}.`);
+    const kept = await call("reset_batch", { script, remove: resetting === "remove" });
+    if (kept) toast(`The results so far are kept in ${kept}.`);
     noteChange();
   };
   const counts = [
@@ -186,7 +187,7 @@ function Running({
             </button>
           ) : (
             <>
-              {!hasSent && (
+              {!hasSent && left > 0 && (
                 <button type="button" class="primary" onClick={start("one")}>
                   Try one row
                 </button>
@@ -204,8 +205,11 @@ function Running({
                 </button>
               )}
               <span class="grow" />
-              {hasSent && (
-                <button type="button" class="quiet" onClick={() => setResetting(true)}>
+              <button type="button" class="quiet" onClick={() => setResetting("remove")}>
+                Remove the spreadsheet
+              </button>
+              {ended > 0 && (
+                <button type="button" class="quiet" onClick={() => setResetting("over")}>
                   Start over
                 </button>
               )}
@@ -215,13 +219,23 @@ function Running({
         {ended === 0 && !is_running && (
           <p class="note">The row that you try is really done on the site, and is not repeated afterwards.</p>
         )}
+        {failed > 0 && !is_running && (
+          <p class="note">
+            A row that failed may still have reached the site. Look there before you try it again.
+          </p>
+        )}
+        {fields.some(({ name, control }) => control === "secret" && matches[name]) && (
+          <p class="note">
+            Tabreel keeps a copy of this spreadsheet, with its passwords, until you remove it.
+          </p>
+        )}
       </form>
-      {isResetting && (
+      {resetting && (
         <FormDialog
-          title="Start over?"
-          action="Start over"
+          title={resetting === "over" ? "Start over?" : "Remove the spreadsheet?"}
+          action={resetting === "over" ? "Start over" : "Remove it"}
           onSubmit={reset}
-          onClose={() => setResetting(false)}
+          onClose={() => setResetting(null)}
         >
           <p>
             Every row will count as not yet run, so running them does each on the site again. The results so

@@ -15,13 +15,19 @@ import { fieldsOf } from "./written";
 export const inMyBrowser = (script: string) => kept(keyOf(script, "in-my-browser"), false);
 
 export function originOf(address: string): string {
-  return URL.canParse(address) ? new URL(address).origin : "";
+  return /^https?:/i.test(address) && URL.canParse(address) ? new URL(address).origin : "";
+}
+
+/** An imported script may begin on a blank page. */
+function firstSiteOf({ start_url, steps }: Script): string {
+  const addresses = [start_url, ...steps.map(({ step }) => String(fieldsOf(step).navigate))];
+  return addresses.map(originOf).find(Boolean) ?? "";
 }
 
 /** The controls, and what stores the passwords and gives the rest. With `mustStore`, no password is among that. */
 function useInputs(script: Script, mustStore: boolean) {
   const [values, fields] = [useValues(script.name), script.inputs.filter(({ is_used }) => is_used)];
-  const [site, setSite] = useState(mustStore ? originOf(script.start_url) : null);
+  const [site, setSite] = useState(mustStore ? firstSiteOf(script) : null);
   const secrets = fields.filter((field) => field.control === "secret" && values.of(field) !== "");
   const settle = async () => {
     const inputs = values.given(fields);
@@ -40,7 +46,7 @@ function useInputs(script: Script, mustStore: boolean) {
         <p class="note">The password will be stored, since nobody is there to type it.</p>
       )}
       {secrets.length > 0 && !mustStore && (
-        <Tick checked={site !== null} onChange={(on) => setSite(on ? originOf(script.start_url) : null)}>
+        <Tick checked={site !== null} onChange={(on) => setSite(on ? firstSiteOf(script) : null)}>
           Store the password, so that I need not type it again
         </Tick>
       )}

@@ -37,7 +37,15 @@ export function useValues(script: string): Values {
       field.control === "secret"
         ? setSecrets({ ...secrets, [key(field)]: value })
         : setEntered({ ...entered, [key(field)]: value }),
-    given: (fields) => Object.fromEntries(fields.filter(isGiven).map((field) => [field.name, of(field)])),
+    given(fields) {
+      // An input that has become a password was kept while it was a text.
+      const isSecret = (kept: string) =>
+        fields.some(
+          ({ name, control }) => control === "secret" && kept.startsWith(`[${JSON.stringify(name)},`),
+        );
+      setEntered(Object.fromEntries(Object.entries(entered).filter(([kept]) => !isSecret(kept))));
+      return Object.fromEntries(fields.filter(isGiven).map((field) => [field.name, of(field)]));
+    },
   };
 }
 

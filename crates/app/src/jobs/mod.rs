@@ -76,6 +76,24 @@ impl App {
         )
     }
 
+    /// With no `new` name, the schedules of `script` forget their values for it.
+    pub fn rename_scheduled_input(
+        &self,
+        script: &ScriptFile,
+        old: &str,
+        new: Option<&str>,
+    ) -> Result<(), Error> {
+        JobFile::all(&self.home, Kind::Schedule).iter().try_for_each(|file| {
+            file.update(&self.home, |job| match &mut job.task {
+                Task::Run(run) if is_same_file(&run.script, &script.path) => {
+                    let value = run.inputs.shift_remove(old);
+                    run.inputs.extend(new.map(str::to_owned).zip(value));
+                }
+                _ => {}
+            })
+        })
+    }
+
     /// For a script that has been renamed.
     pub fn move_schedules(&self, old: &Path, new: &Path) -> Result<(), Error> {
         JobFile::all(&self.home, Kind::Schedule).iter().try_for_each(|file| {

@@ -182,7 +182,7 @@ fn collected(pages: &[&str]) -> tabreel_extract::records::Finished {
     let mut all = Collection::default();
     for html in pages {
         all.add(
-            choose(&tabreel_page::Page::parse(html.as_ref(), None), Choice::Main).list.unwrap().1,
+            choose(&tabreel_page::Page::parse(html, None), Choice::Main).list.unwrap().1,
         );
     }
     all.finish(&[])

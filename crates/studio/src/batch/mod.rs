@@ -67,6 +67,8 @@ impl Sittings {
         tokio::spawn(async move {
             let _ending = sitting.ended.clone().drop_guard();
             let ended = batch.start(&context, sitting.clone(), sitting.stop.cancelled()).await;
+            // They may hold passwords, and are written afresh for each sitting.
+            let _ = std::fs::remove_file(&rows);
             let error = ended.map_or_else(Some, |summary| summary.error);
             sitting.news().error =
                 error.filter(|it| it.kind != ErrorKind::Cancelled).map(|error| match error {

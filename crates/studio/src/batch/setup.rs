@@ -73,15 +73,11 @@ impl Folder {
     }
 
     pub fn write_rows(&self, setup: &Setup, inputs: &[Input]) -> Result<(), Error> {
-        let (sheet, mut lines, mut at) =
-            (setup.read(&bytes_of(&self.source())?, inputs)?, String::new(), 1);
-        for row in sheet.rows {
-            let cell = |(input, heading): (&String, &String)| {
-                (input.clone(), row.cells.get(heading).cloned().unwrap_or_default())
-            };
-            lines += &"\n".repeat(row.line.saturating_sub(at) as usize);
-            lines += &Value::Object(setup.matches.iter().map(cell).collect()).to_string();
-            at = row.line;
+        let (mut lines, mut at) = (String::new(), 1);
+        for (line, row) in setup.rows(&bytes_of(&self.source())?, inputs)? {
+            lines += &"\n".repeat(line.saturating_sub(at) as usize);
+            lines += &row;
+            at = line;
         }
         Home::write(&self.rows(), lines.as_bytes())
     }
@@ -109,6 +105,8 @@ impl Setup {
             (
                 table.worksheet == worksheet,
                 table.all.iter().filter(|(_, input)| input.is_some()).count(),
+                // A worksheet with one cell is a note.
+                table.all.len() > 1,
             )
         };
         let table = tables.into_iter().rev().max_by_key(merit);
@@ -147,6 +145,17 @@ impl Setup {
         }));
         setup.notes.extend(notes);
         Ok(Self { total: rows.len(), ..setup })
+    }
+
+    /// Each row's line, and the JSON of the values that it gives the inputs.
+    pub fn rows(&self, bytes: &[u8], inputs: &[Input]) -> Result<Vec<(u64, String)>, Error> {
+        let rows = self.read(bytes, inputs)?.rows.into_iter().map(|row| {
+            let cell = |(input, heading): (&String, &String)| {
+                (input.clone(), row.cells.get(heading).cloned().unwrap_or_default())
+            };
+            (row.line, Value::Object(self.matches.iter().map(cell).collect()).to_string())
+        });
+        Ok(rows.collect())
     }
 
     /// By heading. A column that feeds none of `inputs` is taken as it is, so that nothing in it is an error.

@@ -58,6 +58,7 @@ pub fn change(
             ));
         }
         remove(&mut data, |name| name == old);
+        editor.studio.app.rename_scheduled_input(file, old, None)?;
         return Ok((valid(document.with(&data).map_err(refusal)?, false)?, lock));
     };
     let name = if to.name == old { to.name.clone() } else { free_name(&data, &to.name)? };
@@ -94,6 +95,13 @@ pub fn change(
         home,
         &after.name,
         options.map(|it| (name.clone(), it)).into_iter().collect(),
+    )?;
+
+    // A schedule keeps no secret.
+    editor.studio.app.rename_scheduled_input(
+        file,
+        old,
+        Some(name.as_str()).filter(|_| to.kind != InputKind::Secret),
     )?;
 
     let mut renamed = lock.clone();

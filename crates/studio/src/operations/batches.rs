@@ -1,6 +1,6 @@
 //! "Run for each row".
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,7 +48,10 @@ pub struct ShownBatch {
 
 operation!("batch", ShowBatch -> ShownBatch, |self, context| {
     let (file, folder) = batch_of(context, &self.script)?;
-    let Shown { title, inputs: fields, .. } = Shown::of(&context.app.home, &file)?;
+    let Shown { title, inputs: fields, steps, problems, .. } = Shown::of(&context.app.home, &file)?;
+    if let Some(problem) = problems.first().filter(|_| steps.is_empty()) {
+        return Err(Error::usage(format!("the script has a fault: {}", problem.message), "Open the script, and correct it."));
+    }
     // Asked first, so that a sitting that has ended is never shown with fewer rows than it ran.
     let sitting = context.studio.batches.of(&file);
     let running = sitting.as_ref().filter(|it| !it.ended.is_cancelled());
@@ -86,21 +89,31 @@ operation!("choose_rows", ChooseRows -> (), |self, context| {
     let (before, sent) = (folder.setup()?.unwrap_or_default(), self.upload.map(|id| context.sent_file(&id)).transpose()?);
     let (bytes, name) = match &sent {
         Some((path, _)) => (bytes_of(path)?, path.file_name().unwrap_or_default().to_string_lossy().into_owned()),
-        None => (bytes_of(&folder.source())?, before.file_name),
+        None => (bytes_of(&folder.source())?, before.file_name.clone()),
     };
-    let worksheet = self.worksheet.or(before.worksheet);
-    let mut setup = Setup::of(&bytes, &name, worksheet, &inputs_of(context, &file)?)?;
+    let worksheet = self.worksheet.or(before.worksheet.clone());
+    let inputs = inputs_of(context, &file)?;
+    let mut setup = Setup::of(&bytes, &name, worksheet, &inputs)?;
     let has = |heading: &String| setup.headings.iter().any(|own| own.name == *heading);
-    let lost = before.matches.values().find(|heading| !has(heading));
+    let (lost, ended) = (before.matches.values().find(|heading| !has(heading)), results(&folder)?);
     match (has_sent_rows(&folder)?, lost) {
         (true, Some(heading)) => {
             let hint = "Choose a file with the same columns, or start over.";
             return Err(Error::usage(format!("{name} has no column called {heading}"), hint));
         }
-        (true, None) => (setup.matches, setup.inputs) = (before.matches, before.inputs),
-        (false, _) => {
+        (has_sent, None) if has_sent || !ended.is_empty() => {
+            (setup.matches, setup.inputs) = (before.matches.clone(), before.inputs.clone());
+            let distinct = |rows: Vec<(u64, String)>| rows.into_iter().map(|(_, row)| row).collect::<HashSet<_>>();
+            let (old, new) = (distinct(before.rows(&bytes_of(&folder.source())?, &inputs)?), distinct(setup.rows(&bytes, &inputs)?));
+            let sent = ended.iter().filter(|row| row.status != Ending::Failed);
+            if old.intersection(&new).count() < sent.map(|row| Value::from(row.inputs.clone()).to_string()).collect::<HashSet<_>>().len() {
+                let hint = "If it is another spreadsheet, press Start over, and then choose it.";
+                return Err(Error::usage(format!("{name} lacks rows that have run, so it is no corrected copy"), hint));
+            }
+        }
+        _ => {
             setup.matches.extend(before.matches.into_iter().filter(|(_, heading)| has(heading)).collect::<Vec<_>>());
-            folder.forget_results();
+            put_away_results(context, &file, &folder)?;
         }
     }
     Home::write(&folder.source(), &bytes).and_then(|()| folder.keep(&setup))
@@ -140,7 +153,7 @@ operation!("start_batch", StartBatch -> (), |self, context| {
     let (shared, is_fresh) = (Map::from_iter(shared), !has_sent_rows(&folder)?);
     if is_fresh && (&self.matches, &shared) != (&setup.matches, &setup.inputs) {
         (setup.matches, setup.inputs) = (self.matches, shared);
-        folder.forget_results();
+        put_away_results(context, &file, &folder)?;
     }
     if setup.matches.is_empty() {
         return Err(Error::usage("no input has a column, so every row would do the same", "Choose a column for an input."));
@@ -159,7 +172,7 @@ operation!("start_batch", StartBatch -> (), |self, context| {
         jobs: self.jobs,
         grids: Vec::new(),
         rate: None,
-        retry: self.rows == Rows::Failed || self.rows == Rows::One && is_fresh,
+        retry: self.rows == Rows::Failed,
         limit: (self.rows == Rows::One).then_some(1),
         report: None,
     };
@@ -177,20 +190,43 @@ operation!("stop_batch", StopBatch -> (), |self, context| {
     Ok(())
 });
 
-/// Makes every row one that is still to run. Returns the file in which the results so far are kept.
+/// Makes every row one that is still to run. Returns the file in which the results so far are kept, if there are any.
 #[derive(Deserialize, JsonSchema)]
 pub struct ResetBatch {
     script: String,
+    /// Also delete our copy of the spreadsheet.
+    #[serde(default)]
+    remove: bool,
 }
 
-operation!("reset_batch", ResetBatch -> String, |self, context| {
+operation!("reset_batch", ResetBatch -> Option<String>, |self, context| {
     let (file, folder) = batch_of(context, &self.script)?;
     context.studio.batches.must_be_idle(&file)?;
-    let (name, content) = tables::written(&tables::of_results(results(&folder)?), &format!("{} results", file.name), tables::Format::Csv)?;
-    let kept = Files::new(context, None).write(None, &name, content.as_slice())?;
-    folder.forget_results();
+    let kept = put_away_results(context, &file, &folder)?;
+    if self.remove {
+        std::fs::remove_dir_all(&folder.0).map_err(|error| Error::file(&folder.0, &error))?;
+    }
     Ok(kept)
 });
+
+/// Even a row that failed may have reached the site, so none is forgotten without a copy.
+fn put_away_results(
+    context: &Context,
+    file: &ScriptFile,
+    folder: &Folder,
+) -> Result<Option<String>, Error> {
+    let keep = |rows| {
+        let (name, content) = tables::written(
+            &tables::of_results(rows),
+            &format!("{} results", file.name),
+            tables::Format::Csv,
+        )?;
+        Files::new(context, None).write(None, &name, content.as_slice())
+    };
+    let kept = Some(results(folder)?).filter(|rows| !rows.is_empty()).map(keep).transpose()?;
+    folder.forget_results();
+    Ok(kept)
+}
 
 fn batch_of(context: &Context, script: &str) -> Result<(ScriptFile, Folder), Error> {
     let file = ScriptFile::named(&context.app.home, script)?;

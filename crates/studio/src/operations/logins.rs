@@ -68,7 +68,7 @@ operation!("store_password", StorePassword -> String, |self, context| {
             // The name is made a slug again, which keeps four words.
             let name = unused(words.split('_').take(3).collect::<Vec<_>>().join("_"), |name| named(name).is_some());
             let field = Shown::of(home, &editor.file)?.inputs.into_iter().find(|it| it.input.name == self.input);
-            let description = field.map(|it| it.input.description).unwrap_or_default();
+            let description = field.map(|it| it.input.description).filter(|it| !it.is_empty()).unwrap_or(self.input.clone());
             let (value, options, may_be_empty) = Default::default();
             let to = InputChange { name: name.clone(), kind: InputKind::Secret, description, value, options, may_be_empty };
             ScriptChange::Input { name: self.input, to: Some(to) }.make(editor, &editor.version()?)?;

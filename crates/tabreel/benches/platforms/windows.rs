@@ -24,7 +24,11 @@ fn folder() -> PathBuf {
 fn user(site: &Site) -> User {
     let user =
         User::new(folder().join("tabreel").to_str().unwrap()).with("OLLAMA_HOST", &site.url(""));
-    user.with("WINEPREFIX", folder().join("prefix").to_str().unwrap()).with("WINEDEBUG", "-all")
+    // Debian's Wine finds its server by the temporary folder.
+    let user = user.with("TMPDIR", std::env::temp_dir().to_str().unwrap());
+    user.with("LANG", "C.UTF-8")
+        .with("WINEPREFIX", folder().join("prefix").to_str().unwrap())
+        .with("WINEDEBUG", "-all")
 }
 
 fn wine(user: &User, line: &str) -> Output {
@@ -92,7 +96,8 @@ pub fn run() {
         for content in ["a long first text", "short"] {
             let key = [("x-tabreel-key", entered["key"].as_str().unwrap())];
             assert_eq!(
-                request(studio.port, "POST /studio/file?name=a.txt&batch=b1", &key, content).status,
+                request(studio.port, "POST /studio/file?name=a.txt&upload=b1", &key, content)
+                    .status,
                 200
             );
             assert_eq!(

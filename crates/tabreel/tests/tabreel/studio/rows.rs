@@ -82,4 +82,24 @@ fn a_spreadsheet_is_matched_tried_stopped_resumed_and_mended_and_no_row_is_sent_
         "{results}"
     );
     assert_eq!(user.files_holding("otter-77"), "");
+
+    // Another spreadsheet does not take over those results. Its row that fails is not tried again unasked.
+    let july = [user.save("july.csv", "Reference\nbad-1\nfine-2\n")];
+    page.gives_files(
+        "Use a corrected copy",
+        &[user.save("other.csv", "Our ref;Größe\nx;Small\ny;Small\n")],
+    );
+    page.sees("so it is no corrected copy");
+    page.uses("Remove the spreadsheet");
+    page.uses("Remove it");
+    page.sees("Choose a spreadsheet");
+    page.gives_files("Choose a spreadsheet", &july);
+    page.sees("2 rows");
+    page.selects("Size, for every row", "Small");
+    page.fills("Pin, for every row", "otter-77");
+    page.uses("Try one row");
+    page.sees("0 passed, 1 failed, 1 to go");
+    page.uses("Try one row");
+    page.sees("1 passed, 1 failed");
+    assert_eq!(site.count("/ordered/bad-1"), 1);
 }
