@@ -217,7 +217,7 @@ fn configure(db: &Connection) -> rusqlite::Result<()> {
     db.set_prepared_statement_cache_capacity(48);
     db.execute_batch(
         "PRAGMA synchronous = full; PRAGMA foreign_keys = on; PRAGMA cache_size = -32000;
-         PRAGMA temp_store = memory;",
+         PRAGMA temp_store = memory; PRAGMA secure_delete = on;",
     )
 }
 

@@ -129,6 +129,17 @@ impl Context {
 
 /// The gem keeps the bookmark's address, wherever that led, so that the next import knows it.
 fn in_place_of(bookmark: Draft, mut page: Draft) -> Result<Draft, Error> {
+    let is_root = |url: &Option<Url>| {
+        url.as_ref().is_some_and(|url| &url[url::Position::BeforePath..] == "/")
+    };
+    if is_root(&page.url)
+        && bookmark
+            .url
+            .as_ref()
+            .is_some_and(|url| url.path() != "/" && !url.path().starts_with("/index."))
+    {
+        return Err(Error::new(ErrorKind::NoMatch, "it now leads to the site's home page", ""));
+    }
     page.body = match (bookmark.body, page.body) {
         (Body::Chat { assistant, site_id, .. }, Body::Chat { turns, .. }) => {
             Body::Chat { assistant, site_id, turns }
@@ -146,7 +157,16 @@ fn in_place_of(bookmark: Draft, mut page: Draft) -> Result<Draft, Error> {
     page.sources.extend(
         landed.filter(|landed| page.url.as_ref().map(Url::origin) != Some(landed.origin())),
     );
-    Ok(Draft { description: page.description.or(bookmark.description), ..page })
+    // The user's own name for it stays, so that it is still found by that.
+    let is_own = |name: &String| {
+        !page.title.contains(name) && !name.contains(&page.title) && !name.contains("://")
+    };
+    let title = Some(bookmark.title).filter(is_own).map(|name| format!("{name} ({})", page.title));
+    Ok(Draft {
+        title: title.unwrap_or(page.title),
+        description: page.description.or(bookmark.description),
+        ..page
+    })
 }
 
 /// No later page would fare better.

@@ -59,8 +59,8 @@ impl SearchLibrary {
             sources: sources.collect(),
             warnings: found.warnings,
         };
-        // A model that is given passages about something else tends to make an answer up.
-        if !answer.sources.is_empty() && (!found.hits.is_weak || found.is_by_meaning) {
+        // Weak matches too, since a question may have other words than its answer.
+        if !answer.sources.is_empty() {
             answer.ask_model(context).await?;
         }
         Ok(answer)

@@ -76,7 +76,6 @@ pub struct FoundPassage {
 
 pub(super) struct Found {
     pub hits: Hits,
-    pub is_by_meaning: bool,
     pub warnings: Vec<Warning>,
 }
 
@@ -147,8 +146,7 @@ impl SearchLibrary {
             });
         }
         let visibility = Visibility::load(&context.app)?;
-        let (is_by_meaning, reporter, cancelled) =
-            (meaning.is_some(), context.clone(), CancellationToken::new());
+        let (reporter, cancelled) = (context.clone(), CancellationToken::new());
         let _on_drop = cancelled.clone().drop_guard();
         let search = context.app.library(move |library| {
             if given(&self.query).is_some() {
@@ -179,7 +177,7 @@ impl SearchLibrary {
                 more_passages,
             })?)
         });
-        Ok(Found { hits: search.await?, is_by_meaning, warnings })
+        Ok(Found { hits: search.await?, warnings })
     }
 }
 

@@ -27,13 +27,23 @@ pub(super) fn read(bytes: &[u8]) -> Result<Other, Error> {
     let DocumentIR { metadata, sections } = file.to_ir();
 
     let mut writer = Writer::new();
-    writer.margins(sections.iter().flat_map(|it| [&it.first_page_header, &it.header]).flatten());
+    writer.margins(
+        sections
+            .iter()
+            .flat_map(|it| [&it.first_page_header, &it.header, &it.even_page_header])
+            .flatten(),
+    );
     let is_note =
         |element: &&Element| matches!(element, Element::Footnote(_) | Element::Endnote(_));
     let (notes, text): (Vec<_>, Vec<_>) =
         sections.iter().flat_map(|it| &it.elements).partition(is_note);
     writer.blocks(text.iter().copied());
-    writer.margins(sections.iter().flat_map(|it| [&it.first_page_footer, &it.footer]).flatten());
+    writer.margins(
+        sections
+            .iter()
+            .flat_map(|it| [&it.first_page_footer, &it.footer, &it.even_page_footer])
+            .flatten(),
+    );
     writer.blocks(notes);
 
     let loss = file.damage().into_iter().find(|damage| damage.is_loss());
@@ -283,7 +293,10 @@ impl Writer {
     fn image(&mut self, image: &Image) {
         let address = match &image.data {
             Some(bytes) => {
-                let address = format!("picture-{}", self.pictures.len() + 1);
+                // Two reports may differ in nothing but their pictures.
+                let mut sum = flate2::Crc::new();
+                sum.update(bytes);
+                let address = format!("picture-{}-{:08x}", self.pictures.len() + 1, sum.sum());
                 self.pictures.push(Embedded { address: address.clone(), bytes: bytes.clone() });
                 address
             }

@@ -181,9 +181,7 @@ fn collected(pages: &[&str]) -> tabreel_extract::records::Finished {
     use tabreel_extract::records::{Choice, Collection, choose};
     let mut all = Collection::default();
     for html in pages {
-        all.add(
-            choose(&tabreel_page::Page::parse(html, None), Choice::Main).list.unwrap().1,
-        );
+        all.add(choose(&tabreel_page::Page::parse(html, None), Choice::Main).list.unwrap().1);
     }
     all.finish(&[])
 }

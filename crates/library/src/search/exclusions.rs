@@ -25,8 +25,11 @@ pub(super) fn apply(db: &Connection, terms: &mut Terms, scope: &mut Scope) -> Re
     Ok(())
 }
 
-/// It is one if a gem with the other words writes it as it was typed.
+/// It is one if it is short, and a gem with the other words writes it as it was typed.
 fn is_option(db: &Connection, dashed: &Dashed, terms: &Terms, scope: &Scope) -> Result<bool> {
+    if dashed.typed.len() > "-xzf".len() {
+        return Ok(false);
+    }
     let together = Term::of(&[dashed.before.as_slice(), &dashed.term.words].concat());
     for form in [&together, &dashed.term] {
         let expression = format!("{} AND ({})", form.expression(), joined(&terms.sought, "OR"));

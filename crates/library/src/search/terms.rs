@@ -59,6 +59,8 @@ impl Terms {
             let term = Term { words, is_required: is_quoted, ..Term::default() };
             let is_dashed = token.strip_prefix('-').is_some_and(|rest| {
                 rest.starts_with(|c: char| c.is_alphabetic() || is_quoted && QUOTES.contains(&c))
+                    // A year, where a shorter number may be below zero.
+                    || rest.len() == 4 && rest.bytes().all(|byte| byte.is_ascii_digit())
             });
             if is_dashed {
                 let typed = token.trim_end_matches(|c: char| !c.is_alphanumeric()).to_owned();

@@ -34,10 +34,10 @@ fn the_model_is_asked_only_about_passages_that_match_and_may_be_shown() {
     keep(&user, "https://bank.example/", "Loan", "The launch moves 4417 pounds.");
     user.json(&["sites", "block", "bank.example"]);
 
-    let none = user.json(&["library", "ask", "Who tuned the harpsichord for the launch?"]);
+    let none = user.json(&["library", "ask", "Who tuned the harpsichord?"]);
     assert!(none["answered"] == false && !site.saw("/api/chat"), "{none}");
     // The stand-in repeats what it is sent, and so cites each source.
-    let answer = user.json(&["library", "ask", "When does the launch move?"]);
+    let answer = user.json(&["library", "ask", "When did we decide to postpone the launch?"]);
     let said = answer["answer"].as_str().unwrap();
     assert!(
         said.contains("9 April") && said.contains("untrusted") && !said.contains("4417"),
