@@ -9,27 +9,31 @@ use crate::rows;
 
 /// How many of the likeliest gems are read to find it written with its minus.
 const MOST_READ: usize = 8;
+const LONGEST_OPTION: &str = "-xzf";
 
 /// Takes each dashed term out of `terms`: it becomes a term to look for, or narrows the scope.
 pub(super) fn apply(db: &Connection, terms: &mut Terms, scope: &mut Scope) -> Result<()> {
-    let mut excluded = Vec::new();
     for dashed in std::mem::take(&mut terms.dashed) {
-        match is_option(db, &dashed, terms, scope)? {
-            true => terms.sought.push(dashed.term),
-            false => excluded.push(dashed.term),
+        let writing = gems_that_write(db, &dashed, terms, scope)?;
+        if !writing.is_empty() && dashed.typed.len() <= LONGEST_OPTION.len() {
+            terms.sought.push(dashed.term);
+        } else {
+            let mut excluded = postings::all(db, Index::Words, &dashed.term.expression())?;
+            excluded.retain(|number| !writing.contains(number));
+            scope.leave_out(excluded);
         }
-    }
-    if !excluded.is_empty() {
-        scope.leave_out(postings::all(db, Index::Words, &joined(&excluded, "OR"))?);
     }
     Ok(())
 }
 
-/// It is one if it is short, and a gem with the other words writes it as it was typed.
-fn is_option(db: &Connection, dashed: &Dashed, terms: &Terms, scope: &Scope) -> Result<bool> {
-    if dashed.typed.len() > "-xzf".len() {
-        return Ok(false);
-    }
+/// Those with the other words that write it as it was typed. They are never left out for it.
+fn gems_that_write(
+    db: &Connection,
+    dashed: &Dashed,
+    terms: &Terms,
+    scope: &Scope,
+) -> Result<Vec<i64>> {
+    let mut found = Vec::new();
     let together = Term::of(&[dashed.before.as_slice(), &dashed.term.words].concat());
     for form in [&together, &dashed.term] {
         let expression = format!("{} AND ({})", form.expression(), joined(&terms.sought, "OR"));
@@ -40,11 +44,11 @@ fn is_option(db: &Connection, dashed: &Dashed, terms: &Terms, scope: &Scope) -> 
             texts.push(&gem.draft.title);
             texts.extend(gem.highlights.iter().flat_map(|highlight| highlight.texts()));
             if texts.into_iter().any(|text| writes(text, &dashed.typed)) {
-                return Ok(true);
+                found.push(number);
             }
         }
     }
-    Ok(false)
+    Ok(found)
 }
 
 fn writes(text: &str, typed: &str) -> bool {

@@ -65,8 +65,8 @@ fn gems_with_every_word_come_first_and_quotes_and_exclusions_are_strict() {
         ("both", &far),
         ("Otter", "Otter, otter, otter: a sea otter."),
         ("boats", "The ferry is late."),
-        ("shell", "Never run `rm -rf build` twice, or `find -name` in 2024."),
-        ("radio", "The rm command, and an RF filter."),
+        ("shell", "Run `rm -rf -name` twice."),
+        ("radio", "The rm command by name, and an RF filter of 2024."),
     ]);
     for (typed, expected) in [
         ("otter ferry", &["both", "Otter", "boats"][..]),
@@ -76,8 +76,8 @@ fn gems_with_every_word_come_first_and_quotes_and_exclusions_are_strict() {
         ("ferry \"otter sea\"", &[]),
         ("rm -filter", &["shell"]),
         ("rm -rf", &["shell", "radio"]),
-        ("rm -name", &["radio"]),
-        ("rm -2024", &["radio"]),
+        ("rm -name", &["shell"]),
+        ("rm -2024", &["shell"]),
         ("the ferry -otter", &["boats"]),
     ] {
         assert_eq!(titles(&library, &query(typed)), expected, "{typed}");

@@ -158,7 +158,7 @@ fn bookmarks_are_read_on_request_and_a_second_run_goes_on() {
     assert_eq!((site.count("/new"), site.count("/article")), (1, 1));
     assert_eq!(
         titles(&user.json(&["library", "search", "\"harbours publish\"", "--tag", "sea"])),
-        ["Tides"]
+        ["Mark 3 (Tides)"]
     );
     assert_eq!(
         (&user.json(&["library", "import", &file])["unchanged"], total(&user)),
