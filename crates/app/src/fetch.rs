@@ -78,7 +78,8 @@ pub async fn debugging_socket(address: &str) -> Result<String, Error> {
     if url.scheme().starts_with("ws") {
         return Ok(url.into());
     }
-    let failed = |reason| tabreel_browser::Error::Connect { address: address.to_owned(), reason };
+    let given = url.to_string();
+    let failed = |reason| tabreel_browser::Error::connect(&given, reason);
     url.set_path("/json/version");
     let response =
         client(&url)?.get(url.clone()).send().await.map_err(|error| failed(cause(&error)))?;

@@ -122,7 +122,7 @@ impl Turn<'_> {
             )
             .await?;
         self.conversation.send_modify(|talk| talk.spending.add(summary.usage, self.prices));
-        if summary.text.is_empty() {
+        if summary.text.is_empty() || summary.stop != tabreel_model::Stop::Finished {
             // The history may still fit, and the model says so if it does not.
             return Ok(request);
         }

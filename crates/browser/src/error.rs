@@ -130,6 +130,12 @@ impl Error {
         )
     }
 
+    /// It names only the origin, since the rest of the address may hold a password or a key.
+    pub fn connect(address: &str, reason: String) -> Self {
+        let origin = Url::parse(address).map(|url| url.origin().ascii_serialization());
+        Self::Connect { address: origin.unwrap_or_default(), reason }
+    }
+
     /// From an exception in the page code.
     pub(crate) fn thrown(description: &str) -> Self {
         let line = description.lines().next().unwrap_or_default();

@@ -101,7 +101,7 @@ impl CdpBrowser {
 
     /// `address` is the `ws://` address of the browser itself.
     pub async fn connect(address: &str) -> Result<Self, Error> {
-        let failed = |reason| Error::Connect { address: address.to_owned(), reason };
+        let failed = |reason| Error::connect(address, reason);
         Ok(Self {
             id: "cdp".to_owned(),
             downloads: None,

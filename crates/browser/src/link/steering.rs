@@ -185,7 +185,11 @@ impl Navigator for Steering {
         (state.is_steering, state.is_navigating) = (false, false);
         match ended? {
             Ended { error: Some(_) } if state.has_download => Ok(Navigation::Download),
-            Ended { error } => state.arrival.outcome(url, error, &guard.redactor(&tab.0)),
+            Ended { error } => {
+                // A transfer that broke off has left a part of its file.
+                state.arrival.file.take_if(|_| error.is_some());
+                state.arrival.outcome(url, error, &guard.redactor(&tab.0))
+            }
         }
     }
 

@@ -13,6 +13,9 @@ use tokio_util::task::AbortOnDropHandle;
 /// How long the result of a call that nobody has come back to is kept.
 const KEPT_FOR: Duration = Duration::from_secs(3600);
 
+/// After this long, the same arguments ask for a call that has ended to be done afresh.
+const REPEATED_WITHIN: Duration = Duration::from_secs(120);
+
 /// Dropping it cancels the operation.
 pub struct Call {
     pub handle: String,
@@ -75,7 +78,12 @@ impl Parked {
         arguments: Value,
     ) -> Result<Call, Error> {
         let is_same = |call: &Call| call.request.0 == operation.name && call.request.1 == arguments;
-        let earlier = self.all().extract_if(|_, (call, _)| is_same(call)).next();
+        let earlier = self
+            .all()
+            .extract_if(|_, (call, since)| {
+                is_same(call) && (!call.task.is_finished() || since.elapsed() < REPEATED_WITHIN)
+            })
+            .next();
         earlier.map_or_else(|| Call::start(app, operation, arguments), |(_, (call, _))| Ok(call))
     }
 

@@ -158,3 +158,16 @@ fn an_idle_browser_is_ended_unless_it_has_a_tab_that_is_to_stay() {
     tabreel_testbed::until("it has ended", || user.browser_processes().is_empty().then_some(()));
     agent.text("read_page", json!({ "url": site.url("/article") }));
 }
+
+#[test]
+fn no_error_has_the_password_or_the_key_of_a_debugging_address() {
+    let site = Site::start();
+    for scheme in ["ws", "http"] {
+        let address = format!("{scheme}://ada:otter77@127.0.0.1:{}/x?token=heron", site.port);
+        let said = format!("{:?}", user().run(&["tabs", "--cdp", &address]));
+        assert!(
+            said.contains("127.0.0.1") && !said.contains("otter77") && !said.contains("heron"),
+            "{said}"
+        );
+    }
+}

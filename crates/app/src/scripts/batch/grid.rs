@@ -155,13 +155,10 @@ async fn connect(url: &Url, app: &App, lease: &mut Lease) -> Result<CdpBrowser, 
 }
 
 async fn borrow(address: &Url, profile: Option<&str>) -> Result<CdpBrowser, String> {
-    // These errors repeat the address, which may hold a key.
     let socket = fetch::debugging_socket(address.as_str())
         .await
         .map_err(|_| "no browser answers at its CDP address")?;
-    CdpBrowser::borrow(&socket, profile)
-        .await
-        .map_err(|error| error.to_string().replace(&socket, "its CDP address"))
+    CdpBrowser::borrow(&socket, profile).await.map_err(|error| error.to_string())
 }
 
 /// Where a session's browser may be reached, the likeliest first. A Selenium Grid names its own inner address, and
@@ -186,7 +183,9 @@ fn cdp_addresses(grid: &Url, capabilities: Capabilities) -> Vec<Url> {
     if literal_network(&offered) == Some(Network::Loopback) {
         let _ = offered.set_host(grid.host_str());
     }
-    passed_on.into_iter().chain([offered]).collect()
+    // A grid that was given with TLS is never spoken to without it.
+    let is_safe = grid.scheme() != "https" || matches!(offered.scheme(), "https" | "wss");
+    passed_on.into_iter().chain(is_safe.then_some(offered)).collect()
 }
 
 async fn start_session(url: &Url, app: &App, lease: &mut Lease) -> Result<Capabilities, String> {
@@ -264,7 +263,10 @@ mod tests {
         ] {
             let offered = Capabilities { socket: Some(inner.into()), ..Capabilities::default() };
             let addresses = cdp_addresses(&given.parse().unwrap(), offered);
-            assert_eq!(addresses.iter().map(Url::as_str).collect::<Vec<_>>(), [first, inner]);
+            assert_eq!(
+                addresses.iter().map(Url::as_str).collect::<Vec<_>>(),
+                [first, inner][..if given.starts_with("https") { 1 } else { 2 }]
+            );
         }
     }
 }

@@ -204,7 +204,10 @@ fn entries(path: &Path) -> Result<impl Iterator<Item = Result<Entry, Error>> + u
     let (file, path) =
         (File::open(path).map_err(|error| Error::file(path, &error))?, path.to_owned());
     Ok(BufReader::new(file).split(b'\n').filter_map(move |line| match line {
-        Ok(line) => serde_json::from_slice(&line).ok().map(Ok),
+        Ok(line) => match serde_json::from_slice(&line) {
+            Err(error) if error.is_data() => Some(Err(Error::file(&path, &error.into()))),
+            entry => entry.ok().map(Ok),
+        },
         Err(error) => Some(Err(Error::file(&path, &error))),
     }))
 }

@@ -29,7 +29,10 @@ impl<'a> Controller<'a> {
     pub async fn new(tab: &'a dyn Tab) -> Result<Self, Error> {
         let driver = match tab.driver().await {
             Err(Error::NoDebugger(reason)) => {
-                tab.navigator().await.iter().for_each(|navigator| navigator.take_control());
+                match tab.navigator().await {
+                    Err(Error::NoDebugger(_)) => {}
+                    navigator => navigator?.take_control(),
+                }
                 return Ok(Self { tab, driver: Err(reason) });
             }
             driver => driver?,
