@@ -1,6 +1,6 @@
 // Values that components can follow. Some are kept by the browser, and so outlast a reload.
 
-import { useEffect, useReducer } from "preact/hooks";
+import { useLayoutEffect, useReducer } from "preact/hooks";
 
 export class Store<T> {
   private readonly listeners = new Set<() => void>();
@@ -20,12 +20,13 @@ export class Store<T> {
 
 export function useStore<T>(store: Store<T>): T {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
-  useEffect(() => {
-    // It may have changed since it was drawn.
-    redraw();
+  const drawn = store.value;
+  // An ordinary effect runs a frame later, and what was typed until then would not reach the handlers.
+  useLayoutEffect(() => {
+    if (store.value !== drawn) redraw();
     return store.follow(redraw);
   }, [store]);
-  return store.value;
+  return drawn;
 }
 
 const keptStores = new Map<string, Store<unknown>>();
