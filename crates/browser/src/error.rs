@@ -40,6 +40,8 @@ pub enum Error {
     EndOfHistory,
     #[error("{url} could not be opened: {reason}")]
     Network { url: String, reason: String },
+    #[error("a file was downloaded, but could not be kept: {0}")]
+    LostDownload(String),
     #[error("the browser does not let an extension read this page: {0}")]
     Restricted(String),
     #[error("the browser refused the debugger: {0}")]
@@ -66,7 +68,7 @@ impl Error {
             Self::Navigated => ErrorKind::Navigated,
             Self::Dialog(_) | Self::EndlessDialogs(_) => ErrorKind::Dialog,
             Self::Unresponsive | Self::Unanswered(_) => ErrorKind::Timeout,
-            Self::Network { .. } => ErrorKind::Network,
+            Self::Network { .. } | Self::LostDownload(_) => ErrorKind::Network,
             Self::Restricted(_) => ErrorKind::RestrictedPage,
             Self::NoDebugger(_) => ErrorKind::NoDebugger,
             Self::Refused(_) => ErrorKind::NotAllowed,
@@ -102,6 +104,7 @@ impl Error {
             }
             Self::WouldResend | Self::EndOfHistory => "Open an address with `navigate` instead.",
             Self::Network { .. } => "Check the address, and that the site is up.",
+            Self::LostDownload(_) => "Check that the downloads folder has room, and download it again.",
             Self::Restricted(_) => "Switch to a web page, or name another tab.",
             Self::NoDebugger(reason) if reason.contains("Firefox") => {
                 "Use Chrome, Edge or Brave for this, or Tabreel's own browser with `--via own`."

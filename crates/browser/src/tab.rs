@@ -115,8 +115,8 @@ pub trait Tab: Send + Sync {
     }
 
     /// Waits for a download to end, and says where it is. None if it failed, or if the browser is not ours.
-    async fn downloaded(&self, _download: &Download) -> Option<PathBuf> {
-        None
+    async fn downloaded(&self, _download: &Download) -> Result<Option<PathBuf>, Error> {
+        Ok(None)
     }
 
     /// Runs the recorder in each frame, now and after each navigation, until the tab is dropped.

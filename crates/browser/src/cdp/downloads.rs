@@ -15,17 +15,19 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::connection::Session;
 use super::remote_file;
-use crate::lock;
+use crate::{Error, lock};
 
 const UNFINISHED: &str = ".unfinished";
 
+/// The file of a download that was whole.
+type Ending = Result<Option<PathBuf>, Error>;
+
 pub struct Downloads {
-    root: Session,
     /// Where a browser on another machine writes them.
     remote: Option<String>,
     folders: Arc<Mutex<Vec<PathBuf>>>,
-    /// By id, each one that has ended, with its file if it was whole. A remote one has only its name.
-    ended: watch::Receiver<HashMap<String, Option<PathBuf>>>,
+    /// By id, each one that has ended.
+    ended: watch::Receiver<HashMap<String, Ending>>,
     _following: AbortOnDropHandle<()>,
 }
 
@@ -41,7 +43,7 @@ impl Downloads {
     pub fn follow(root: &Session, remote: Option<String>) -> Self {
         let (mut events, (sender, ended)) = (root.listen(), watch::channel(HashMap::new()));
         let folders = Arc::<Mutex<Vec<PathBuf>>>::default();
-        let (known, is_remote) = (folders.clone(), remote.is_some());
+        let (known, source) = (folders.clone(), remote.clone().map(|path| (root.clone(), path)));
         let following = tokio::spawn(async move {
             let mut names = HashMap::new();
             while let Some(event) = events.recv().await {
@@ -52,23 +54,23 @@ impl Downloads {
                     continue;
                 };
                 names.extend(suggested_filename.map(|name| (guid.clone(), name)));
-                if let Some(state) = state.filter(|state| state != "inProgress") {
-                    let name = names.remove(&guid).filter(|_| state == "completed");
-                    let kept = name.and_then(|name| {
-                        let name = Path::new(&name).file_name().unwrap_or("download".as_ref());
-                        if is_remote { Some(name.into()) } else { keep(&lock(&known), &guid, name) }
-                    });
-                    sender.send_modify(|ended| drop(ended.insert(guid, kept)));
-                }
+                let Some(state) = state.filter(|state| state != "inProgress") else { continue };
+                let ending = match names.remove(&guid).filter(|_| state == "completed") {
+                    None => Ok(None),
+                    Some(name) => {
+                        let file = Path::new(&name).file_name().unwrap_or("download".as_ref());
+                        let folders = lock(&known).clone();
+                        let kept = match &source {
+                            Some(source) => fetch(source, folders.last(), &guid, file).await,
+                            None => keep(&folders, &guid, file),
+                        };
+                        kept.map_err(|error| Error::LostDownload(error.to_string()))
+                    }
+                };
+                sender.send_modify(|ended| drop(ended.insert(guid, ending)));
             }
         });
-        Self {
-            root: root.clone(),
-            remote,
-            folders,
-            ended,
-            _following: AbortOnDropHandle::new(following),
-        }
+        Self { remote, folders, ended, _following: AbortOnDropHandle::new(following) }
     }
 
     /// What to tell the browser, so that files come into `folder`.
@@ -81,35 +83,40 @@ impl Downloads {
     }
 
     /// Waits for one to end.
-    pub async fn path_of(&self, id: &str) -> Option<PathBuf> {
+    pub async fn path_of(&self, id: &str) -> Ending {
         let mut ended = self.ended.clone();
-        let file = ended.wait_for(|ended| ended.contains_key(id)).await.ok()?.get(id)?.clone()?;
-        let Some(remote) = &self.remote else { return Some(file) };
-        // A borrowed browser serves one run at a time.
-        let folder = lock(&self.folders).last()?.clone();
-        let fetching = async {
-            std::fs::create_dir_all(folder.join(UNFINISHED))?;
-            let mut copy = tempfile::NamedTempFile::new_in(folder.join(UNFINISHED))?;
-            remote_file::copy(&self.root, &format!("{remote}/{id}"), &mut copy).await?;
-            let kept = keep_as(copy.into_temp_path(), &folder.join(file));
-            let _ = std::fs::remove_dir(folder.join(UNFINISHED));
-            kept
-        };
-        fetching
-            .await
-            .inspect_err(|error| tracing::warn!("a download could not be fetched: {error}"))
-            .ok()
+        let all = ended.wait_for(|ended| ended.contains_key(id)).await;
+        all.map_err(|_| Error::Disconnected)?.get(id).cloned().unwrap_or(Ok(None))
     }
 }
 
-fn keep(folders: &[PathBuf], id: &str, name: &OsStr) -> Option<PathBuf> {
-    let folder = folders.iter().rfind(|folder| folder.join(UNFINISHED).join(id).is_file())?;
-    let mut file = TempPath::try_from_path(folder.join(UNFINISHED).join(id)).ok()?;
+/// A borrowed browser serves one run at a time, so there is one folder.
+async fn fetch(
+    (root, remote): &(Session, String),
+    folder: Option<&PathBuf>,
+    id: &str,
+    name: &OsStr,
+) -> io::Result<Option<PathBuf>> {
+    let Some(folder) = folder else { return Ok(None) };
+    std::fs::create_dir_all(folder.join(UNFINISHED))?;
+    let mut copy = tempfile::NamedTempFile::new_in(folder.join(UNFINISHED))?;
+    remote_file::copy(root, &format!("{remote}/{id}"), &mut copy).await?;
+    move_in(copy.into_temp_path(), folder, name)
+}
+
+fn keep(folders: &[PathBuf], id: &str, name: &OsStr) -> io::Result<Option<PathBuf>> {
+    let has_it = |folder: &&PathBuf| folder.join(UNFINISHED).join(id).is_file();
+    let Some(folder) = folders.iter().rfind(has_it) else { return Ok(None) };
+    let mut file = TempPath::try_from_path(folder.join(UNFINISHED).join(id))?;
     file.disable_cleanup(true);
+    move_in(file, folder, name)
+}
+
+fn move_in(file: TempPath, folder: &Path, name: &OsStr) -> io::Result<Option<PathBuf>> {
     let kept = keep_as(file, &folder.join(name));
     // It stays if another download is under way.
     let _ = std::fs::remove_dir(folder.join(UNFINISHED));
-    kept.inspect_err(|error| tracing::warn!("a download could not be kept: {error}")).ok()
+    kept.map(Some)
 }
 
 /// Moves `file` to `wanted`, or if that is taken to `NAME-2.EXT`, and so on. Returns where.

@@ -196,8 +196,9 @@ impl Tab for CdpTab {
         Ok(opened.map(|target| super::tab_id(&self.id.browser, &target.target_id)).collect())
     }
 
-    async fn downloaded(&self, download: &Download) -> Option<PathBuf> {
-        self.attachment.downloads.as_ref()?.path_of(&download.id).await
+    async fn downloaded(&self, download: &Download) -> Result<Option<PathBuf>, Error> {
+        let Some(downloads) = &self.attachment.downloads else { return Ok(None) };
+        downloads.path_of(&download.id).await
     }
 
     async fn record(&self, reports: UnboundedSender<Report>) -> Result<(), Error> {

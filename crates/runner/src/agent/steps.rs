@@ -97,7 +97,7 @@ pub async fn act(
     let (mut poll, (windows, downloads)) = (Poll::within(PROMPTLY), controller.take_side_effects());
     let ending =
         join_all(downloads.iter().map(|download| timeout(LONGEST_WAIT, tab.downloaded(download))));
-    let paths = ending.await.into_iter().filter_map(|path| path.ok()?);
+    let paths = ending.await.into_iter().filter_map(|path| path.ok()?.ok()?);
     changes.files = paths.map(|path| path.display().to_string()).collect();
     changes.downloads = downloads.into_iter().map(|download| download.name).collect();
     loop {

@@ -204,7 +204,7 @@ impl Run<'_> {
             timeout(LONGEST_DOWNLOAD, self.tab().downloaded(download)).await.map_err(|_| {
                 let message = format!("the download of {} did not end", download.name);
                 Error::new(ErrorKind::Timeout, message, "Check that the site is up.")
-            })?;
+            })??;
         }
         Ok(downloads.into_iter().map(|download| download.name).collect())
     }

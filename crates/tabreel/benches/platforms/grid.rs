@@ -54,6 +54,21 @@ pub fn run() {
             "{output:?}"
         );
     });
+    step("a download that a pop-up begins comes back", || {
+        let claims = grid.claims(1);
+        let file = "<a id=file download=note.txt href='data:,Noted'></a><script>file.click()</script>";
+        let popup = claims.site.publish("/note", file.into());
+        let page = format!("<a target=_blank href='{popup}'>Note</a>");
+        let script = json!({
+            "name": "Note", "start_url": claims.site.publish("/notes", page.into()),
+            "inputs": { "reference": { "type": "string" } },
+            "steps": [{ "download": "Note", "path": "{{reference}}.txt" }],
+        });
+        claims.user.save("order.nav.yaml", script.to_string());
+        let output = Output::of(claims.start(&["--grid", &grid.address()]));
+        assert_eq!(output.code, Some(0), "{output:?}");
+        assert_eq!(std::fs::read(claims.user.path("r0.txt")).unwrap(), b"Noted");
+    });
     step("a batch of 200 rows outlives a node, and its downloads come back", || {
         let claims = grid.claims(ROWS);
         let batch = claims.start(&["--jobs", "2", "--grid", &grid.address()]);

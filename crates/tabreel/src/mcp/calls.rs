@@ -1,7 +1,7 @@
 //! Calls that outlast a client's patience. Each goes on by itself, and is found again by its handle or by its arguments.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -16,10 +16,13 @@ const KEPT_FOR: Duration = Duration::from_secs(3600);
 /// After this long, the same arguments ask for a call that has ended to be done afresh.
 const REPEATED_WITHIN: Duration = Duration::from_secs(120);
 
+/// An operation's name and arguments.
+type Request = (&'static str, Value);
+
 /// Dropping it cancels the operation.
 pub struct Call {
     pub handle: String,
-    request: (&'static str, Value),
+    request: Arc<Request>,
     task: AbortOnDropHandle<Result<Outcome, Error>>,
     stages: UnboundedReceiver<String>,
     /// The latest.
@@ -31,9 +34,13 @@ pub enum News {
     Ended(Result<Outcome, Error>),
 }
 
-/// Those that nobody is waiting for, each with the time since when.
 #[derive(Default)]
-pub struct Parked(Mutex<HashMap<String, (Call, Instant)>>);
+pub struct Parked {
+    /// Those that nobody is waiting for, each with the time since when.
+    idle: Mutex<HashMap<String, (Call, Instant)>>,
+    /// By handle, all that have ever been, and still live.
+    known: Mutex<HashMap<String, Weak<Request>>>,
+}
 
 impl Call {
     fn start(app: &Arc<App>, operation: &Definition, arguments: Value) -> Result<Self, Error> {
@@ -50,7 +57,7 @@ impl Call {
             AbortOnDropHandle::new(tokio::spawn((operation.call)(context, arguments.clone())));
         Ok(Self {
             handle,
-            request: (operation.name, arguments),
+            request: Arc::new((operation.name, arguments)),
             task,
             stages,
             stage: "Working...".to_owned(),
@@ -77,14 +84,24 @@ impl Parked {
         operation: &Definition,
         arguments: Value,
     ) -> Result<Call, Error> {
-        let is_same = |call: &Call| call.request.0 == operation.name && call.request.1 == arguments;
+        let is_same = |request: &Request| request.0 == operation.name && request.1 == arguments;
         let earlier = self
             .all()
             .extract_if(|_, (call, since)| {
-                is_same(call) && (!call.task.is_finished() || since.elapsed() < REPEATED_WITHIN)
+                is_same(&call.request) && (!call.task.is_finished() || since.elapsed() < REPEATED_WITHIN)
             })
             .next();
-        earlier.map_or_else(|| Call::start(app, operation, arguments), |(_, (call, _))| Ok(call))
+        if let Some((_, (call, _))) = earlier {
+            return Ok(call);
+        }
+        let is_awaited = |(handle, request): &(&String, &Weak<Request>)| {
+            request.upgrade().is_some_and(|it| is_same(&it)) && !self.all().contains_key(*handle)
+        };
+        if let Some((handle, _)) = self.known().iter().find(is_awaited) {
+            let message = format!("the same call is still running, with the handle {handle:?}");
+            return Err(Error::new(ErrorKind::Exists, message, "Wait for its result."));
+        }
+        Call::start(app, operation, arguments)
     }
 
     pub fn resume(&self, handle: &str) -> Result<Call, Error> {
@@ -96,11 +113,18 @@ impl Parked {
     }
 
     pub fn park(&self, call: Call) {
+        self.known().insert(call.handle.clone(), Arc::downgrade(&call.request));
         self.all().insert(call.handle.clone(), (call, Instant::now()));
     }
 
+    fn known(&self) -> MutexGuard<'_, HashMap<String, Weak<Request>>> {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        known.retain(|_, request| request.strong_count() > 0);
+        known
+    }
+
     fn all(&self) -> MutexGuard<'_, HashMap<String, (Call, Instant)>> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|_, (call, since)| !call.task.is_finished() || since.elapsed() < KEPT_FOR);
         all
     }

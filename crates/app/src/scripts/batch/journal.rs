@@ -53,12 +53,7 @@ impl Journal {
             )
             .in_input());
         }
-        let file =
-            Home::open_alone(&std::path::absolute(&path).map_err(|error| fault(&path, &error))?)?;
-        let Some(file) = file else {
-            let message = format!("another command is writing {}", out.display());
-            return Err(Error::new(ErrorKind::Exists, message, "Wait for it to end."));
-        };
+        let file = claim(&path, out)?;
         let journal = Self { path, file: Mutex::new(file), results: Mutex::new(results) };
         match entries(&journal.path)?.next().transpose()? {
             None => journal.append(&Entry::Batch(plan.identity.clone()))?,
@@ -80,7 +75,12 @@ impl Journal {
 
     pub fn rename_script(out: &Path, name: &str) -> Result<(), Error> {
         let path = out.with_added_extension("journal");
-        let bytes = std::fs::read(&path).unwrap_or_default();
+        if !path.exists() {
+            return Ok(());
+        }
+        // Windows replaces no file that is open, and so itself protects one that is being written.
+        let _claim = Some(claim(&path, out)?).filter(|_| cfg!(unix));
+        let bytes = std::fs::read(&path).map_err(|error| Error::file(&path, &error))?;
         let mut lines = bytes.trim_ascii_start().splitn(2, |byte| *byte == b'\n');
         match lines.next().map(serde_json::from_slice) {
             Some(Ok(Entry::Batch(mut identity))) if identity["script"] != name => {
@@ -160,17 +160,17 @@ impl Journal {
                 _ => None,
             }
         }))?;
-        let has_heals = self.finished()?.any(|row| !row.healed.is_empty());
+        let has_heals = (self.finished()?)
+            .try_fold(false, |has_any, row| row.map(|row| has_any || !row.healed.is_empty()))?;
         results.replace(self.finished()?, has_heals)
     }
 
     /// Read twice, so that no more than one row's outputs are in memory.
-    pub fn finished(&self) -> Result<impl Iterator<Item = Finished>, Error> {
+    pub fn finished(&self) -> Result<impl Iterator<Item = Result<Finished, Error>>, Error> {
         let last: HashSet<_> = standing(&self.path)?.into_values().map(|row| row.entry).collect();
-        let all = entries(&self.path)?.map_while(Result::ok).enumerate();
-        Ok(all.filter_map(move |(at, entry)| match entry {
-            Entry::Row(_, row) if last.contains(&at) => Some(*row),
-            _ => None,
+        Ok(entries(&self.path)?.enumerate().filter_map(move |(at, entry)| match entry {
+            Ok(Entry::Row(_, row)) if last.contains(&at) => Some(Ok(*row)),
+            other => other.err().map(Err),
         }))
     }
 
@@ -182,6 +182,15 @@ impl Journal {
             .and_then(|()| file.sync_data())
             .map_err(|error| fault(&self.path, &error))
     }
+}
+
+/// The journal of `out`, which nothing else may write while it is open.
+fn claim(path: &Path, out: &Path) -> Result<File, Error> {
+    let whole = std::path::absolute(path).map_err(|error| fault(path, &error))?;
+    Home::open_alone(&whole)?.ok_or_else(|| {
+        let message = format!("another command is writing {}", out.display());
+        Error::new(ErrorKind::Exists, message, "Wait for it to end.")
+    })
 }
 
 /// How each row has ended, by its key. A fault in reading is an error, since a row that was missed would be sent again.
@@ -218,5 +227,14 @@ mod tests {
     fn a_journal_that_cannot_be_read_does_not_pass_for_an_empty_one() {
         // On Unix a folder can be opened, and fails only when it is read.
         assert!(super::standing(&std::env::temp_dir()).is_err());
+    }
+
+    #[test]
+    fn a_torn_line_is_passed_over_and_an_entry_of_another_shape_is_not() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "{\"batch\":{}}\n{\"row\":[\"a\",{\"ro").unwrap();
+        assert!(super::standing(file.path()).unwrap().is_empty());
+        std::fs::write(&file, "{\"batch\":{}}\n{\"row\":[\"a\",{\"line\":2}]}").unwrap();
+        assert!(super::standing(file.path()).is_err());
     }
 }

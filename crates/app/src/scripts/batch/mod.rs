@@ -131,18 +131,23 @@ impl Batch {
         }
         let (mut healed, mut heals) = (0, BTreeMap::new());
         for row in journal.finished()? {
+            let row = row?;
             healed += usize::from(!row.healed.is_empty());
             row.healed.into_iter().for_each(|heal| *heals.entry(heal).or_default() += 1);
         }
         let count = |ending| keys.iter().filter(|key| after.get(*key) == ending).count();
         let (passed, not_started) = (count(Some(&Ending::Passed)), count(None));
         if let Some(report) = &self.report {
+            let fault = std::cell::Cell::new(None);
             report.write(&self.run.file.name, || {
                 let unstarted =
                     keys.iter().zip(&lines).filter(|(key, _)| !after.contains_key(*key));
                 let unstarted = unstarted.map(|(_, line)| Finished::unstarted(*line));
-                Ok(journal.finished()?.chain(unstarted).map(Finished::into_case))
+                let ended = (journal.finished()?)
+                    .map_while(|row| row.map_err(|error| fault.set(Some(error))).ok());
+                Ok(ended.chain(unstarted).map(Finished::into_case))
             })?;
+            fault.take().map_or(Ok(()), Err)?;
         }
         Ok(Summary {
             status: if passed == keys.len() { "passed" } else { "failed" },

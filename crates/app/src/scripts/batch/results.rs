@@ -102,7 +102,7 @@ impl Results {
     /// In one step, so that no reader sees half of it.
     pub fn replace(
         &mut self,
-        rows: impl Iterator<Item = Finished>,
+        rows: impl Iterator<Item = Result<Finished, Error>>,
         has_heals: bool,
     ) -> Result<(), Error> {
         self.has_heals = has_heals;
@@ -111,10 +111,10 @@ impl Results {
             let path = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path))?;
             let mut draft =
                 BufWriter::new(tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?);
-            for line in
-                self.header(layout).into_iter().chain(rows.map(|row| self.line(&row, layout)))
-            {
-                draft.write_all(line.as_bytes())?;
+            draft.write_all(self.header(layout).unwrap_or_default().as_bytes())?;
+            for row in rows {
+                let row = row.map_err(|error| io::Error::other(error.message))?;
+                draft.write_all(self.line(&row, layout).as_bytes())?;
             }
             draft.into_inner()?.persist(path)?;
             Ok(())

@@ -34,7 +34,7 @@ pub struct Process {
     scratch: Scratch,
 }
 
-const FLAGS: [&str; 16] = [
+const FLAGS: [&str; 15] = [
     "--no-first-run",
     "--no-default-browser-check",
     "--no-startup-window",
@@ -50,10 +50,11 @@ const FLAGS: [&str; 16] = [
     "--disable-dev-shm-usage",
     "--disable-background-timer-throttling",
     "--disable-renderer-backgrounding",
-    // `RenderDocument` rebuilds a frame for each page, which makes a small one a sixth slower to read.
-    // `MacAppCodeSignClone` copies the whole application, and leaves the copy behind if the browser is killed.
-    "--disable-features=MacAppCodeSignClone,Translate,MediaRouter,OptimizationHints,BackForwardCache,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
 ];
+
+/// `RenderDocument` rebuilds a frame for each page, which makes a small one a sixth slower to read.
+/// `MacAppCodeSignClone` copies the whole application, and leaves the copy behind if the browser is killed.
+const DISABLED_FEATURES: &str = "MacAppCodeSignClone,Translate,MediaRouter,OptimizationHints,BackForwardCache,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton";
 
 pub async fn launch(options: &Launch) -> Result<(Connection, Process), Error> {
     let failed = |reason: String| Error::Launch { program: options.program.clone(), reason };
@@ -67,7 +68,8 @@ pub async fn launch(options: &Launch) -> Result<(Connection, Process), Error> {
     if !options.headed {
         command.args(["--headless", "--disable-gpu"]);
     }
-    command.args(&options.flags).stdin(Stdio::null()).stdout(Stdio::null());
+    command.args(&options.flags).arg(disabled_features(&options.flags));
+    command.stdin(Stdio::null()).stdout(Stdio::null());
     command.stderr(File::create(&log).map_err(|error| failed(error.to_string()))?);
 
     command.arg("--remote-debugging-pipe");
@@ -80,6 +82,13 @@ pub async fn launch(options: &Launch) -> Result<(Connection, Process), Error> {
         return Err(failed(last.unwrap_or("it ended at once").to_owned()));
     }
     Ok((connection, process))
+}
+
+/// Chromium heeds only the last such flag, so ours also holds the user's.
+fn disabled_features(flags: &[String]) -> String {
+    const FLAG: &str = "--disable-features=";
+    let theirs = flags.iter().filter_map(|flag| flag.strip_prefix(FLAG));
+    format!("{FLAG}{}", theirs.chain([DISABLED_FEATURES]).collect::<Vec<_>>().join(","))
 }
 
 impl Process {
@@ -105,4 +114,13 @@ pub fn is_root() -> bool {
     return rustix::process::geteuid().is_root();
     #[cfg(not(unix))]
     false
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn features_that_the_user_disables_join_ours() {
+        let flag = super::disabled_features(&["--lang=de".into(), "--disable-features=A,B".into()]);
+        assert!(flag.starts_with("--disable-features=A,B,MacAppCodeSignClone,"), "{flag}");
+    }
 }
