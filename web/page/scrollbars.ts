@@ -3,11 +3,12 @@
 import { ancestorsOf, elementsOf, parentOf, textOf } from "./dom";
 
 export const THICKEST = 24;
+export const SHORTEST = 40;
 
 /** A thin bar with a shorter thumb in it, which calls itself a scrollbar. */
 export function isDrawnScrollbar(bar: Element, sideways: boolean): boolean {
   const length = lengthOf(bar, sideways);
-  if (length < 40 || lengthOf(bar, !sideways) > THICKEST) return false;
+  if (length < SHORTEST || lengthOf(bar, !sideways) > THICKEST) return false;
   const thumb = thumbOf(bar, sideways);
   if (!thumb || lengthOf(thumb, sideways) > length - 4 || textOf(bar)) return false;
   // Turning the wheel over a slider would change a value.

@@ -3,7 +3,7 @@
 import { ancestorsOf, elementsOf, queryAll, textOf, textsIn } from "./dom";
 import { BOUNDLESS, DrawnTrack } from "./drawn-track";
 import { gridAround, piecesOf } from "./grid-cells";
-import { boxOf, isDrawnScrollbar, scrollbarOf, THICKEST } from "./scrollbars";
+import { boxOf, isDrawnScrollbar, SHORTEST, scrollbarOf, THICKEST } from "./scrollbars";
 import { Track, windowScroller } from "./track";
 
 /** With less in it, a box is no list, and the wheel may mean something else there. */
@@ -13,6 +13,7 @@ const FEWEST_TEXTS = 4;
 export function findScrollers(): Track[] {
   const found = new Map<Element, Track>();
   for (const element of queryAll("*")) {
+    if (isTooSmall(element)) continue;
     const track = drawnTrackBy(element) ?? nativeTrackOf(element) ?? bareScrollbarTrack(element);
     if (!track || (found.has(track.element) && !(track instanceof DrawnTrack))) continue;
     if (track.element.matches("textarea,select,html") || track.element.closest("nav,[role=navigation]"))
@@ -48,6 +49,13 @@ export function sidewaysTrackOf(box: Element): Track | null {
   return bar ? new DrawnTrack(box, true, bar) : null;
 }
 
+/** To be a scroller, or a bar with a thumb. Each size is dear to ask for, and most elements need only one. */
+function isTooSmall(element: Element): boolean {
+  const height = element.clientHeight;
+  if (height >= SHORTEST) return false;
+  return height > THICKEST || elementsOf(element).length === 0 || element.clientWidth < SHORTEST;
+}
+
 function scrollsSideways(element: Element): boolean {
   if (element.scrollWidth <= element.clientWidth + 20 || element.clientWidth < 80) return false;
   return element === windowScroller() || /auto|scroll/.test(getComputedStyle(element).overflowX);
@@ -77,7 +85,7 @@ function bareScrollbarTrack(element: Element): Track | null {
 
 function nativeTrackOf(element: Element): Track | null {
   const { clientWidth, clientHeight } = element;
-  if (clientHeight < 40 || clientWidth < 80 || element === windowScroller()) return null;
+  if (clientHeight < SHORTEST || clientWidth < 80 || element === windowScroller()) return null;
   const tall = element.scrollHeight > clientHeight + 20;
   if (!tall && element.scrollWidth <= clientWidth + 20) return null;
   const style = getComputedStyle(element);

@@ -124,10 +124,11 @@ export class Walker {
         const child = this.enter(node, level.sight, level.verbatim, level.inFormula);
         if (child) stack.push(child);
       } else if (node instanceof Text) {
-        const blank = !/\S/.test(node.data);
+        const { data } = node;
+        const blank = !/\S/.test(data);
         if (!blank)
           level.legible ??= level.style === null || showsText(level.element, level.style, level.sight);
-        if (blank || level.legible) items.push(textIn(node, this.only).toWellFormed());
+        if (blank || level.legible) items.push((this.only ? textIn(node, this.only) : data).toWellFormed());
       }
     }
   }
@@ -260,8 +261,7 @@ function isOutside(node: Node, range: Range): boolean {
   return !range.intersectsNode(node) && node.getRootNode() === range.startContainer.getRootNode();
 }
 
-function textIn(text: Text, range: Range | undefined): string {
-  if (!range) return text.data;
+function textIn(text: Text, range: Range): string {
   const end = text === range.endContainer ? range.endOffset : undefined;
   return text.data.slice(text === range.startContainer ? range.startOffset : 0, end);
 }

@@ -104,7 +104,9 @@ impl Error {
             }
             Self::WouldResend | Self::EndOfHistory => "Open an address with `navigate` instead.",
             Self::Network { .. } => "Check the address, and that the site is up.",
-            Self::LostDownload(_) => "Check that the downloads folder has room, and download it again.",
+            Self::LostDownload(_) => {
+                "Check that the downloads folder has room, and download it again."
+            }
             Self::Restricted(_) => "Switch to a web page, or name another tab.",
             Self::NoDebugger(reason) if reason.contains("Firefox") => {
                 "Use Chrome, Edge or Brave for this, or Tabreel's own browser with `--via own`."

@@ -126,6 +126,11 @@ async fn answer(
             ([(header::CACHE_CONTROL, "no-store")], format!("var design = {:?}", shared.design))
                 .into_response()
         }
+        "/cached.js" => {
+            let kind = (header::CONTENT_TYPE, "text/javascript");
+            shared.log.lock().unwrap().push(format!("asked for {uri}."));
+            ([kind, (header::CACHE_CONTROL, "max-age=3600")], "").into_response()
+        }
         "/download" => {
             ([(header::CONTENT_DISPOSITION, "attachment; filename=statement.csv")], "sum\n12\n")
                 .into_response()

@@ -189,9 +189,10 @@ impl Context {
         let (browser, tabs) = (self.app.own_browser().await?, self.app.own_tabs().await?);
         let tab = if lifetime == TabLifetime::Lasting {
             browser.open_with(anonymous, false, Some(&self.app.home.downloads())).await?
+        } else if origins_of(&tabs).contains(&url.origin()) {
+            browser.open_with(anonymous, false, None).await?
         } else {
-            let is_open = origins_of(&tabs).contains(&url.origin());
-            browser.open_with(anonymous, !is_open, None).await?
+            browser.open_to_read(anonymous, url).await?
         };
         Ok(Opened { result: visit(among(tab, &tabs)?).await?, via: Via::Own, warnings })
     }

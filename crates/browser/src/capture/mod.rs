@@ -202,6 +202,7 @@ fn diverted(tab: &dyn Tab) -> Result<Option<Capture>, Error> {
 async fn read_document(tab: &dyn Tab, plan: &Plan<'_>) -> Result<Capture, Error> {
     (plan.on_phase)(Phase::Settling);
     let mut reader = Reader::new(tab, plan);
+    reader.will_copy = plan.pause.is_zero();
     reader.settle().await?;
     let url = Url::parse(&reader.load_state.address.url).ok();
     if url.as_ref().is_some_and(|url| url.scheme() == "chrome-error") {

@@ -36,6 +36,10 @@ pub struct Reader<'a> {
     /// The latest.
     pub load_state: LoadState,
     pub has_closed_roots: bool,
+    /// The document is to be copied once it has settled.
+    pub will_copy: bool,
+    /// A copy that was made while it had nothing under way, but was still being given time.
+    pub early: Option<Snapshot>,
     pub lists: Vec<Gathered>,
     /// What the scrollers showed that may hold more than the page does at any one time.
     pub seen: Vec<Seen>,
@@ -82,6 +86,8 @@ impl<'a> Reader<'a> {
             loads: 0,
             load_state: LoadState::default(),
             has_closed_roots: false,
+            will_copy: false,
+            early: None,
             lists: Vec::new(),
             seen: Vec::new(),
             frames_in_rows: HashSet::new(),
@@ -135,6 +141,12 @@ impl<'a> Reader<'a> {
                         self.expose().await?;
                         self.wake().await?;
                     }
+                    let is_idle = awaited == Awaited::Quiet && self.load_state.is_idle();
+                    if !is_idle {
+                        self.early = None;
+                    } else if self.will_copy && beat < 2 && self.early.is_none() {
+                        self.early = Some(self.snapshot().await?);
+                    }
                     self.beat().await?;
                 }
                 Verdict::Done | Verdict::Wait(Awaited::Quiet) => break,
@@ -152,7 +164,13 @@ impl<'a> Reader<'a> {
 
     /// Gathers the settled document and its frames. Returns them with its HTTP status.
     pub async fn copy(&mut self) -> Result<(Tree, Option<u16>), Error> {
-        let first = self.snapshot().await?;
+        let is_current = |early: &Snapshot| {
+            early.changes == self.load_state.changes && self.load_state.is_idle()
+        };
+        let first = match self.early.take().filter(is_current) {
+            Some(early) => early,
+            None => self.snapshot().await?,
+        };
         let snapshot = if self.plan.thorough {
             self.gather(first).await?
         } else {

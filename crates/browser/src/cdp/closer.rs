@@ -2,7 +2,6 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio_util::sync::DropGuard;
 
 use super::connection::Session;
 use crate::Error;
@@ -11,9 +10,7 @@ pub struct Closer {
     pub target: String,
     /// None once the tab is to stay.
     root: Option<Session>,
-    context: Option<String>,
-    /// Lets the next read's tab be opened.
-    pub spare: Option<DropGuard>,
+    pub context: Option<String>,
 }
 
 impl Closer {
@@ -29,8 +26,7 @@ impl Closer {
             #[serde(alias = "targetId", alias = "browserContextId")]
             id: String,
         }
-        let mut closer =
-            Self { target: String::new(), root: Some(root.clone()), context: None, spare: None };
+        let mut closer = Self { target: String::new(), root: Some(root.clone()), context: None };
         let mut params = json!({ "url": "about:blank", "background": background });
         if isolated {
             let Created { id } = root

@@ -150,6 +150,12 @@ impl Debugger {
         }
     }
 
+    /// For a tab with a window to itself, which is always drawn. Filming it would slow each page by a fifth.
+    pub(crate) fn stay_awake(&self) {
+        self.awake.store(true, Ordering::Relaxed);
+        self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+    }
+
     pub(crate) fn set_guard(&self, guard: Arc<dyn Guard>) {
         *lock(&self.monitor.guard) = guard;
     }

@@ -20,6 +20,7 @@ mod storage;
 mod tab;
 pub mod transport;
 mod unleased;
+mod wiping;
 mod world;
 
 use std::collections::HashMap;
@@ -32,6 +33,7 @@ use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
+use url::Url;
 
 use crate::wait::PROMPTLY;
 use crate::{Browser, Error, Guard, Tab, TabId, TabInfo, lock};
@@ -45,7 +47,7 @@ use launch::{Process, launch};
 pub use log::EventLog;
 pub use monitor::report_in;
 use spare::Spare;
-use tab::{Attachment, CdpTab};
+use tab::{Attachment, Blank, CdpTab};
 pub use unleased::Unleased;
 
 /// A browser that is killed sooner may lose its latest cookies.
@@ -60,7 +62,7 @@ pub struct CdpBrowser {
     slots: Mutex<HashMap<String, Slot>>,
     /// What each slot holds, for those who do not wait for it.
     attachments: Mutex<HashMap<String, std::sync::Weak<Attachment>>>,
-    spare: Spare,
+    spare: Arc<Spare>,
     /// Only those of a browser that we launched or borrowed are ours to keep.
     downloads: Option<Arc<Downloads>>,
     process: Mutex<Option<Process>>,
@@ -91,7 +93,7 @@ impl CdpBrowser {
             connection,
             slots: Mutex::default(),
             attachments: Mutex::default(),
-            spare: Spare::default(),
+            spare: Arc::default(),
             process: Mutex::new(Some(process)),
             launched: true,
             keeps_profile: options.profile.is_some(),
@@ -108,7 +110,7 @@ impl CdpBrowser {
             connection: transport::over_websocket(address).await.map_err(failed)?,
             slots: Mutex::default(),
             attachments: Mutex::default(),
-            spare: Spare::default(),
+            spare: Arc::default(),
             process: Mutex::default(),
             launched: false,
             keeps_profile: true,
@@ -167,21 +169,54 @@ impl CdpBrowser {
         downloads: Option<&Path>,
     ) -> Result<Box<dyn Tab>, Error> {
         self.forget_closed();
-        let is_read = self.headless && isolated && downloads.is_none();
         let behaviour = match (&self.downloads, downloads) {
             (Some(all), Some(folder)) => Some(all.behaviour_for(folder)),
             (Some(_), None) if isolated => Some(no_downloads()),
             _ => None,
         };
-        let (root, in_background) = (self.connection.root(), !self.launched);
-        let open = move || Closer::open(root.clone(), in_background, isolated, behaviour.clone());
-        let (spare, next) = is_read.then(|| self.spare.take(open.clone())).unzip();
+        let opening = Closer::open(self.connection.root(), !self.launched, isolated, behaviour);
         // In a task of its own, so that a tab that opens after we are cancelled is still closed.
-        let opening = spare.flatten().unwrap_or_else(|| tokio::spawn(open()));
-        let mut closer = opening.await.map_err(|_| Error::Disconnected)??;
-        closer.spare = next;
+        let closer = tokio::spawn(opening).await.map_err(|_| Error::Disconnected)??;
         let tab = self.hold(&closer.target, true, guard).await?;
         Ok(Box::new(tab.closing(closer)))
+    }
+
+    /// An isolated tab in which to read `url`.
+    pub async fn open_to_read(
+        &self,
+        guard: Arc<dyn Guard>,
+        url: &Url,
+    ) -> Result<Box<dyn Tab>, Error> {
+        if !self.headless {
+            return self.open_with(guard, true, None).await;
+        }
+        self.forget_closed();
+        let Blank { closer, attachment } = match self.spare.take(url).await {
+            Some(blank) => blank,
+            None => tokio::spawn(self.blank(&guard)).await.map_err(|_| Error::Disconnected)??,
+        };
+        let slot = Arc::new(tokio::sync::Mutex::new(Some(attachment)));
+        lock(&self.slots).insert(closer.target.clone(), slot);
+        let (tab, next) =
+            (self.hold(&closer.target, true, guard.clone()).await?, self.blank(&guard));
+        let warmed = async {
+            let blank = next.await?;
+            timeout(PROMPTLY, blank.warm_up()).await.unwrap_or(Ok(())).map(|()| blank)
+        };
+        Ok(Box::new(tab.closing(closer).passing_to(self.spare.afterwards(url, warmed))))
+    }
+
+    fn blank(&self, guard: &Arc<dyn Guard>) -> impl Future<Output = Result<Blank, Error>> + use<> {
+        let (connection, id, guard) = (self.connection.clone(), self.id.clone(), guard.clone());
+        async move {
+            let closer = Closer::open(connection.root(), false, true, Some(no_downloads())).await?;
+            let (session, tab) =
+                (attach(&connection, &closer.target).await?, tab_id(&id, &closer.target));
+            let debugger =
+                Debugger::start(session, closer.target.clone(), (tab, guard), true, None).await?;
+            debugger.stay_awake();
+            Ok(Blank { closer, attachment: Arc::new(Attachment::new(debugger, true, None)) })
+        }
     }
 
     /// From now on, the downloads of an isolated tab and of the tabs that it opens come into `folder`.
@@ -207,25 +242,13 @@ impl CdpBrowser {
         });
     }
 
-    async fn attach(&self, target: &str) -> Result<Session, Error> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Attached {
-            session_id: String,
-        }
-        let params = json!({ "targetId": target, "flatten": true });
-        let attached: Attached =
-            self.connection.root().call("Target.attachToTarget", params).await?;
-        Ok(self.connection.session(&attached.session_id))
-    }
-
     async fn hold(&self, target: &str, ours: bool, guard: Arc<dyn Guard>) -> Result<CdpTab, Error> {
         let slot = lock(&self.slots).entry(target.to_owned()).or_default().clone();
         let mut held = slot.lock_owned().await;
         let attachment = match held.as_ref() {
             Some(attachment) => attachment.clone(),
             None => {
-                let (session, tab) = (self.attach(target).await?, self.tab_id(target));
+                let (session, tab) = (attach(&self.connection, target).await?, self.tab_id(target));
                 let debugger =
                     Debugger::start(session, target.to_owned(), (tab, guard.clone()), ours, None)
                         .await?;
@@ -253,7 +276,7 @@ impl CdpBrowser {
         }
         let mut standing = None;
         if !self.launched
-            && let Ok(session) = self.attach(&target.target_id).await
+            && let Ok(session) = attach(&self.connection, &target.target_id).await
         {
             let expression =
                 "[!document.hidden, document.hasFocus(), document.readyState != 'complete']";
@@ -319,6 +342,17 @@ impl Browser for CdpBrowser {
     async fn open(&self, guard: Arc<dyn Guard>) -> Result<Box<dyn Tab>, Error> {
         self.open_with(guard, false, None).await
     }
+}
+
+async fn attach(connection: &Connection, target: &str) -> Result<Session, Error> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Attached {
+        session_id: String,
+    }
+    let params = json!({ "targetId": target, "flatten": true });
+    let attached: Attached = connection.root().call("Target.attachToTarget", params).await?;
+    Ok(connection.session(&attached.session_id))
 }
 
 fn no_downloads() -> serde_json::Value {

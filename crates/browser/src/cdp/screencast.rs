@@ -152,7 +152,7 @@ async fn cast(
     browser: &CdpBrowser,
     target: &str,
 ) -> Result<(Session, UnboundedReceiver<Event>), Error> {
-    let (session, (width, height)) = (browser.attach(target).await?, SIZE);
+    let (session, (width, height)) = (super::attach(&browser.connection, target).await?, SIZE);
     let events = session.listen();
     session.send("Page.enable", json!({}));
     session.send("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));

@@ -31,11 +31,21 @@ pub struct Attachment {
     parents: Mutex<HashMap<FrameId, Session>>,
 }
 
+/// A tab of ours that nobody is using.
+pub struct Blank {
+    pub closer: Closer,
+    pub attachment: Arc<Attachment>,
+}
+
+/// Takes a tab that is no longer in use, and would otherwise be closed.
+type Heir = Box<dyn FnOnce(Blank) + Send>;
+
 pub struct CdpTab {
     id: TabId,
     attachment: Arc<Attachment>,
     guard: Arc<dyn Guard>,
     closer: Mutex<Option<Closer>>,
+    heir: Mutex<Option<Heir>>,
     held: Option<OwnedMutexGuard<Option<Arc<Attachment>>>>,
     records: AtomicBool,
 }
@@ -80,6 +90,28 @@ impl Attachment {
     }
 }
 
+impl Blank {
+    pub fn debugger(&self) -> &Debugger {
+        &self.attachment.debugger
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.debugger().monitor.trouble.borrow().is_none()
+    }
+
+    /// Has its process load its fonts and compile the page script, as the first read in it would have to.
+    pub async fn warm_up(&self) -> Result<(), Error> {
+        let text = "document.body.innerHTML = '<h1>A</h1><p>a <b>b</b> <i>c</i> <code>d</code>'";
+        self.debugger().run("Runtime.evaluate", json!({ "expression": text })).await?;
+        let world = self.attachment.world(&self.debugger().main_frame()).await?;
+        for request in [Request::LoadState { after: None }, Request::Snapshot, Request::Survey] {
+            world.call(&request).await?;
+        }
+        lock(&self.attachment.worlds).clear();
+        world.call(&Request::Finish).await.map(drop)
+    }
+}
+
 impl CdpTab {
     pub fn new(
         id: TabId,
@@ -94,6 +126,7 @@ impl CdpTab {
             attachment,
             guard,
             closer: Mutex::default(),
+            heir: Mutex::default(),
             held: Some(held),
             records: false.into(),
         }
@@ -101,8 +134,8 @@ impl CdpTab {
 
     /// Beside whoever holds the tab, whose guard stays in force.
     pub fn shared(id: TabId, attachment: Arc<Attachment>, guard: Arc<dyn Guard>) -> Self {
-        let (closer, records) = Default::default();
-        Self { id, attachment, guard, closer, held: None, records }
+        let (closer, heir, records) = Default::default();
+        Self { id, attachment, guard, closer, heir, held: None, records }
     }
 
     pub fn unleased(mut self) -> Self {
@@ -112,6 +145,11 @@ impl CdpTab {
 
     pub fn closing(self, closer: Closer) -> Self {
         *lock(&self.closer) = Some(closer);
+        self
+    }
+
+    pub fn passing_to(self, heir: impl FnOnce(Blank) + Send + 'static) -> Self {
+        *lock(&self.heir) = Some(Box::new(heir));
         self
     }
 }
@@ -218,8 +256,15 @@ impl Drop for CdpTab {
         if *self.records.get_mut() {
             lock(&monitor.state).recorder = None;
         }
+        if let Some(closer) = lock(&self.closer).take() {
+            if let Some(heir) = lock(&self.heir).take() {
+                self.held.iter_mut().for_each(|held| **held = None);
+                lock(&self.attachment.worlds).clear();
+                lock(&self.attachment.parents).clear();
+                heir(Blank { closer, attachment: self.attachment.clone() });
+            }
         // Others may use a tab while it is recorded, and must leave the recorder running.
-        if lock(&self.closer).take().is_none() && lock(&monitor.state).recorder.is_none() {
+        } else if lock(&monitor.state).recorder.is_none() {
             let mut worlds = lock(&self.attachment.worlds);
             worlds.values().for_each(World::finish);
             worlds.retain(|frame, _| *frame == self.main_frame());

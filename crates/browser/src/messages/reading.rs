@@ -270,3 +270,14 @@ impl Position {
 fn or_nothing<'de, D: Deserializer<'de>>(said: D) -> Result<Vec<Work>, D::Error> {
     Ok(serde_json::from_value(Value::deserialize(said)?).unwrap_or_default())
 }
+
+impl LoadState {
+    /// It has loaded, and is known to have nothing under way.
+    pub fn is_idle(&self) -> bool {
+        let is_quiet = |it: &Activity| {
+            it.whole && it.timer.is_none() && it.queued == 0.0 && !it.socket && !it.posting
+        };
+        self.state == ReadyState::Complete
+            && self.activity.as_ref().is_some_and(|it| is_quiet(it) && it.requests.is_empty())
+    }
+}

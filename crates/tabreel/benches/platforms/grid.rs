@@ -56,7 +56,8 @@ pub fn run() {
     });
     step("a download that a pop-up begins comes back", || {
         let claims = grid.claims(1);
-        let file = "<a id=file download=note.txt href='data:,Noted'></a><script>file.click()</script>";
+        let file =
+            "<a id=file download=note.txt href='data:,Noted'></a><script>file.click()</script>";
         let popup = claims.site.publish("/note", file.into());
         let page = format!("<a target=_blank href='{popup}'>Note</a>");
         let script = json!({

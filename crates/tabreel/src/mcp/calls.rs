@@ -88,7 +88,8 @@ impl Parked {
         let earlier = self
             .all()
             .extract_if(|_, (call, since)| {
-                is_same(&call.request) && (!call.task.is_finished() || since.elapsed() < REPEATED_WITHIN)
+                is_same(&call.request)
+                    && (!call.task.is_finished() || since.elapsed() < REPEATED_WITHIN)
             })
             .next();
         if let Some((_, (call, _))) = earlier {

@@ -146,6 +146,22 @@ fn a_read_is_not_troubled_by_the_one_before_it() {
 }
 
 #[test]
+fn a_read_finds_no_trace_of_the_one_before_it() {
+    let (site, user) = (Site::start(), user());
+    let mut agent = Mcp::start(&user, &[]);
+    let framed = format!(
+        "<iframe width=900 height=600 src='{}'></iframe>",
+        site.url_on("localhost", "/traces")
+    );
+    let (plain, framed) = (site.url("/traces"), site.publish("/framing", framed.into()));
+    for url in [&plain, &plain, &plain, &framed, &framed] {
+        let text = agent.text("read_page", json!({ "url": url, "mode": "full" }));
+        assert!(text.contains("Found: nothing."), "{text}");
+    }
+    assert_eq!(site.count("asked for /cached.js."), 5);
+}
+
+#[test]
 fn a_record_is_read_as_it_stands_with_what_its_style_says() {
     let reading = read("/record", &["--mode", "full"]);
     for part in [

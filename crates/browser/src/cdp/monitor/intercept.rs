@@ -68,7 +68,11 @@ impl Monitor {
         let url = Url::parse(&paused.request.url)
             .map_err(|_| Error::network(&paused.request.url, "INVALID_URL"))?;
         let (from, asked) = {
-            let state = lock(&self.state);
+            let state = &mut *lock(&self.state);
+            if state.mode == Mode::Read {
+                state.origins.insert(url.origin().ascii_serialization());
+                state.has_sent_password |= !url.username().is_empty() || url.password().is_some();
+            }
             if top && state.revisiting && paused.request.method == "POST" {
                 return Err(Error::WouldResend);
             }

@@ -66,6 +66,10 @@ pub struct State {
     pub navigating: bool,
     /// How many documents its frames have been given.
     pub documents: u64,
+    /// Those from which its frames have asked for documents, while we held their requests.
+    pub origins: HashSet<String>,
+    /// One of those addresses had a user's name, which the browser remembers.
+    pub has_sent_password: bool,
     /// We are sending it to an address.
     pub steering: bool,
     /// We are sending it back to a page of its history.
