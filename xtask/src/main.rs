@@ -26,6 +26,8 @@ enum Task {
     EvalLive(extraction::Live),
     /// Show how extraction's time and memory grow with a page
     BenchExtract(extraction::Growth),
+    /// Time the binary on saved pages, beside the quickest other extractors
+    BenchRead(extraction::Speed),
     /// Print the healer's pick for each case of a set, without reading its answers
     EvalHeal(healing::Eval),
     /// Cross-validate the healer by site, and write its weights into the source tree
@@ -43,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Task::EvalSearch(task) => task.run(),
         Task::EvalLive(task) => task.run(),
         Task::BenchExtract(task) => task.run(),
+        Task::BenchRead(task) => task.run(),
         Task::EvalHeal(task) => task.run(),
         Task::TrainHeal(task) => task.run(),
         Task::BenchHeal(task) => task.run(),

@@ -10,10 +10,12 @@ mod peers;
 mod reading;
 mod records;
 mod report;
+mod speed;
 mod train;
 
 pub use eval::Eval;
 pub use growth::Growth;
 pub use live::Live;
 pub use records::Records;
+pub use speed::Speed;
 pub use train::Train;

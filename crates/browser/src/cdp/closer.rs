@@ -13,11 +13,18 @@ pub struct Closer {
     pub context: Option<String>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Behind,
+    InFront,
+    OwnWindow,
+}
+
 impl Closer {
     /// `downloads` is how the browser is to treat them, if that changes.
     pub async fn open(
         root: Session,
-        background: bool,
+        place: Place,
         isolated: bool,
         mut downloads: Option<Value>,
     ) -> Result<Self, Error> {
@@ -27,7 +34,10 @@ impl Closer {
             id: String,
         }
         let mut closer = Self { target: String::new(), root: Some(root.clone()), context: None };
-        let mut params = json!({ "url": "about:blank", "background": background });
+        let mut params = json!({ "url": "about:blank", "background": place == Place::Behind });
+        if place == Place::OwnWindow {
+            params["newWindow"] = true.into();
+        }
         if isolated {
             let Created { id } = root
                 .call("Target.createBrowserContext", json!({ "disposeOnDetach": true }))

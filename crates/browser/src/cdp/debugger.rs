@@ -38,6 +38,7 @@ impl Debugger {
             state: State { mode: if ours { Mode::Read } else { Mode::Watch }, ..State::default() }
                 .into(),
             trouble: Default::default(),
+            is_alone: AtomicBool::new(false),
         });
         let following = AbortOnDropHandle::new(tokio::spawn(monitor.clone().follow()));
         monitor.subscribe(&monitor.session);
@@ -150,9 +151,10 @@ impl Debugger {
         }
     }
 
-    /// For a tab with a window to itself, which is always drawn. Filming it would slow each page by a fifth.
+    /// For a tab that has a window to itself, and so is drawn without being filmed, which costs 5 ms a frame.
     pub(crate) fn stay_awake(&self) {
         self.awake.store(true, Ordering::Relaxed);
+        self.monitor.is_alone.store(true, Ordering::Relaxed);
         self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
     }
 

@@ -13,7 +13,7 @@ use url::Url;
 
 use super::debugger::Debugger;
 use super::input::commands_in_drag;
-use super::monitor::{Mode, State};
+use super::monitor::{Mode, State, tiny_film};
 use crate::driver::{Arrival, Dialog, Download, Driver, InputEvent, Navigation, Navigator};
 use crate::inspector::Inspector;
 use crate::messages::Upload;
@@ -90,8 +90,7 @@ impl Driver for Debugger {
     async fn wake(&self) -> Result<(), Error> {
         if !self.awake.swap(true, Ordering::Relaxed) {
             self.session().send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-            let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
-            self.run("Page.startScreencast", tiny).await?;
+            self.run("Page.startScreencast", tiny_film()).await?;
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ use url::Url;
 
 use crate::wait::PROMPTLY;
 use crate::{Browser, Error, Guard, Tab, TabId, TabInfo, lock};
-use closer::Closer;
+use closer::{Closer, Place};
 pub use connection::{Connection, Session};
 pub use debugger::Debugger;
 use downloads::Downloads;
@@ -174,10 +174,18 @@ impl CdpBrowser {
             (Some(_), None) if isolated => Some(no_downloads()),
             _ => None,
         };
-        let opening = Closer::open(self.connection.root(), !self.launched, isolated, behaviour);
+        let place = match self {
+            Self { headless: true, .. } => Place::OwnWindow,
+            Self { launched: true, .. } => Place::InFront,
+            _ => Place::Behind,
+        };
+        let opening = Closer::open(self.connection.root(), place, isolated, behaviour);
         // In a task of its own, so that a tab that opens after we are cancelled is still closed.
         let closer = tokio::spawn(opening).await.map_err(|_| Error::Disconnected)??;
         let tab = self.hold(&closer.target, true, guard).await?;
+        if place == Place::OwnWindow {
+            tab.stay_awake();
+        }
         Ok(Box::new(tab.closing(closer)))
     }
 
@@ -209,7 +217,9 @@ impl CdpBrowser {
     fn blank(&self, guard: &Arc<dyn Guard>) -> impl Future<Output = Result<Blank, Error>> + use<> {
         let (connection, id, guard) = (self.connection.clone(), self.id.clone(), guard.clone());
         async move {
-            let closer = Closer::open(connection.root(), false, true, Some(no_downloads())).await?;
+            let closer =
+                Closer::open(connection.root(), Place::OwnWindow, true, Some(no_downloads()))
+                    .await?;
             let (session, tab) =
                 (attach(&connection, &closer.target).await?, tab_id(&id, &closer.target));
             let debugger =

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use base64::prelude::*;
 use serde_json::{Value, json};
 
-use super::closer::Closer;
+use super::closer::{Closer, Place};
 use super::connection::Session;
 
 /// Some grids pass on no larger message.
@@ -19,7 +19,8 @@ const READ: &str = "async function (start, end) {
 }";
 
 pub async fn copy(root: &Session, path: &str, to: &mut (impl Write + Send)) -> io::Result<()> {
-    let tab = Closer::open(root.clone(), true, true, None).await.map_err(io::Error::other)?;
+    let tab =
+        Closer::open(root.clone(), Place::Behind, true, None).await.map_err(io::Error::other)?;
     let attached =
         call(root, "Target.attachToTarget", json!({ "targetId": tab.target, "flatten": true }))
             .await?;

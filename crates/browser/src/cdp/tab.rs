@@ -148,6 +148,10 @@ impl CdpTab {
         self
     }
 
+    pub fn stay_awake(&self) {
+        self.attachment.debugger.stay_awake();
+    }
+
     pub fn passing_to(self, heir: impl FnOnce(Blank) + Send + 'static) -> Self {
         *lock(&self.heir) = Some(Box::new(heir));
         self

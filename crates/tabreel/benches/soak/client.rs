@@ -14,6 +14,8 @@ steps:
   - {extract: said, locators: [{id: said}], store_as: said}
 "#;
 
+const ROWS: usize = 6;
+
 pub enum Interface<'a> {
     Mcp(Mcp),
     Http(&'a Api),
@@ -53,6 +55,71 @@ impl<'a> Client<'a> {
         judge(&answer, ticket)
     }
 
+    /// A list of two pages, each of whose rows has the ticket.
+    pub fn collect(&mut self, ticket: usize, via: &str) -> Ending {
+        let arguments = json!({ "url": self.publish_list(ticket), "via": self.via(via) });
+        let answer = self.ask("extract_records", arguments);
+        match answer["complete"] == true && answer["count"] != ROWS * 2 {
+            true => Err(format!("called complete: {answer}")),
+            false => judge(&answer, ticket),
+        }
+    }
+
+    /// Saves an address, and finds it in the library.
+    pub fn keep(&mut self, ticket: usize, via: &str) -> Ending {
+        let url = self.site.url(&format!("/ticket?{ticket}"));
+        let arguments = json!({ "url": url, "via": self.via(via), "mode": "full", "save": true });
+        match judge(&self.ask("read_page", arguments), ticket)? {
+            ending if ending != "result" => Ok(ending),
+            _ => {
+                let query = json!({ "query": format!("\"Ticket {ticket} was\"") });
+                judge(&self.ask("search_library", query), ticket)
+            }
+        }
+    }
+
+    /// A crawl of that list, or a watch on it. Only a shell may do either.
+    pub fn command(&mut self, ticket: usize, user: &User, crawls: bool) -> Ending {
+        let (url, name) = (self.publish_list(ticket), format!("t{ticket}"));
+        if crawls {
+            let answer = user.run(&["crawl", &url, "--out", &name, "--json"]).json();
+            let files = std::fs::read_dir(user.path(&name)).into_iter().flatten().flatten();
+            let texts = files.filter_map(|file| std::fs::read_to_string(file.path()).ok());
+            return match texts.collect::<String>() {
+                text if answer["error"].is_null() && text.contains("Ticket") => {
+                    judge(&text.into(), ticket)
+                }
+                _ if answer["error"].is_null() && answer["complete"] != true => {
+                    Ok("incomplete".to_owned())
+                }
+                _ => judge(&answer, ticket),
+            };
+        }
+        user.run(&["watch", "add", &name, &url, "--every", "1d"]);
+        let answer = user.run(&["watch", "check", &name, "--json"]).json();
+        user.run(&["watch", "remove", &name]);
+        match answer["outcome"].as_str() {
+            Some("first" | "same") => Ok("result".to_owned()),
+            Some("failed") => Ok("a failed check".to_owned()),
+            // The page stays as it is, so this is a fault unless it is a clear error.
+            _ => judge(&json!({ "error": answer["error"], "said": answer["outcome"] }), ticket),
+        }
+    }
+
+    fn publish_list(&self, ticket: usize) -> String {
+        let page = |number: usize, pager: &str| {
+            let row =
+                |row| format!("<tr><td>Ticket {ticket} for berth {number}{row}<td>{row} nights");
+            let rows: String = (0..ROWS).map(row).collect();
+            format!(
+                "<title>Berths</title><main><h1>Berths</h1><table><tr><th>Berth<th>Stay{rows}</table>{pager}</main>"
+            )
+        };
+        self.site.publish(&format!("/berths/{ticket}/2"), page(2, "").into());
+        let first = page(1, "<a rel=next href=2>Next</a>");
+        self.site.publish(&format!("/berths/{ticket}/"), first.into())
+    }
+
     /// If `acts`, the page is first made to show this ticket.
     pub fn read_tab(&mut self, ticket: usize, acts: bool) -> Ending {
         if self.tab.is_none() {
@@ -71,6 +138,10 @@ impl<'a> Client<'a> {
         }
         if ending.as_deref() == Ok("result") {
             ending = judge(&self.ask("read_page", json!({ "tab": tab, "mode": "full" })), shown);
+        }
+        if acts && ending.as_deref() == Ok("result") {
+            let log = self.ask("inspect_tab", json!({ "tab": tab }));
+            ending = if log["requests"].is_array() { ending } else { judge(&log, shown) };
         }
         if ending.as_deref() != Ok("result") {
             self.close_tab();

@@ -1,4 +1,4 @@
-//! Eight clients read and run at once, while tabs, the host and the browsers are destroyed under them.
+//! Eight clients read, run, collect, save, crawl and watch at once, while tabs, the host and the browsers are destroyed under them.
 //!
 //! Run it with `cargo bench -p tabreel --bench soak`, on Linux. It fails on an answer that is wrong or
 //! unclear, and on anything that is left behind or grows.
@@ -49,8 +49,10 @@ fn main() {
     for round in 0..ROUNDS {
         let mut blows = 0;
         std::thread::scope(|scope| {
-            let share =
-                |(number, client)| scope.spawn(move || work(client, round * REQUESTS, number));
+            let user = &user;
+            let share = |(number, client)| {
+                scope.spawn(move || work(client, user, round * REQUESTS, number))
+            };
             let working: Vec<_> = clients.iter_mut().enumerate().map(share).collect();
             while working.iter().any(|thread| !thread.is_finished()) {
                 std::thread::sleep(BETWEEN_BLOWS);
@@ -58,9 +60,9 @@ fn main() {
                     // It is what the others are held against.
                     (0, _) => continue,
                     (1 | 4, 5) => user.hosts().into_iter().for_each(|host| signal("KILL", host)),
-                    (2 | 5, 5) => browser = restart(&browser, &user),
+                    (2 | 5, 5) => browser = restart(&browser, user),
                     (3 | 6, 5) => kill_own_browsers(&servers),
-                    (_, 9) => kill_a_client(&user, &site),
+                    (_, 9) => kill_a_client(user, &site),
                     _ => hit_a_tab(&browser, &site, blows),
                 }
                 blows += 1;
@@ -110,13 +112,22 @@ fn main() {
 }
 
 /// Returns what each request was, how long it took, and how it ended.
-fn work(client: &mut Client, first: usize, number: usize) -> Vec<(String, Duration, Ending)> {
+fn work(
+    client: &mut Client,
+    user: &User,
+    first: usize,
+    number: usize,
+) -> Vec<(String, Duration, Ending)> {
     let request = |ticket: usize| {
         let (started, via) = (Instant::now(), client.via(["user", "own"][ticket / 11 % 2]));
         let (asked, ending) = match ticket % 11 {
             0 => (format!("a run in {via}"), client.run(ticket, via)),
-            1..6 => (format!("an address in {via}"), client.read_address(ticket, via)),
+            1 => (format!("records in {via}"), client.collect(ticket, via)),
+            2 => (format!("saving and searching in {via}"), client.keep(ticket, via)),
+            3..6 => (format!("an address in {via}"), client.read_address(ticket, via)),
             6 => ("a tab, after acting".to_owned(), client.read_tab(ticket, true)),
+            7 if ticket % 44 == 7 => ("a crawl".to_owned(), client.command(ticket, user, true)),
+            7 if ticket % 44 == 29 => ("a watch".to_owned(), client.command(ticket, user, false)),
             _ => ("a tab".to_owned(), client.read_tab(ticket, false)),
         };
         (asked, started.elapsed(), ending)

@@ -162,6 +162,27 @@ fn a_read_finds_no_trace_of_the_one_before_it() {
 }
 
 #[test]
+fn a_tab_of_ours_is_still_drawn_behind_one_that_it_has_opened() {
+    let (site, user) = (Site::start(), user());
+    let mut agent = Mcp::start(&user, &[]);
+    let page = "<title>Frames</title><a href=/article target=_blank>Open</a> <button onclick='draw(100)'>Draw</button><p id=said>
+        <script>const draw = (left) => left ? requestAnimationFrame(() => draw(left - 1)) : said.append('Drawn')</script>";
+    let tab = agent.json("open_tab", json!({ "url": site.publish("/frames", page.into()) }))["tab"]
+        .take();
+    let click = |agent: &mut Mcp, query: &str| {
+        let found = agent.json("find_elements", json!({ "tab": tab, "query": query }));
+        json!({ "do": "click", "ref": found["elements"][0]["ref"] })
+    };
+    let steps = [
+        click(&mut agent, "Open"),
+        click(&mut agent, "Draw"),
+        json!({ "do": "wait", "value": "Drawn" }),
+    ];
+    let acted = agent.json("act", json!({ "tab": tab, "steps": steps }));
+    assert_eq!(acted["new_tabs"].as_array().unwrap().len(), 1, "{acted}");
+}
+
+#[test]
 fn a_record_is_read_as_it_stands_with_what_its_style_says() {
     let reading = read("/record", &["--mode", "full"]);
     for part in [

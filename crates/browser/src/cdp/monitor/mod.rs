@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::future::poll_fn;
 use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::Context;
 use std::time::Instant;
@@ -43,6 +44,8 @@ pub struct Monitor {
     pub state: Mutex<State>,
     /// Why calls to the page cannot be answered, for now or for good.
     pub trouble: watch::Sender<Option<Error>>,
+    /// It has a window to itself, until its page opens another tab.
+    pub is_alone: AtomicBool,
     /// Held while an event is noted, so that they are noted in order.
     pub events: Mutex<mpsc::UnboundedReceiver<Event>>,
 }
@@ -252,7 +255,12 @@ impl Monitor {
                     state.revisiting &= state.navigating;
                 }
             }
-            "Page.windowOpen" => lock(&self.state).windows += 1,
+            "Page.windowOpen" => {
+                lock(&self.state).windows += 1;
+                if self.is_alone.swap(false, Ordering::Relaxed) {
+                    self.session.send("Page.startScreencast", tiny_film());
+                }
+            }
             "Page.downloadWillBegin" => {
                 let (Download { id, name }, mut state) = (event.params()?, lock(&self.state));
                 let _ = state.recorder.as_ref().map(|recorder| recorder.send(Report::Download));
@@ -341,6 +349,11 @@ impl Monitor {
             self.trouble.send_replace(Some(refusal.into()));
         }
     }
+}
+
+/// The least screencast. A tab that is not in front is drawn only while it is filmed.
+pub fn tiny_film() -> serde_json::Value {
+    json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 })
 }
 
 /// Has the debugger start the recorder in each document of a session, now and later.
