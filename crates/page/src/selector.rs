@@ -39,6 +39,18 @@ impl Selector {
         self.anchor(page, node).is_some()
     }
 
+    /// False if nothing in the page can match, since a name or a value stands nowhere in it. Far quicker than a walk.
+    pub fn may_match_in(&self, page: &Page) -> bool {
+        let has =
+            |text: &str| memchr::memmem::find(page.strings.as_bytes(), text.as_bytes()).is_some();
+        let may_pass = |test: &Test| match test {
+            Test::Tag(tag) => has(&tag.to_ascii_lowercase()),
+            Test::Attribute { name, value, .. } => has(value) && has(name),
+        };
+        let may_fit = |step: &Step| step.tests.iter().all(may_pass);
+        self.0.iter().any(|chain| !chain.is_empty() && chain.iter().all(may_fit))
+    }
+
     /// Where the match begins. Of two selectors that match, the later anchor is the closer fit.
     pub fn anchor(&self, page: &Page, node: NodeId) -> Option<NodeId> {
         let fits = |step: &Step, node| step.tests.iter().all(|test| test.passes(page, node));

@@ -24,12 +24,18 @@ pub struct Extracted {
 }
 
 /// A conversation's main content is its transcript. Any other page goes to the extractor as it is.
-pub fn extract(page: &Page, options: &Options, markers: &Markers) -> Result<Extracted, Error> {
+pub fn extract(
+    page: &Page,
+    options: &Options,
+    markers: &Markers,
+    to_save: bool,
+) -> Result<Extracted, Error> {
     let format = if options.mode == Mode::Outline { Format::Text } else { options.format };
     let writing = Writing { format, without_links: options.without_links };
     let Some(chat) = tabreel_chat::read_site(page, markers, writing) else {
         let document = tabreel_extract::extract(page, options)?;
-        return Ok(Extracted { anchors: super::anchors::of(page), ..document.into() });
+        let anchors = if to_save { super::anchors::of(page) } else { Anchors::Unknown };
+        return Ok(Extracted { anchors, ..document.into() });
     };
     let mut document = if options.mode == Mode::Full {
         tabreel_extract::extract(page, options)?

@@ -8,7 +8,7 @@ pub(crate) mod pictures;
 mod reading;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use tabreel_browser::{Capture, Content, Phase, Plan, Tab};
@@ -98,7 +98,7 @@ pub(crate) async fn read_page<T: Send + 'static>(
             let is_whole = chats::is_whole(&options);
             let extracting = tokio::task::spawn_blocking(move || {
                 let extract =
-                    |options: &Options| extract(&content, url.clone(), status, options, &markers);
+                    |options: &Options| extract(&content, url.clone(), status, options, &markers, save);
                 let shown = extract(&options)?;
                 let whole = save.then(|| {
                     let usual = Options { is_joined: options.is_joined, ..Options::default() };
@@ -142,16 +142,18 @@ pub(crate) async fn read_page<T: Send + 'static>(
 impl App {
     /// What is known of chat sites' markup, with the user's `markers.json` laid over it.
     pub(crate) fn markers(&self) -> Result<Arc<Markers>, Error> {
+        fn load(overrides: Option<&str>) -> Result<Arc<Markers>, String> {
+            Markers::load(overrides).map(Arc::new).map_err(|error| error.to_string())
+        }
+        static BUILT_IN: LazyLock<Result<Arc<Markers>, String>> = LazyLock::new(|| load(None));
         let path = self.home.config.join("markers.json");
         let overrides = Home::read(&path)?;
-        let markers =
-            Markers::load(Some(overrides.as_str()).filter(|text| !text.trim().is_empty()));
-        markers.map(Arc::new).map_err(|error| {
-            tabreel_home::settings::invalid(
-                &path,
-                error.to_string(),
-                "Correct it, or delete the file.",
-            )
+        let markers = match overrides.trim() {
+            "" => BUILT_IN.clone(),
+            overrides => load(Some(overrides)),
+        };
+        markers.map_err(|error| {
+            tabreel_home::settings::invalid(&path, error, "Correct it, or delete the file.")
         })
     }
 }
@@ -228,10 +230,11 @@ fn extract(
     status: Option<u16>,
     options: &Options,
     markers: &Markers,
+    to_save: bool,
 ) -> Result<Extracted, Error> {
     let is_failure = status >= Some(400);
     let mut extracted = match content {
-        Content::Page(page) => chats::extract(page, options, markers),
+        Content::Page(page) => chats::extract(page, options, markers, to_save),
         Content::File { bytes, .. } if bytes.is_empty() && is_failure => Ok(Extracted::default()),
         Content::File { bytes, .. } if tabreel_sheet::is_workbook(bytes) => {
             let table = tabreel_sheet::read_table(bytes)
@@ -242,7 +245,7 @@ fn extract(
         Content::File { bytes, content_type, redactor } => {
             let content_type = Some(content_type.as_str()).filter(|given| !given.is_empty());
             tabreel_extract::load(bytes, url.clone(), content_type).and_then(|input| match &input {
-                Input::Page(page) => chats::extract(page, options, markers),
+                Input::Page(page) => chats::extract(page, options, markers, to_save),
                 Input::Other(other) => {
                     let mut document = tabreel_extract::extract_input(&input, options)?;
                     let Document { title, author, description, content, .. } = &mut document;

@@ -8,6 +8,10 @@ use crate::Role;
 
 /// `None` unless the page is a conversation in this site's markup.
 pub(super) fn messages(page: &Page, site: &Site, markers: &Markers) -> Option<Vec<Message>> {
+    let is_at_home = page.url().is_some_and(|url| site.is_at(url));
+    if !(is_at_home || site.user.may_match_in(page) || site.message.may_match_in(page)) {
+        return None;
+    }
     let roots = outermost(
         page,
         page.root(),
@@ -20,13 +24,12 @@ pub(super) fn messages(page: &Page, site: &Site, markers: &Markers) -> Option<Ve
     let messages: Vec<Message> = roots.iter().filter_map(message).collect();
     let has = |role| messages.iter().any(|message| message.role == role);
     // Elsewhere, the markup may be an answer pasted into an article, or a support widget beside one.
-    let is_chat = match page.url() {
-        Some(url) if site.is_at(url) => !messages.is_empty(),
-        _ => {
-            has(Role::User)
-                && (has(Role::Assistant) || !site.row_keys.is_empty())
-                && is_main_content(page, &roots)
-        }
+    let is_chat = if is_at_home {
+        !messages.is_empty()
+    } else {
+        has(Role::User)
+            && (has(Role::Assistant) || !site.row_keys.is_empty())
+            && is_main_content(page, &roots)
     };
     is_chat.then_some(messages)
 }

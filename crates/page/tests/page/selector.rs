@@ -4,8 +4,10 @@ fn matching(selector: &str) -> Result<String, String> {
     let html =
         "<main class='wide page'><p data-key=turn-1>a</p><div id=box><p>b</p></div></main><p>c";
     let (page, selector) = (Page::parse(html, None), Selector::try_from(selector.to_owned())?);
-    let found = page.descendants(page.root()).filter(|&node| selector.matches(&page, node));
-    Ok(found.map(|node| page.text(node)).collect())
+    let all = page.descendants(page.root());
+    let found: Vec<_> = all.filter(|&node| selector.matches(&page, node)).collect();
+    assert!(found.is_empty() || selector.may_match_in(&page));
+    Ok(found.into_iter().map(|node| page.text(node)).collect())
 }
 
 #[test]
