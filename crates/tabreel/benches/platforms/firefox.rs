@@ -129,15 +129,9 @@ pub fn run() {
     });
     step("an agent is told that its input is scripted, and what cannot be done", || {
         let (mut agent, tab) = (Mcp::start(&user, &[]), user.tab_showing("/order"));
-        let found = agent.text("find_elements", json!({ "tab": tab }));
-        let field = found
-            .lines()
-            .find(|line| line.contains("Reference"))
-            .unwrap()
-            .split_whitespace()
-            .next()
-            .unwrap();
-        let done = agent.text("act", json!({ "tab": tab, "steps": [{ "do": "fill", "ref": field.trim_matches(['[', ']']), "value": "C-3" }] }));
+        let found = agent.json("find_elements", json!({ "tab": tab, "query": "Reference" }));
+        let fill = json!({ "do": "fill", "ref": found["elements"][0]["ref"], "value": "C-3" });
+        let done = agent.text("act", json!({ "tab": tab, "steps": [fill] }));
         assert!(done.contains("Firefox"), "{done}");
         let refused = agent.error("screenshot", json!({ "tab": tab }));
         assert!(
