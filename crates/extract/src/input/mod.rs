@@ -9,7 +9,7 @@ mod sniff;
 use tabreel_page::{MAX_PAGE_BYTES, Page, decode_body, decode_html, is_mhtml};
 use url::Url;
 
-use crate::{Document, Error, Format, Mode, Options, extract, markdown, narrow, read, render};
+use crate::{Document, Error, Mode, Options, Warning, extract, narrow, read, render};
 use package::Package;
 
 #[derive(Debug, Clone)]
@@ -36,11 +36,19 @@ pub struct Embedded {
 
 #[derive(Debug, Clone)]
 enum Shape {
-    /// Paragraphs, escaped when written as Markdown.
-    Prose,
     /// A text file, which is given as it is.
     Verbatim,
     Tree(Page),
+}
+
+impl Other {
+    /// A document's tree, and what is known to be missing from it. None for a text file.
+    pub fn into_tree(self) -> Option<(Page, Vec<Warning>)> {
+        match self.shape {
+            Shape::Tree(page) => Some((page, self.document.warnings)),
+            Shape::Verbatim => None,
+        }
+    }
 }
 
 /// Reads HTML in any encoding, MHTML, PDF, Word, EPUB or text. The bytes decide which, then `content_type`.
@@ -48,12 +56,10 @@ pub fn load(bytes: &[u8], url: Option<Url>, content_type: Option<&str>) -> Resul
     if bytes.len() > MAX_PAGE_BYTES {
         return Err(Error::TooLarge);
     }
-    let other = |document: Document, url: Option<Url>, shape| {
-        let document = Box::new(Document { url: url.map(String::from), ..document });
-        Ok(Input::Other(Other { document, shape, pictures: Vec::new() }))
-    };
     if sniff::is_pdf(bytes) {
-        return other(pdf::read(bytes)?, url, Shape::Prose);
+        let mut file = pdf::read(bytes)?;
+        file.document.url = url.map(String::from);
+        return Ok(Input::Other(file));
     }
     match package::kind(bytes)? {
         Some(Package::Word) => return docx::read(bytes).map(Input::Other),
@@ -82,7 +88,8 @@ pub fn load(bytes: &[u8], url: Option<Url>, content_type: Option<&str>) -> Resul
     // A text file may quote a `<meta>` that says nothing about the file itself.
     let text = decode_body(bytes, content_type);
     let content = text.replace("\r\n", "\n").replace('\r', "\n").trim_end().to_owned();
-    other(Document { content, ..Document::default() }, url, Shape::Verbatim)
+    let document = Document { content, url: url.map(String::from), ..Document::default() }.into();
+    Ok(Input::Other(Other { document, shape: Shape::Verbatim, pictures: Vec::new() }))
 }
 
 /// As [`extract`], for whatever [`load`] gave.
@@ -95,9 +102,6 @@ pub fn extract_input(input: &Input, options: &Options) -> Result<Document, Error
     if let Shape::Tree(page) = shape {
         let write = |writing| render(page, page.root(), writing, |_| false);
         return Ok(Document { content: read::finish(options, write)?, ..document });
-    }
-    if let (Shape::Prose, Format::Markdown) = (shape, options.format) {
-        document.content = markdown::from_plain(&document.content);
     }
     document.content = narrow(&document.content, options)?;
     if options.mode == Mode::Outline {

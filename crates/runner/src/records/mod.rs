@@ -9,13 +9,14 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tabreel_browser::act::FrameSnapshot;
 use tabreel_browser::wait::Poll;
-use tabreel_browser::{Capture, Content};
+use tabreel_browser::{Capture, Content, Redactor};
 use tabreel_error::{ErrorKind, WarningKind};
 use tabreel_extract::links::offers_login;
 use tabreel_extract::records::{
-    Choice, Chosen, Collection, Pager, Rows, Summary, Template, Turn, choose, says_empty,
+    Choice, Chosen, Collection, Pager, Rows, Summary, Template, Turn, choose, choose_in_document,
+    says_empty,
 };
-use tabreel_extract::{Input, Warning, trouble};
+use tabreel_extract::{Input, Other, Warning, trouble};
 use tabreel_page::{NodeId, Page};
 use tabreel_sheet::Table;
 use tokio::time::{Instant, timeout_at};
@@ -60,6 +61,8 @@ pub struct Collector<'a> {
     tally: verdict::Tally,
     /// The digests of the pages so far.
     seen: HashSet<u64>,
+    /// A page has lost its secrets already, and a file has not.
+    redactor: Redactor,
 }
 
 pub struct Collected {
@@ -100,9 +103,14 @@ impl<'a> Collector<'a> {
                 "Check the address, and that you are logged in.",
             ));
         }
-        let page = page_of(content, url.clone())?;
-        let (Chosen { list, others, wall }, offers_login) =
-            (choose(&page, choice), offers_login(&page));
+        let redactor = match &content {
+            Content::File { redactor, .. } => redactor.clone(),
+            Content::Page(_) => Redactor::default(),
+        };
+        let (Chosen { list, others, wall }, offers_login) = match input_of(content, url.clone())? {
+            Input::Page(page) => (choose(&page, choice), offers_login(&page)),
+            Input::Other(file) => (in_document(file, choice)?, false),
+        };
         if let Some(wall) = wall {
             let (what, hint) = wall
                 .message
@@ -113,7 +121,17 @@ impl<'a> Collector<'a> {
         let Some((template, rows)) = list else { return Err(no_list(choice, &others)) };
         let (current, (collection, tally, seen)) =
             (Sight { rows, url, noticed }, Default::default());
-        Ok(Self { limits, template, others, offers_login, current, collection, tally, seen })
+        Ok(Self {
+            limits,
+            template,
+            others,
+            offers_login,
+            current,
+            collection,
+            tally,
+            seen,
+            redactor,
+        })
     }
 
     pub fn pager(&self) -> &Pager {
@@ -191,7 +209,13 @@ impl<'a> Collector<'a> {
         let Sight { rows, noticed, .. } = self.current;
         self.tally.add(&rows, &noticed, false);
         self.collection.add(rows);
-        let found = self.collection.finish(self.tally.totals().as_slice());
+        let mut found = self.collection.finish(self.tally.totals().as_slice());
+        if !self.redactor.is_empty() {
+            let named =
+                self.others.iter_mut().flat_map(|it| it.columns.iter_mut().chain([&mut it.first]));
+            let texts = found.rows.iter_mut().flatten().chain(&mut found.columns).chain(named);
+            texts.for_each(|text| *text = self.redactor.text(text));
+        }
         let verdict = self.tally.judge(&last, &found, self.limits.pages);
         Collected {
             table: Table { columns: found.columns, rows: found.rows },
@@ -296,7 +320,9 @@ impl<'a> Collector<'a> {
         if let Some(status) = status.filter(|status| *status >= 400) {
             return Err(Stop::Failed(format!("the site answered {status}")));
         }
-        let page = page_of(content, url.clone())?;
+        let Input::Page(page) = input_of(content, url.clone())? else {
+            return Err(Stop::Failed("it is no web page".to_owned()));
+        };
         match choose(&page, Choice::Like(&self.template)) {
             Chosen { list: Some((_, rows)), .. } if !rows.is_empty() => {
                 Ok(Sight { rows, url, noticed })
@@ -314,19 +340,27 @@ impl<'a> Collector<'a> {
     }
 }
 
-fn page_of(content: Content, url: Option<Url>) -> Result<Page, Error> {
+fn input_of(content: Content, url: Option<Url>) -> Result<Input, Error> {
     let (bytes, content_type) = match content {
-        Content::Page(page) => return Ok(page),
+        Content::Page(page) => return Ok(Input::Page(page)),
         Content::File { bytes, content_type, .. } => (bytes, content_type),
     };
     let content_type = Some(content_type.as_str()).filter(|given| !given.is_empty());
-    match tabreel_extract::load(&bytes, url, content_type).map_err(tabreel_error::Error::from)? {
-        Input::Page(page) => Ok(page),
-        _ => Err(Error::new(
-            ErrorKind::NoMatch,
-            "this is no web page, so it has no list",
-            "Read it with `tabreel read`.",
+    Ok(tabreel_extract::load(&bytes, url, content_type).map_err(tabreel_error::Error::from)?)
+}
+
+fn in_document(file: Other, choice: Choice<'_>) -> Result<Chosen, Error> {
+    let none = |message: &str, hint: &str| Error::new(ErrorKind::NoMatch, message, hint);
+    let read_it = "Read it with `tabreel read`.";
+    let (page, missing) =
+        file.into_tree().ok_or_else(|| none("this is a text file, so it has no list", read_it))?;
+    let reason = missing.first().map(|warning| warning.message.clone());
+    match choose_in_document(&page, choice, missing) {
+        Chosen { list: None, others, .. } if others.is_empty() => Err(none(
+            "no table or list was found in the document",
+            reason.as_deref().unwrap_or(read_it),
         )),
+        chosen => Ok(chosen),
     }
 }
 

@@ -1,0 +1,442 @@
+//! Which lines a table takes up, and which of them are its header.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::super::lines::{Line, Phrase};
+use super::super::rules::Rules;
+use super::super::values::Kind;
+use super::column::{self, Column};
+
+/// In ems, between baselines: how far apart rows may be, and how far where they line up beyond doubt.
+const WIDEST_GAP: (f64, f64) = (3.3, 5.5);
+/// The lines of one cell are no further apart.
+const WRAPPED: f64 = 1.55;
+/// How many lines a row may have, and how many in a row may fit no column.
+const TALLEST_ROW: usize = 40;
+const MOST_STRAYS: usize = 2;
+const TALLEST_HEADER: usize = 7;
+/// How many lines at the top of a page may come before a table goes on.
+pub(super) const LATEST_START: usize = 10;
+/// A line with more phrases is a chart's.
+const MOST_COLUMNS: usize = 100;
+
+/// A table on one page.
+#[derive(Clone)]
+pub(super) struct Span {
+    pub lines: Range<usize>,
+    /// How many of them are its header.
+    pub head: usize,
+    /// As its rows have shown them so far.
+    pub columns: Vec<Column>,
+    /// It keeps to the columns of the page before, once it is moved so far to the right.
+    pub goes_on: Option<f64>,
+}
+
+/// How a line's phrases lie to the columns.
+#[derive(Default)]
+struct Fit {
+    phrases: usize,
+    lined_up: usize,
+    /// In no column so far.
+    free: usize,
+    spanning: usize,
+    /// Values under values, and other things over or under them.
+    suited: usize,
+    rejected: usize,
+    /// It begins where a column other than the first does.
+    is_indented: bool,
+}
+
+struct Growth<'a> {
+    lines: &'a [Line],
+    rules: &'a Rules,
+    seed: &'a Line,
+    columns: Vec<Column>,
+    /// The widest gap between rows so far.
+    gap: f64,
+}
+
+/// The lines that may be rows, the likeliest first.
+pub(super) fn seeds(lines: &[Line]) -> Vec<usize> {
+    let merit = |(at, line): (usize, &Line)| {
+        let near = lines.iter().enumerate().take(at + 7).skip(at.saturating_sub(6));
+        let others =
+            near.filter(|(other, it)| *other != at && is_seed(it)).flat_map(|(_, it)| &it.phrases);
+        let lined_up = line
+            .phrases
+            .iter()
+            .filter(|it| others.clone().any(|other| column::line_up(it, other)))
+            .count();
+        let values =
+            line.phrases.iter().filter(|it| matches!(it.kind, Kind::Number | Kind::Date)).count();
+        // A header lines up as well as a row does, and comes first.
+        (lined_up >= 2 || values > 0).then_some(Reverse((lined_up + values, !line.is_bold(), at)))
+    };
+    let mut seeds: Vec<_> =
+        lines.iter().enumerate().filter(|(_, it)| is_seed(it)).filter_map(merit).collect();
+    seeds.sort_unstable();
+    seeds.into_iter().map(|Reverse((.., at))| at).collect()
+}
+
+fn is_seed(line: &Line) -> bool {
+    (2..=MOST_COLUMNS).contains(&line.phrases.len()) && !line.is_rule()
+}
+
+/// `free` are the lines that no other table has.
+pub(super) fn from_seed(
+    lines: &[Line],
+    free: Range<usize>,
+    seed: usize,
+    rules: &Rules,
+) -> Option<Span> {
+    let growth = Growth { lines, rules, seed: lines.get(seed)?, columns: Vec::new(), gap: 0.0 };
+    Some(growth.span(free, seed, false))
+}
+
+/// The rows at the top of a page that keep to an earlier table's columns, without a header of their own.
+pub(super) fn going_on(lines: &[Line], rules: &Rules, earlier: &[Column]) -> Option<Span> {
+    let left = lines
+        .iter()
+        .filter(|line| is_seed(line))
+        .take(LATEST_START)
+        .map(|it| it.left)
+        .reduce(f64::min)?;
+    // Left and right pages may have different margins.
+    [0.0, earlier.first()?.left - left].into_iter().find_map(|shift| {
+        let mut columns = earlier.to_vec();
+        columns.iter_mut().for_each(|column| column.shift(-shift));
+        let is_row = |line: &Line| {
+            let fit = Fit::of(line, &columns);
+            let is_sure =
+                fit.lined_up >= 2 || fit.suited > 0 && fit.lined_up > 0 && fit.phrases > 1;
+            is_sure
+                && fit.rejected + fit.spanning == 0
+                && fit.free <= 1
+                && fit.lined_up * 2 >= fit.phrases.max(columns.len() - 1).min(5)
+        };
+        let at = lines.iter().take(LATEST_START).position(is_row)?;
+        let span = Growth { lines, rules, seed: lines.get(at)?, columns, gap: 0.0 }.span(
+            0..lines.len(),
+            at,
+            true,
+        );
+        (span.head == 0).then_some(Span { goes_on: Some(shift), ..span })
+    })
+}
+
+/// Whether a rule or an edge of colour between two lines runs across much of the table, and is no underline.
+pub(super) fn is_divided(
+    above: &Line,
+    below: &Line,
+    (left, right): (f64, f64),
+    rules: &Rules,
+) -> bool {
+    let near: Vec<_> = rules.level(above.baseline, below.baseline - below.size * 0.5).collect();
+    near.chunk_by(|a, b| b.at - a.at < 1.0).any(|pieces| {
+        let length: f64 =
+            pieces.iter().map(|rule| (rule.to.min(right) - rule.from.max(left)).max(0.0)).sum();
+        let may_underline = pieces.iter().all(|rule| rule.at < above.baseline + above.size * 0.2);
+        length > (right - left) * if may_underline { 0.9 } else { 0.45 }
+    })
+}
+
+/// Its only numbers are years, and they are bold or follow each other.
+fn names_years(line: &Line) -> bool {
+    let years = line.phrases.iter().filter(|it| it.kind == Kind::Year);
+    let years: Vec<u16> = years.filter_map(|it| it.text.plain.get(..4)?.parse().ok()).collect();
+    line.phrases.iter().all(|it| it.kind != Kind::Number)
+        && (line.is_bold()
+            || years.array_windows().any(|[a, b]| (1..=10).contains(&a.abs_diff(*b))))
+}
+
+fn extent(columns: &[Column]) -> (f64, f64) {
+    (columns.first().map_or(0.0, |it| it.left), columns.last().map_or(0.0, |it| it.right))
+}
+
+fn has_wall(columns: &[Column], a: &Line, b: &Line, rules: &Rules) -> bool {
+    let heights = (a.baseline.min(b.baseline), a.baseline.max(b.baseline));
+    columns.array_windows().any(|[a, b]| rules.has_wall((a.right - 1.0, b.left + 1.0), heights))
+}
+
+impl Span {
+    pub fn extent(&self) -> (f64, f64) {
+        extent(&self.columns)
+    }
+
+    /// `lines` are its own.
+    pub fn dividers(&self, lines: &[Line], rules: &Rules) -> usize {
+        lines.array_windows().filter(|[a, b]| is_divided(a, b, self.extent(), rules)).count()
+    }
+
+    pub fn is_walled(&self, lines: &[Line], rules: &Rules) -> bool {
+        lines.first().zip(lines.last()).is_some_and(|(a, b)| has_wall(&self.columns, a, b, rules))
+    }
+}
+
+impl Fit {
+    fn of(line: &Line, columns: &[Column]) -> Self {
+        let mut fit = Self { phrases: line.phrases.len(), ..Self::default() };
+        let names_years = names_years(line);
+        for (at, phrase) in line.phrases.iter().enumerate() {
+            let range = column::under(columns, phrase);
+            let own = columns.get(range.clone()).unwrap_or_default();
+            fit.is_indented |= at == 0
+                && range.start > 0
+                && own.first().is_some_and(|it| it.starts_at(phrase.left));
+            match own {
+                [] => fit.free += 1,
+                [only] => {
+                    fit.lined_up += usize::from(only.lines_up(phrase));
+                    let is_name =
+                        names_years && phrase.kind == Kind::Year && only.kind() == Kind::Number;
+                    fit.suited += usize::from(only.suits(phrase) && !is_name);
+                    fit.rejected += usize::from(only.rejects(phrase) || is_name);
+                }
+                _ => fit.spanning += 1,
+            }
+        }
+        fit
+    }
+
+    fn is_row(&self) -> bool {
+        match self.phrases {
+            1 => self.suited == 1 && self.lined_up == 1,
+            all if all > MOST_COLUMNS => false,
+            all => {
+                self.lined_up >= 2
+                    && self.spanning * 2 <= self.lined_up
+                    && self.lined_up * 2 >= all - self.free.min(1)
+                    || self.suited > 0
+                        && self.spanning <= self.lined_up.min(1)
+                        && self.rejected <= self.suited.max(1)
+            }
+        }
+    }
+
+    /// It could be a further line of a row's cells.
+    fn is_wrapped(&self) -> bool {
+        self.is_indented
+            || self.spanning == 0 && (self.rejected == 0 || self.lined_up > self.rejected)
+    }
+}
+
+impl<'a> Growth<'a> {
+    fn span(mut self, free: Range<usize>, seed: usize, goes_on: bool) -> Span {
+        self.add(self.seed);
+        let last = self.down(seed, free.end);
+        let (first, header) = self.up(seed, free.start);
+        let end = last + 1 + self.loose(last, last + 1..free.end, false);
+        let (start, head) = match header.and_then(|at| self.header(at, free.start, first)) {
+            Some(head) => (head.start, head.len()),
+            None => (first - self.loose(first, (free.start..first).rev(), goes_on), 0),
+        };
+        Span { lines: start..end, head, columns: self.columns, goes_on: None }
+    }
+
+    fn add(&mut self, line: &Line) {
+        line.phrases.iter().for_each(|phrase| column::add(&mut self.columns, phrase, false));
+    }
+
+    fn is_divided(&self, a: &Line, b: &Line) -> bool {
+        let (above, below) = if a.baseline < b.baseline { (a, b) } else { (b, a) };
+        is_divided(above, below, extent(&self.columns), self.rules)
+    }
+
+    /// Whether a line is near enough to its neighbour, and of the table's type.
+    fn reaches(&self, from: &Line, line: &Line, fit: &Fit) -> bool {
+        let is_sure = fit.spanning == 0
+            && fit.lined_up >= 3.min(self.columns.len())
+            && self.columns.len() > 2
+            || fit.phrases > 2 && fit.spanning == 0 && self.is_divided(from, line);
+        let widest = if is_sure { WIDEST_GAP.1 } else { WIDEST_GAP.0 }.max(self.gap * 1.2);
+        let distance = (line.baseline - from.baseline).abs() / self.seed.size;
+        let is_heading = line.size > self.seed.size * 1.22 && fit.suited == 0;
+        has_wall(&self.columns, from, line, self.rules) || distance <= widest && !is_heading
+    }
+
+    fn is_header(&self, line: &Line, fit: &Fit, above: Option<&Line>) -> bool {
+        let is_set_off = line.is_bold() && !self.seed.is_bold();
+        let is_in_row = above.is_some_and(|above| {
+            line.distance(above) < WRAPPED
+                && !self.is_divided(above, line)
+                && Fit::of(above, &self.columns).suited > 0
+        });
+        let has_values = self.columns.iter().any(|column| column.kind() != Kind::Words);
+        let numbers = line.phrases.iter().filter(|it| it.kind == Kind::Number).count();
+        let labels = line.phrases.iter().filter(|it| it.is_label()).count();
+        // Headers that are set left may stand clear of numbers that are set right.
+        let names_values =
+            fit.rejected > 0 || has_values && fit.free > 0 && fit.phrases * 2 > self.columns.len();
+        let names_texts = !has_values
+            && fit.lined_up == 0
+            && fit.spanning == 0
+            && fit.phrases >= self.columns.len().max(3);
+        fit.phrases > 1
+            && fit.suited == 0
+            && numbers * 3 <= fit.phrases
+            && (labels == 0 || labels == fit.phrases)
+            && (is_set_off || names_texts || names_values && !is_in_row)
+    }
+
+    /// The last line that is surely a row.
+    fn down(&mut self, seed: usize, end: usize) -> usize {
+        let (mut last, mut strays) = (seed, 0);
+        for at in seed + 1..end {
+            let (Some(above), Some(line)) = (self.lines.get(at - 1), self.lines.get(at)) else {
+                break;
+            };
+            let fit = Fit::of(line, &self.columns);
+            let is_next_table = self.is_header(line, &fit, Some(above))
+                && (fit.rejected + fit.free > 1
+                    || line.is_bold()
+                    || self.columns.len() == 2 && at > last + 1);
+            if is_next_table
+                || at - last > TALLEST_ROW
+                || !self.step(above, line, &fit, &mut strays)
+            {
+                break;
+            }
+            last = if strays == 0 && fit.is_row() && !line.is_rule() { at } else { last };
+        }
+        last
+    }
+
+    /// The first line that is surely a row, and a line of the header above it.
+    fn up(&mut self, seed: usize, start: usize) -> (usize, Option<usize>) {
+        let (mut first, mut strays) = (seed, 0);
+        for at in (start..seed).rev() {
+            let (Some(line), Some(below)) = (self.lines.get(at), self.lines.get(at + 1)) else {
+                break;
+            };
+            let (fit, above) =
+                (Fit::of(line, &self.columns), at.checked_sub(1).and_then(|it| self.lines.get(it)));
+            if self.is_header(line, &fit, above) {
+                let sure = Fit { lined_up: fit.phrases - fit.spanning, ..fit };
+                return (
+                    first,
+                    self.reaches(
+                        below,
+                        line,
+                        &Fit { suited: usize::from(line.size < self.seed.size * 1.45), ..sure },
+                    )
+                    .then_some(at),
+                );
+            }
+            if first - at > TALLEST_ROW || !self.step(below, line, &fit, &mut strays) {
+                break;
+            }
+            first = if strays == 0 && fit.is_row() && !line.is_rule() { at } else { first };
+        }
+        (first, None)
+    }
+
+    /// Takes a line in. False if the table ends before it. `strays` counts the lines since the last row that fit nowhere.
+    fn step(&mut self, from: &Line, line: &Line, fit: &Fit, strays: &mut usize) -> bool {
+        if !self.reaches(from, line, fit) {
+            return false;
+        }
+        if line.is_rule() {
+            return true;
+        }
+        if fit.is_row() && (*strays == 0 || fit.lined_up >= 2 || fit.suited > 1) {
+            (*strays, self.gap) = (0, self.gap.max(line.distance(from).min(WIDEST_GAP.1)));
+            self.add(line);
+        } else if !fit.is_wrapped() {
+            let is_sentence =
+                line.words().count() > 8 && !has_wall(&self.columns, from, line, self.rules);
+            *strays +=
+                if is_sentence { MOST_STRAYS + usize::from(self.columns.len() < 3) } else { 1 };
+        }
+        *strays <= MOST_STRAYS
+    }
+
+    /// How many lines beyond the outermost row are still its cells'.
+    fn loose(&self, row: usize, beyond: impl Iterator<Item = usize>, goes_on: bool) -> usize {
+        let Some(mut from) = self.lines.get(row) else { return 0 };
+        let belongs = |line: &&'a Line| {
+            let (from, fit) = (std::mem::replace(&mut from, line), Fit::of(line, &self.columns));
+            let is_close = line.distance(from) < WRAPPED && !self.is_divided(from, line);
+            let is_in_column = fit.is_wrapped()
+                && (fit.lined_up > 0 || fit.is_indented)
+                && line.size < self.seed.size * 1.1;
+            let is_boxed = has_wall(&self.columns, from, line, self.rules);
+            // The top of a page may have the end of a row from the page before.
+            let is_rest = goes_on
+                && is_in_column
+                && line.distance(from) < WIDEST_GAP.0
+                && !line.is_bold()
+                && (fit.is_indented || line.phrases.iter().all(Phrase::starts_small));
+            is_close && is_in_column
+                || is_boxed
+                || is_rest
+                || line.is_rule() && line.distance(from) < WRAPPED
+        };
+        beyond.filter_map(|at| self.lines.get(at)).take(TALLEST_ROW).take_while(belongs).count()
+    }
+
+    /// All the lines of the header that has the line `at`. None if they name too few of the columns.
+    fn header(&self, at: usize, start: usize, first_row: usize) -> Option<Range<usize>> {
+        let (known, (left, _)) = (self.lines.get(at)?, extent(&self.columns));
+        let is_alike = |line: &Line| {
+            line.is_bold() == known.is_bold()
+                && line
+                    .phrases
+                    .iter()
+                    .all(|it| it.kind != Kind::Number && !it.text.plain.contains(':'))
+        };
+        let is_above = |upper: &usize| {
+            let (Some(line), Some(below)) = (self.lines.get(*upper), self.lines.get(upper + 1))
+            else {
+                return false;
+            };
+            let (fit, is_divided) = (Fit::of(line, &self.columns), self.is_divided(line, below));
+            let is_first = line.left < self.columns.first().map_or(left, |it| it.right);
+            let is_caption = fit.phrases == 1 && is_first && (fit.spanning > 0 || is_divided);
+            let is_tier = (fit.phrases > 1 || !is_first)
+                && line.distance(below) < 2.7
+                && (known.is_bold()
+                    || has_wall(&self.columns, line, below, self.rules)
+                    || self
+                        .rules
+                        .level(line.baseline, below.baseline)
+                        .any(|it| it.from > left + 9.0));
+            let is_wrapped = line.distance(below) < WRAPPED && !is_divided;
+            line.is_rule()
+                || is_alike(line)
+                    && (line.size - known.size).abs() < 0.6
+                    && !is_caption
+                    && (is_wrapped || is_tier)
+                    && fit.suited == 0
+        };
+        let is_below = |lower: &usize| {
+            let (Some(above), Some(line), Some(next)) =
+                (self.lines.get(lower - 1), self.lines.get(*lower), self.lines.get(lower + 1))
+            else {
+                return false;
+            };
+            let fit = Fit::of(line, &self.columns);
+            // The heading of a first group stands alone in the first column, and is drawn after the header.
+            let latest = |line: &Line| line.words().map(|word| word.order).max();
+            let may_head_group = fit.phrases == 1
+                && !fit.is_indented
+                && line.left < left + 3.0
+                && latest(line) > latest(above)
+                && !line.phrases.iter().any(Phrase::starts_small);
+            let is_other = line.is_bold() && !self.seed.is_bold() || fit.rejected + fit.free > 0;
+            let is_set_off = is_other && !may_head_group
+                || self.is_divided(line, next)
+                || next.is_rule()
+                || line.distance(above) * 1.15 < line.distance(next);
+            line.distance(above) < WRAPPED
+                && !self.is_divided(above, line)
+                && !line.is_rule()
+                && fit.spanning == 0
+                && is_set_off
+        };
+        let top = at - (start..at).rev().take(TALLEST_HEADER).take_while(is_above).count();
+        let end = at + 1 + (at + 1..first_row).take(TALLEST_HEADER).take_while(is_below).count();
+        let names: usize = self.lines.get(top..end)?.iter().map(|line| line.phrases.len()).sum();
+        (names * 2 >= self.columns.len()).then_some(top..end)
+    }
+}

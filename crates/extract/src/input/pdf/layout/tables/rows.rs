@@ -1,0 +1,416 @@
+//! Which lines are one row.
+//!
+//! An *anchor* is the line or lines that have a row's values. Between two anchors, the row ends at a rule, at a wide
+//! gap, or where the order of drawing and the way in which the cells are aligned say that it does.
+
+use std::ops::Range;
+
+use super::super::hyphens::Vocabulary;
+use super::super::lines::{self, Line, Phrase};
+use super::super::rules::Rules;
+use super::super::text::Text;
+use super::super::values::Kind;
+use super::super::words::Word;
+use super::column::{self, Column};
+use super::{Row, RowKind, columns, growth};
+
+/// In ems. Lines that are closer are cells of one row that have different heights.
+const OVERLAPPING: f64 = 0.85;
+/// How much wider than the lines of a cell rows must be set for that to tell them apart.
+const WIDER: f64 = 1.1;
+
+/// A line of the table's body.
+struct Entry<'a> {
+    line: &'a Line,
+    rules: &'a Rules,
+    cells: Vec<(usize, &'a Phrase)>,
+    /// In points, from the line above. None at the top of a page.
+    gap: Option<f64>,
+    is_divided: bool,
+    /// All that is above it on its page was drawn before it.
+    is_clean: bool,
+}
+
+struct Body<'a> {
+    entries: Vec<Entry<'a>>,
+    columns: &'a [Column],
+    /// Whether rows were drawn one after another.
+    is_in_order: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Alignment {
+    Top,
+    Middle,
+    Bottom,
+}
+
+/// Each row, and whether it is the first on its page.
+pub(super) fn of(
+    pages: &[(&[Line], &Rules)],
+    columns: &[Column],
+    vocabulary: &Vocabulary,
+) -> Vec<(Row, bool)> {
+    let body = Body::of(pages, columns);
+    let anchors = body.anchors();
+    let has_values =
+        anchors.len() * 4 > body.entries.iter().filter(|it| it.cells.len() > 1).count();
+    let anchors = if has_values { anchors } else { body.anchors_of_texts() };
+    let (mut starts, headings) = body.starts_between(&anchors);
+    starts.extend([0, body.entries.len()]);
+    starts.sort_unstable();
+    starts.dedup();
+    let row = |&[start, end]: &[usize; 2]| {
+        let (own, mut cells) =
+            (body.entries.get(start..end)?, vec![Text::default(); columns.len()]);
+        for (column, phrase) in own.iter().flat_map(|entry| &entry.cells) {
+            vocabulary.join(cells.get_mut(*column)?, &phrase.text);
+        }
+        let is_alone = columns.len() > 2 && cells.iter().skip(1).all(Text::is_empty);
+        let is_day = own.iter().all(|it| it.line.phrases.iter().all(|it| it.kind == Kind::Date));
+        let is_heading = is_alone && (is_day || headings.binary_search(&start).is_ok());
+        let kind = if is_heading { RowKind::Heading } else { RowKind::Record };
+        Some((Row { cells, kind }, own.first()?.gap.is_none()))
+    };
+    let mut rows: Vec<_> = starts.array_windows().filter_map(row).collect();
+    body.repeat_spanning(&starts, &mut rows);
+    rows
+}
+
+impl<'a> Body<'a> {
+    fn of(pages: &[(&'a [Line], &'a Rules)], columns: &'a [Column]) -> Self {
+        let extent =
+            (columns.first().map_or(0.0, |it| it.left), columns.last().map_or(0.0, |it| it.right));
+        let mut entries = Vec::new();
+        for &(lines, rules) in pages {
+            let aboves = [None].into_iter().chain(lines.iter().map(Some));
+            for ((line, above), is_clean) in
+                lines.iter().zip(aboves).zip(lines::clean_breaks(lines))
+            {
+                entries.push(Entry {
+                    line,
+                    rules,
+                    cells: line
+                        .phrases
+                        .iter()
+                        .map(|it| (columns::place(columns, it), it))
+                        .collect(),
+                    gap: above.map(|above| line.baseline - above.baseline),
+                    is_divided: above
+                        .is_some_and(|above| growth::is_divided(above, line, extent, rules)),
+                    is_clean,
+                });
+            }
+        }
+        let is_in_order = entries.iter().filter(|it| it.is_clean && it.gap.is_some()).count() * 8
+            >= entries.len();
+        Self { entries, columns, is_in_order }
+    }
+
+    fn within(
+        &self,
+        range: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = (usize, &Entry<'a>)> + Clone {
+        range.filter_map(|at| Some((at, self.entries.get(at)?)))
+    }
+
+    /// Dates, and numbers left of the description, open a row. Amounts may close it, a few lines further down.
+    fn anchors(&self) -> Vec<Range<usize>> {
+        let width = |it: &Column| it.right - it.left;
+        let texts = self.columns.iter().enumerate().filter(|(_, it)| it.kind() == Kind::Words);
+        let widest = texts.max_by(|a, b| width(a.1).total_cmp(&width(b.1))).map_or(0, |(at, _)| at);
+        let is_amount = |at: usize| {
+            at >= widest && self.columns.get(at).is_some_and(|it| it.kind() == Kind::Number)
+        };
+        let is_value = |(at, phrase): &(usize, &Phrase)| {
+            self.columns.get(*at).is_some_and(|it| {
+                it.kind() != Kind::Words && (phrase.kind.is_value() || phrase.kind == Kind::Blank)
+            })
+        };
+        let (mut anchors, mut held) = (Vec::<Range<usize>>::new(), Vec::<(usize, &Phrase)>::new());
+        let (mut is_clean, mut is_divided, mut since) = (false, false, 0.0);
+        for (at, entry) in self.entries.iter().enumerate() {
+            (is_clean, is_divided) = (is_clean || entry.is_clean, is_divided || entry.is_divided);
+            since += entry.gap.unwrap_or(f64::INFINITY);
+            // A word such as "Free" may stand for an amount.
+            let is_row = entry.cells.len() > 1
+                && (entry.is_clean && self.is_in_order || entry.cells.iter().any(is_value));
+            let stands_in = |(at, phrase): &(usize, &Phrase)| {
+                is_row
+                    && is_amount(*at)
+                    && !phrase.starts_small()
+                    && !phrase.text.plain.starts_with('(')
+            };
+            let values: Vec<_> =
+                entry.cells.iter().copied().filter(|it| is_value(it) || stands_in(it)).collect();
+            if values.is_empty() {
+                continue;
+            }
+            let above = |column: usize| held.iter().rfind(|it| it.0 == column).map(|it| it.1);
+            let clashes = values.iter().any(|it| above(it.0).is_some())
+                || held.iter().any(|it| is_amount(it.0)) && since > entry.line.size * OVERLAPPING;
+            let order = |word: Option<&Word>| word.map(|it| it.order);
+            let goes_on = |(column, phrase): &(usize, &Phrase)| {
+                above(*column).is_some_and(|it| {
+                    order(it.words.last()).map(|it| it + 1) == order(phrase.words.first())
+                })
+            };
+            let is_same_cell = self.is_in_order
+                && !is_clean
+                && values.iter().any(goes_on)
+                && values.iter().all(|it| goes_on(it) || above(it.0).is_none());
+            // A row with only a date is not finished by one that has an earlier column filled.
+            let is_left = values.iter().any(|it| held.iter().any(|other| it.0 < other.0))
+                && is_clean
+                && since > entry.line.size * OVERLAPPING;
+            match anchors.last_mut() {
+                Some(anchor) if !is_divided && (is_same_cell || !clashes && !is_left) => {
+                    anchor.end = at + 1
+                }
+                _ => {
+                    anchors.push(at..at + 1);
+                    held.clear();
+                }
+            }
+            held.extend(values);
+            (is_clean, is_divided, since) = (false, false, 0.0);
+        }
+        anchors
+    }
+
+    /// Where rows start, and which of those are headings.
+    fn starts_between(&self, anchors: &[Range<usize>]) -> (Vec<usize>, Vec<usize>) {
+        let between = || anchors.array_windows().map(|[above, below]| above.end..below.start + 1);
+        let pitch = self.pitch(anchors, 0.3);
+        let is_ruled =
+            between().filter(|it| self.within(it.clone()).any(|(_, it)| it.is_divided)).count()
+                * 10
+                > between().count() * 6;
+        let is_spaced = self.is_spaced(pitch);
+        let (headings, alignment) = (self.headings(anchors, pitch), self.alignment(anchors));
+        let is_sure = |(at, entry): &(usize, &Entry<'_>)| {
+            let is_wide = is_spaced
+                && !is_ruled
+                && entry.gap >= Some(pitch * 0.96)
+                && (entry.is_clean || !self.is_in_order);
+            entry.is_divided
+                || is_wide
+                || headings.binary_search(at).is_ok()
+                || headings.binary_search(&at.wrapping_sub(1)).is_ok()
+        };
+        let is_inside = |at: &usize| {
+            anchors
+                .get(anchors.partition_point(|it| it.end <= *at))
+                .is_some_and(|it| it.start < *at)
+        };
+        let sure = self.within(0..self.entries.len()).filter(is_sure).map(|(at, _)| at);
+        let mut starts: Vec<_> = sure.filter(|at| !is_inside(at)).collect();
+        let mut guessed = Vec::new();
+        for [above, below] in anchors.array_windows() {
+            let (next, range) =
+                (starts.partition_point(|at| *at < above.end), above.end..below.start + 1);
+            if starts.get(next).is_some_and(|at| range.contains(at)) {
+                continue;
+            }
+            let earlier = next
+                .checked_sub(1)
+                .and_then(|at| starts.get(at))
+                .max(guessed.last())
+                .copied()
+                .unwrap_or(0);
+            let expected = match alignment {
+                Alignment::Top => below.start,
+                Alignment::Middle => above.end + above.start.saturating_sub(earlier),
+                Alignment::Bottom => above.end,
+            };
+            let top_of_page =
+                self.within(range.clone()).find(|(_, it)| it.gap.is_none()).map(|(at, _)| at);
+            let top_of_page =
+                top_of_page.filter(|_| is_ruled || is_spaced || alignment != Alignment::Top);
+            guessed.push(top_of_page.unwrap_or_else(|| self.likeliest_start(range, expected)));
+        }
+        starts.append(&mut guessed);
+        (starts, headings)
+    }
+
+    /// Whether the lines of some cells are closer than rows are.
+    fn is_spaced(&self, pitch: f64) -> bool {
+        let is_closer = |it: &Entry<'_>| {
+            it.gap.is_some_and(|gap| gap > it.line.size * OVERLAPPING && gap * WIDER < pitch)
+        };
+        pitch.is_finite() && self.entries.iter().any(is_closer)
+    }
+
+    fn likeliest_start(&self, range: Range<usize>, expected: usize) -> usize {
+        let has_clean = self.is_in_order && self.within(range.clone()).any(|(_, it)| it.is_clean);
+        let possible = self.within(range).filter(|(_, it)| it.is_clean || !has_clean);
+        let widest = possible.clone().filter_map(|(_, it)| it.gap).fold(0.0, f64::max);
+        let wide = possible.filter(|(_, it)| it.gap.is_none_or(|gap| gap * WIDER > widest));
+        wide.map(|(at, _)| at).min_by_key(|at| at.abs_diff(expected)).unwrap_or(expected)
+    }
+
+    /// Where a row's values stand among the lines of its tallest cell.
+    fn alignment(&self, anchors: &[Range<usize>]) -> Alignment {
+        let is_start =
+            |at: usize| self.entries.get(at).is_none_or(|it| it.gap.is_none() || it.is_divided);
+        let is_anchor = |at: usize| {
+            anchors
+                .get(anchors.partition_point(|it| it.end <= at))
+                .is_some_and(|it| it.contains(&at))
+        };
+        let starts_small = |at: usize| {
+            self.entries.get(at).is_some_and(|it| it.cells.iter().any(|it| it.1.starts_small()))
+        };
+        let (mut above, mut below, mut halves) = (0, 0, 0);
+        for (at, anchor) in anchors.iter().enumerate() {
+            let before =
+                anchor.start.checked_sub(1).filter(|it| !is_anchor(*it) && !is_start(anchor.start));
+            let has_after = !is_start(anchor.end) && !is_anchor(anchor.end);
+            let is_first = at == 0
+                && before.is_some_and(|it| {
+                    self.entries.get(it).is_some_and(|it| !it.line.is_bold() && !self.is_astray(it))
+                });
+            above += usize::from(is_first) * 2
+                + usize::from(before.is_some() && starts_small(anchor.start));
+            above += usize::from(anchor.len() > 1 && !has_after);
+            below += usize::from(has_after && at + 1 == anchors.len()) * 2
+                + usize::from(has_after && starts_small(anchor.end));
+            halves += self
+                .within(anchor.start..anchor.start + 1)
+                .filter(|(_, it)| before.is_some() && it.gap < Some(it.line.size * OVERLAPPING))
+                .count();
+        }
+        match () {
+            () if halves > 0 || above.min(below) * 2 > above.max(below) => Alignment::Middle,
+            () if above > below => Alignment::Bottom,
+            () => Alignment::Top,
+        }
+    }
+
+    /// It has words where values belong, or runs from the first column across others.
+    fn is_astray(&self, entry: &Entry<'_>) -> bool {
+        entry.cells.first().is_some_and(|(at, phrase)| {
+            let is_spanning = *at == 0 && column::under(self.columns, phrase).len() > 1;
+            is_spanning || *at == 0 && self.columns.first().is_some_and(|it| it.rejects(phrase))
+        })
+    }
+
+    /// The lines that stand alone over a group of rows.
+    fn headings(&self, anchors: &[Range<usize>], pitch: f64) -> Vec<usize> {
+        let is_anchor = |at: usize| {
+            anchors
+                .get(anchors.partition_point(|it| it.end <= at))
+                .is_some_and(|it| it.contains(&at))
+        };
+        let stands_off = |entry: Option<&Entry<'_>>| {
+            entry.is_none_or(|it| {
+                it.is_divided
+                    || (it.is_clean || !self.is_in_order)
+                        && it.gap.is_none_or(|gap| gap > pitch * 0.9)
+            })
+        };
+        let is_heading = |(at, entry): &(usize, &Entry<'_>)| {
+            entry.cells.len() == 1
+                && (entry.line.is_bold() || self.is_astray(entry))
+                && !is_anchor(*at)
+                && stands_off(Some(entry))
+                && stands_off(self.entries.get(at + 1))
+        };
+        self.within(0..self.entries.len()).filter(is_heading).map(|(at, _)| at).collect()
+    }
+
+    /// For a table that has only words: the lines on which several cells have some.
+    fn anchors_of_texts(&self) -> Vec<Range<usize>> {
+        let overlaps = |at: usize| {
+            self.entries
+                .get(at)
+                .is_some_and(|it| it.gap.is_some_and(|gap| gap < it.line.size * OVERLAPPING))
+        };
+        let all = self.within(0..self.entries.len());
+        let shared = all.filter(|(at, it)| it.cells.len() > 1 || overlaps(*at) || overlaps(at + 1));
+        let mut anchors: Vec<_> = shared.map(|(at, _)| at..at + 1).collect();
+        let join = |anchors: &mut Vec<Range<usize>>,
+                    goes_on: &dyn Fn(Range<usize>, &Entry<'_>) -> bool| {
+            anchors.dedup_by(|next, anchor| {
+                let between = anchor.end..next.start + 1;
+                let is_open = !self.within(between.clone()).any(|(_, it)| it.is_divided);
+                let is_one =
+                    is_open && self.entries.get(next.start).is_some_and(|it| goes_on(between, it));
+                anchor.end = if is_one { next.end } else { anchor.end };
+                is_one
+            });
+        };
+        let is_small =
+            |entry: &Entry<'_>| entry.cells.first().is_some_and(|it| it.1.starts_small());
+        let has_capitals = anchors
+            .first()
+            .and_then(|it| self.entries.get(it.start))
+            .is_some_and(|it| !is_small(it));
+        join(&mut anchors, &|between, entry| {
+            let is_drawn_with =
+                self.is_in_order && !self.within(between.clone()).any(|(_, it)| it.is_clean);
+            is_drawn_with
+                || between.len() == 1 && overlaps(between.start)
+                || has_capitals && entry.cells.iter().all(|it| it.1.starts_small())
+        });
+        let dividers = self.entries.iter().filter(|it| it.is_divided).count();
+        let is_ruled = dividers > 0 && dividers * 5 + 2 >= anchors.len() * 2;
+        let pitch = self.pitch(&anchors, 0.6);
+        join(&mut anchors, &|between, entry| {
+            self.widest_gap(between)
+                .is_some_and(|gap| is_ruled || gap * WIDER < pitch && gap < entry.line.size * 1.5)
+        });
+        anchors
+    }
+
+    /// None if a page ends among those lines.
+    fn widest_gap(&self, lines: Range<usize>) -> Option<f64> {
+        self.within(lines).try_fold(0.0, |most, (_, it)| Some(it.gap?.max(most)))
+    }
+
+    /// The gap between the last line of a row and the first of the next, as a quantile of those between anchors.
+    fn pitch(&self, anchors: &[Range<usize>], share: f64) -> f64 {
+        let gaps = anchors
+            .array_windows()
+            .filter_map(|[above, below]| self.widest_gap(above.end..below.start + 1));
+        lines::quantile(gaps, share).unwrap_or(f64::INFINITY)
+    }
+
+    /// A cell that the rules between rows leave out spans those rows, and is given in each. An amount is given once.
+    fn repeat_spanning(&self, starts: &[usize], rows: &mut [(Row, bool)]) {
+        for (at, column) in
+            self.columns.iter().enumerate().filter(|(at, it)| it.kind() != Kind::Number || *at == 0)
+        {
+            let is_open = |start: &usize| {
+                let Some((entry, gap)) =
+                    self.entries.get(*start).and_then(|it| Some((it, it.gap?)))
+                else {
+                    return false;
+                };
+                let (top, middle) = (entry.line.baseline - gap, column.left.midpoint(column.right));
+                let mut rules = entry.rules.level(top - entry.line.size * 0.8, entry.line.baseline);
+                let is_walled = entry
+                    .rules
+                    .has_wall((column.right - 1.0, f64::MAX), (top, entry.line.baseline));
+                is_walled
+                    && rules.clone().next().is_some()
+                    && !rules.any(|it| (it.from..it.to).contains(&middle))
+            };
+            let open: Vec<_> = starts.iter().map(is_open).collect();
+            let mut later = open.iter().skip(1);
+            for spanned in
+                rows.chunk_by_mut(|_, _| later.next() == Some(&true)).filter(|it| it.len() > 1)
+            {
+                let mut texts = spanned
+                    .iter()
+                    .filter_map(|(row, _)| row.cells.get(at))
+                    .filter(|it| !it.is_empty());
+                let (Some(text), None) = (texts.next().cloned(), texts.next()) else { continue };
+                spanned
+                    .iter_mut()
+                    .filter_map(|(row, _)| row.cells.get_mut(at))
+                    .for_each(|cell| *cell = text.clone());
+            }
+        }
+    }
+}
