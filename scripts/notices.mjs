@@ -21,9 +21,12 @@ const modules = Object.entries(JSON.parse(readFileSync(join(web, "package-lock.j
 // Many libraries have the very same text, which is printed once.
 const users = new Map();
 for (const { name, version, license, authors, folder } of [...crates, ...modules]) {
-  const texts = readdirSync(folder, { withFileTypes: true })
-    .filter((file) => file.isFile() && /^(licen[cs]e|copying|copyright|notice|unlicense)/i.test(file.name))
-    .map((file) => readFileSync(join(folder, file.name), "utf8").replaceAll("\r", "").trim());
+  // Fonts and character maps that a library embeds have licences of their own.
+  const texts = [folder, join(folder, "assets")]
+    .filter(existsSync)
+    .flatMap((place) => readdirSync(place, { withFileTypes: true }).map((file) => ({ file, place })))
+    .filter(({ file }) => file.isFile() && /^(licen[cs]e|copying|copyright|notice|unlicense)/i.test(file.name))
+    .map(({ file, place }) => readFileSync(join(place, file.name), "utf8").replaceAll("\r", "").trim());
   if (!license && texts.length === 0) throw new Error(`${name} ${version} names no licence`);
   const by = authors?.length ? ` By ${authors.join(", ")}.` : "";
   for (const text of texts.length ? texts : [`Published with no text but the licence's name.${by}`]) {

@@ -187,7 +187,7 @@ fn walk(bytes: &[u8]) -> Option<()> {
     Some(())
 }
 
-/// HTML or MHTML. PDFs are left to their library, whose panics are caught and so are no fault.
+/// HTML or MHTML. A PDF is passed over, since its library's panics are caught and so are no fault.
 fn page(bytes: &[u8]) -> Option<()> {
     if bytes.windows(4).any(|word| word == b"%PDF") {
         return None;

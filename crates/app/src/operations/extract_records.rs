@@ -16,7 +16,7 @@ pub struct ExtractRecords {
     /// Default: the active tab.
     pub tab: Option<String>,
     pub url: Option<String>,
-    /// A downloaded CSV or xlsx file, instead.
+    /// A downloaded PDF, CSV or xlsx file, instead.
     pub file: Option<String>,
     /// One of the result's lists, or an element in a list. Default: the main list.
     pub r#ref: Option<String>,

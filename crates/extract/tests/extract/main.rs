@@ -9,6 +9,7 @@ mod markdown;
 mod metadata;
 mod narrow;
 mod pagers;
+mod pdfs;
 mod properties;
 mod records;
 mod selection;

@@ -15,7 +15,7 @@ use super::{Terminal, word};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An address, a saved page, a CSV or xlsx file, or - for standard input. None: the active tab
+    /// An address, a saved page, a PDF, a CSV or xlsx file, or - for standard input. None: the active tab
     source: Option<PathBuf>,
     /// Read this tab; `tabreel tabs` lists the ids
     #[arg(long, value_name = "ID", conflicts_with = "source")]

@@ -204,3 +204,27 @@ fn the_pages_of_an_article_are_joined() {
         "{all}"
     );
 }
+
+#[test]
+fn a_pdf_gives_its_table_over_all_its_pages() {
+    let (site, user) = (Site::start(), user());
+    let statement = include_str!("statement.pdf");
+    let file = user.save("statement.pdf", statement);
+    let csv = "Date,Payee,Paid in,Paid out\n1 May,Acme,500.00,\n2 May,Bolt Cycles Pier Road,,500.00\n3 May,Cove,,7.50\n";
+    assert_eq!(user.run(&["records", &file]).stdout, csv);
+
+    // Its third page is a scan.
+    site.publish("/statement.pdf", statement);
+    let found =
+        user.run(&["records", &site.url("/statement.pdf"), "--via", "http", "--json"]).json();
+    assert_eq!(column(&found, "Paid out"), ["", "500.00", "7.50"]);
+    assert_eq!(
+        (&found["complete"], &found["warnings"][0]["kind"]),
+        (&json!(false), &json!("pdf_without_text"))
+    );
+
+    let other = found["lists"][0]["ref"].as_str().unwrap();
+    user.run(&["records", &file, "--ref", other, "--out", "details.csv"]);
+    let details = std::fs::read_to_string(user.path("details.csv")).unwrap();
+    assert!(details.ends_with("Account:,40211873\nBranch:,Saltby\n"), "{details}");
+}

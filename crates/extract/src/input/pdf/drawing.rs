@@ -48,6 +48,8 @@ pub(super) struct Style {
 pub(super) enum Loss {
     Picture,
     Characters,
+    /// Something that it draws is not in the file.
+    Part,
     Damaged,
 }
 

@@ -30,7 +30,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Other, Error> {
     if losses.iter().all(Option::is_none) && pages.iter().all(layout::PageText::is_empty) {
         losses.fill(Some(Loss::Picture));
     }
-    let kinds = [Loss::Picture, Loss::Characters, Loss::Damaged];
+    let kinds = [Loss::Picture, Loss::Characters, Loss::Part, Loss::Damaged];
     let of_file = file.damage.iter().map(|it| Warning::missing(WarningKind::Damaged, it.clone()));
     let warnings = kinds.into_iter().filter_map(|it| warning(it, &losses)).chain(of_file).collect();
     let page = tree::write(&layout::blocks(pages));
@@ -52,6 +52,10 @@ fn warning(kind: Loss, losses: &[Option<Loss>]) -> Option<Warning> {
             format!(
                 "Text is missing from {pages}, because a font does not say which characters it draws. It needs OCR."
             ),
+        ),
+        Loss::Part => Warning::missing(
+            WarningKind::Damaged,
+            format!("The PDF lacks a picture or a piece of {pages}."),
         ),
         Loss::Damaged => Warning::missing(
             WarningKind::Damaged,

@@ -79,6 +79,9 @@ impl Writer {
             header.iter().for_each(|name| self.element("th", &[], name));
             self.builder.close();
         }
+        // A lone heading among records would be taken for a detail of the one above it.
+        let has_groups =
+            header.is_some() && rows.first().is_some_and(|row| row.kind == RowKind::Heading);
         for (at, row) in rows.iter().enumerate() {
             // A footer is written in its place, and is no record.
             self.builder.open(if row.kind == RowKind::Sum { "tfoot" } else { "tbody" });
@@ -87,7 +90,7 @@ impl Writer {
             // A first cell that heads its row tells the writer that the table has no header.
             let first = if header.is_none() && at == 0 { "th" } else { "td" };
             match row.cells.first() {
-                Some(text) if row.kind == RowKind::Heading && first == "td" => {
+                Some(text) if row.kind == RowKind::Heading && has_groups => {
                     self.element("td", &[("colspan", &width)], text)
                 }
                 _ => {

@@ -12,6 +12,8 @@ use super::fonts::{Font, descriptor};
 use super::hazards::{BrokenStreams, LARGEST_STREAM, MOST_UNPACKED};
 
 const DEEPEST: usize = 32;
+/// The depth at which an annotation's look counts as being drawn.
+const IN_ANNOTATION: usize = DEEPEST / 2;
 /// What drawing a form costs beyond its length, so that empty ones count.
 const FORM_BYTES: u64 = 256;
 /// The bytes of text on one page, and on all of them. Each takes a hundred times its size while it is read.
@@ -21,6 +23,8 @@ const HOLE: [u8; 16] = [0; 16];
 
 /// Follows all that a page would draw, before the library does.
 pub(super) struct Checker<'a> {
+    /// The latest page draws something that is not in the file.
+    pub lacks_part: bool,
     broken: &'a BrokenStreams,
     /// Whether each font is sound, by the bytes of its dictionary.
     known: HashMap<&'a [u8], bool>,
@@ -48,12 +52,19 @@ pub(super) fn lost_pages(pdf: &Pdf) -> Option<String> {
 
 impl<'a> Checker<'a> {
     pub fn new(broken: &'a BrokenStreams) -> Self {
-        Self { broken, known: HashMap::default(), fonts: Vec::new(), content: (0, 0), text: (0, 0) }
+        Self {
+            lacks_part: false,
+            broken,
+            known: HashMap::default(),
+            fonts: Vec::new(),
+            content: (0, 0),
+            text: (0, 0),
+        }
     }
 
     /// The fonts that no sound page has used yet. None if the page is damaged, or draws without end.
     pub fn new_fonts(&mut self, page: &Page<'a>) -> Option<Vec<Font<'a>>> {
-        (self.content.0, self.text.0) = (0, 0);
+        (self.content.0, self.text.0, self.lacks_part) = (0, 0, false);
         let parts = match page.raw().get::<Object<'_>>(b"Contents") {
             Some(Object::Stream(only)) => vec![only],
             Some(Object::Array(parts)) => {
@@ -73,7 +84,7 @@ impl<'a> Checker<'a> {
                 Some(Object::Dict(all)) => all.keys().filter_map(|it| all.get(it)).collect(),
                 _ => Vec::new(),
             };
-            looks.iter().try_for_each(|look| self.form(look, page.resources(), None))?;
+            looks.iter().try_for_each(|look| self.form(look, page.resources(), IN_ANNOTATION))?;
         }
         Some(std::mem::take(&mut self.fonts))
     }
@@ -88,19 +99,13 @@ impl<'a> Checker<'a> {
         (self.content.0 <= LARGEST_STREAM).then(|| content.into_owned())
     }
 
-    /// `depth` is None for an annotation's own look.
-    fn form(
-        &mut self,
-        form: &Stream<'a>,
-        outer: &Resources<'a>,
-        depth: Option<usize>,
-    ) -> Option<()> {
+    fn form(&mut self, form: &Stream<'a>, outer: &Resources<'a>, depth: usize) -> Option<()> {
         if form.dict().get::<Name<'_>>(b"Subtype").as_deref() == Some(b"Image") {
             return Some(());
         }
         let (content, own) =
             (self.unpack(form)?, form.dict().get(b"Resources").map(Resources::new));
-        self.follow(&content, own.as_ref().unwrap_or(outer), depth.map_or(DEEPEST / 2, |it| it + 1))
+        self.follow(&content, own.as_ref().unwrap_or(outer), depth)
     }
 
     fn follow(&mut self, content: &[u8], resources: &Resources<'a>, depth: usize) -> Option<()> {
@@ -119,7 +124,10 @@ impl<'a> Checker<'a> {
                     0
                 }
                 Step::XObject(name) if depth < DEEPEST => {
-                    self.form(&resources.get_x_object(name.0)?, resources, Some(depth))?;
+                    match resources.get_x_object(name.0) {
+                        Some(form) => self.form(&form, resources, depth + 1)?,
+                        None => self.lacks_part = true,
+                    }
                     0
                 }
                 Step::InlineImage(_) => {
@@ -134,7 +142,7 @@ impl<'a> Checker<'a> {
             };
             self.text = (self.text.0 + length, self.text.1 + length);
             // A field's look often leaves its font to the form.
-            let is_guessed = lacks_font && length > 0 && depth < DEEPEST / 2;
+            let is_guessed = lacks_font && length > 0 && depth < IN_ANNOTATION;
             if is_guessed || self.text.0 > MOST_TEXT.0 || self.text.1 > MOST_TEXT.1 {
                 return None;
             }

@@ -1,8 +1,10 @@
 //! What each font looks like, and whether its characters can be trusted.
 
 use foldhash::HashMap;
+use hayro_interpret::font::OutlineGlyph;
 use hayro_interpret::hayro_syntax::object::{Array, Dict, Name};
 use hayro_interpret::hayro_syntax::page::Resources;
+use skrifa::{FontRef, MetadataProvider};
 
 use super::super::drawing::{Style, UNKNOWN};
 use super::visibility::Mark;
@@ -13,6 +15,7 @@ const MONOSPACED: [&str; 8] =
     ["courier", "mono", "consol", "menlo", "monaco", "cmtt", "sftt", "nimbusmon"];
 /// So many characters in the order of their codes are no text.
 const IN_ORDER: usize = 8;
+const MOST_GLYPHS: usize = 1 << 16;
 
 pub(super) struct Font<'a> {
     pub dict: Dict<'a>,
@@ -31,11 +34,23 @@ struct Known {
     is_stand_in: bool,
     /// The first different characters that it drew.
     first: Vec<char>,
+    /// Each glyph's character, as the program itself has it.
+    letters: HashMap<u32, char>,
 }
 
 pub(super) fn descriptor<'a>(font: &Dict<'a>) -> Option<Dict<'a>> {
     let inner = font.get::<Array<'_>>(b"DescendantFonts").and_then(|it| it.iter().next());
     inner.as_ref().unwrap_or(font).get(b"FontDescriptor")
+}
+
+/// A glyph that several characters share gets the first, which is the usual one.
+fn letters(program: &[u8]) -> Option<HashMap<u32, char>> {
+    let map = Some(FontRef::new(program).ok()?.charmap()).filter(|map| !map.is_symbol())?;
+    let mut letters = HashMap::default();
+    for (code, glyph) in map.mappings().take(MOST_GLYPHS).filter(|(_, glyph)| glyph.to_u32() != 0) {
+        letters.entry(glyph.to_u32()).or_insert(char::from_u32(code)?);
+    }
+    Some(letters)
 }
 
 impl Font<'_> {
@@ -47,7 +62,7 @@ impl Font<'_> {
 }
 
 impl Fonts {
-    pub fn learn(&mut self, key: u128, font: &Dict<'_>) {
+    pub fn learn(&mut self, sample: &OutlineGlyph, font: &Dict<'_>) {
         let about = descriptor(font).unwrap_or_default();
         let name = font.get::<Name<'_>>(b"BaseFont").map(|it| it.to_ascii_lowercase());
         let name = String::from_utf8_lossy(name.as_deref().unwrap_or_default());
@@ -56,7 +71,17 @@ impl Fonts {
         let style =
             Style { is_bold: is_heavy || is_named(&BOLD), is_monospaced: is_named(&MONOSPACED) };
         let is_stand_in = !about.keys().any(|key| key.starts_with(b"FontFile"));
-        self.0.entry(key).or_insert(Known { style, is_stand_in, first: Vec::new() });
+        // A simple font's own map has only the codes that its file gave out.
+        let program =
+            sample.font_data().filter(|_| !is_stand_in && font.contains_key(b"DescendantFonts"));
+        let letters = || program.and_then(|it| letters((*it.data).as_ref())).unwrap_or_default();
+        let known = || Known { style, is_stand_in, first: Vec::new(), letters: letters() };
+        self.0.entry(sample.identifier().font_key()).or_insert_with(known);
+    }
+
+    /// For a glyph that the PDF's own map leaves out.
+    pub fn letter(&self, glyph: &OutlineGlyph) -> Option<char> {
+        self.0.get(&glyph.identifier().font_key())?.letters.get(&glyph.glyph_id().to_u32()).copied()
     }
 
     pub fn style(&self, key: u128) -> Style {

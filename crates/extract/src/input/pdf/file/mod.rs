@@ -107,8 +107,8 @@ impl<'a> Reader<'a> {
             let (sample, mut recorder) = (font.sample(), Recorder::new(bounds, &self.fonts));
             let steps = TypedIter::new(sample.as_bytes());
             interpret(steps, &font.resources, &mut context(RenderContent::PAGE), &mut recorder);
-            if let Some(key) = recorder.font {
-                self.fonts.learn(key, &font.dict);
+            if let Some(glyph) = recorder.sample {
+                self.fonts.learn(&glyph, &font.dict);
             }
         }
         let mut recorder = Recorder::new(bounds, &self.fonts);
@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
         let loss = match (is_picture, lacks_characters) {
             (true, _) => Some(Loss::Picture),
             (_, true) => Some(Loss::Characters),
-            _ => None,
+            _ => self.checker.lacks_part.then_some(Loss::Part),
         };
         let glyphs = marks.into_iter().map(|mark| mark.glyph).collect();
         let (fills, Shapes { rules, dots, .. }) = (shapes.fills(), shapes);

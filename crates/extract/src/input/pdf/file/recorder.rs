@@ -1,6 +1,6 @@
 //! The device on which the library draws a page. It keeps where things are, and no pixels.
 
-use hayro_interpret::font::{Glyph as Drawn, GlyphRun, PositionedGlyph};
+use hayro_interpret::font::{Glyph as Drawn, GlyphRun, OutlineGlyph, PositionedGlyph};
 use hayro_interpret::hayro_cmap::{BfString, WritingMode};
 use hayro_interpret::hayro_syntax::object::{self, Dict};
 use hayro_interpret::kurbo::{BezPath, Shape, Vec2};
@@ -27,8 +27,8 @@ const BULLETS: &str = "\u{f0b7}\u{f0a7}\u{f06c}\u{f06e}\u{f076}\u{f0d8}\u{f0fc}\
 pub(super) struct Recorder<'f> {
     pub marks: Vec<Mark>,
     pub shapes: Shapes,
-    /// The key of the latest font.
-    pub font: Option<u128>,
+    /// A glyph of the latest font, unless the file's own instructions draw that.
+    pub sample: Option<OutlineGlyph>,
     fonts: &'f Fonts,
     bounds: Rect,
     clips: Vec<Rect>,
@@ -40,8 +40,8 @@ pub(super) struct Recorder<'f> {
 
 impl<'f> Recorder<'f> {
     pub fn new(bounds: Rect, fonts: &'f Fonts) -> Self {
-        let (marks, shapes, font, clips, groups, spans) = Default::default();
-        Self { marks, shapes, font, fonts, bounds, clips, groups, spans }
+        let (marks, shapes, sample, clips, groups, spans) = Default::default();
+        Self { marks, shapes, sample, fonts, bounds, clips, groups, spans }
     }
 
     fn clip(&self) -> Rect {
@@ -65,8 +65,9 @@ impl<'f> Recorder<'f> {
 
     /// Shares a glyph's width among the letters that it stands for.
     fn push(&mut self, mark: Mark, text: &str) {
-        let is_ligature = |c: char| matches!(c, '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
-        let spelt = text.contains(is_ligature).then(|| text.nfkc().collect::<String>());
+        // Ligatures, Arabic's joined forms, and the radicals that share a glyph with a Chinese character.
+        let is_variant = |c: char| matches!(c, '\u{2f00}'..='\u{2fd5}' |  '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
+        let spelt = text.contains(is_variant).then(|| text.nfkc().collect::<String>());
         let text = spelt.as_deref().unwrap_or(text);
         // A soft hyphen is seen only where it is a glyph of its own, with a width.
         let is_hyphen = text == "\u{ad}" && mark.glyph.width > mark.glyph.size * 0.1;
@@ -93,11 +94,12 @@ impl<'f> Recorder<'f> {
 impl<'a> Device<'a> for Recorder<'_> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         let Some(first) = run.glyphs().first() else { return };
-        self.font = match &**first {
-            Drawn::Outline(glyph) => Some(glyph.identifier().font_key()),
+        self.sample = match &**first {
+            Drawn::Outline(glyph) => Some(glyph.clone()),
             Drawn::Type3(_) => None,
         };
-        let (font, clip) = (self.font.unwrap_or_default(), self.clip());
+        let (font, clip) =
+            (self.sample.as_ref().map_or(0, |it| it.identifier().font_key()), self.clip());
         let style = self.fonts.style(font);
         let style =
             Style { is_bold: style.is_bold || matches!(mode, DrawMode::Stroke(_)), ..style };
@@ -105,10 +107,10 @@ impl<'a> Device<'a> for Recorder<'_> {
         let is_vertical = run.writing_mode() == WritingMode::Vertical;
         // A font that is drawn by the file's own instructions may have an em of any size.
         let mean = run.glyphs().iter().map(advance).sum::<f64>() / run.glyphs().len() as f64;
-        let is_odd = self.font.is_none() && mean > 0.0 && !(0.15..1.5).contains(&(mean / EM));
+        let is_odd = self.sample.is_none() && mean > 0.0 && !(0.15..1.5).contains(&(mean / EM));
         let em = if is_odd { mean * 2.0 } else { EM };
         for drawn in run.glyphs() {
-            let text = text_of(drawn);
+            let text = text_of(drawn, self.fonts);
             // A lone character of a font's own is an icon.
             if run.glyphs().len() == 1
                 && text.chars().all(|c| is_private(c) && !BULLETS.contains(c))
@@ -139,7 +141,18 @@ impl<'a> Device<'a> for Recorder<'_> {
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let own = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
-        self.shapes.picture(props.transform.transform_rect_bbox(own).intersect(self.clip()));
+        let (bounds, (opacity, covers)) = (props.transform.transform_rect_bbox(own), self.group());
+        let is_upright = bounds.area() < own.area() * props.transform.determinant().abs() * 1.01;
+        let is_solid = match &image {
+            Image::Raster(it) => !["SMask", "Mask", "SMaskInData"]
+                .iter()
+                .any(|key| it.stream().dict().contains_key(key)),
+            Image::Stencil(_) => false,
+        };
+        self.shapes.picture(
+            bounds.intersect(self.clip()),
+            is_solid && is_upright && covers && opacity > 0.98,
+        );
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
@@ -207,7 +220,7 @@ fn advance(glyph: &PositionedGlyph<'_>) -> f64 {
     width.map_or(EM / 2.0, f64::from)
 }
 
-fn text_of(glyph: &PositionedGlyph<'_>) -> String {
+fn text_of(glyph: &PositionedGlyph<'_>, fonts: &Fonts) -> String {
     match (glyph.as_unicode(), &**glyph) {
         (Some(BfString::Char(letter)), _) => letter.into(),
         (Some(BfString::String(letters)), _) => letters,
@@ -215,7 +228,7 @@ fn text_of(glyph: &PositionedGlyph<'_>) -> String {
         (None, Drawn::Type3(glyph)) => {
             char::from_u32(glyph.char_code()).filter(char::is_ascii).unwrap_or(UNKNOWN).into()
         }
-        (None, Drawn::Outline(_)) => UNKNOWN.into(),
+        (None, Drawn::Outline(glyph)) => fonts.letter(glyph).unwrap_or(UNKNOWN).into(),
     }
 }
 

@@ -98,12 +98,12 @@ impl Shapes {
         }
     }
 
-    pub fn picture(&mut self, bounds: Rect) {
+    pub fn picture(&mut self, bounds: Rect, is_opaque: bool) {
         if bounds.size().min_side() <= THICKEST_RULE && bounds.size().max_side() > 20.0 {
             self.rule(bounds);
         }
         self.pictures.extend((self.pictures.len() < MOST_SHAPES).then_some(bounds));
-        self.area(Area { bounds, ink: Ink::default(), is_rectangle: false });
+        self.area(Area { bounds, ink: Ink { colour: None, is_opaque }, is_rectangle: true });
     }
 
     pub fn fills(&self) -> Vec<(Rect, Colour)> {

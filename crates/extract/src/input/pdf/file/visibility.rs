@@ -7,7 +7,9 @@ use super::shapes::{Ink, PAPER, Shapes};
 const SMALLEST: f64 = 1.6;
 /// Colours whose channels differ by no more look the same.
 const FAINTEST: u8 = 8;
-/// A stamp, a scanner's caption and a page number together have fewer letters.
+/// The share of a page, on each side, in which a scanner or an archive writes its captions.
+const MARGIN: f64 = 0.08;
+/// A stamp has fewer letters.
 const STAMP: usize = 160;
 const PAGE_NUMBER: usize = 20;
 /// So many outlines on a page without text are text that was turned into curves.
@@ -28,17 +30,30 @@ pub(super) struct Mark {
 pub(super) fn seen(mut marks: Vec<Mark>, shapes: &Shapes, bounds: Rect) -> (Vec<Mark>, bool) {
     marks.retain(|mark| mark.glyph.size >= SMALLEST);
     let is_shown: Vec<_> = marks.iter().map(|mark| is_shown(mark, shapes)).collect();
-    let letters =
-        |marks: &mut dyn Iterator<Item = &Mark>| marks.filter(|it| it.glyph.letter != ' ').count();
-    let shown = letters(&mut marks.iter().zip(&is_shown).filter(|it| *it.1).map(|it| it.0));
+    let is_on_picture =
+        |mark: &Mark| shapes.at(mark.glyph.centre()).any(|(_, area)| area.ink.colour.is_none());
+    let letters = marks
+        .iter()
+        .zip(&is_shown)
+        .filter(|(mark, is_shown)| **is_shown && mark.glyph.letter != ' ');
+    let (shown, middle) = (
+        letters.clone().count(),
+        bounds.inflate(-bounds.width() * MARGIN, -bounds.height() * MARGIN),
+    );
+    let inner = letters.map(|(mark, _)| mark).filter(|mark| middle.contains(mark.glyph.centre()));
     let pictured = shapes.pictures.iter().map(Rect::area).sum::<f64>() / bounds.area();
-    let is_scan = pictured > 0.4 && shown < STAMP || pictured > 0.15 && shown < PAGE_NUMBER;
-    let is_on_scan = |mark: &Mark| {
-        is_scan && shapes.at(mark.glyph.centre()).any(|(_, area)| area.ink.colour.is_none())
-    };
+    let is_scan =
+        pictured > 0.4 && inner.clone().count() < STAMP || pictured > 0.15 && shown < PAGE_NUMBER;
+    // A picture with much visible text on it is a background.
+    let may_have_ocr = pictured > 0.15 && inner.filter(|mark| is_on_picture(mark)).count() < STAMP;
+
     let mut is_shown = is_shown.into_iter();
-    marks.retain(|mark| is_shown.next() == Some(true) || is_on_scan(mark));
-    let has_ocr = letters(&mut marks.iter()) >= shown + PAGE_NUMBER;
+    marks.retain(|mark| {
+        is_shown.next() == Some(true)
+            || may_have_ocr && (is_scan || mark.ink.is_none()) && is_on_picture(mark)
+    });
+    let has_ocr =
+        marks.iter().filter(|mark| mark.glyph.letter != ' ').count() >= shown + PAGE_NUMBER;
     let is_bare = shown == 0 && !shapes.pictures.is_empty();
     let is_outlined = shapes.outlines > OUTLINED && shown < PAGE_NUMBER
         || shapes.outlines > 10 * OUTLINED && shown < STAMP;

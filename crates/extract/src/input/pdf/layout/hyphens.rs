@@ -15,7 +15,9 @@ const FIRST_PARTS: &str = "well self half ill non cross high low long short full
 /// And those that take one before them.
 const LAST_PARTS: &str = "known based term free party time scale level specific related friendly owned made driven \
     oriented like wide only up off on out year month day hour end bit class quality purpose source range type \
-    bearing dependent defined facing looking standing run rate date proof old new saving making";
+    bearing dependent defined facing looking standing run rate date proof old new saving making \
+ focused centred centered led run held backed funded powered effective efficient intensive sensitive aware \
+ ready safe rich neutral critical compatible compliant resistant minded term hand page step way size speed";
 /// Single words that those lists would part.
 const WHOLE_WORDS: &str = "selfish selfless illness illegal illustrate illustration crossing crossed highly higher \
     highest highlight highlights highlighted highway lower lowest lowered longer longest longitude shorter shortest \
@@ -37,12 +39,15 @@ pub(super) struct Vocabulary {
     words: HashSet<String>,
     /// It has a character of its own for the hyphens that break words, so any other is a real one.
     marks_breaks: bool,
+    /// So few of its lines end in a hyphen that its program probably breaks no words.
+    seldom_breaks: bool,
 }
 
 impl Vocabulary {
     pub fn of<'a>(lines: impl Iterator<Item = &'a Line>) -> Self {
         let (mut all, mut was_broken) = (Self::default(), false);
         let (mut ends_marked, mut types_them) = (false, false);
+        let (mut long, mut broken) = (0, 0);
         for line in lines {
             let mut is_broken = false;
             for phrase in &line.phrases {
@@ -57,7 +62,10 @@ impl Vocabulary {
                 all.words.extend(whole.map(bare));
             }
             was_broken = is_broken;
+            (long, broken) =
+                (long + usize::from(line.words().count() > 6), broken + usize::from(is_broken));
         }
+        all.seldom_breaks = broken * 40 < long;
         all.marks_breaks = ends_marked && !types_them;
         all
     }
@@ -66,8 +74,7 @@ impl Vocabulary {
     pub fn join(&self, text: &mut Text, next: &Text) {
         let last = text.plain.rsplit([' ', '\n']).next().unwrap_or_default();
         let first = next.plain.split(' ').next().unwrap_or_default();
-        let is_broken =
-            last.strip_suffix(is_hyphen).is_some_and(|it| it.ends_with(char::is_alphanumeric));
+        let is_broken = is_broken(last);
         let is_address = last.contains("://")
             && last.ends_with(['/', '_', '=', '&', '?'])
             && first.contains(['/', '.', '=']);
@@ -107,16 +114,29 @@ impl Vocabulary {
         let is_own = |part: &String| part.len() > 3 && self.words.contains(part);
         let is_ending = ["ing", "ed", "er", "ers", "est", "ly", "ness", "ings", "ies", "es"]
             .contains(&end.as_str());
+        let is_participle =
+            start.len() > 3 && end.len() > 5 && (end.ends_with("ed") || end.ends_with("ing"));
         let is_compound = is_among(&start, FIRST_PARTS)
             && !is_ending
             && (start.len() != 2 || end == "called")
             || is_among(&end, LAST_PARTS)
                 && (start.len() > 4 || end.len() > 4 || self.words.contains(&start))
-            || is_own(&start)
-                && is_own(&end)
-                && !is_among(&start, "with there some every over under where what when data work");
+            || (is_own(&start) && is_own(&end)
+                || is_participle && (is_own(&start) || self.seldom_breaks))
+                && !is_among(
+                    &start,
+                    "with there some every over under where what when data work inter trans counter super fore",
+                );
         !is_compound || is_among(&whole, WHOLE_WORDS)
     }
+}
+
+/// Whether it ends in a word's hyphen, and not in a dash or in the minus that follows an amount.
+pub(super) fn is_broken(text: &str) -> bool {
+    let word =
+        text.rsplit(' ').next().and_then(|it| it.strip_suffix(is_hyphen)).unwrap_or_default();
+    word.ends_with(char::is_alphabetic)
+        || word.ends_with(char::is_numeric) && !word.contains(['.', ','])
 }
 
 fn is_hyphen(letter: char) -> bool {

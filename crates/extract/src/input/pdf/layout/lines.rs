@@ -5,6 +5,11 @@ use super::text::Text;
 use super::values::{self, Kind};
 use super::words::{LETTER_GAP, Word};
 
+/// How many lines above a gap, and below it, are asked whether it parts columns.
+const NEAR: usize = 4;
+/// A line with more is a chart's.
+pub(super) const MOST_PHRASES: usize = 100;
+
 /// A line has at least one phrase.
 #[derive(Clone)]
 pub(super) struct Line {
@@ -26,7 +31,8 @@ pub(super) struct Phrase {
 
 /// From the top down.
 pub(super) fn of(mut words: Vec<Word>, rules: &Rules) -> Vec<Line> {
-    let has_spaces = has_spaces(&mut words);
+    let (drawn, left_out) = spaces(&mut words);
+    let has_spaces = drawn > left_out * 2;
     words.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let mut rows = Vec::<Vec<Word>>::new();
     for word in words {
@@ -37,7 +43,69 @@ pub(super) fn of(mut words: Vec<Word>, rules: &Rules) -> Vec<Line> {
             _ => rows.push(vec![word]),
         }
     }
-    rows.into_iter().map(|words| Line::new(phrases(words, rules, has_spaces))).collect()
+    let lines: Vec<_> =
+        rows.into_iter().map(|words| Line::new(phrases(words, rules, has_spaces))).collect();
+    let healed = |(at, line): (usize, &Line)| {
+        let near = lines.iter().enumerate().take(at + NEAR + 1).skip(at.saturating_sub(NEAR));
+        let near: Vec<_> = near
+            .filter(|(other, it)| *other != at && it.distance(line) < 7.0)
+            .map(|(_, it)| it)
+            .collect();
+        let is_text = near.iter().chain([&line]).all(|it| it.phrases.len() <= MOST_PHRASES);
+        let is_one = |a: &Phrase, b: &Phrase| {
+            let may_be_space =
+                b.words.first().is_some_and(|it| it.follows_space || drawn <= left_out * 30);
+            is_text && is_stretched([a, b], line, &near, rules, may_be_space)
+        };
+        let joined = |parts: &[Phrase]| match parts {
+            [only] => only.clone(),
+            _ => Phrase::new(parts.iter().flat_map(|it| &it.words).cloned().collect()),
+        };
+        Line { phrases: line.phrases.chunk_by(is_one).map(joined).collect(), ..*line }
+    };
+    lines.iter().enumerate().map(healed).collect()
+}
+
+/// Whether a gap is only a space in justified text. Lines nearby then run across it, and nothing lines up with it.
+fn is_stretched(
+    [a, b]: [&Phrase; 2],
+    line: &Line,
+    near: &[&Line],
+    rules: &Rules,
+    may_be_space: bool,
+) -> bool {
+    let is_next = a.words.last().zip(b.words.first()).is_some_and(|(a, b)| b.order == a.order + 1);
+    let is_walled = rules
+        .has_wall((a.right - 0.5, b.left + 0.5), (line.baseline - line.size * 0.6, line.baseline));
+    if !is_next
+        || is_walled
+        || b.left - a.right > line.size * 2.5
+        || a.kind.is_value() && b.kind.is_value()
+    {
+        return false;
+    }
+    let (middle, reach) = (a.right.midpoint(b.left), line.size * 0.2);
+    let is_at = |own: f64, other: f64| (own - other).abs() < 0.15;
+    let lines_up = |it: &Phrase| {
+        is_at(a.right, it.right)
+            || is_at(b.left, it.left)
+            || is_at(a.centre(), it.centre())
+            || is_at(b.centre(), it.centre())
+    };
+    let keeps_gap =
+        |other: &Line| other.phrases.iter().any(|it| (middle..b.right).contains(&it.left));
+    let (across, others): (Vec<&Line>, Vec<&Line>) = near.iter().partition(|other| {
+        // Numbers that are set right may lie under the gap between two headers.
+        let mut texts =
+            other.phrases.iter().filter(|it| it.kind == Kind::Words || b.starts_small());
+        texts.any(|it| it.left < middle + reach && it.right > middle - reach)
+    });
+    let lined_up = near.iter().filter(|other| other.phrases.iter().any(lines_up)).count();
+    let gaps = line.words().zip(line.words().skip(1)).map(|(a, b)| b.left - a.right);
+    let is_even = gaps.filter(|gap| (gap - (b.left - a.right)).abs() < 0.1).count() > 2;
+    let is_crossed = across.len() > others.iter().filter(|it| keeps_gap(it)).count();
+    may_be_space && is_crossed && across.len() > lined_up * 3
+        || is_even && !across.is_empty() && lined_up < 2 && !line.is_bold()
 }
 
 /// The lines to the left of a place, and those to its right.
@@ -114,6 +182,11 @@ impl Line {
 
     pub fn text(&self) -> Text {
         text_of(self.words())
+    }
+
+    /// When its last word was drawn.
+    pub fn order(&self) -> Option<usize> {
+        self.words().map(|word| word.order).max()
     }
 
     pub fn is_bold(&self) -> bool {
@@ -226,14 +299,14 @@ fn in_reading_order(seen: &str) -> Text {
     text
 }
 
-/// Whether the program draws the spaces between words. Others only leave room for them.
-fn has_spaces(words: &mut [Word]) -> bool {
+/// How many spaces were drawn, and for how many the program only left room.
+fn spaces(words: &mut [Word]) -> (usize, usize) {
     words.sort_by_key(|word| word.order);
     let is_spaced =
         |[a, b]: &&[Word; 2]| a.baseline == b.baseline && (0.2..0.45).contains(&gap(a, b));
     let left_out =
         words.array_windows().filter(is_spaced).filter(|[_, it]| !it.follows_space).count();
-    words.iter().filter(|word| word.follows_space).count() > left_out * 2
+    (words.iter().filter(|word| word.follows_space).count(), left_out)
 }
 
 fn phrases(mut words: Vec<Word>, rules: &Rules, has_spaces: bool) -> Vec<Phrase> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::hyphens::Vocabulary;
+use super::hyphens::{self, Vocabulary};
 use super::lines::{self, Line, Phrase};
 use super::text::Text;
 use super::values;
@@ -205,7 +205,7 @@ impl<'a> Setting<'a> {
         };
         for [above, line] in lines.array_windows() {
             let is_wide = above.right - above.left > size * NARROWEST_PROSE;
-            let is_broken = above.text().plain.ends_with(['-', '\u{ad}', '\u{2010}']);
+            let is_broken = hyphens::is_broken(&above.text().plain);
             let is_address = line
                 .words()
                 .next()
@@ -215,7 +215,7 @@ impl<'a> Setting<'a> {
                 line.words().take(3).any(|it| it.text.ends_with(':')) && !starts_small(line)
             };
             let wraps = is_heading
-                || is_broken && (starts_small(line) || is_full(above, line, margins.0))
+                || is_broken && !above.is_spread()
                 || starts_small(line)
                     && !is_address
                     && (is_full(above, line, margins.0)
@@ -231,7 +231,7 @@ impl<'a> Setting<'a> {
             }
             self.vocabulary.join(&mut text, &line.text());
         }
-        let is_open = last.right > margins.0 - size * 6.0 && last.words().count() > 2;
+        let is_open = last.right > margins.0 - size * 9.0 && last.words().count() > 1;
         Some(Paragraph { text, role, size, is_open })
     }
 
@@ -255,7 +255,7 @@ impl Paragraph {
     /// Takes in the rest of its sentence, or gives the paragraph back.
     pub(super) fn take(&mut self, next: Self, vocabulary: &Vocabulary) -> Option<Self> {
         let (own, theirs) = (&self.text.plain, &next.text.plain);
-        let is_unfinished = own.ends_with([',', '-'])
+        let is_unfinished = own.ends_with([',', '-', '\u{2010}'])
             || own.len() > 120 && !own.contains('\n') && own.ends_with(char::is_lowercase);
         let goes_on = self.is_open
             && next.role == Role::Plain

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use unicode_normalization::char::{compose, is_combining_mark};
 
-use super::super::drawing::{Glyph, Style, UNKNOWN};
+use super::super::drawing::{Glyph, Point, Style, UNKNOWN};
 use super::text::Script;
 
 /// In ems. Letters that are further apart are in different words.
@@ -114,22 +114,28 @@ fn tracking(chain: &[Glyph], follows_space: bool) -> f64 {
 }
 
 /// Text is made bold, or given a shadow, by drawing it again almost in the same place.
-fn without_copies(mut glyphs: Vec<Glyph>) -> Vec<Glyph> {
+fn without_copies(glyphs: Vec<Glyph>) -> Vec<Glyph> {
     const SQUARE: f64 = 8.0;
-    let mut seen = HashMap::<(char, i32, i32), Vec<Glyph>>::default();
-    glyphs.retain(|glyph| {
+    let mut seen = HashMap::<(char, i32, i32), Vec<(usize, Point)>>::default();
+    let original = |(number, glyph): (usize, &Glyph)| {
         let (reach, at) = ((glyph.width * 0.35).clamp(0.0, 2.0), glyph.origin);
         let square = |place: f64| (place / SQUARE) as i32;
         let squares = |place: f64| square(place - reach)..=square(place + reach);
         let keys = squares(at.x).flat_map(|x| squares(at.y).map(move |y| (glyph.letter, x, y)));
-        let mut near = keys.filter_map(|key| seen.get(&key)).flat_map(|it| it.iter().take(16));
-        let is_copy = near.any(|other| other.origin.distance(at) <= reach);
-        if !is_copy {
-            seen.entry((glyph.letter, square(at.x), square(at.y))).or_default().push(*glyph);
-        }
-        !is_copy
-    });
-    glyphs
+        let mut near =
+            keys.filter_map(|key| seen.get(&key)).flat_map(|it| it.iter().rev().take(16));
+        let found = near.find(|(_, other)| other.distance(at) <= reach).map(|(number, _)| *number);
+        seen.entry((glyph.letter, square(at.x), square(at.y))).or_default().push((number, at));
+        found
+    };
+    let originals: Vec<_> = glyphs.iter().enumerate().map(original).collect();
+    // Two texts that run over each other may share a letter by chance.
+    let is_copy = |at: usize| {
+        let original = |at: usize| originals.get(at).copied().flatten();
+        original(at)
+            .is_some_and(|it| it + 1 == at || original(at + 1).or(original(at - 1)).is_some())
+    };
+    glyphs.into_iter().enumerate().filter(|(at, _)| !is_copy(*at)).map(|(_, glyph)| glyph).collect()
 }
 
 fn without_leaders(glyphs: Vec<Glyph>) -> Vec<Glyph> {

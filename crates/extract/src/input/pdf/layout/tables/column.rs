@@ -31,11 +31,7 @@ pub(super) fn under(columns: &[Column], phrase: &Phrase) -> Range<usize> {
 pub(super) fn add(columns: &mut Vec<Column>, phrase: &Phrase, is_header: bool) {
     let range = under(columns, phrase);
     if range.is_empty() {
-        let Phrase { left, right, .. } = *phrase;
-        columns.insert(
-            range.start,
-            Column { left, right, edges: Vec::new(), numbers: 0, dates: 0, words: 0 },
-        );
+        columns.insert(range.start, Column::new(phrase.left, phrase.right));
     }
     let Some(column) = columns.get_mut(range.start).filter(|_| range.len() <= 1) else { return };
     (column.left, column.right) = (column.left.min(phrase.left), column.right.max(phrase.right));
@@ -61,6 +57,10 @@ pub(super) fn is_near(a: f64, b: f64) -> bool {
 }
 
 impl Column {
+    pub fn new(left: f64, right: f64) -> Self {
+        Self { left, right, edges: Vec::new(), numbers: 0, dates: 0, words: 0 }
+    }
+
     /// What most of its cells hold.
     pub fn kind(&self) -> Kind {
         match self.numbers + self.dates {

@@ -20,11 +20,11 @@ struct Strip {
 
 /// Also cuts the phrases that turn out to be two cells close together. `rules` are those of the header's page.
 pub(super) fn settle(head: &mut [Line], body: &mut [&mut Line], rules: &Rules) -> Vec<Column> {
-    let first = narrowest_first(&lowest_tier(head), body);
+    let first = marked_out(&lowest_tier(head), body);
     head.iter_mut().for_each(|line| cut(line, &first, true));
     body.iter_mut().for_each(|line| cut(line, &first, false));
     let head = &lowest_tier(head);
-    let mut strips = strips(narrowest_first(head, body), head, body);
+    let mut strips = strips(marked_out(head, body), head, body);
     let height = head
         .last()
         .or(body.first().map(|line| &**line))
@@ -55,12 +55,17 @@ pub(super) fn settle(head: &mut [Line], body: &mut [&mut Line], rules: &Rules) -
             && b.column.kind() == Kind::Words
             && a.column.kind() == Kind::Number
     };
+    let is_overflow = |a: &Strip, b: &Strip| {
+        names > 0 && is_stray(b) && a.column.kind() == Kind::Words && a.bridges > 0
+    };
     let is_ragged = |a: &Strip, b: &Strip| {
         names > 0 && b.named.is_empty() && a.column.kind() == b.column.kind()
     };
     join(&mut strips, |a, b| {
         is_open(a, b)
-            && (is_suffix(a, b) || (is_stray(b) || is_ragged(a, b)) && a.shared_rows(b) == 0)
+            && (is_suffix(a, b)
+                || is_overflow(a, b)
+                || (is_stray(b) || is_ragged(a, b)) && a.shared_rows(b) == 0)
     });
     join(&mut strips, |a, b| is_open(a, b) && is_stray(a) && a.shared_rows(b) == 0);
     strips.into_iter().map(|strip| strip.column).collect()
@@ -76,8 +81,21 @@ pub(super) fn place(columns: &[Column], phrase: &Phrase) -> usize {
     at.min(columns.len().saturating_sub(1))
 }
 
+/// A stray word in a wide column would cut it in two, and keep its texts from showing how wide it is.
+fn marked_out(head: &[Line], body: &[&mut Line]) -> Vec<Column> {
+    let mut strips = strips(narrowest_first(Vec::new(), head, body), head, body);
+    join(&mut strips, |a, b| {
+        a.is_bridged_to(b) && b.column.kind() == Kind::Words && a.shared_rows(b) * 4 < a.bridges
+    });
+    narrowest_first(
+        strips.iter().map(|it| Column::new(it.column.left, it.column.right)).collect(),
+        head,
+        body,
+    )
+}
+
 /// Narrow phrases mark the columns out, so that a wide one is seen to span them.
-fn narrowest_first(head: &[Line], body: &[&mut Line]) -> Vec<Column> {
+fn narrowest_first(mut columns: Vec<Column>, head: &[Line], body: &[&mut Line]) -> Vec<Column> {
     let is_lowest = |at: usize, phrase: &Phrase| {
         !head.iter().skip(at + 1).any(|line| line.crosses(phrase.left, phrase.right))
     };
@@ -92,7 +110,7 @@ fn narrowest_first(head: &[Line], body: &[&mut Line]) -> Vec<Column> {
     all.sort_by(|a, b| {
         a.0.cmp(&b.0).then((a.1.right - a.1.left).total_cmp(&(b.1.right - b.1.left)))
     });
-    let mut columns = Vec::new();
+
     all.into_iter().for_each(|(_, phrase, is_header)| column::add(&mut columns, phrase, is_header));
     columns
 }
@@ -101,6 +119,7 @@ fn cut(line: &mut Line, columns: &[Column], is_header: bool) {
     let is_alone = line.phrases.len() == 1;
     let pieces = |phrase: Phrase| {
         let under = columns.get(column::under(columns, &phrase)).unwrap_or_default();
+        let has_word_each = is_header && under.len() > 2 && under.len() == phrase.words.len();
         let is_one = |a: &Word, b: &Word| {
             let is_edge = |[left, right]: &[Column; 2]| {
                 let is_between = a.right < right.left + 1.0 && b.left > left.right - 1.0;
@@ -115,7 +134,7 @@ fn cut(line: &mut Line, columns: &[Column], is_header: bool) {
                         && (right.starts_at(b.left)
                             || is_header && (left.ends_at(a.right) || right.ends_at(phrase.right)))
             };
-            lines::is_glued(a, b) || !under.array_windows().any(is_edge)
+            lines::is_glued(a, b) || !has_word_each && !under.array_windows().any(is_edge)
         };
         match under.len() {
             0 | 1 => vec![phrase],

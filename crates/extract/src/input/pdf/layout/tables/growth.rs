@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::super::lines::{Line, Phrase};
+use super::super::lines::{Line, MOST_PHRASES, Phrase};
 use super::super::rules::Rules;
 use super::super::values::Kind;
 use super::column::{self, Column};
@@ -13,13 +13,11 @@ const WIDEST_GAP: (f64, f64) = (3.3, 5.5);
 /// The lines of one cell are no further apart.
 const WRAPPED: f64 = 1.55;
 /// How many lines a row may have, and how many in a row may fit no column.
-const TALLEST_ROW: usize = 40;
+pub(super) const TALLEST_ROW: usize = 40;
 const MOST_STRAYS: usize = 2;
 const TALLEST_HEADER: usize = 7;
 /// How many lines at the top of a page may come before a table goes on.
 pub(super) const LATEST_START: usize = 10;
-/// A line with more phrases is a chart's.
-const MOST_COLUMNS: usize = 100;
 
 /// A table on one page.
 #[derive(Clone)]
@@ -46,6 +44,8 @@ struct Fit {
     rejected: usize,
     /// It begins where a column other than the first does.
     is_indented: bool,
+    /// It begins with a date, which is left of any number.
+    is_dated: bool,
 }
 
 struct Growth<'a> {
@@ -71,16 +71,16 @@ pub(super) fn seeds(lines: &[Line]) -> Vec<usize> {
         let values =
             line.phrases.iter().filter(|it| matches!(it.kind, Kind::Number | Kind::Date)).count();
         // A header lines up as well as a row does, and comes first.
-        (lined_up >= 2 || values > 0).then_some(Reverse((lined_up + values, !line.is_bold(), at)))
+        Reverse((lined_up + values, !line.is_bold(), at))
     };
     let mut seeds: Vec<_> =
-        lines.iter().enumerate().filter(|(_, it)| is_seed(it)).filter_map(merit).collect();
+        lines.iter().enumerate().filter(|(_, it)| is_seed(it)).map(merit).collect();
     seeds.sort_unstable();
     seeds.into_iter().map(|Reverse((.., at))| at).collect()
 }
 
 fn is_seed(line: &Line) -> bool {
-    (2..=MOST_COLUMNS).contains(&line.phrases.len()) && !line.is_rule()
+    (2..=MOST_PHRASES).contains(&line.phrases.len()) && !line.is_rule()
 }
 
 /// `free` are the lines that no other table has.
@@ -184,6 +184,10 @@ impl Fit {
             fit.is_indented |= at == 0
                 && range.start > 0
                 && own.first().is_some_and(|it| it.starts_at(phrase.left));
+            fit.is_dated |= at == 0
+                && phrase.kind == Kind::Date
+                && range.start == 0
+                && own.iter().all(|it| it.kind() == Kind::Date);
             match own {
                 [] => fit.free += 1,
                 [only] => {
@@ -202,7 +206,8 @@ impl Fit {
     fn is_row(&self) -> bool {
         match self.phrases {
             1 => self.suited == 1 && self.lined_up == 1,
-            all if all > MOST_COLUMNS => false,
+            all if all > MOST_PHRASES => false,
+            _ if self.is_dated && self.lined_up > 0 && self.spanning + self.rejected == 0 => true,
             all => {
                 self.lined_up >= 2
                     && self.spanning * 2 <= self.lined_up
@@ -269,11 +274,12 @@ impl<'a> Growth<'a> {
         let names_values =
             fit.rejected > 0 || has_values && fit.free > 0 && fit.phrases * 2 > self.columns.len();
         let names_texts = !has_values
-            && fit.lined_up == 0
+            && !fit.is_row()
             && fit.spanning == 0
             && fit.phrases >= self.columns.len().max(3);
         fit.phrases > 1
             && fit.suited == 0
+            && (!fit.is_dated || fit.rejected > 0)
             && numbers * 3 <= fit.phrases
             && (labels == 0 || labels == fit.phrases)
             && (is_set_off || names_texts || names_values && !is_in_row)
@@ -367,7 +373,9 @@ impl<'a> Growth<'a> {
                 && line.distance(from) < WIDEST_GAP.0
                 && !line.is_bold()
                 && (fit.is_indented || line.phrases.iter().all(Phrase::starts_small));
-            is_close && is_in_column
+            is_close
+                && (is_in_column
+                    || fit.spanning == 0 && fit.lined_up > 0 && line.order() < from.order())
                 || is_boxed
                 || is_rest
                 || line.is_rule() && line.distance(from) < WRAPPED
@@ -417,11 +425,11 @@ impl<'a> Growth<'a> {
             };
             let fit = Fit::of(line, &self.columns);
             // The heading of a first group stands alone in the first column, and is drawn after the header.
-            let latest = |line: &Line| line.words().map(|word| word.order).max();
+
             let may_head_group = fit.phrases == 1
                 && !fit.is_indented
                 && line.left < left + 3.0
-                && latest(line) > latest(above)
+                && line.order() > above.order()
                 && !line.phrases.iter().any(Phrase::starts_small);
             let is_other = line.is_bold() && !self.seed.is_bold() || fit.rejected + fit.free > 0;
             let is_set_off = is_other && !may_head_group

@@ -23,6 +23,8 @@ pub(super) use chain::{Chain, Piece};
 use growth::Span;
 
 const DEEPEST: usize = 4;
+/// How often a table is grown over the same lines, from different rows.
+const MOST_TRIES: usize = 3;
 
 pub(in super::super) struct Table {
     pub header: Option<Vec<Text>>,
@@ -115,18 +117,18 @@ fn search(
     let going_on = earlier.and_then(|chain| growth::going_on(lines, rules, chain.columns()));
     let mut found: Vec<_> =
         going_on.map(|span| (span.lines.clone(), Found::Table(span))).into_iter().collect();
-    let mut tried = vec![false; lines.len()];
+    let mut tries = vec![0; lines.len()];
     for seed in growth::seeds(lines) {
         let next = found.partition_point(|(range, _)| range.start <= seed);
         let from =
             next.checked_sub(1).and_then(|at| found.get(at)).map_or(0, |(range, _)| range.end);
-        if seed < from || tried.get(seed) == Some(&true) {
+        if seed < from || tries.get(seed) >= Some(&MOST_TRIES) {
             continue;
         }
         let free = from..found.get(next).map_or(lines.len(), |(range, _)| range.start);
         let Some(span) = growth::from_seed(lines, free.clone(), seed, rules) else { continue };
         let (range, own) = (span.lines.clone(), lines.get(span.lines.clone()).unwrap_or_default());
-        tried.iter_mut().take(range.end).skip(range.start).for_each(|it| *it = true);
+        tries.iter_mut().take(range.end).skip(range.start).for_each(|it| *it += 1);
         if let Some(place) = sides::in_table(own, &span, rules).filter(|_| may_part) {
             found.insert(next, (sides::widened(lines, range, free, place), Found::Sides(place)));
         } else if is_table(own, &span, rules) {
@@ -164,16 +166,18 @@ fn is_table(lines: &[Line], span: &Span, rules: &Rules) -> bool {
             || it.text.plain.starts_with("= ")
             || it.text.plain == "="
     };
-    let is_formula = phrases().filter(is_sign).count() * 3 >= rows.len();
+    let signs = phrases().filter(is_sign).count();
     let spanning = phrases().filter(|it| column::under(&span.columns, it).len() > 1).count();
     let is_bold = span.head > 0 && lines.first().is_some_and(Line::is_bold);
     let has_amount =
         rows.iter().any(|line| line.phrases.last().is_some_and(|it| it.kind == Kind::Number));
     match () {
         () if is_ruled && rows.len() + span.head.min(1) >= 2 => true,
-        () if is_formula && !is_bold => false,
+        () if signs * 3 >= rows.len() && !is_bold || signs > rows.len() => false,
         () if span.head > 0
-            && (has_amount || has_values && width > 2 || rows.len() > 1 && !is_list) =>
+            && (has_amount
+                || (has_values || is_bold) && width > 2
+                || rows.len() > 1 && !is_list) =>
         {
             true
         }

@@ -12,7 +12,8 @@ use super::super::text::Text;
 use super::super::values::Kind;
 use super::super::words::Word;
 use super::column::{self, Column};
-use super::{Row, RowKind, columns, growth};
+use super::growth::{self, TALLEST_ROW};
+use super::{Row, RowKind, columns};
 
 /// In ems. Lines that are closer are cells of one row that have different heights.
 const OVERLAPPING: f64 = 0.85;
@@ -53,8 +54,7 @@ pub(super) fn of(
 ) -> Vec<(Row, bool)> {
     let body = Body::of(pages, columns);
     let anchors = body.anchors();
-    let has_values =
-        anchors.len() * 4 > body.entries.iter().filter(|it| it.cells.len() > 1).count();
+    let has_values = anchors.len() * 4 > body.entries.iter().filter(|it| it.is_shared()).count();
     let anchors = if has_values { anchors } else { body.anchors_of_texts() };
     let (mut starts, headings) = body.starts_between(&anchors);
     starts.extend([0, body.entries.len()]);
@@ -75,6 +75,13 @@ pub(super) fn of(
     let mut rows: Vec<_> = starts.array_windows().filter_map(row).collect();
     body.repeat_spanning(&starts, &mut rows);
     rows
+}
+
+impl Entry<'_> {
+    /// It has text in several columns.
+    fn is_shared(&self) -> bool {
+        self.cells.array_windows().any(|[a, b]| a.0 != b.0)
+    }
 }
 
 impl<'a> Body<'a> {
@@ -133,7 +140,7 @@ impl<'a> Body<'a> {
             (is_clean, is_divided) = (is_clean || entry.is_clean, is_divided || entry.is_divided);
             since += entry.gap.unwrap_or(f64::INFINITY);
             // A word such as "Free" may stand for an amount.
-            let is_row = entry.cells.len() > 1
+            let is_row = entry.is_shared()
                 && (entry.is_clean && self.is_in_order || entry.cells.iter().any(is_value));
             let stands_in = |(at, phrase): &(usize, &Phrase)| {
                 is_row
@@ -281,10 +288,29 @@ impl<'a> Body<'a> {
                 .count();
         }
         match () {
-            () if halves > 0 || above.min(below) * 2 > above.max(below) => Alignment::Middle,
+            () if halves > 0
+                || self.is_symmetric(anchors)
+                || above.min(below) * 2 > above.max(below) =>
+            {
+                Alignment::Middle
+            }
             () if above > below => Alignment::Bottom,
             () => Alignment::Top,
         }
+    }
+
+    /// Whether each anchor has as many loose lines above it as its cells have below it.
+    fn is_symmetric(&self, anchors: &[Range<usize>]) -> bool {
+        let mut end = 0;
+        let is_centred = |anchor: &Range<usize>| {
+            let below = self
+                .within(anchor.end..self.entries.len())
+                .take(TALLEST_ROW)
+                .take_while(|(_, it)| !it.is_clean)
+                .count();
+            anchor.start.checked_sub(std::mem::replace(&mut end, anchor.end + below)) == Some(below)
+        };
+        self.is_in_order && anchors.len() < self.entries.len() && anchors.iter().all(is_centred)
     }
 
     /// It has words where values belong, or runs from the first column across others.
@@ -327,7 +353,7 @@ impl<'a> Body<'a> {
                 .is_some_and(|it| it.gap.is_some_and(|gap| gap < it.line.size * OVERLAPPING))
         };
         let all = self.within(0..self.entries.len());
-        let shared = all.filter(|(at, it)| it.cells.len() > 1 || overlaps(*at) || overlaps(at + 1));
+        let shared = all.filter(|(at, it)| it.is_shared() || overlaps(*at) || overlaps(at + 1));
         let mut anchors: Vec<_> = shared.map(|(at, _)| at..at + 1).collect();
         let join = |anchors: &mut Vec<Range<usize>>,
                     goes_on: &dyn Fn(Range<usize>, &Entry<'_>) -> bool| {

@@ -8,91 +8,106 @@ use super::super::values::{Kind, is_among};
 use super::growth::Span;
 
 /// In ems: between the columns of a table, and between blocks of prose.
-const NARROWEST_GAP: (f64, f64) = (0.4, 1.8);
+const NARROWEST_GAP: (f64, f64) = (0.15, 1.8);
 const TALLEST_ADDRESS: usize = 12;
 const ADDRESSED: &str = "bill billed billing ship shipped shipping deliver delivery sold remit seller buyer \
     supplier sender recipient rechnungsadresse lieferadresse rechnungsanschrift lieferanschrift";
+
+/// The phrases between two gaps.
+struct Strip<'a>(Vec<&'a Phrase>);
 
 /// The place at which what seemed a table is two things.
 pub(super) fn in_table(lines: &[Line], span: &Span, rules: &Rules) -> Option<f64> {
     let gaps = gaps(lines, NARROWEST_GAP.0);
     let bounds: Vec<_> =
         [f64::MIN].into_iter().chain(gaps.iter().copied()).chain([f64::MAX]).collect();
-    let strips: Vec<Vec<&Phrase>> = bounds
-        .array_windows()
-        .map(|&[from, to]| {
+    let strip = |&[from, to]: &[f64; 2]| {
+        Strip(
             lines
                 .iter()
                 .flat_map(|line| &line.phrases)
                 .filter(|it| (from..to).contains(&it.left))
-                .collect()
-        })
-        .collect();
-    let mostly = |strip: &[&Phrase], is: &dyn Fn(&Phrase) -> bool| {
-        strip.iter().filter(|it| is(it)).count() * 2 > strip.len()
+                .collect(),
+        )
     };
-    let has_labels = |strip: &[&Phrase]| mostly(strip, &|it| it.is_label());
-    let has_values = |strip: &[&Phrase]| mostly(strip, &|it| it.kind.is_value());
-    let has_numbers =
-        |strip: &[&Phrase]| strip.iter().any(|it| it.text.plain.contains(char::is_numeric));
-    let is_address = |strip: &[&Phrase]| {
-        let has_street = strip
-            .iter()
-            .any(|it| it.kind == Kind::Words && it.text.plain.contains(char::is_numeric));
-        strip.len() <= TALLEST_ADDRESS && !has_labels(strip) && !has_values(strip) && has_street
-    };
-    let is_addressed = |strip: &Vec<&Phrase>| {
-        let opening = strip.first().map(|it| it.text.plain.to_lowercase()).unwrap_or_default();
-        is_among(opening.split([' ', ':']).next().unwrap_or_default(), ADDRESSED)
-            && opening.len() < 24
-            || ["to:", "from:", "invoice to"].contains(&opening.as_str())
-    };
-    let is_plain = span.dividers(lines, rules) < 2;
-    let is_divide = |(at, place): &(usize, f64)| {
+    let strips: Vec<_> = bounds.array_windows().map(strip).collect();
+    let switches: Vec<_> = gaps.iter().map(|place| lines::switches(lines, *place)).collect();
+    let (is_plain, has_header) = (span.dividers(lines, rules) < 2, span.head > 0);
+    let are_texts = is_plain
+        && strips.len() <= 3
+        && !strips.iter().any(|it| it.has_values() || it.has_labels());
+    let is_divide = |(at, _): &(usize, f64)| {
         let (before, after) = strips.split_at(at + 1);
         let (Some(left), Some(right)) = (before.last(), after.first()) else { return false };
-        let is_apart = lines::are_drawn_apart(lines, *place) && lines.len() > 1;
-        let is_by_row = |places: &[f64]| places.iter().any(|it| lines::switches(lines, *it) > 2);
-        let (left_by_row, right_by_row) = (
-            is_by_row(gaps.get(..*at).unwrap_or_default()),
-            is_by_row(gaps.get(at + 1..).unwrap_or_default()),
-        );
-        let has_fields = has_labels(right) && after.len() > 1
-            || mostly(right, &|it| it.text.plain.contains(": "));
-        let is_all_words =
-            strips.len() <= 3 && !strips.iter().any(|it| has_values(it) || has_labels(it));
-        let is_bare = span.head == 0 && is_plain;
-        is_apart && left_by_row && right_by_row
-            || is_apart
-                && is_plain
-                && (right_by_row && before.len() == 1 && is_address(left)
-                    || left_by_row && after.len() == 1 && is_address(right))
-            || is_apart
-                && is_plain
-                && is_all_words
-                && has_numbers(left)
-                && lines.len() <= TALLEST_ADDRESS
-            || is_plain
-                && is_all_words
-                && is_address(left)
-                && is_address(right)
-                && (span.head == 0 && strips.len() == 2 && !is_even(left)
-                    || strips.iter().any(is_addressed))
-            || span.head == 0 && has_fields && !has_labels(left)
-            || is_bare
-                && after.len() == 2
-                && before.len() == 1
-                && is_address(left)
-                && !has_numbers(right)
-                && !is_even(left)
-                && after.last().is_some_and(|it| has_numbers(it))
+        let is_apart = switches.get(*at) <= Some(&1) && lines.len() > 1;
+        let left_has_rows = switches.iter().take(*at).any(|count| *count > 2);
+        let right_has_rows = switches.iter().skip(at + 1).any(|count| *count > 2);
+        let (left_is_address, right_is_address) =
+            (before.len() == 1 && left.is_address(), after.len() == 1 && right.is_address());
+
+        let are_tables = is_apart && left_has_rows && right_has_rows;
+        let is_address_by_table = is_apart
+            && is_plain
+            && (left_is_address && right_has_rows || right_is_address && left_has_rows);
+        let are_blocks =
+            are_texts && is_apart && left.has_digits() && lines.len() <= TALLEST_ADDRESS;
+        let is_pair = !has_header && strips.len() == 2 && !left.has_codes();
+        let are_addresses = are_texts
+            && left.is_address()
+            && right.is_address()
+            && (is_pair || strips.iter().any(Strip::is_addressed));
+        let has_fields = right.has_labels() && after.len() > 1
+            || right.mostly(|it| it.text.plain.contains(": "));
+        let has_bare_fields =
+            matches!(after, [labels, values] if !labels.has_digits() && values.has_digits());
+        let is_by_fields = has_fields && !left.has_labels()
+            || has_bare_fields && is_plain && left_is_address && !left.has_codes();
+        are_tables
+            || is_address_by_table
+            || are_blocks
+            || are_addresses
+            || is_by_fields && !has_header
     };
     gaps.iter().copied().enumerate().find(is_divide).map(|(_, place)| place)
 }
 
-/// All its texts have digits, as a column of codes has and an address has not.
-fn is_even(strip: &[&Phrase]) -> bool {
-    strip.iter().skip(1).all(|it| it.text.plain.contains(char::is_numeric)) && strip.len() > 3
+impl Strip<'_> {
+    fn mostly(&self, is: impl Fn(&Phrase) -> bool) -> bool {
+        self.0.iter().filter(|it| is(it)).count() * 2 > self.0.len()
+    }
+
+    fn has_labels(&self) -> bool {
+        self.mostly(Phrase::is_label)
+    }
+
+    fn has_values(&self) -> bool {
+        self.mostly(|it| it.kind.is_value())
+    }
+
+    fn has_digits(&self) -> bool {
+        self.0.iter().any(|it| it.text.plain.contains(char::is_numeric))
+    }
+
+    /// All its texts have digits, which an address's have not.
+    fn has_codes(&self) -> bool {
+        self.0.len() > 3 && self.0.iter().skip(1).all(|it| it.text.plain.contains(char::is_numeric))
+    }
+
+    fn is_address(&self) -> bool {
+        let has_street = self
+            .0
+            .iter()
+            .any(|it| it.kind == Kind::Words && it.text.plain.contains(char::is_numeric));
+        self.0.len() <= TALLEST_ADDRESS && has_street && !self.has_labels() && !self.has_values()
+    }
+
+    /// It begins with words such as "Bill to".
+    fn is_addressed(&self) -> bool {
+        let opening = self.0.first().map(|it| it.text.plain.to_lowercase()).unwrap_or_default();
+        is_among(opening.split([' ', ':']).next().unwrap_or_default(), ADDRESSED)
+            && opening.len() < 24
+            || ["to:", "from:", "invoice to"].contains(&opening.as_str())
+    }
 }
 
 /// With the lines above and below that are close, and that keep to one side.
