@@ -268,7 +268,8 @@ def latex(case: Statement | Article, path: Path) -> None:
             weight = "\\bfseries" * (is_header and case.is_header_bold)
             texts = (it.replace("$", "\\$").replace("%", "\\%") for it in cells)
             own = (
-                f"{flush[case.alignment(at, is_header)]}{weight} {it}" for at, it in enumerate(texts)
+                f"{flush[case.alignment(at, is_header)]}{weight} {it}"
+                for at, it in enumerate(texts)
             )
             return " & ".join(own) + f"\\tabularnewline {rule}\n"
 

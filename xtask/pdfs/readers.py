@@ -16,7 +16,9 @@ Grid = list[list[str]]
 
 def printed(*command: str | Path, settings: dict[str, str] | None = None) -> str:
     variables = os.environ | (settings or {})
-    return subprocess.run(command, capture_output=True, text=True, check=False, env=variables).stdout
+    return subprocess.run(
+        command, capture_output=True, text=True, check=False, env=variables
+    ).stdout
 
 
 def tabreel(program: str, path: Path, nowhere: str) -> str:
@@ -47,9 +49,13 @@ def in_layout(path: Path, cells: set[str]) -> list[Grid]:
     grids, known = [], "\n".join(cells)
     for page in printed("pdftotext", "-layout", path, "-").split("\f"):
         lines = [it for it in page.splitlines() if it.strip()]
-        lines = [it for it in lines if all(part in known for part in re.split(r"\s\s+", it.strip()))]
+        lines = [
+            it for it in lines if all(part in known for part in re.split(r"\s\s+", it.strip()))
+        ]
         width = max(map(len, lines), default=0)
-        ink = "".join("x" if any(it[at : at + 1].strip() for it in lines) else " " for at in range(width))
+        ink = "".join(
+            "x" if any(it[at : at + 1].strip() for it in lines) else " " for at in range(width)
+        )
         spans = [found.span() for found in re.finditer(r"x+(?: x+)*", ink)]
         grids.append([[" ".join(it[a:b].split()) for a, b in spans] for it in lines])
     return grids
@@ -65,7 +71,9 @@ def plumber(path: Path) -> Iterator[list[Grid]]:
                 "text_keep_blank_chars": True,
             }
             tables = (it for page in pdf.pages for it in page.extract_tables(settings))
-            yield [[[" ".join((it or "").split()) for it in row] for row in rows] for rows in tables]
+            yield [
+                [[" ".join((it or "").split()) for it in row] for row in rows] for rows in tables
+            ]
 
 
 def plumber_text(path: Path) -> str:

@@ -69,9 +69,7 @@ def missed(table: Table, grids: list[Grid]) -> list[list[str]]:
     for row in table.rows:
         wanted[filled(row)].append(row)
     for grid in grids:
-        pairs = [
-            (row, wanted[filled(row)].pop(0)) for row in grid if wanted.get(filled(row))
-        ]
+        pairs = [(row, wanted[filled(row)].pop(0)) for row in grid if wanted.get(filled(row))]
         moves = [
             list(zip(*([at for at, it in enumerate(row) if it] for row in pair), strict=True))
             for pair in pairs
@@ -106,7 +104,11 @@ def score_table(path: Path, table: Table, own: str, scores: dict[str, Counter[st
     for name, found in readings.items():
         # A peer's pages are joined for it, without their empty rows and repeated headers.
         rows = [[it for grid in grids for it in grid if any(it)] for grids in found]
-        joined = [[[table.header, *(it for it in own if it != table.header)]] for own in rows if table.header in own]
+        joined = [
+            [[table.header, *(it for it in own if it != table.header)]]
+            for own in rows
+            if table.header in own
+        ]
         candidates = found if name == "Tabreel" else found + joined
         scores[name]["rows"] += len(table.rows) - min(len(missed(table, it)) for it in found)
         scores[name]["tables"] += any(is_whole(table, it) for it in candidates)

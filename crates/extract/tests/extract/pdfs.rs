@@ -186,6 +186,26 @@ fn a_table_goes_on_over_pages_past_their_margins() {
 }
 
 #[test]
+fn a_running_heading_that_changes_begins_another_table() {
+    let page = |name: &str, day: u8| {
+        let rows = [HEADER, &format!("{day} May|Acme|5.00|"), &format!("{day} Jun|Bolt||6.00")];
+        format!("BT /B 12 Tf 50 770 Td ({name}) Tj ET {}", lines(730.0, &rows))
+    };
+    let content = content(&[
+        &page("Current", 1),
+        &page("Current", 2),
+        &page("Savings", 3),
+        &page("Savings", 4),
+    ]);
+    assert!(content.starts_with(&format!("# Current\n\n{HEAD}| 1 May")), "{content}");
+    assert!(
+        content.contains(&format!("| 2 Jun | Bolt |  | 6.00 |\n\n# Savings\n\n{HEAD}| 3 May")),
+        "{content}"
+    );
+    assert_eq!(content.matches(HEAD).count(), 2);
+}
+
+#[test]
 fn an_invoice_has_its_address_apart_and_its_one_item_as_the_main_table() {
     let top = ["Ada Shore||Number:|A-17", "12 Pier Road||Date:|3 May", "Saltby||Terms:|30 days"];
     let page = lines(740.0, &top)

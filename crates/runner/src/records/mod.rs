@@ -17,7 +17,7 @@ use tabreel_extract::records::{
     says_empty,
 };
 use tabreel_extract::{Input, Other, Warning, trouble};
-use tabreel_page::{NodeId, Page};
+use tabreel_page::NodeId;
 use tabreel_sheet::Table;
 use tokio::time::{Instant, timeout_at};
 use url::Url;

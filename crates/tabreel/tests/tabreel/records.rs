@@ -214,9 +214,8 @@ fn a_pdf_gives_its_table_over_all_its_pages() {
     assert_eq!(user.run(&["records", &file]).stdout, csv);
 
     // Its third page is a scan.
-    site.publish("/statement.pdf", statement);
-    let found =
-        user.run(&["records", &site.url("/statement.pdf"), "--via", "http", "--json"]).json();
+    let address = site.publish("/statement.pdf", statement.into());
+    let found = user.run(&["records", &address, "--via", "http", "--json"]).json();
     assert_eq!(column(&found, "Paid out"), ["", "500.00", "7.50"]);
     assert_eq!(
         (&found["complete"], &found["warnings"][0]["kind"]),

@@ -48,7 +48,7 @@ pub(super) struct Style {
 pub(super) enum Loss {
     Picture,
     Characters,
-    /// Something that it draws is not in the file.
+    /// Something that it draws is broken, or not in the file.
     Part,
     Damaged,
 }

@@ -55,7 +55,7 @@ fn warning(kind: Loss, losses: &[Option<Loss>]) -> Option<Warning> {
         ),
         Loss::Part => Warning::missing(
             WarningKind::Damaged,
-            format!("The PDF lacks a picture or a piece of {pages}."),
+            format!("A font, a picture or another part of the PDF is damaged on {pages}."),
         ),
         Loss::Damaged => Warning::missing(
             WarningKind::Damaged,

@@ -23,11 +23,11 @@ const HOLE: [u8; 16] = [0; 16];
 
 /// Follows all that a page would draw, before the library does.
 pub(super) struct Checker<'a> {
-    /// The latest page draws something that is not in the file.
+    /// The latest page draws something that is broken or not in the file, though its text can be read.
     pub lacks_part: bool,
     broken: &'a BrokenStreams,
-    /// Whether each font is sound, by the bytes of its dictionary.
-    known: HashMap<&'a [u8], bool>,
+    /// Whether each font can be read, and whether it is whole, by the bytes of its dictionary.
+    known: HashMap<&'a [u8], (bool, bool)>,
     fonts: Vec<Font<'a>>,
     /// For this page, and for the file.
     content: (u64, u64),
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
 
     fn has_font(&mut self, resources: &Resources<'a>, name: &Name<'_>) -> bool {
         let Some(dict) = resources.get_font(name) else { return false };
-        *self.known.entry(dict.data()).or_insert_with(|| {
+        let (is_usable, is_whole) = *self.known.entry(dict.data()).or_insert_with(|| {
             let is_sound = |holder: &Dict<'_>, key: &str| match holder.get::<Stream<'_>>(key) {
                 Some(stream) => !self.broken.contains(&stream.obj_id()),
                 None => holder.get_ref(key).is_none() || holder.get::<Object<'_>>(key).is_some(),
@@ -168,7 +168,9 @@ impl<'a> Checker<'a> {
                 name: name.to_vec(),
                 resources: resources.clone(),
             });
-            is_usable
-        })
+            (is_usable, has_program)
+        });
+        self.lacks_part |= !is_whole;
+        is_usable
     }
 }

@@ -1,6 +1,6 @@
 //! Running headers, footers and page numbers, which would otherwise break into tables and sentences.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::lines::Line;
 use super::page::PageText;
@@ -18,13 +18,13 @@ const PAGE_WORDS: &str =
 
 /// A line near the top or the foot of a page.
 struct Edge {
-    /// Its text without its numbers.
+    /// Its text without its small whole numbers.
     words: String,
     numbers: Vec<i64>,
     baseline: f64,
 }
 
-/// Takes them out of the pages, with any watermark. The first page keeps its header, and each other text is returned once.
+/// Takes them out of the pages, with any watermark. Each different text is returned once, or stays once in its place.
 pub(super) fn take(pages: &mut [PageText]) -> Vec<Line> {
     let edges = |page: &PageText| -> Vec<_> {
         page.lines
@@ -35,18 +35,15 @@ pub(super) fn take(pages: &mut [PageText]) -> Vec<Line> {
             .collect()
     };
     let edges: Vec<_> = pages.iter().map(edges).collect();
-    let (mut taken, mut seen, mut asides) = (Vec::new(), HashSet::default(), HashSet::default());
+    let (mut taken, mut asides) = (Vec::new(), HashSet::default());
+    let mut seen = HashMap::<String, Vec<(usize, Edge)>>::default();
     for (number, page) in pages.iter_mut().enumerate() {
         let is_repeated = |line: &Line| {
-            let own = Edge::of(line);
-            let mut near = edges
-                .iter()
-                .enumerate()
-                .skip(number.saturating_sub(REACH))
-                .take_while(|it| it.0 <= number + REACH);
-            near.any(|(other, edges)| {
-                other != number
-                    && edges.iter().any(|it| own.is_like(it, other as i64 - number as i64))
+            let (own, near) = (Edge::of(line), number.saturating_sub(REACH)..=number + REACH);
+            near.filter(|other| *other != number).any(|other| {
+                let is_same =
+                    |it: &Edge| own.is_level(it) && own.is_like(it, other as i64 - number as i64);
+                edges.get(other).is_some_and(|edges| edges.iter().any(is_same))
             })
         };
         let is_running = |line: &&Line| is_repeated(line) || Edge::of(line).is_number_of(number);
@@ -54,15 +51,29 @@ pub(super) fn take(pages: &mut [PageText]) -> Vec<Line> {
         let foot = page.lines.split_off(page.lines.len() - foot);
         let top: Vec<_> = page.lines.drain(..top).collect();
         let mut is_new = |line: &Line| {
-            let edge = Edge::of(line);
-            !edge.is_number() && seen.insert(edge.without_page_number(number))
+            let own = Edge::of(line);
+            let alike = seen.entry(own.words.clone()).or_default();
+            let is_old = alike
+                .iter()
+                .rev()
+                .take(MOST)
+                .any(|(other, it)| own.is_like(it, *other as i64 - number as i64));
+            let is_new = !is_old && !own.is_number();
+            alike.extend(is_new.then_some((number, own)));
+            is_new
         };
-        let top: Vec<_> = top.into_iter().filter(&mut is_new).collect();
-        match number {
-            0 => drop(page.lines.splice(..0, top)),
-            _ => taken.extend(top),
-        }
-        taken.extend(foot.into_iter().filter(&mut is_new));
+        // A header that takes another's place may name the next account.
+        let is_title = |line: &Line| {
+            let (own, before) =
+                (Edge::of(line), number.checked_sub(1).and_then(|it| edges.get(it)));
+            before.is_none_or(|edges| {
+                edges.iter().any(|it| own.is_level(it)) && (line.is_bold() || own.has_value())
+            })
+        };
+        let (titles, others): (Vec<_>, Vec<_>) =
+            top.into_iter().filter(&mut is_new).partition(is_title);
+        page.lines.splice(..0, titles);
+        taken.extend(others.into_iter().chain(foot.into_iter().filter(&mut is_new)));
         page.asides.retain(|(lines, _)| {
             asides.insert(lines.iter().map(|it| it.text().plain).collect::<String>())
         });
@@ -70,19 +81,19 @@ pub(super) fn take(pages: &mut [PageText]) -> Vec<Line> {
             page.asides.extract_if(.., |(lines, _)| lines.len() == 1).flat_map(|(lines, _)| lines),
         );
     }
-    // A book's running header only repeats a heading.
-    let words =
-        |line: &Line| Edge::of(line).words.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    worth_keeping(taken, pages)
+}
+
+/// A book's running header only repeats a heading, and a page's number means nothing at the end.
+fn worth_keeping(mut taken: Vec<Line>, pages: &[PageText]) -> Vec<Line> {
+    let letters =
+        |line: &Line| line.text().plain.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     let short =
         pages.iter().flat_map(|page| &page.lines).filter(|line| line.words().nth(12).is_none());
-    let shown: HashSet<_> =
-        if taken.is_empty() { HashSet::default() } else { short.map(words).collect() };
-    taken.retain(|line| !shown.contains(&words(line)) || Edge::of(line).numbers.len() > 1);
+    let shown: HashSet<_> = short.take_while(|_| !taken.is_empty()).map(letters).collect();
+    taken.retain(|line| !shown.contains(&letters(line)) || Edge::of(line).has_value());
     let without_number = |mut line: Line| {
-        line.phrases.retain(|it| {
-            !Edge::of(&Line::new(vec![it.clone()])).is_number()
-                || it.text.plain.len() > 3 && it.kind.is_value()
-        });
+        line.phrases.retain(|it| !Edge::of(&Line::new(vec![it.clone()])).is_number());
         (!line.phrases.is_empty()).then(|| Line::new(line.phrases))
     };
     taken.into_iter().filter_map(without_number).collect()
@@ -138,33 +149,39 @@ fn running(page: &PageText, is_running: &dyn Fn(&&Line) -> bool, number: usize) 
 
 impl Edge {
     fn of(line: &Line) -> Self {
-        let text = line.text().plain;
-        let digits = text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
-        Self {
-            numbers: digits.map(|it| it.get(..15).unwrap_or(it).parse().unwrap_or(0)).collect(),
-            words: text.replace(|c: char| c.is_ascii_digit(), ""),
-            baseline: line.baseline,
+        let (mut words, mut numbers) = (String::new(), Vec::new());
+        for word in line.text().plain.split(' ') {
+            let inner = word.trim_matches(['-', '–', '(', ')', '[', ']', '|']);
+            let counts: Option<Vec<u16>> = inner.splitn(2, '/').map(|it| it.parse().ok()).collect();
+            match counts {
+                Some(counts) => numbers.extend(counts.into_iter().map(i64::from)),
+                None => words.extend([word, " "]),
+            }
         }
+        Self { words, numbers, baseline: line.baseline }
+    }
+
+    fn is_level(&self, other: &Self) -> bool {
+        (self.baseline - other.baseline).abs() < 2.5
     }
 
     /// Only its page's number may differ.
     fn is_like(&self, other: &Self, pages_on: i64) -> bool {
         let changes = || self.numbers.iter().zip(&other.numbers).filter(|(a, b)| a != b);
-        (self.baseline - other.baseline).abs() < 2.5
-            && self.words == other.words
+        // Invoices in one file are numbered one to a page, too.
+        let may_count = |own: i64| {
+            self.is_number() || self.has_page_word() || own < 1000 && self.terms().count() > 2
+        };
+        self.words == other.words
             && self.numbers.len() == other.numbers.len()
             && changes().count() <= 1
-            && changes().all(|(own, other)| {
-                other - own == pages_on && (*own < 1000 && !self.is_reference() || self.is_number())
-            })
+            && changes().all(|(own, other)| other - own == pages_on && may_count(*own))
     }
 
-    /// Invoices in one file are numbered one to a page, too.
-    fn is_reference(&self) -> bool {
-        !self.has_page_word()
-            && self.words.contains([':', '#', '-', '/'].as_slice())
-            && self.words.len() < 24
-            || self.words.split_whitespace().count() == 1
+    /// It has a number that counts no pages or chapters.
+    fn has_value(&self) -> bool {
+        self.words.matches(char::is_numeric).count() > 2
+            || self.numbers.iter().any(|it| *it >= 1000)
     }
 
     fn terms(&self) -> impl Iterator<Item = String> {
@@ -181,8 +198,8 @@ impl Edge {
     /// It could be a page's number, and says nothing else.
     fn is_number(&self) -> bool {
         (1..=2).contains(&self.numbers.len())
-            && !self.words.contains([',', '$', '€', '£', '%'])
-            && (self.numbers.len() == 1 || !self.words.trim().eq("."))
+            && self.numbers.iter().all(|it| *it < 1900 || self.has_page_word())
+            && !self.words.contains(|c: char| c.is_numeric() || "$€£%".contains(c))
             && self.terms().all(|word| is_among(&word, PAGE_WORDS))
     }
 
@@ -193,11 +210,5 @@ impl Edge {
 
     fn names_page(&self, page: usize) -> bool {
         self.is_number_of(page) || self.has_page_word() && !self.numbers.is_empty()
-    }
-
-    /// What is the same on each page that has it.
-    fn without_page_number(self, page: usize) -> (String, Vec<i64>) {
-        let is_other = |number: &i64| *number >= 1000 && (number - page as i64).abs() > 50;
-        (self.words, self.numbers.into_iter().filter(is_other).collect())
     }
 }

@@ -9,6 +9,7 @@ mod hyphens;
 mod lines;
 mod margins;
 mod page;
+mod phrases;
 mod prose;
 mod regions;
 mod rules;
@@ -74,4 +75,14 @@ fn go_on(blocks: &mut [Block], next: Paragraph, vocabulary: &Vocabulary) -> Opti
         Some(Block::Paragraph(earlier)) => earlier.take(next, vocabulary),
         _ => Some(next),
     }
+}
+
+fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    quantile(values, 0.5)
+}
+
+fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get((values.len() as f64 * share) as usize).copied()
 }

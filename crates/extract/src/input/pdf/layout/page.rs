@@ -5,6 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use super::super::drawing::{Affine, Drawing, Glyph, Loss, Point, Rect};
 use super::lines::{self, Line};
+use super::median;
 use super::rules::Rules;
 use super::words::{self, Word};
 
@@ -85,7 +86,7 @@ fn bullet(dot: Rect, words: &[Word]) -> Option<Word> {
 }
 
 fn levelled(mut glyphs: Vec<Glyph>) -> (Affine, Vec<Word>) {
-    let turn = Affine::rotate(-lines::median(glyphs.iter().map(|it| it.angle)).unwrap_or(0.0));
+    let turn = Affine::rotate(-median(glyphs.iter().map(|it| it.angle)).unwrap_or(0.0));
     glyphs.iter_mut().for_each(|glyph| (glyph.origin, glyph.angle) = (turn * glyph.origin, 0.0));
     (turn, words::of(glyphs))
 }

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::hyphens::{self, Vocabulary};
-use super::lines::{self, Line, Phrase};
+use super::lines::Line;
+use super::phrases::{self, Phrase};
 use super::text::Text;
 use super::values;
+use super::{median, quantile};
 
 /// How much larger than the running text a heading is, unless it is bold.
 const LARGER: f64 = 1.13;
@@ -72,7 +74,7 @@ impl<'a> Setting<'a> {
         let lines = || regions.clone().flatten();
         let ordinary =
             lines().filter(|line| !line.is_bold() && line.size <= 12.5).map(|line| line.size);
-        let size = lines::quantile(ordinary, 0.7).map_or(usual, |size| size.max(usual));
+        let size = quantile(ordinary, 0.7).map_or(usual, |size| size.max(usual));
         let pairs = regions.clone().flat_map(|lines| lines.array_windows());
         let wrapped =
             pairs.filter(|[_, next]| next.phrases.first().is_some_and(Phrase::starts_small));
@@ -80,7 +82,7 @@ impl<'a> Setting<'a> {
         let is_most = |is: fn(&Line) -> bool| {
             lines().filter(|line| is(line)).count() * 4 > lines().count() * 3
         };
-        let leading = lines::median(distances).unwrap_or(1.3);
+        let leading = median(distances).unwrap_or(1.3);
         Self {
             size,
             leading,
@@ -94,7 +96,7 @@ impl<'a> Setting<'a> {
         // A long address or a formula may run past the margin.
         let wide = lines.iter().filter(|line| line.right - line.left > line.size * NARROWEST_PROSE);
         let furthest = lines.iter().map(|line| line.right).fold(f64::MIN, f64::max);
-        let margin = lines::quantile(wide.map(|line| line.right), 0.85).unwrap_or(furthest);
+        let margin = quantile(wide.map(|line| line.right), 0.85).unwrap_or(furthest);
         let is_one = |a: &Line, b: &Line| {
             let is_alike =
                 (a.size - b.size).abs() < a.size * 0.08 && a.left < b.right && b.left < a.right;
@@ -290,7 +292,7 @@ fn marker(line: &Line) -> Option<Option<usize>> {
         && values::Kind::of(&second.text) != values::Kind::Number;
     match values::item_number(&first.text) {
         _ if values::is_bullet(&first.text) => Some(None),
-        _ if lines::is_glued(first, second) || first.script.is_some() => None,
+        _ if phrases::is_glued(first, second) || first.script.is_some() => None,
         Some(_) if line.phrases.first().is_some_and(|it| it.kind == values::Kind::Date) => None,
         Some(number) => Some(Some(number)),
         None => is_dash.then_some(None),
@@ -305,8 +307,7 @@ fn code(lines: &[Line]) -> Text {
         .iter()
         .flat_map(Line::words)
         .map(|it| (it.right - it.left) / it.text.chars().count() as f64);
-    let (width, mut text, mut above) =
-        (lines::median(widths).unwrap_or(1.0), Text::default(), None);
+    let (width, mut text, mut above) = (median(widths).unwrap_or(1.0), Text::default(), None);
     for line in lines {
         if let Some(above) = above.replace(line) {
             text.push(if line.distance(above) > 1.9 { "\n\n" } else { "\n" }, None);

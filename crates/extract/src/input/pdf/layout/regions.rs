@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::lines::{self, Line};
+use super::median;
+use super::phrases;
 use super::rules::Rules;
 use super::values::Kind;
 use super::words::Word;
@@ -52,7 +54,7 @@ fn divide(mut lines: Vec<Line>, rules: &Rules, depth: usize, regions: &mut Vec<V
 
 /// The strips just left of where many texts begin.
 fn places(lines: &[Line]) -> Vec<(f64, f64)> {
-    let size = lines::median(lines.iter().map(|line| line.size)).unwrap_or(1.0);
+    let size = median(lines.iter().map(|line| line.size)).unwrap_or(1.0);
     let least =
         lines.iter().map(|line| line.left).fold(f64::MAX, f64::min) + size * NARROWEST_COLUMN;
     let mut counts = BTreeMap::<i64, usize>::new();
@@ -60,7 +62,7 @@ fn places(lines: &[Line]) -> Vec<(f64, f64)> {
         let after_gap = line
             .words()
             .zip(line.words().skip(1))
-            .filter(|(a, b)| lines::gap(a, b) > NARROWEST_GUTTER);
+            .filter(|(a, b)| phrases::gap(a, b) > NARROWEST_GUTTER);
         let starts = after_gap.map(|(_, word)| word.left).chain([line.left]);
         starts.filter(|at| *at > least).for_each(|at| *counts.entry(at as i64).or_default() += 1);
     }
@@ -173,7 +175,7 @@ fn sides(lines: &[Line], place: f64) -> [Side; 2] {
                 line.words().filter(|word| (word.left < place) == is_left).collect();
             let texts: Vec<_> = words
                 .chunk_by(|a, b| {
-                    lines::gap(a, b) < 1.0 || b.follows_space && lines::gap(a, b) < 3.0
+                    phrases::gap(a, b) < 1.0 || b.follows_space && phrases::gap(a, b) < 3.0
                 })
                 .collect();
             let Some(&near) = (if is_left { texts.last() } else { texts.first() }) else {

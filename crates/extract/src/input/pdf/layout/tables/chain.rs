@@ -61,8 +61,8 @@ impl Piece {
 
     /// In no order, since a header may wrap in another way on another page.
     fn names(&self) -> Vec<String> {
-        let mut words: Vec<_> =
-            self.head.iter().flat_map(Line::words).map(|it| it.text.to_lowercase()).collect();
+        let texts: Vec<_> = self.head.iter().map(|line| line.text().plain).collect();
+        let mut words: Vec<_> = texts.join(" ").split(' ').map(str::to_lowercase).collect();
         words.retain(|word| !CONTINUED.iter().any(|it| word.contains(it)));
         words.sort_unstable();
         words

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::lines::Phrase;
+use super::super::phrases::Phrase;
 use super::super::values::Kind;
 
 /// In points. Edges that are closer line up.

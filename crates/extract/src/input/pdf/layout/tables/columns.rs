@@ -1,6 +1,7 @@
 //! Settling a table's columns from all of its lines.
 
-use super::super::lines::{self, Line, Phrase};
+use super::super::lines::Line;
+use super::super::phrases::{self, Phrase};
 use super::super::rules::Rules;
 use super::super::values::Kind;
 use super::super::words::Word;
@@ -134,7 +135,7 @@ fn cut(line: &mut Line, columns: &[Column], is_header: bool) {
                         && (right.starts_at(b.left)
                             || is_header && (left.ends_at(a.right) || right.ends_at(phrase.right)))
             };
-            lines::is_glued(a, b) || !has_word_each && !under.array_windows().any(is_edge)
+            phrases::is_glued(a, b) || !has_word_each && !under.array_windows().any(is_edge)
         };
         match under.len() {
             0 | 1 => vec![phrase],

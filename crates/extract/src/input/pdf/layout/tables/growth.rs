@@ -3,15 +3,19 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::super::lines::{Line, MOST_PHRASES, Phrase};
+use super::super::lines::{Line, MOST_PHRASES};
+use super::super::phrases::Phrase;
 use super::super::rules::Rules;
 use super::super::values::Kind;
 use super::column::{self, Column};
+use super::fit::Fit;
 
 /// In ems, between baselines: how far apart rows may be, and how far where they line up beyond doubt.
 const WIDEST_GAP: (f64, f64) = (3.3, 5.5);
 /// The lines of one cell are no further apart.
 const WRAPPED: f64 = 1.55;
+/// Lines that are closer are cells of one row that have different heights.
+pub(super) const OVERLAPPING: f64 = 0.85;
 /// How many lines a row may have, and how many in a row may fit no column.
 pub(super) const TALLEST_ROW: usize = 40;
 const MOST_STRAYS: usize = 2;
@@ -29,23 +33,6 @@ pub(super) struct Span {
     pub columns: Vec<Column>,
     /// It keeps to the columns of the page before, once it is moved so far to the right.
     pub goes_on: Option<f64>,
-}
-
-/// How a line's phrases lie to the columns.
-#[derive(Default)]
-struct Fit {
-    phrases: usize,
-    lined_up: usize,
-    /// In no column so far.
-    free: usize,
-    spanning: usize,
-    /// Values under values, and other things over or under them.
-    suited: usize,
-    rejected: usize,
-    /// It begins where a column other than the first does.
-    is_indented: bool,
-    /// It begins with a date, which is left of any number.
-    is_dated: bool,
 }
 
 struct Growth<'a> {
@@ -141,15 +128,6 @@ pub(super) fn is_divided(
     })
 }
 
-/// Its only numbers are years, and they are bold or follow each other.
-fn names_years(line: &Line) -> bool {
-    let years = line.phrases.iter().filter(|it| it.kind == Kind::Year);
-    let years: Vec<u16> = years.filter_map(|it| it.text.plain.get(..4)?.parse().ok()).collect();
-    line.phrases.iter().all(|it| it.kind != Kind::Number)
-        && (line.is_bold()
-            || years.array_windows().any(|[a, b]| (1..=10).contains(&a.abs_diff(*b))))
-}
-
 fn extent(columns: &[Column]) -> (f64, f64) {
     (columns.first().map_or(0.0, |it| it.left), columns.last().map_or(0.0, |it| it.right))
 }
@@ -171,58 +149,6 @@ impl Span {
 
     pub fn is_walled(&self, lines: &[Line], rules: &Rules) -> bool {
         lines.first().zip(lines.last()).is_some_and(|(a, b)| has_wall(&self.columns, a, b, rules))
-    }
-}
-
-impl Fit {
-    fn of(line: &Line, columns: &[Column]) -> Self {
-        let mut fit = Self { phrases: line.phrases.len(), ..Self::default() };
-        let names_years = names_years(line);
-        for (at, phrase) in line.phrases.iter().enumerate() {
-            let range = column::under(columns, phrase);
-            let own = columns.get(range.clone()).unwrap_or_default();
-            fit.is_indented |= at == 0
-                && range.start > 0
-                && own.first().is_some_and(|it| it.starts_at(phrase.left));
-            fit.is_dated |= at == 0
-                && phrase.kind == Kind::Date
-                && range.start == 0
-                && own.iter().all(|it| it.kind() == Kind::Date);
-            match own {
-                [] => fit.free += 1,
-                [only] => {
-                    fit.lined_up += usize::from(only.lines_up(phrase));
-                    let is_name =
-                        names_years && phrase.kind == Kind::Year && only.kind() == Kind::Number;
-                    fit.suited += usize::from(only.suits(phrase) && !is_name);
-                    fit.rejected += usize::from(only.rejects(phrase) || is_name);
-                }
-                _ => fit.spanning += 1,
-            }
-        }
-        fit
-    }
-
-    fn is_row(&self) -> bool {
-        match self.phrases {
-            1 => self.suited == 1 && self.lined_up == 1,
-            all if all > MOST_PHRASES => false,
-            _ if self.is_dated && self.lined_up > 0 && self.spanning + self.rejected == 0 => true,
-            all => {
-                self.lined_up >= 2
-                    && self.spanning * 2 <= self.lined_up
-                    && self.lined_up * 2 >= all - self.free.min(1)
-                    || self.suited > 0
-                        && self.spanning <= self.lined_up.min(1)
-                        && self.rejected <= self.suited.max(1)
-            }
-        }
-    }
-
-    /// It could be a further line of a row's cells.
-    fn is_wrapped(&self) -> bool {
-        self.is_indented
-            || self.spanning == 0 && (self.rejected == 0 || self.lined_up > self.rejected)
     }
 }
 
@@ -280,7 +206,7 @@ impl<'a> Growth<'a> {
         fit.phrases > 1
             && fit.suited == 0
             && (!fit.is_dated || fit.rejected > 0)
-            && numbers * 3 <= fit.phrases
+            && (numbers == 0 || is_set_off && numbers * 3 <= fit.phrases)
             && (labels == 0 || labels == fit.phrases)
             && (is_set_off || names_texts || names_values && !is_in_row)
     }
@@ -375,7 +301,9 @@ impl<'a> Growth<'a> {
                 && (fit.is_indented || line.phrases.iter().all(Phrase::starts_small));
             is_close
                 && (is_in_column
-                    || fit.spanning == 0 && fit.lined_up > 0 && line.order() < from.order())
+                    || fit.spanning == 0
+                        && (fit.lined_up > 0 || line.distance(from) < OVERLAPPING)
+                        && line.order() < from.order())
                 || is_boxed
                 || is_rest
                 || line.is_rule() && line.distance(from) < WRAPPED

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::super::hyphens::Vocabulary;
-use super::super::lines::{Line, Phrase};
+use super::super::lines::Line;
+use super::super::phrases::Phrase;
 use super::super::rules::Rules;
 use super::super::text::Text;
 use super::column::{self, Column};

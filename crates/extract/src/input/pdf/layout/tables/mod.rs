@@ -4,9 +4,11 @@
 //! it is a *piece*, and the pieces make a *chain*. Columns and rows are settled last, from the whole chain, so that a
 //! column that is empty on one page is still known.
 
+mod body;
 mod chain;
 mod column;
 mod columns;
+mod fit;
 mod growth;
 mod header;
 mod rows;
@@ -15,7 +17,9 @@ mod sums;
 
 use std::ops::Range;
 
-use super::lines::{self, Line, Phrase};
+use super::lines::{self, Line};
+use super::median;
+use super::phrases::Phrase;
 use super::rules::Rules;
 use super::text::Text;
 use super::values::{self, Kind};
@@ -146,7 +150,7 @@ fn is_table(lines: &[Line], span: &Span, rules: &Rules) -> bool {
     let gaps = rows
         .iter()
         .flat_map(|line| line.phrases.array_windows().map(|[a, b]| (b.left - a.right) / line.size));
-    let gap = lines::median(gaps).unwrap_or(0.0);
+    let gap = median(gaps).unwrap_or(0.0);
     let is_ruled = span.is_walled(lines, rules) || span.dividers(lines, rules) >= 2;
     let has_values = rows
         .iter()
@@ -189,6 +193,7 @@ fn is_table(lines: &[Line], span: &Span, rules: &Rules) -> bool {
             false
         }
         () if has_values || firsts().all(|first| first.is_label()) => true,
+        () if rows.len() < 4 && phrases().all(Phrase::starts_small) => false,
         () if lines.iter().all(Line::is_monospaced) => rows.len() > 2 && width > 2,
         () => gap > 1.2 && rows.len() + width > 4 && rows.len() * 4 > lines.len(),
     }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::super::lines::{self, Line, Phrase};
+use super::super::lines::{self, Line};
+use super::super::median;
+use super::super::phrases::Phrase;
 use super::super::rules::Rules;
 use super::super::values::{Kind, is_among};
 use super::growth::Span;
@@ -171,7 +173,7 @@ pub(super) fn in_prose(lines: &[Line]) -> Vec<(Range<usize>, f64)> {
 
 /// The middles of the strips that no line has text in.
 fn gaps(lines: &[Line], ems: f64) -> Vec<f64> {
-    let narrowest = lines::median(lines.iter().map(|line| line.size)).unwrap_or(0.0) * ems;
+    let narrowest = median(lines.iter().map(|line| line.size)).unwrap_or(0.0) * ems;
     let mut phrases: Vec<_> = lines.iter().flat_map(|line| &line.phrases).collect();
     phrases.sort_by(|a, b| a.left.total_cmp(&b.left));
     let mut reach = phrases.first().map_or(0.0, |first| first.right);
