@@ -1,7 +1,9 @@
 """Makes the PDFs that are not there yet, has each reader read them, and prints the scores."""
 
+import re
 import socket
 import sys
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -41,17 +43,17 @@ SETS: dict[str, tuple[list[Any], dict[Callable[..., None], bool]]] = {
 }
 
 
-def files(name: str, folder: Path) -> Iterator[tuple[Path, Statement | Article]]:
+def files(name: str, folder: Path, salt: str) -> Iterator[tuple[Path, Statement | Article]]:
     tables, programs = SETS[name]
     for program, sets_articles in programs.items():
         own: dict[str, Statement | Article] = {}
         for make in tables:
             for rules in RULES:
                 seed = f"{program.__name__}-{make.__name__}-{rules}"
-                own[seed] = cases.statement(seed, make, rules)
+                own[seed] = cases.statement(seed + salt, make, rules)
         for columns in [1, 2, 3] * sets_articles:
             seed = f"{program.__name__}-article-{columns}"
-            own[seed] = cases.article(seed, columns)
+            own[seed] = cases.article(seed + salt, columns)
         for seed, case in own.items():
             path = folder / f"{seed}.pdf"
             if not path.exists():
@@ -128,7 +130,9 @@ def score_text(path: Path, case: Article, own: str, scores: dict[str, Counter[st
     }
     lost = {}
     for name, text in texts.items():
-        flat = " ".join(text.replace("\ufb01", "fi").replace("\ufb00", "ff").split())
+        # A peer is forgiven its ligatures, and the hyphens that are marked as a line's.
+        forgiven = unicodedata.normalize("NFKC", re.sub(r"[\xad\u2010]\s*", "", text))
+        flat = " ".join((text if name == "Tabreel" else forgiven).split())
         lost[name] = [it for it in sentences if it not in flat]
         scores[name]["sentences"] += len(sentences) - len(lost[name])
     scores["All"]["sentences"] += len(sentences)
@@ -137,11 +141,14 @@ def score_text(path: Path, case: Article, own: str, scores: dict[str, Counter[st
 
 def main() -> None:
     folder, program, *options = sys.argv[1:]
+    salt = "".join(it.removeprefix("--seed=") for it in options if it.startswith("--seed="))
+    own_folder = Path(folder, f"files{salt}").resolve()
+    own_folder.mkdir(parents=True, exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as stand_in:
         nowhere = f"http://127.0.0.1:{stand_in.getsockname()[1]}"
         for name in [it for it in SETS if it in options] or SETS:
             scores: dict[str, Counter[str]] = defaultdict(Counter)
-            for path, case in files(name, Path(folder).resolve()):
+            for path, case in files(name, own_folder, salt):
                 own = readers.tabreel(program, path, nowhere)
                 if isinstance(case, Article):
                     faults = score_text(path, case, own, scores)

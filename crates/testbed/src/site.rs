@@ -157,6 +157,7 @@ async fn answer(
             let kind = match path.rsplit('.').next() {
                 Some("txt") => "text/plain",
                 Some("xml") => "application/xml",
+                Some("pdf") => "application/pdf",
                 _ => "text/html; charset=utf-8",
             };
             ([(header::CONTENT_TYPE, kind)], page.clone()).into_response()
