@@ -16,6 +16,8 @@ enum Task {
     EvalExtract(extraction::Eval),
     /// Say how often `records` takes the right list of a labelled page
     EvalRecords(extraction::Records),
+    /// Score the price, SKU and stock that a read gives for labelled product pages
+    EvalProducts(extraction::Products),
     /// Train the extraction model, and write it into the source tree
     TrainExtract(extraction::Train),
     /// Time importing, searching, migrating and capturing the side panel
@@ -40,6 +42,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::EvalExtract(task) => task.run(),
         Task::EvalRecords(task) => task.run(),
+        Task::EvalProducts(task) => task.run(),
         Task::TrainExtract(task) => task.run(),
         Task::BenchKeep(task) => task.run(),
         Task::EvalSearch(task) => task.run(),

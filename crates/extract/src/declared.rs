@@ -5,7 +5,7 @@ use tabreel_page::{NodeId, Page, unescape};
 
 const MAX_NAMES: usize = 32;
 
-type Entity = Map<String, Value>;
+pub(crate) type Entity = Map<String, Value>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Declared<'a> {
@@ -15,6 +15,10 @@ pub(crate) struct Declared<'a> {
     /// The top-level things of JSON-LD, those that describe a piece of writing first.
     entities: Vec<Entity>,
     pub times: Vec<NodeId>,
+    /// The elements that microdata or RDFa call a product.
+    pub products: Vec<NodeId>,
+    /// Those that hold a property of a product or an offer, each after that property's name.
+    pub offered: Vec<(&'static str, NodeId)>,
 }
 
 impl<'a> Declared<'a> {
@@ -22,6 +26,7 @@ impl<'a> Declared<'a> {
         let mut found = Self::default();
         let mut foreign = None;
         for node in page.descendants(page.root()) {
+            page.attrs(node).for_each(|attr| found.add_offered(node, attr));
             match page.tag(node) {
                 "" => {}
                 _ if foreign.is_some_and(|foreign| page.contains(foreign, node)) => {}
@@ -58,6 +63,25 @@ impl<'a> Declared<'a> {
         }
         found.entities.sort_by_key(rank);
         found
+    }
+
+    fn add_offered(&mut self, node: NodeId, (name, value): (&str, &str)) {
+        const PROPERTIES: [&str; 7] =
+            ["price", "lowPrice", "priceCurrency", "availability", "sku", "productID", "mpn"];
+        let terms = || value.split(' ').filter_map(|term| term.rsplit(['/', ':']).next());
+        match name {
+            "itemtype" | "typeof" if terms().any(|term| term.eq_ignore_ascii_case("product")) => {
+                self.products.push(node)
+            }
+            "itemprop" | "property"
+                if !value.starts_with("og:") && !value.starts_with("product:") =>
+            {
+                let known = PROPERTIES.into_iter();
+                let named = known.filter(|own| terms().any(|term| term.eq_ignore_ascii_case(own)));
+                self.offered.extend(named.map(|property| (property, node)));
+            }
+            _ => {}
+        }
     }
 
     /// Publishers leave raw line breaks in strings, and wrap the whole in CDATA.
@@ -103,6 +127,17 @@ impl<'a> Declared<'a> {
         self.metas.iter().map(|(name, _)| name.as_str())
     }
 
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.iter()
+    }
+
+    /// The thing of the same `@id`, if this is a mere reference.
+    pub fn referred<'s>(&'s self, thing: &'s Entity) -> &'s Entity {
+        let id = thing.get("@id").filter(|_| thing.len() <= 3);
+        let whole = id.and_then(|id| self.entities.iter().find(|it| it.get("@id") == Some(id)));
+        whole.unwrap_or(thing)
+    }
+
     pub fn schema_types(&self) -> impl Iterator<Item = &str> {
         self.entities.iter().flat_map(types)
     }
@@ -122,14 +157,7 @@ impl<'a> Declared<'a> {
     /// The names in a value that is a text, a thing, a reference to one, or a list of those.
     pub fn names(&self, value: &Value) -> Vec<String> {
         let name = |value: &Value| {
-            let referred = || {
-                self.entities
-                    .iter()
-                    .find(|entity| {
-                        entity.get("@id").is_some_and(|id| Some(id) == value.get("@id"))
-                    })?
-                    .get("name")
-            };
+            let referred = || self.referred(value.as_object()?).get("name");
             let name = Some(value)
                 .filter(|value| value.is_string())
                 .or_else(|| value.get("name"))
@@ -188,7 +216,7 @@ fn rank(entity: &Entity) -> u8 {
     types(entity).map(rank).min().unwrap_or(OTHER)
 }
 
-fn types(entity: &Entity) -> impl Iterator<Item = &str> {
+pub(crate) fn types(entity: &Entity) -> impl Iterator<Item = &str> {
     entity.get("@type").into_iter().flat_map(each).filter_map(Value::as_str)
 }
 

@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_error::WarningKind;
 
+use crate::product::Product;
+
 /// How much of a page to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -117,6 +119,7 @@ pub struct Document {
     pub language: Option<String>,
     pub image: Option<String>,
     pub page_type: PageType,
+    pub product: Option<Product>,
     pub content: String,
     /// The address of the next page, when this is one of several.
     pub next_page: Option<String>,

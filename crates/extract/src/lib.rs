@@ -4,7 +4,8 @@
 //! the scores, and writes what was selected as Markdown or plain text. It then holds that
 //! against what the page says that it has, and tells of each *gap*. [`load`] turns the bytes of
 //! a file into something to extract from. [`narrow`] and [`split_point`] work on finished content.
-//! [`records`] makes rows of a list, [`links`] says which addresses are safe to open, and [`watched`] gives the text that a watch compares.
+//! [`product`] finds what a shop's page offers, [`records`] makes rows of a list, [`links`] says which addresses are safe
+//! to open, and [`watched`] gives the text that a watch compares.
 //!
 //! Nothing here does I/O. Of where a tree came from, it knows only whether it was rendered.
 
@@ -26,6 +27,7 @@ mod metadata;
 mod narrow;
 mod outline;
 mod paging;
+pub mod product;
 mod query;
 mod read;
 pub mod records;

@@ -6,10 +6,11 @@ use tabreel_page::{NodeId, Page};
 use crate::declared::Declared;
 use crate::markdown::{self, Additions, Footnotes};
 use crate::metadata;
+use crate::product::Product;
 use crate::scoring::{Model, Survey};
 use crate::{
-    Document, Error, Format, Mode, Options, Warning, Writing, embedded, fields, gaps, narrow,
-    outline, selection, walls,
+    Document, Error, Format, Mode, Options, PageType, Warning, Writing, embedded, fields, gaps,
+    narrow, outline, product, selection, walls,
 };
 
 /// Reads a page. Fails only when `start`, `end` or `query` cannot be applied.
@@ -23,10 +24,18 @@ pub fn extract_with(page: &Page, options: &Options, model: &Model) -> Result<Doc
     let survey = Survey::new(page, &declared);
     let mut scores = survey.score(model);
     scores.page_type = selection::settle_type(page, &declared, &survey, scores.page_type);
+    let offer = product::find(page, &declared, &survey, scores.page_type);
+    if offer.is_some() {
+        scores.page_type = PageType::Product;
+    }
     let mut kept = selection::choose(page, &survey, &scores);
+    if let Some(price) = offer.as_ref().and_then(|offer| kept.get_mut(offer.price_block?)) {
+        *price = true;
+    }
     let mut fields = fields::find(page, page.root());
     let record = selection::keep_forms(page, &survey, &fields, &mut kept);
     let mut document = metadata::read(page, &declared, &survey, &kept, scores.page_type);
+    document.product = offer.map(|offer| offer.product);
     document.warnings.extend(walls::check(page, &declared, &survey, &kept, !record.is_empty()));
 
     if let Some(recovered) =
@@ -94,6 +103,12 @@ pub(crate) fn finish(
 /// Why a page is a gate in front of the one that was asked for, if it is.
 pub(crate) fn wall(page: &Page, survey: &Survey) -> Option<Warning> {
     walls::check(page, &Declared::of(page), survey, &[], false)
+}
+
+/// What [`extract`] gives as `product`, without the rest of a read.
+pub(crate) fn product_of(page: &Page, declared: &Declared<'_>, survey: &Survey) -> Option<Product> {
+    let guess = selection::settle_type(page, declared, survey, survey.page_type(Model::builtin()));
+    product::find(page, declared, survey, guess).map(|offer| offer.product)
 }
 
 /// Writes all that is visible in a subtree, less each node for which `skip` is true.

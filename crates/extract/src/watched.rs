@@ -6,7 +6,9 @@
 use tabreel_page::{NodeId, Page, Selector};
 
 use crate::blocks::zone;
+use crate::declared::Declared;
 use crate::links::words;
+use crate::product::Product;
 use crate::scoring::Survey;
 use crate::{Format, Warning, render, visible};
 
@@ -19,10 +21,12 @@ pub struct Watched {
     pub markdown: Option<String>,
     /// The page is a login or a check for robots.
     pub wall: Option<Warning>,
+    pub product: Option<Product>,
 }
 
 pub fn read(page: &Page, selector: Option<&Selector>) -> Watched {
-    let survey = Survey::of(page);
+    let declared = Declared::of(page);
+    let survey = Survey::new(page, &declared);
     let all = survey.words.total();
     let is_small = |node| survey.words.over(&survey.cut.within(page, node)) * 2.0 < all;
     let is_left_out = |node: NodeId| is_advert(page, node) && is_small(node);
@@ -56,7 +60,8 @@ pub fn read(page: &Page, selector: Option<&Selector>) -> Watched {
             }))
         }
     };
-    Watched { markdown, wall: crate::read::wall(page, &survey) }
+    let product = crate::read::product_of(page, &declared, &survey);
+    Watched { markdown, wall: crate::read::wall(page, &survey), product }
 }
 
 fn is_all_links(page: &Page, node: NodeId) -> bool {

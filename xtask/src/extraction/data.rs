@@ -37,6 +37,12 @@ pub struct Truth {
     pub with: Vec<String>,
     #[serde(default)]
     pub without: Vec<String>,
+    #[serde(default)]
+    pub price: Vec<String>,
+    #[serde(default)]
+    pub sku: Vec<String>,
+    #[serde(default)]
+    pub availability: Vec<String>,
 }
 
 impl Sample {
@@ -71,8 +77,16 @@ pub fn load(folder: &Path) -> Result<Vec<Sample>> {
 }
 
 pub fn load_where(folder: &Path, is_wanted: fn(&str, &Truth) -> bool) -> Result<Vec<Sample>> {
+    load_sets(folder, &[&BENCHMARKS[..], &REGRESSION_SETS].concat(), is_wanted)
+}
+
+pub fn load_sets(
+    folder: &Path,
+    sets: &[&'static str],
+    is_wanted: fn(&str, &Truth) -> bool,
+) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
-    for set in BENCHMARKS.into_iter().chain(REGRESSION_SETS) {
+    for &set in sets {
         let folder = unpacked(folder, set)?;
         let read = |name: &str| {
             fs::read(folder.join(name))

@@ -60,19 +60,13 @@ pub fn combine(set: &str, pages: &[Tally]) -> Score {
         let values: Vec<_> = pages.iter().filter_map(value).collect();
         values.iter().sum::<f64>() / values.len().max(1) as f64
     };
-    let sum = |value: fn(&Tally) -> usize| pages.iter().map(value).sum();
     match set {
         "wcxb" => Score {
             precision: mean(&|page| Some(page.score().precision)),
             recall: mean(&|page| Some(page.score().recall)),
             f1: mean(&|page| Some(page.score().f1)),
         },
-        "trafilatura" => Tally {
-            shared: sum(|page| page.shared),
-            given: sum(|page| page.given),
-            wanted: sum(|page| page.wanted),
-        }
-        .score(),
+        "trafilatura" => pages.iter().copied().fold(Tally::default(), Tally::plus).score(),
         _ => with_f1(
             mean(&|page| (page.given > 0).then(|| page.score().precision)),
             mean(&|page| (page.wanted > 0).then(|| page.score().recall)),
@@ -81,6 +75,14 @@ pub fn combine(set: &str, pages: &[Tally]) -> Score {
 }
 
 impl Tally {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            shared: self.shared + other.shared,
+            given: self.given + other.given,
+            wanted: self.wanted + other.wanted,
+        }
+    }
+
     pub fn score(self) -> Score {
         let ratio = |whole: usize| self.shared as f64 / whole.max(1) as f64;
         if self.given + self.wanted == 0 {

@@ -168,9 +168,14 @@ impl Blocks {
 
     /// The zones of any node, also of one that holds no text.
     pub fn zones_at(&self, page: &Page, node: NodeId) -> Zones {
+        self.elements[self.element_at(page, node)].zones
+    }
+
+    /// The smallest of the elements that a node is in.
+    pub fn element_at(&self, page: &Page, node: NodeId) -> usize {
         let mut holders = std::iter::once(node).chain(page.ancestors(node));
         let at = holders.find_map(|up| self.elements.binary_search_by_key(&up, |it| it.node).ok());
-        at.map_or(0, |at| self.elements[at].zones)
+        at.unwrap_or(0)
     }
 
     /// The blocks that a subtree has a part in. If there are none, the range is where they would be.

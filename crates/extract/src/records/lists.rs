@@ -16,6 +16,7 @@ use crate::visible;
 const MAX_LISTS: usize = 200;
 /// In place of the order of one.
 const EVERY_TABLE: usize = 0xffff;
+const PRODUCT: &str = "product";
 
 /// What a list is known by, on any of its pages.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,8 +47,17 @@ pub(super) struct List {
 }
 
 impl Template {
+    /// Of the one row that a product's page gives.
+    pub(super) fn of_product() -> Self {
+        let (place, table, pattern, followers, group) = Default::default();
+        Self { place, tag: PRODUCT.to_owned(), table, pattern, followers, group }
+    }
+
     /// Short, and the same whatever rows the list has.
     pub fn name(&self) -> String {
+        if *self == Self::of_product() {
+            return PRODUCT.to_owned();
+        }
         let (headings, order) = self.table.unwrap_or((self.pattern.kind(), 0));
         let kind = if self.table.is_some() { "table" } else { "list" };
         let hash =

@@ -1,6 +1,7 @@
 //! The rows of a list.
 //!
-//! A *list* is a table, or a run of elements that one template made. [`choose`] picks one of a page's lists, and
+//! A *list* is a table, or a run of elements that one template made. A product's page is a list of one row.
+//! [`choose`] picks one of a page's lists, and
 //! gives its [`Template`], by which it is known on further pages. Each page's [`Rows`] go into a
 //! [`Collection`], which leaves out what an earlier page had. Columns are only made at the end, from all records.
 
@@ -26,6 +27,8 @@ pub use crate::gaps::{Control, Pager, Turn};
 pub use collection::{Collection, Finished};
 pub use lists::Template;
 
+use crate::declared::Declared;
+use crate::product::Product;
 use crate::scoring::Survey;
 use crate::{Warning, gaps, visible};
 use lists::List;
@@ -120,10 +123,21 @@ impl Rows {
 }
 
 pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
-    let survey = Survey::of(page);
+    let declared = Declared::of(page);
+    let survey = Survey::new(page, &declared);
     let outline = Outline::of(page, &survey);
     let all = lists::find(&outline);
+    let may_be_product = match choice {
+        Choice::Main => true,
+        Choice::Named(name) => name.trim() == Template::of_product().name(),
+        Choice::Around(_) => false,
+        Choice::Like(template) => *template == Template::of_product(),
+    };
+    let product =
+        may_be_product.then(|| crate::read::product_of(page, &declared, &survey)).flatten();
     let chosen = match choice {
+        _ if product.is_some() => None,
+        Choice::Like(_) if may_be_product => None,
         Choice::Main => all.first().filter(|list| !list.is_furniture).cloned(),
         Choice::Named(name) => all.iter().find(|list| list.template.name() == name.trim()).cloned(),
         Choice::Around(handles) => around(page, &all, handles).cloned(),
@@ -137,7 +151,7 @@ pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
             others.push(list);
         }
     }
-    let is_slight = chosen.as_ref().is_none_or(|list| list.is_slight());
+    let is_slight = product.is_none() && chosen.as_ref().is_none_or(|list| list.is_slight());
     let wall = is_slight.then(|| crate::read::wall(page, &survey)).flatten();
     let summaries = match choice {
         Choice::Like(_) => Vec::new(),
@@ -151,6 +165,7 @@ pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
         rows.warnings.extend(lacks);
         (list.template, Rows { pager, ..rows })
     });
+    let list = list.or_else(|| Some((Template::of_product(), row_of(&product?))));
     Chosen { list, others: summaries, wall }
 }
 
@@ -180,6 +195,15 @@ pub fn choose_in_document(page: &Page, choice: Choice<'_>, missing: Vec<Warning>
         (list.template, rows)
     };
     Chosen { list: chosen.map(with_rows), others, wall: None }
+}
+
+fn row_of(product: &Product) -> Rows {
+    let (header, values): (Vec<_>, Vec<_>) =
+        product.fields().map(|(name, value)| (name.to_owned(), value)).unzip();
+    let text = hash(&values);
+    let cells = values.into_iter().enumerate().map(|(at, value)| tables::Cell::text(at, value));
+    let record = Record { body: Body::Cells(cells.collect()), text, mark: None };
+    Rows { records: vec![record], header, ..Rows::default() }
 }
 
 /// Whether a page that lacks a list says that it is empty.

@@ -14,7 +14,10 @@ use super::{Body, Record, Rows, hash, naming};
 use crate::fields::{self, Value};
 use crate::kind::Kind;
 use crate::markdown::{self, address, spacing};
+use crate::product;
 use crate::{Warning, visible};
+
+const MAX_PRICE_LETTERS: u32 = 24;
 
 #[derive(Default)]
 pub(super) struct Part {
@@ -300,7 +303,7 @@ impl Copier<'_> {
             let name = ["aria-label", "title", "alt"].iter().find_map(|name| page.attr(node, name));
             return name.filter(|name| visible::is_name(name)).map(str::to_owned);
         }
-        (amount.letters <= 24 && amount.links + amount.pictures == 0)
+        (amount.letters <= MAX_PRICE_LETTERS && amount.links + amount.pictures == 0)
             .then(|| amount_in(page, node))?
     }
 
@@ -327,8 +330,11 @@ impl Copier<'_> {
     fn markup(&mut self, node: NodeId, kind: Kind) -> Arc<Markup> {
         let (outline, page) = (self.outline, self.outline.page);
         let is_block = kind.is_block() || page.layout(node).is_some_and(|layout| layout.block);
-        let (is_struck, classes) =
-            (kind == Kind::Struck || page.is_struck(node), outline.classes(node));
+        let is_struck = kind == Kind::Struck
+            || page.is_struck(node)
+            || outline.amount(node).letters <= MAX_PRICE_LETTERS
+                && product::is_former_price(page, node);
+        let classes = outline.classes(node);
         let is_control = matches!(page.tag(node), "button" | "input" | "svg" | "img" | "label")
             || page.attr(node, "role") == Some("button")
             || outline.amount(node).letters + outline.amount(node).pictures == 0;

@@ -23,7 +23,11 @@ pub(super) fn sort_of(text: &str) -> Sort {
         })
     };
     match (digits, letters) {
-        (1.., 0..=12) if text.contains(CURRENCIES) || has_code() => Sort::Money,
+        (1.., 0..=12)
+            if text.contains(CURRENCIES) || has_code() || crate::product::is_amount(text) =>
+        {
+            Sort::Money
+        }
         (1.., 0) => Sort::Number,
         (_, 81..) => Sort::Sentences,
         (1.., 1..=16) => Sort::Measure,

@@ -19,6 +19,12 @@ pub(super) struct Cell {
     value: Box<str>,
 }
 
+impl Cell {
+    pub fn text(column: usize, value: String) -> Self {
+        Self { column, holds: Holds::Text, value: value.into() }
+    }
+}
+
 /// The headings and the rows of a table that holds records.
 pub(super) fn survey(outline: &Outline<'_>, table: NodeId) -> Option<(Vec<String>, Vec<NodeId>)> {
     let page = outline.page;

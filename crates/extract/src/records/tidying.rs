@@ -146,7 +146,8 @@ fn join_halves(columns: Vec<Column>) -> Vec<Column> {
 /// A reduced price and a usual one often have places of their own. Unless one column has every price, the first gets them.
 fn gather_prices(columns: &mut [Column]) {
     let is_amount = |value: &str| {
-        !value.contains(char::is_alphabetic) && !value.starts_with(['-', '–', '+', '('])
+        (!value.contains(char::is_alphabetic) || crate::product::is_amount(value))
+            && !value.starts_with(['-', '–', '+', '('])
     };
     let is_price = |it: &&mut Column| {
         it.holds == Holds::Text && it.name.is_none() && !it.is_struck && it.sort() == Sort::Money

@@ -133,9 +133,13 @@ impl Survey {
             }
             logits = forest.logits(&table);
         }
+        let blocks = logits.into_iter().map(probability).collect();
+        Scores { blocks, page_type: self.page_type(model) }
+    }
+
+    pub(crate) fn page_type(&self, model: &Model) -> PageType {
         let types = PAGE_TYPES.into_iter().zip(model.lexicons.traits.score(&self.traits));
-        let page_type = types.max_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or_default().0;
-        Scores { blocks: logits.into_iter().map(probability).collect(), page_type }
+        types.max_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or_default().0
     }
 
     /// For each block, the sum of `values` over the blocks of its template.

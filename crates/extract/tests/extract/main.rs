@@ -10,6 +10,7 @@ mod metadata;
 mod narrow;
 mod pagers;
 mod pdfs;
+mod products;
 mod properties;
 mod records;
 mod selection;

@@ -280,3 +280,32 @@ fn a_watch_leaves_out_only_what_is_surely_not_content() {
         .map(|word| text.contains(word));
     assert_eq!(has, [true, true, true, false, false, false], "{text}");
 }
+
+#[test]
+fn a_former_price_has_its_own_column_though_only_its_class_tells() {
+    let card = |name: &str, prices: &str| format!("<li><h3>{name}</h3><div>{prices}</div>");
+    let cards = [
+        card(
+            "Tern",
+            "<span class=price-regular>1 299 zł</span> <span class=price-sale>999 zł</span>",
+        ),
+        card("Skua", "<span class=price-regular>450 zł</span>"),
+        card("Auk", "<span class=price-regular>80 zł</span> <span class=price-sale>60 zł</span>"),
+    ];
+    check(
+        &format!("<ul>{}</ul>", cards.concat()),
+        &["title|price|old price", "Tern|999 zł|1 299 zł", "Skua|450 zł|", "Auk|60 zł|80 zł"],
+    );
+}
+
+#[test]
+fn a_products_page_is_one_row_and_names_its_lists() {
+    let review = |it| format!("<li><b>Sailor {it}</b><p>It has lasted {it} winters.</p>");
+    let page = format!(
+        "<title>Lantern</title><h1>Lantern</h1><p class=price><s>€89</s> €59</p><button>Add to cart</button><ul>{}</ul>",
+        crate::repeat(5, review)
+    );
+    check(&page, &["name|price|currency|availability", "Lantern|59.00|EUR|InStock"]);
+    let reviews = choose(&parse(&page), Choice::Main).others.remove(0).name;
+    assert_eq!(choose(&parse(&page), Choice::Named(&reviews)).list.unwrap().1.len(), 5);
+}
