@@ -46,6 +46,7 @@ pub use operation::{
 pub use read::{Reading, Source, Strategy};
 pub use tab_secrets::TabSecrets;
 pub use tabreel_error::{Cause, Error, ErrorKind, Exit, WarningKind};
+pub use tabreel_extract::product::Price;
 pub use tabreel_extract::{Format, Mode};
 pub use tabreel_library::{
     Contents, GemId, Highlight, Outcome as SaveOutcome, Picture as GemPicture, Saved,

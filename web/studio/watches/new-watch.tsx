@@ -34,6 +34,7 @@ export function NewWatch({ url, title, list, onClose }: Props) {
       records: part === "list",
       list: part === "list" && field("url") === url ? list : undefined,
       pages: Number(field("pages")) || undefined,
+      below: given("below"),
       via: where === "own" ? "own" : undefined,
       profile: where.startsWith("/") ? where.slice(1) : undefined,
     });
@@ -53,6 +54,7 @@ export function NewWatch({ url, title, list, onClose }: Props) {
           <option value="text">All its text</option>
           <option value="part">A part of its text</option>
           <option value="list">Its list, row by row</option>
+          <option value="price">Its product's price</option>
         </select>
       </label>
       {part === "part" && (
@@ -68,6 +70,11 @@ export function NewWatch({ url, title, list, onClose }: Props) {
       {part === "list" && (
         <label>
           Pages, at most <input name="pages" type="number" min="1" placeholder="All" />
+        </label>
+      )}
+      {part === "price" && (
+        <label>
+          Tell me when it is below <input name="below" inputMode="decimal" placeholder="50" required />
         </label>
       )}
       <TimingFields initial={{ every: "1h" }} />

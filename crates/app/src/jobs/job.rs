@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use url::Url;
 
 use super::Timing;
-use crate::{Error, ErrorKind, GemId, Via, Warning};
+use crate::{Error, ErrorKind, GemId, Price, Via, Warning};
 
 pub(super) const FORMAT: u32 = 1;
 const MOST_EVENTS: usize = 100;
@@ -59,6 +59,9 @@ pub struct Watch {
     pub records: bool,
     pub list: Option<String>,
     pub pages: Option<usize>,
+    /// Only its product is watched, and the user is told when the price comes under this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub below: Option<Price>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,6 +90,9 @@ pub struct Event {
     pub message: String,
     /// A line for each change: `+` was added, `-` was removed, and `~` has `[-old-]{+new+}` words.
     pub diff: String,
+    /// The price has come under the watch's limit with this check.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reached: bool,
     /// The kind of failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<ErrorKind>,
@@ -166,7 +172,11 @@ impl Job {
             self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
         }
         self.last = Some(event.clone());
-        matches!(event.outcome, Outcome::Changed | Outcome::Failed) && !is_repeat
+        match (event.outcome, &self.task) {
+            (Outcome::Failed, _) => !is_repeat,
+            (_, Task::Watch(Watch { below: Some(_), .. })) => event.reached,
+            (outcome, _) => outcome == Outcome::Changed,
+        }
     }
 }
 
@@ -178,6 +188,7 @@ impl Event {
             at: Timestamp::now(),
             message: message.into(),
             diff,
+            reached: false,
             error,
             hint,
             gem,

@@ -6,6 +6,7 @@
 mod changes;
 mod job;
 mod noise;
+mod prices;
 mod schedule;
 mod store;
 mod telling;

@@ -9,7 +9,7 @@ use tabreel_page::excerpt;
 use tokio::process::Command;
 
 use super::store::JobFile;
-use super::{Event, Job, Outcome, Task};
+use super::{Event, Job, Outcome, Task, Watch};
 use crate::{App, Error, Warning, WarningKind, fetch};
 
 const WITHIN: Duration = Duration::from_secs(10);
@@ -107,11 +107,12 @@ async fn post(app: &App, job: &Job, event: &Event) -> Result<(), String> {
 }
 
 fn title(job: &Job, event: &Event) -> String {
-    format!(
-        "Tabreel: {} has {}",
-        job.name,
-        if event.outcome == Outcome::Failed { "failed" } else { "changed" }
-    )
+    let news = match &job.task {
+        _ if event.outcome == Outcome::Failed => "has failed".to_owned(),
+        Task::Watch(Watch { below: Some(limit), .. }) => format!("is below {limit}"),
+        _ => "has changed".to_owned(),
+    };
+    format!("Tabreel: {} {news}", job.name)
 }
 
 fn body(event: &Event, most: usize) -> String {

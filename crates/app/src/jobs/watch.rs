@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tabreel_browser::{Capture, Content, Guard, Hop};
+use tabreel_extract::product::Product;
 use tabreel_extract::trouble::{self, Trouble};
 use tabreel_extract::{Input, Options, links, narrow, watched};
 use tabreel_library::{Body, Draft, SourceType};
@@ -11,7 +12,7 @@ use url::Url;
 
 use super::changes::{Lines, Unit, compare};
 use super::store::JobFile;
-use super::{Event, Job, Outcome, Watch};
+use super::{Event, Job, Outcome, Watch, prices};
 use crate::records::{Choice, Request, Table, Template};
 use crate::{Context, Deadline, Error, ErrorKind, GemId, Source, Via, Warning, WarningKind, read};
 
@@ -36,6 +37,7 @@ struct Sight {
     /// The page states a total, and that many rows were read.
     is_counted: bool,
     gem: Option<(GemId, u32)>,
+    product: Option<Product>,
     #[serde(skip)]
     title: Option<String>,
     #[serde(skip)]
@@ -57,9 +59,12 @@ impl Watch {
             .may_open(Hop { url: &self.url, from: None, top: true, asked: true })
             .await?;
         self.records |= self.list.is_some();
-        if self.records
-            && [&self.selector, &self.start, &self.end].iter().any(|given| given.is_some())
-        {
+        if self.below.is_some() && !self.is_of_whole_page() {
+            return Err(Error::usage(
+                "a watch on a price is on a product's whole page, and not on a part or a list",
+                "Give the address of the product's own page.",
+            ));
+        } else if self.records && self.is_of_part() {
             return Err(Error::usage(
                 "a watch is on a list or on a part of the page, and not both",
                 "Name the list with its ref.",
@@ -77,32 +82,42 @@ impl Watch {
     ) -> Result<Event, Error> {
         let (before, via) = (file.seen::<Sight>()?, job.place.via);
         let looking = async |context: &Context| {
-            let sight = self.see(context, via, before.as_ref()).await?;
+            let mut sight = self.see(context, via, before.as_ref()).await?;
             let Some(before) = &before else { return Ok((sight, None)) };
             sight.must_be_page_of(before, accept)?;
             let mut changes = compare(before.lines(), sight.lines(), None, self.unit());
-            if !changes.is_empty() {
+            if self.below.is_none() && !changes.is_empty() || !sight.news_since(before).is_empty() {
                 // What differs again at once is the page's own restlessness.
                 let again = self.see(context, via, Some(before)).await?;
                 again.must_be_page_of(before, accept)?;
                 changes = compare(before.lines(), sight.lines(), Some(again.lines()), self.unit());
+                if !again.news_since(&sight).is_empty() {
+                    sight.product.clone_from(&before.product);
+                }
             }
             Ok((sight, Some(changes)))
         };
         let (mut sight, changes) =
             context.in_profile(job.place.profile.as_deref(), looking).await?;
-        let mut event = match &changes {
+        let changes = changes.filter(|_| self.below.is_none());
+        let mut news = before.as_ref().map(|before| sight.news_since(before)).unwrap_or_default();
+        news.extend(changes.iter().filter(|it| !it.is_empty()).map(|it| (it.summary(), it.diff())));
+        let (sentences, diffs): (Vec<_>, Vec<_>) = news.into_iter().unzip();
+        let mut event = match &before {
             None => Event::new(
                 Outcome::First,
                 format!("The first sight has {}.", self.unit().count(sight.lines.len())),
             ),
-            Some(changes) if changes.is_empty() => {
-                Event::new(Outcome::Same, "Nothing has changed.")
-            }
-            Some(changes) => {
-                Event { diff: changes.diff(), ..Event::new(Outcome::Changed, changes.summary()) }
-            }
+            Some(_) if sentences.is_empty() => Event::new(Outcome::Same, "Nothing has changed."),
+            Some(_) => Event {
+                diff: diffs.join("\n"),
+                ..Event::new(Outcome::Changed, sentences.join(" "))
+            },
         };
+        if let Some((limit, product)) = self.below.zip(sight.product.as_ref()) {
+            let earlier = before.as_ref().and_then(|before| before.product.as_ref());
+            prices::hold_against(limit, earlier, product, &mut event);
+        }
         event.warnings = std::mem::take(&mut sight.warnings);
         event.warnings.extend(changes.and_then(|changes| changes.unsteady()));
         sight.gem = match (event.outcome, before) {
@@ -111,6 +126,14 @@ impl Watch {
         };
         (event.gem, event.version) = sight.gem.clone().unzip();
         file.keep_seen(&sight).map(|()| event)
+    }
+
+    fn is_of_part(&self) -> bool {
+        [&self.selector, &self.start, &self.end].iter().any(|given| given.is_some())
+    }
+
+    fn is_of_whole_page(&self) -> bool {
+        !self.records && !self.is_of_part()
     }
 
     fn unit(&self) -> Unit {
@@ -259,6 +282,13 @@ impl Watch {
                 "the page shows no text",
                 "The next check tries again.",
             ));
+        } else if self.below.is_some() && sight.product.as_ref().is_none_or(|it| it.price.is_none())
+        {
+            return Err(Error::new(
+                ErrorKind::NoMatch,
+                "no price can be read on the page",
+                "`tabreel read URL --json` shows its `product`. Without --below, the page's text is watched.",
+            ));
         }
         warnings.extend(noticed.iter().map(Warning::from));
         sight.gaps = warnings.iter().filter(|it| it.incomplete).map(|it| it.kind).collect();
@@ -284,6 +314,7 @@ impl Watch {
                 hint,
             ));
         }
+        sight.product = watched.product.filter(|_| self.is_of_whole_page()).map(prices::offer_of);
         sight.title =
             page.find(page.root(), "title").map(|title| page.text(title).trim().to_owned());
         sight.markdown = watched.markdown.ok_or_else(|| {
@@ -315,10 +346,16 @@ impl Sight {
             template,
             is_counted,
             gem,
+            product: None,
             title,
             markdown,
             warnings,
         }
+    }
+
+    fn news_since(&self, before: &Self) -> Vec<(String, String)> {
+        let both = before.product.as_ref().zip(self.product.as_ref());
+        both.map(|(old, new)| prices::changes(old, new)).unwrap_or_default()
     }
 
     fn lines(&self) -> Lines<'_> {
@@ -339,9 +376,9 @@ impl Sight {
         };
         let origin = |sight: &Self| sight.url.as_ref().map(Url::origin);
         let earlier: std::collections::HashSet<_> = before.lines.iter().collect();
-        // A list's row may well be about an error.
-        let new =
-            self.lines.iter().filter(|line| self.template.is_none() && !earlier.contains(line));
+        // A list's row may well be about an error, and a product be "unavailable".
+        let may_err = self.template.is_none() && self.news_since(before).is_empty();
+        let new = self.lines.iter().filter(|line| may_err && !earlier.contains(line));
         let said = new.filter_map(|line| Some((trouble::in_line(line)?, line))).next();
         let (kind, message, hint) = if accept {
             return Ok(());

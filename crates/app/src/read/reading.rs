@@ -6,6 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_chat::Turn;
+use tabreel_extract::product::Product;
 use tabreel_extract::{Document, Format, PagePosition, PageType};
 
 use crate::{Saved, Success, Via, Warning};
@@ -23,6 +24,9 @@ pub struct Reading {
     pub language: Option<String>,
     pub image: Option<String>,
     pub page_type: PageType,
+    /// What the page offers, if it is that of one product.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub product: Option<Product>,
     pub content: String,
     /// A conversation's messages, unless `content` is only a part of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -80,6 +84,7 @@ impl Reading {
             language: document.language,
             image: document.image,
             page_type: document.page_type,
+            product: document.product,
             content: document.content,
             turns: None,
             saved: None,
@@ -130,6 +135,9 @@ impl Reading {
         line("author", self.author.as_deref());
         line("published", self.published.as_deref());
         line("page_type", Some(self.page_type.as_str()));
+        for (name, value) in self.product.iter().flat_map(Product::fields) {
+            line(&format!("product.{name}"), Some(&value));
+        }
         line("via", Some(self.via.as_str()));
         line("complete", Some(if self.complete { "true" } else { "false" }));
         for warning in &self.warnings {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabreel_app::jobs::{Added, Event, Job, Kind, Place, Schedule, Task, Timing, Watch};
 use tabreel_app::scripts::ScriptFile;
-use tabreel_app::{Error, Via};
+use tabreel_app::{Error, Price, Via};
 use tabreel_home::parse_address;
 
 use super::transfer::expanded;
@@ -87,11 +87,12 @@ impl ShownJob {
     }
 }
 
-fn part_of(Watch { selector, start, end, records, pages, .. }: Watch) -> String {
+fn part_of(Watch { selector, start, end, records, pages, below, .. }: Watch) -> String {
     let bounds = [("in", selector), ("from", start), ("up to", end)];
     let bounds: Vec<_> =
         bounds.into_iter().filter_map(|(word, it)| Some(format!("{word} “{}”", it?))).collect();
     match (records, pages) {
+        _ if let Some(limit) = below => format!("Its price, to tell when it is below {limit}"),
         (true, None) => "Its list, on all pages".to_owned(),
         (true, Some(1)) => "The first page of its list".to_owned(),
         (true, Some(pages)) => format!("The first {pages} pages of its list"),
@@ -129,14 +130,17 @@ pub struct AddWatch {
     records: bool,
     list: Option<String>,
     pages: Option<usize>,
+    /// A price, as a person types it.
+    below: Option<String>,
     /// Default: the user's browser, if it is connected.
     via: Option<Via>,
     profile: Option<String>,
 }
 
 operation!("add_watch", AddWatch -> String, |self, context| {
-    let Self { name, timing, url, start, end, records, list, pages, via, profile } = self;
-    let watch = Watch { url: parse_address(&url)?, selector: None, start, end, records, list, pages };
+    let Self { name, timing, url, start, end, records, list, pages, below, via, profile } = self;
+    let below = below.map(|it| it.parse::<Price>()).transpose().map_err(|error| Error::usage(error.to_string(), "Leave out the currency."))?;
+    let watch = Watch { url: parse_address(&url)?, selector: None, start, end, records, list, pages, below };
     add(context, name, timing, Task::Watch(watch), Place { via, profile, cdp: None }).await
 });
 

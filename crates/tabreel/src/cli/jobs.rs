@@ -8,7 +8,7 @@ use tabreel_app::jobs::{
     self, Event, Job, Kind, Outcome, Place, Schedule, Task, Timing, Watch, local_time,
 };
 use tabreel_app::scripts::ScriptFile;
-use tabreel_app::{App, Error, Exit, Via};
+use tabreel_app::{App, Error, Exit, Price, Via};
 use tabreel_home::parse_address;
 use url::Url;
 
@@ -88,6 +88,9 @@ pub struct NewWatch {
     /// Watch only this many pages of the list
     #[arg(long, value_name = "N", requires = "records")]
     pages: Option<usize>,
+    /// Watch a product, and tell only when its price comes under this amount
+    #[arg(long, value_name = "PRICE")]
+    below: Option<Price>,
     #[command(flatten)]
     setting: Setting,
 }
@@ -145,11 +148,21 @@ pub async fn watch(
     let jobs = Jobs { kind: Kind::Watch, app, terminal };
     match command {
         WatchCommand::Add(new) => {
-            let NewWatch { name, url, selector, start, end, records, r#ref: list, pages, setting } =
-                *new;
+            let NewWatch {
+                name,
+                url,
+                selector,
+                start,
+                end,
+                records,
+                r#ref: list,
+                pages,
+                below,
+                setting,
+            } = *new;
             jobs.add(
                 &name,
-                Task::Watch(Watch { url, selector, start, end, records, list, pages }),
+                Task::Watch(Watch { url, selector, start, end, records, list, pages, below }),
                 setting,
             )
             .await
@@ -267,6 +280,9 @@ impl Jobs<'_> {
 
 fn heading(job: &Job) -> String {
     let what = match &job.task {
+        Task::Watch(Watch { url, below: Some(limit), .. }) => {
+            format!("{url}, for a price below {limit}")
+        }
         Task::Watch(watch) => watch.url.to_string(),
         Task::Run(schedule) => schedule.script.display().to_string(),
     };

@@ -241,3 +241,80 @@ fn the_first_job_installs_the_timer_and_the_last_removes_it() {
     remove("three");
     assert!(units() == 0 && text(&user, "systemctl.log").contains("--user disable --now"));
 }
+
+fn lantern(offer: &str) -> Vec<u8> {
+    format!(
+        "<meta charset=utf-8><title>Storm lantern</title><style>.gone {{ text-decoration: line-through }}</style><main><h1>Storm lantern</h1>{offer}\
+        <p>A brass lantern for the deck, which keeps its flame in a gale.</p><p>Item no. 4711</p></main>"
+    )
+    .into()
+}
+
+fn priced(price: u32) -> Vec<u8> {
+    lantern(&format!(
+        "<p><span class=gone>€89.00</span> <span>€{price}.00</span></p><button>Add to basket</button>"
+    ))
+}
+
+#[test]
+fn a_watch_tells_once_that_a_price_is_under_its_limit() {
+    let (site, user) = (Site::start(), user());
+    let url = site.publish("/lantern", priced(59));
+    assert_eq!(
+        user.json(&["read", &url, "--via", "own"])["product"],
+        json!({ "name": "Storm lantern", "price": "59.00", "currency": "EUR", "sku": "4711", "availability": "InStock" })
+    );
+    user.json(&["config", "set", "webhook", &site.url("/hook")]);
+    user.json(&["watch", "add", "lamp", &url, "--every", "1h", "--below", "50"]);
+    let steps = [
+        (59, "first", 0),
+        (55, "changed", 0),
+        (49, "changed", 1),
+        (49, "same", 1),
+        (45, "changed", 1),
+        (50, "changed", 1),
+        (48, "changed", 2),
+    ];
+    for (price, outcome, told) in steps {
+        site.publish("/lantern", priced(price));
+        let event = check(&user, "lamp");
+        assert_eq!(
+            (&event["outcome"], site.count("Tabreel: lamp")),
+            (&json!(outcome), told),
+            "{event}"
+        );
+    }
+    assert_eq!(site.count("lamp is below 50.00"), 2);
+    assert_eq!(site.count("~ price: [-55.00 EUR-]{+49.00 EUR+}"), 1);
+
+    site.publish("/lantern", lantern("<p>Ask us for the price.</p>"));
+    let failed = check(&user, "lamp");
+    assert_eq!((&failed["outcome"], &failed["error"]), (&json!("failed"), &json!("no_match")));
+    site.publish("/lantern", priced(48));
+    assert_eq!(check(&user, "lamp")["outcome"], "same");
+
+    let refused = user.run(&[
+        "watch",
+        "add",
+        "list",
+        &url,
+        "--every",
+        "1h",
+        "--below",
+        "50",
+        "--records",
+        "--json",
+    ]);
+    assert!(refused.json()["error"]["message"].as_str().unwrap().contains("whole page"));
+}
+
+#[test]
+fn a_watch_on_a_products_page_names_its_price_and_stock() {
+    let (site, user) = (Site::start(), user());
+    user.json(&["watch", "add", "lamp", &site.publish("/lantern", priced(59)), "--every", "1h"]);
+    assert_eq!(check(&user, "lamp")["outcome"], "first");
+    site.publish("/lantern", lantern("<p class=price>€65.00</p><p>Currently unavailable</p>"));
+    let event = check(&user, "lamp");
+    let named = "~ price: [-59.00 EUR-]{+65.00 EUR+}\n~ availability: [-InStock-]{+OutOfStock+}\n";
+    assert!(event["diff"].as_str().unwrap().starts_with(named), "{event}");
+}
