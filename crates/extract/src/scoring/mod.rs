@@ -8,6 +8,7 @@ mod context;
 pub(crate) mod cues;
 mod features;
 mod lexical;
+mod lists;
 mod model;
 mod structure;
 mod table;
@@ -28,6 +29,7 @@ pub use traits::PAGE_TYPES;
 use crate::PageType;
 use crate::blocks::{Block, Blocks, Form, words, zone};
 use crate::declared::Declared;
+use lists::Record;
 
 /// All that scoring knows of a page.
 #[derive(Debug)]
@@ -45,6 +47,8 @@ pub struct Survey {
     summary: HashSet<(u32, u32)>,
     /// For each block, a small number shared by the blocks in the same place of a template.
     pub(crate) templates: Vec<usize>,
+    /// For each block, the card, post or the like that it is in.
+    pub(crate) records: Vec<Record>,
     traits: Vec<u32>,
 }
 
@@ -77,6 +81,7 @@ impl Survey {
         });
         let sums = |value: fn(&Block) -> f32| Sums::of(cut.blocks.iter().map(value));
         let mut survey = Self {
+            records: lists::records(&cut),
             title: title_block(&cut, &title_likeness),
             words: sums(Block::words),
             unlinked: sums(Block::unlinked_words),

@@ -1,7 +1,5 @@
 //! Features of where a block stands: in the page, among its ancestors and in its template.
 
-use foldhash::HashMap;
-
 use super::Survey;
 use super::table::{Sums, Table, count, offset, share};
 use crate::blocks::{Block, Form};
@@ -70,28 +68,8 @@ fn ancestors(survey: &Survey, table: &mut Table) {
     let fields = Sums::of(blocks().map(|block| (block.fields + block.control_words.min(1)) as f32));
     let prices = Sums::of(blocks().map(|block| block.counts.currencies.min(1) as f32));
 
-    // How many elements with several blocks stand in the same place: cards, posts, sections.
-    let mut copies: HashMap<u32, f32> = HashMap::default();
     let mut own_prose = vec![0.0; elements.len()];
-    elements
-        .iter()
-        .filter(|element| element.blocks.len() > 1)
-        .for_each(|element| *copies.entry(element.path).or_default() += 1.0);
-    let mut repeated = vec![(1.0, 0); elements.len()];
-    for (at, element) in elements.iter().enumerate() {
-        let own = if element.blocks.len() > 1 {
-            copies.get(&element.path).copied().unwrap_or(1.0)
-        } else {
-            1.0
-        };
-        let outer = repeated[element.parent];
-        repeated[at] = if own > outer.0 * 1.5 { (own, at) } else { outer };
-    }
-    let record = || {
-        blocks()
-            .map(|block| repeated[block.element])
-            .map(|(copies, at)| (copies, &elements[at].blocks))
-    };
+    let record = || survey.records.iter().map(|record| (record.copies, &record.blocks));
     table.add(record().map(|(copies, _)| count(copies)));
     table.add(record().map(|(_, range)| count(words.over(range))));
     table.add(record().map(|(_, range)| share(unlinked.over(range), words.over(range))));

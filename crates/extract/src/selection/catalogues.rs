@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::kept_sums;
 use super::plain::is_furniture;
 use crate::blocks::{Block, zone};
 use crate::scoring::{Sums, Survey};
@@ -19,6 +20,37 @@ const OTHER_CHANCE: f32 = 0.3;
 
 /// The model often doubts a row of cards, since under an article they would be clutter.
 pub(super) fn keep_items(survey: &Survey, chances: &[f32], kept: &mut [bool]) {
+    let templates = templates(survey, chances);
+    let best = |is_sort: fn(&Template<'_>) -> bool| {
+        templates.iter().filter(|it| is_sort(it)).map(|it| it.chances).fold(0.0, f32::max)
+    };
+    let favourites = [best(|it| it.are_cards), best(|it| it.are_for_sale())];
+    for template in &templates {
+        let least = if favourites.contains(&template.chances) { BEST_CHANCE } else { OTHER_CHANCE };
+        template.keep_if_above(least, survey, chances, kept);
+    }
+}
+
+/// A shop's grid with a long text for search engines under it is easily taken for an article.
+pub(super) fn keep_leading_grid(survey: &Survey, chances: &[f32], kept: &mut [bool]) {
+    const MIN_GRID_ITEMS: usize = 16;
+    if survey.cut.blocks.iter().filter(|block| is_price(block)).count() < MIN_GRID_ITEMS {
+        return;
+    }
+    let chosen = kept_sums(survey, kept);
+    for template in templates(survey, chances) {
+        let start = template.items.first().map_or(0, |(_, blocks)| blocks.start);
+        if template.are_for_sale()
+            && template.items.len() >= MIN_GRID_ITEMS
+            && survey.title.is_some_and(|title| title < start)
+            && chosen.over(&(0..start)) * 4.0 < chosen.total()
+        {
+            template.keep_if_above(BEST_CHANCE, survey, chances, kept);
+        }
+    }
+}
+
+fn templates<'a>(survey: &'a Survey, chances: &[f32]) -> Vec<Template<'a>> {
     let cut = &survey.cut;
     let pictures = Sums::of(cut.blocks.iter().map(|block| block.images as f32));
     let mut templates: HashMap<u32, Template<'_>> = HashMap::default();
@@ -31,21 +63,11 @@ pub(super) fn keep_items(survey: &Survey, chances: &[f32], kept: &mut [bool]) {
             let template = templates.entry(element.path).or_default();
             template.items.push((name, blocks));
             template.chances += chances[name];
+            template.priced += usize::from(cut.blocks[blocks.clone()].iter().any(is_price));
             template.are_cards |= blocks.len() > 1 || pictures.over(blocks) > 0.0;
         }
     }
-    templates.retain(|_, template| template.items.len() >= MIN_ITEMS);
-    let cards = templates.values().filter(|template| template.are_cards);
-    let best = cards.map(|template| template.chances).fold(0.0, f32::max);
-    for template in templates.values() {
-        let least = if template.chances == best { BEST_CHANCE } else { OTHER_CHANCE };
-        if template.chances > template.items.len() as f32 * least {
-            for &(name, blocks) in &template.items {
-                kept[name] = true;
-                keep_price_among(survey, chances, blocks.clone(), kept);
-            }
-        }
-    }
+    templates.into_values().filter(|template| template.items.len() >= MIN_ITEMS).collect()
 }
 
 #[derive(Default)]
@@ -55,6 +77,23 @@ struct Template<'a> {
     /// The sum of the names' chances.
     chances: f32,
     are_cards: bool,
+    /// How many items have a price.
+    priced: usize,
+}
+
+impl Template<'_> {
+    fn are_for_sale(&self) -> bool {
+        self.priced * 2 > self.items.len()
+    }
+
+    fn keep_if_above(&self, least: f32, survey: &Survey, chances: &[f32], kept: &mut [bool]) {
+        if self.chances > self.items.len() as f32 * least {
+            for &(name, blocks) in &self.items {
+                kept[name] = true;
+                keep_price_among(survey, chances, blocks.clone(), kept);
+            }
+        }
+    }
 }
 
 fn name_among(survey: &Survey, chances: &[f32], blocks: &Range<usize>) -> Option<usize> {
@@ -71,7 +110,11 @@ fn name_among(survey: &Survey, chances: &[f32], blocks: &Range<usize>) -> Option
             && !is_price(block)
             && (is_spared || !is_furniture(survey, block))
     });
-    names.map(|(_, at)| at).max_by(|&one, &other| chances[one].total_cmp(&chances[other]))
+    // A badge or a category is a link too, but a shorter one.
+    let merit = |at: usize| {
+        chances[at] * if is_for_sale { survey.cut.blocks[at].words().min(8.0) } else { 1.0 }
+    };
+    names.map(|(_, at)| at).max_by(|&one, &other| merit(one).total_cmp(&merit(other)))
 }
 
 /// A product's price stands near its name.

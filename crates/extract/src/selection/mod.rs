@@ -9,6 +9,7 @@ mod nodes;
 mod page_type;
 mod plain;
 mod records;
+mod repeats;
 mod threads;
 mod wholes;
 
@@ -23,16 +24,13 @@ use crate::PageType;
 use crate::blocks::Block;
 use crate::scoring::{Scores, Sums, Survey};
 
-/// Added to the threshold, since the rules after it only add blocks.
-const CAUTION: f32 = 0.1;
-
 /// Which blocks are main content.
 pub(crate) fn choose(page: &Page, survey: &Survey, scores: &Scores) -> Vec<bool> {
-    let limit = threshold(survey, &scores.blocks) + CAUTION;
+    let limit = threshold(survey, &scores.blocks) + caution(scores.page_type);
     let mut kept: Vec<bool> = scores.blocks.iter().map(|&chance| chance >= limit).collect();
     let is_simple = plain::has_simple_markup(survey);
     plain::drop_furniture(survey, &scores.blocks, is_simple, &mut kept);
-    plain::keep_plain_text(survey, is_simple, &mut kept);
+    plain::keep_plain_text(survey, scores, is_simple, &mut kept);
     records::keep_dominant_list(survey, is_simple, &mut kept);
     match scores.page_type {
         PageType::Listing | PageType::Collection => {
@@ -40,11 +38,18 @@ pub(crate) fn choose(page: &Page, survey: &Survey, scores: &Scores) -> Vec<bool>
         }
         PageType::Product => catalogues::keep_price(survey, &scores.blocks, &mut kept),
         PageType::Documentation => body::keep_whole_manual(survey, &mut kept),
-        PageType::Article => body::keep_inner_paragraphs(survey, &scores.blocks, &mut kept),
+        PageType::Article => {
+            body::keep_inner_paragraphs(survey, &scores.blocks, &mut kept);
+            catalogues::keep_leading_grid(survey, &scores.blocks, &mut kept);
+        }
+        PageType::Service => catalogues::keep_leading_grid(survey, &scores.blocks, &mut kept),
         _ => {}
     }
     records::keep_every_item(survey, &mut kept);
     records::keep_odd_items(page, survey, &mut kept);
+    if scores.page_type != PageType::Documentation && !is_simple {
+        repeats::drop_copies(survey, &scores.blocks, &mut kept);
+    }
     if scores.page_type == PageType::Forum {
         threads::keep_every_post(survey, &mut kept);
         threads::keep_replies(survey, &scores.blocks, &mut kept);
@@ -57,6 +62,15 @@ pub(crate) fn choose(page: &Page, survey: &Survey, scores: &Scores) -> Vec<bool>
     data::keep_tables_and_code(page, survey, &mut kept);
     data::keep_whole_rows(page, survey, &mut kept);
     kept
+}
+
+/// Added to the threshold, since most rules after it add blocks. A page that is made of cards and
+/// sections gets few of those, and has more to lose.
+fn caution(page_type: PageType) -> f32 {
+    match page_type {
+        PageType::Listing | PageType::Collection | PageType::Service => 0.0,
+        _ => 0.1,
+    }
 }
 
 /// Whether the selection is too little to be the page's content, when the page has much more.

@@ -3,12 +3,14 @@
 use foldhash::HashSet;
 
 use super::kept_words;
-use crate::blocks::Block;
+use crate::PageType;
 use crate::blocks::zone::{
-    ARTICLE, ASIDE, COMMENTS, CONSENT, FIGURE, FOOTER, FORM, HEADER, MAIN, MENU, NAVIGATION,
-    PROMOTION, QUOTE, RELATED, SIDEBAR,
+    ARTICLE, ASIDE, BYLINE, COMMENTS, CONSENT, FIGURE, FOOTER, FORM, HEADER, MAIN, MENU,
+    NAVIGATION, PROMOTION, QUOTE, RELATED, SIDEBAR, TIME,
 };
-use crate::scoring::Survey;
+use crate::blocks::{Block, Form};
+use crate::scoring::cues::{self, Cue};
+use crate::scoring::{Scores, Survey};
 
 /// A page with no more words than this has nothing to be spared.
 const SMALL_PAGE_WORDS: f32 = 150.0;
@@ -76,7 +78,12 @@ pub(super) fn drop_furniture(survey: &Survey, chances: &[f32], is_simple: bool, 
 }
 
 /// A small page, or a simple one with hardly a link, is all content. So is a simple page's `main`.
-pub(super) fn keep_plain_text(survey: &Survey, is_simple: bool, kept: &mut [bool]) {
+pub(super) fn keep_plain_text(
+    survey: &Survey,
+    scores: &Scores,
+    is_simple: bool,
+    kept: &mut [bool],
+) {
     let blocks = || survey.cut.blocks.iter().filter(|block| !is_furniture(survey, block));
     let words = survey.words.total();
     if !is_simple && words > SMALL_PAGE_WORDS {
@@ -94,9 +101,36 @@ pub(super) fn keep_plain_text(survey: &Survey, is_simple: bool, kept: &mut [bool
     if holder.is_none() && words > SMALL_PAGE_WORDS && !has_few_links {
         return;
     }
-    for (block, kept) in survey.cut.blocks.iter().zip(kept) {
-        let is_menu = block.links > 2 && block.unlinked_words() == 0.0;
+    let edges = edges(survey, scores, kept);
+    for (at, (block, kept)) in survey.cut.blocks.iter().zip(kept).enumerate() {
+        let is_menu = block.links > 2 && block.unlinked_words() == 0.0 || edges.contains(&at);
         let is_inside = holder.is_none_or(|zone| survey.cut.zones(block) & zone != 0);
         *kept |= is_inside && !is_furniture(survey, block) && !is_menu;
     }
+}
+
+/// The lines around a long article that the model is sure of: its dateline, its copyright and
+/// links to other pages.
+fn edges(survey: &Survey, scores: &Scores, kept: &[bool]) -> HashSet<usize> {
+    const MAX_CHANCE: f32 = 0.2;
+    const MAX_WORDS: u32 = 20;
+    if scores.page_type != PageType::Article || kept_words(survey, kept) < SMALL_PAGE_WORDS {
+        return HashSet::default();
+    }
+    let is_text = |(block, kept): (&Block, &bool)| *kept && block.prose() > 0.0;
+    let blocks = || survey.cut.blocks.iter().zip(kept);
+    let text = blocks().position(is_text).unwrap_or(0)..=blocks().rposition(is_text).unwrap_or(0);
+    let is_edge = |&(at, block): &(usize, &Block)| {
+        let zones = survey.cut.zones(block);
+        let is_marked = zones & (BYLINE | TIME) != 0
+            || cues::count(Cue::Credit, survey.cut.hashes(block)) > 0
+            || zones & MAIN == 0
+                && (block.links > 0 || at < *text.start() && block.counts.digits >= 4);
+        !text.contains(&at)
+            && is_marked
+            && block.form == Form::Text
+            && block.counts.words <= MAX_WORDS
+            && scores.blocks[at] < MAX_CHANCE
+    };
+    survey.cut.blocks.iter().enumerate().filter(is_edge).map(|(at, _)| at).collect()
 }

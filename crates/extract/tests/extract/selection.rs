@@ -356,3 +356,61 @@ fn an_application_keeps_its_table_of_links_and_its_code() {
     ));
     assert!(content.contains("Boat 6") && content.contains("```sql\nselect 1"), "{content}");
 }
+
+#[test]
+fn a_carousels_copies_and_a_copy_for_small_screens_are_read_once() {
+    let slide = |number| {
+        format!(
+            "<div class=slide><h3>Berth {number}</h3><p>Berth {number} has water, power and room for a boat of twelve metres.</p></div>"
+        )
+    };
+    let promise = "We haul out, wash and store your boat through the whole of the winter.";
+    let content = read_in_site(&format!(
+        "<h1>Our yard</h1>{}<div class=wide><p>{promise}</p></div><div class=narrow><p>{promise}</p></div><div class=track>{}</div>{}",
+        paragraphs(3),
+        repeat(3, slide).repeat(2),
+        paragraphs(2).replace("Paragraph", "Note")
+    ));
+    assert_eq!(
+        [promise, "Berth 1 has", "Berth 3 has"].map(|it| content.matches(it).count()),
+        [1; 3],
+        "{content}"
+    );
+}
+
+#[test]
+fn a_refrain_and_a_quotation_are_read_each_time() {
+    let refrain = "Leave her, Johnny, leave her, for the voyage is long and the winds do not blow.";
+    let verse = |number| {
+        format!(
+            "<p>Verse {number} tells how the work was hard, and the wages were low.</p><p>{refrain}</p>"
+        )
+    };
+    let content = read_in_site(&format!(
+        "<h1>A shanty</h1>{}{}<blockquote>{refrain}</blockquote>{}",
+        paragraphs(2),
+        repeat(3, verse),
+        paragraphs(2)
+    ));
+    assert_eq!(content.matches(refrain).count(), 4, "{content}");
+}
+
+#[test]
+fn a_shops_grid_stays_above_a_long_text() {
+    let card = |number| {
+        format!(
+            "<article class=product-card><img src=/{number}.jpg><a href=/p/{number}>Deck shoe number {number}</a><p>${number}9</p></article>"
+        )
+    };
+    let page = format!(
+        "<h1>Deck shoes</h1><div class=grid>{}</div><article><h2>About deck shoes</h2>{}</article>",
+        repeat(24, card),
+        paragraphs(30)
+    );
+    let content = read_declared(r#"{"@type":"Article"}"#, &page).content;
+    assert_eq!(
+        (content.matches("Deck shoe number").count(), content.matches('$').count()),
+        (24, 24),
+        "{content}"
+    );
+}

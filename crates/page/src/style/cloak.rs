@@ -4,7 +4,7 @@ use super::declarations::{OPACITY, Ways};
 use crate::{NodeId, Page};
 
 /// Some pages hide all their content until a script has run. The element that they hide is `main`,
-/// or holds the only title and much of the text, or is a large part that fades in.
+/// or holds the only headline, with much of the text or with the page's own title, or is a large part that fades in.
 pub(super) fn spare_cloaked_content(page: &Page, hidden: &mut Vec<(NodeId, Ways)>) {
     const MIN_FADING_NODES: usize = 60;
     let is_large = |id: NodeId| page.descendants(id).nth(MIN_FADING_NODES).is_some();
@@ -42,7 +42,8 @@ pub(super) fn spare_cloaked_content(page: &Page, hidden: &mut Vec<(NodeId, Ways)
     };
     let total = text_size(page.root());
     covers.retain(|&id| {
-        text_size(id) * 3 > total && (is_large(id) || text_size(id) * 10 > total * 9)
+        let size = text_size(id);
+        (size * 3 > total || has_title_of_page(page, id)) && (is_large(id) || size * 10 > total * 9)
     });
     // One rule may cloak every container of a page, nested ones too.
     let is_cloak = |id: NodeId, cover: NodeId| {
@@ -53,4 +54,16 @@ pub(super) fn spare_cloaked_content(page: &Page, hidden: &mut Vec<(NodeId, Ways)
                     .is_some_and(|class| page.attr(id, "class") == Some(class)))
     };
     hidden.retain(|&(id, _)| !covers.iter().any(|&cover| is_cloak(id, cover)));
+}
+
+fn has_title_of_page(page: &Page, id: NodeId) -> bool {
+    const MIN_BYTES: usize = 12;
+    let opening = |root, tag| {
+        let text = page.text(page.find(root, tag)?);
+        Some(text.split_whitespace().flat_map(str::chars).take(MIN_BYTES * 2).collect::<String>())
+    };
+    let both = opening(id, "h1").zip(opening(page.root(), "title"));
+    both.is_some_and(|(headline, title)| {
+        headline.len() >= MIN_BYTES && title.starts_with(&headline)
+    })
 }

@@ -55,3 +55,15 @@ fn a_long_hidden_notice_does_not_pass_for_a_cloaked_page() {
     );
     assert_eq!(visible(&Page::parse(&html, None)), "seen");
 }
+
+#[test]
+fn a_cloak_is_known_by_the_pages_title_among_large_menus() {
+    let shows = |headline: &str| {
+        let (menu, text) = ("<li>A long entry of the menu".repeat(200), "<p>Crisp.".repeat(40));
+        let html = format!(
+            "<title>Almond thins, 150 g</title><ul>{menu}</ul><div style=display:none><h1>{headline}</h1>{text}</div>"
+        );
+        visible(&Page::parse(&html, None)).contains("Crisp")
+    };
+    assert_eq!(["Almond thins", "Your privacy matters"].map(shows), [true, false]);
+}
