@@ -79,7 +79,7 @@ impl Stated {
         let own = own.or_else(|| products().find(|&it| !region.is_foreign(it)));
         let is_own = |node: NodeId| {
             let scope = page.ancestors(node).find(|up| declared.products.binary_search(up).is_ok());
-            scope.map_or(true, |scope| Some(scope) == own) && !region.is_foreign(node)
+            scope.is_none_or(|scope| Some(scope) == own) && !region.is_foreign(node)
         };
         let values = |wanted: &'static str| {
             let named = declared.offered.iter().filter(move |(name, _)| *name == wanted);
