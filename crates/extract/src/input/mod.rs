@@ -75,6 +75,9 @@ pub fn load(bytes: &[u8], url: Option<Url>, content_type: Option<&str>) -> Resul
         let page = Page::parse_mhtml(bytes, url);
         return page.map(Input::Page).ok_or(Error::NotAPage("a MIME message with no HTML in it"));
     }
+    if sniff::is_rest_of_pdf(bytes, content_type, url.as_ref()) {
+        return Err(Error::BrokenPdf("its beginning is missing".into()));
+    }
     let text = decode_html(bytes, content_type);
     if text.trim().is_empty() {
         return Err(Error::NotAPage("an empty file"));

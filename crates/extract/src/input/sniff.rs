@@ -37,6 +37,17 @@ pub(super) fn is_pdf(bytes: &[u8]) -> bool {
         .is_some_and(|junk| !junk.iter().any(u8::is_ascii_alphabetic))
 }
 
+/// It has a PDF's objects without its header. A text that quotes them has no packed data, and does not end as one.
+pub(super) fn is_rest_of_pdf(bytes: &[u8], content_type: Option<&str>, url: Option<&Url>) -> bool {
+    let has = |word: &[u8]| memchr::memmem::find(bytes, word).is_some();
+    let is_declared = content_type.is_some_and(|it| it.contains("/pdf"))
+        || url.is_some_and(|it| it.path().to_ascii_lowercase().ends_with(".pdf"));
+    has(b"endobj")
+        && (is_declared
+            || bytes.trim_ascii_end().ends_with(b"%%EOF")
+            || has(b"endstream") && bytes.iter().filter(|byte| **byte < b'\t').nth(8).is_some())
+}
+
 pub(super) fn binary_format(bytes: &[u8]) -> Option<&'static str> {
     let found = SIGNATURES.iter().find(|(offset, signature, _)| {
         bytes.get(*offset..).is_some_and(|rest| rest.starts_with(signature))

@@ -8,6 +8,7 @@
 mod alignment;
 mod collection;
 mod columns;
+mod documents;
 mod lists;
 mod naming;
 mod outline;
@@ -16,6 +17,7 @@ mod repeats;
 mod sorts;
 mod tables;
 mod tidying;
+pub(crate) mod totals;
 
 use std::hash::{BuildHasher, Hash};
 
@@ -38,8 +40,6 @@ use outline::Outline;
 const MAX_OTHERS: usize = 8;
 /// The same for a document, whose lists are all content.
 const MAX_TABLES: usize = 50;
-/// A table without a header that has more rows is no block of labels and their values.
-const MAX_LABELS: usize = 12;
 /// How many of a list's records name its columns in a summary.
 const SAMPLE: usize = 30;
 
@@ -170,17 +170,10 @@ pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
 }
 
 /// As [`choose`], for a PDF, a Word document or a book, which has no pager and no wall. `missing` is what its read warned of.
-pub fn choose_in_document(page: &Page, choice: Choice<'_>, missing: Vec<Warning>) -> Chosen {
+pub fn choose_in_document(page: &Page, choice: Choice<'_>, mut missing: Vec<Warning>) -> Chosen {
     let survey = Survey::of(page);
     let outline = Outline::of(page, &survey);
-    let mut all = lists::find(&outline);
-    all.retain(|list| list.table.is_some() || page.tag(list.extent().first) == "li");
-    // An invoice's one item matters more than the labels and values above it.
-    let has_header =
-        |table| tables::survey(&outline, table).is_some_and(|(names, _)| !names.is_empty());
-    all.sort_by_cached_key(|list| {
-        std::cmp::Reverse(list.table.map(|it| has_header(it) || list.records.len() > MAX_LABELS))
-    });
+    let all = documents::lists(&outline);
     let chosen = match choice {
         Choice::Main => all.first().cloned(),
         Choice::Named(name) => all.iter().find(|list| list.template.name() == name.trim()).cloned(),
@@ -191,6 +184,9 @@ pub fn choose_in_document(page: &Page, choice: Choice<'_>, missing: Vec<Warning>
     let others =
         all.iter().filter(is_other).take(MAX_TABLES).map(|list| summary(&outline, list)).collect();
     let with_rows = |list: List| {
+        if matches!(choice, Choice::Main) {
+            missing.extend(documents::unjoined(&outline, &list, &all));
+        }
         let rows = Rows { warnings: missing, ..rows(&outline, &list, usize::MAX) };
         (list.template, rows)
     };

@@ -5,6 +5,7 @@ use tabreel_page::{NodeId, Page};
 
 use super::columns::{Column, Holds};
 use super::outline::{Outline, is_icon, mark};
+use super::totals::Wording;
 use super::{Body, Record, Rows, hash, naming};
 use crate::markdown::{self, GridCell, GridRow, address, data_table};
 use crate::{grid, visible};
@@ -81,7 +82,9 @@ pub(super) fn read(outline: &Outline<'_>, table: NodeId) -> Rows {
     let page = outline.page;
     let mut rows = markdown::cells(page, table);
     rows.retain(|row| !is_foot(page, row.node));
-    while rows.pop_if(|row| is_sum(row)).is_some() {}
+    // All of a PDF's totals are in footers already.
+    let may_have_sums = page.mark(table, ":footed").is_none();
+    while rows.pop_if(|row| may_have_sums && is_sum(row)).is_some() {}
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let is_spanning = |row: &GridRow| {
         let mut filled = row.cells.iter().filter(|cell| !cell.text.is_empty());
@@ -232,10 +235,8 @@ fn is_foot(page: &Page, row: NodeId) -> bool {
 }
 
 fn is_sum(row: &GridRow) -> bool {
-    const SUMS: [&str; 8] =
-        ["total", "totals", "subtotal", "grand total", "page total", "sum", "summe", "gesamt"];
     let first = row.cells.iter().map(|cell| cell.text.trim()).find(|text| !text.is_empty());
-    first.is_some_and(|text| SUMS.contains(&text.trim_end_matches(':').to_lowercase().as_str()))
+    first.is_some_and(|text| Wording::of(text) == Wording::Bare)
         && row.cells.iter().any(|cell| cell.text.is_empty())
 }
 

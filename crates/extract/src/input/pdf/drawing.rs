@@ -19,6 +19,8 @@ pub(super) struct Drawing {
     pub fills: Vec<(Rect, Colour)>,
     /// Small discs and squares, as which browsers draw bullets.
     pub dots: Vec<Rect>,
+    /// It has a large picture that is no background.
+    pub has_picture: bool,
     pub loss: Option<Loss>,
 }
 
@@ -35,6 +37,8 @@ pub(super) struct Glyph {
     pub width: f64,
     pub size: f64,
     pub style: Style,
+    /// It is the first of several that one instruction drew.
+    pub opens_run: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,6 +51,8 @@ pub(super) struct Style {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Loss {
     Picture,
+    /// It has text of its own, and a picture of more.
+    Scan,
     Characters,
     /// Something that it draws is broken, or not in the file.
     Part,

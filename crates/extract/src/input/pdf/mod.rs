@@ -30,7 +30,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Other, Error> {
     if losses.iter().all(Option::is_none) && pages.iter().all(layout::PageText::is_empty) {
         losses.fill(Some(Loss::Picture));
     }
-    let kinds = [Loss::Picture, Loss::Characters, Loss::Part, Loss::Damaged];
+    let kinds = [Loss::Picture, Loss::Scan, Loss::Characters, Loss::Part, Loss::Damaged];
     let of_file = file.damage.iter().map(|it| Warning::missing(WarningKind::Damaged, it.clone()));
     let warnings = kinds.into_iter().filter_map(|it| warning(it, &losses)).chain(of_file).collect();
     let page = tree::write(&layout::blocks(pages));
@@ -46,6 +46,10 @@ fn warning(kind: Loss, losses: &[Option<Loss>]) -> Option<Warning> {
         Loss::Picture => Warning::missing(
             WarningKind::PdfWithoutText,
             format!("Little or no text is on {pages}. They may be scans, which need OCR."),
+        ),
+        Loss::Scan => Warning::missing(
+            WarningKind::PdfWithoutText,
+            format!("A picture that seems to be scanned text is on {pages}. It needs OCR."),
         ),
         Loss::Characters => Warning::missing(
             WarningKind::PdfWithoutText,

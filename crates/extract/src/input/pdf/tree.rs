@@ -18,9 +18,8 @@ pub(super) fn write(blocks: &[Block]) -> Page {
         match block {
             Block::Paragraph(paragraph) => writer.paragraph(paragraph),
             Block::Table(table) => writer.table(table),
-            Block::Missing(page) => {
-                writer.element("p", &[(":gap", &format!("page {page}"))], &Text::default())
-            }
+            Block::Missing(page) => writer.gap(&format!("page {page}")),
+            Block::Picture(page) => writer.gap(&format!("a picture on page {page}")),
         }
     }
     writer.builder.finish()
@@ -33,6 +32,10 @@ struct Writer {
 }
 
 impl Writer {
+    fn gap(&mut self, what: &str) {
+        self.element("p", &[(":gap", what)], &Text::default());
+    }
+
     fn paragraph(&mut self, Paragraph { text, role, .. }: &Paragraph) {
         match *role {
             Role::Plain => self.element("p", &[], text),
@@ -74,6 +77,7 @@ impl Writer {
 
     fn table(&mut self, Table { header, rows }: &Table) {
         self.builder.open("table");
+        self.builder.attr(":footed", "");
         if let Some(header) = header {
             self.builder.open("tr");
             header.iter().for_each(|name| self.element("th", &[], name));
@@ -84,7 +88,8 @@ impl Writer {
             header.is_some() && rows.first().is_some_and(|row| row.kind == RowKind::Heading);
         for (at, row) in rows.iter().enumerate() {
             // A footer is written in its place, and is no record.
-            self.builder.open(if row.kind == RowKind::Sum { "tfoot" } else { "tbody" });
+            let is_footer = matches!(row.kind, RowKind::Sum | RowKind::Note);
+            self.builder.open(if is_footer { "tfoot" } else { "tbody" });
             self.builder.open("tr");
             let width = row.cells.len().to_string();
             // A first cell that heads its row tells the writer that the table has no header.

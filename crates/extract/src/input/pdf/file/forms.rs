@@ -96,7 +96,15 @@ fn written(text: &str, place: Rect) -> Vec<Mark> {
             let origin =
                 Point::new(place.x0 + 1.0 + width * column as f64, top + pitch * row as f64);
             let letter = if letter.is_whitespace() { ' ' } else { letter };
-            let glyph = Glyph { letter, origin, angle: 0.0, width, size, style: Style::default() };
+            let glyph = Glyph {
+                letter,
+                origin,
+                angle: 0.0,
+                width,
+                size,
+                style: Style::default(),
+                opens_run: false,
+            };
             Mark { glyph, font: 1, ink: Some(Ink::default()), above: usize::MAX }
         }));
     }

@@ -4,6 +4,7 @@ mod damage;
 mod fonts;
 mod forms;
 mod hazards;
+mod pictures;
 mod recorder;
 mod shapes;
 mod strings;
@@ -25,6 +26,7 @@ use hayro_interpret::{
 use super::drawing::{Drawing, Loss, Rect};
 use crate::{Document, Error};
 use fonts::Fonts;
+use pictures::Inquiry;
 use recorder::Recorder;
 use shapes::Shapes;
 
@@ -41,6 +43,7 @@ struct Reader<'a> {
     cache: InterpreterCache<'a>,
     fonts: Fonts,
     checker: damage::Checker<'a>,
+    pixels_left: u64,
 }
 
 impl File {
@@ -79,7 +82,8 @@ impl File {
     /// A panic in the library costs only its page.
     pub fn drawings(&self) -> impl Iterator<Item = Drawing> {
         let (cache, checker) = (InterpreterCache::new(), damage::Checker::new(&self.broken));
-        let mut reader = Reader { file: self, cache, fonts: Fonts::default(), checker };
+        let (fonts, pixels_left) = (Fonts::default(), pictures::PIXELS_OF_FILE);
+        let mut reader = Reader { file: self, cache, fonts, checker, pixels_left };
         self.pdf.pages().iter().map(move |page| {
             let drawn = catch_unwind(AssertUnwindSafe(|| reader.draw(page)));
             drawn.ok().flatten().unwrap_or_else(Drawing::damaged)
@@ -123,15 +127,27 @@ impl<'a> Reader<'a> {
         marks.append(&mut of_annotations);
 
         let (mut marks, is_picture) = visibility::seen(marks, &shapes, bounds);
+        let inquiry =
+            Inquiry::of(&shapes, &marks, bounds, self.pixels_left).filter(|_| !is_picture);
+        let (has_picture, mut has_scan) = (inquiry.is_some(), false);
+        // Pixels are costly, so the page is drawn again for the few pictures that matter.
+        if let Some(inquiry) = inquiry {
+            let mut recorder = Recorder::new(bounds, &self.fonts);
+            recorder.inquiry = inquiry;
+            interpret_page(page, &mut context(RenderContent::PAGE), &mut recorder);
+            has_scan = recorder.inquiry.found_scan(marks.len());
+            self.pixels_left = recorder.inquiry.pixels_left;
+        }
         let lacks_characters =
             self.fonts.hide_noise(&mut marks) || lacks_font.load(Ordering::Relaxed);
         let loss = match (is_picture, lacks_characters) {
             (true, _) => Some(Loss::Picture),
+            _ if has_scan => Some(Loss::Scan),
             (_, true) => Some(Loss::Characters),
             _ => self.checker.lacks_part.then_some(Loss::Part),
         };
         let glyphs = marks.into_iter().map(|mark| mark.glyph).collect();
         let (fills, Shapes { rules, dots, .. }) = (shapes.fills(), shapes);
-        Some(Drawing { bounds, glyphs, rules, fills, dots, loss })
+        Some(Drawing { bounds, glyphs, rules, fills, dots, has_picture, loss })
     }
 }

@@ -1,4 +1,4 @@
-//! The device on which the library draws a page. It keeps where things are, and no pixels.
+//! The device on which the library draws a page. It keeps where things are.
 
 use hayro_interpret::font::{Glyph as Drawn, GlyphRun, OutlineGlyph, PositionedGlyph};
 use hayro_interpret::hayro_cmap::{BfString, WritingMode};
@@ -11,6 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::super::drawing::{Affine, Glyph, Point, Rect, Style, UNKNOWN};
 use super::fonts::Fonts;
+use super::pictures::Inquiry;
 use super::shapes::{Ink, Shapes};
 use super::strings;
 use super::visibility::Mark;
@@ -27,6 +28,7 @@ const BULLETS: &str = "\u{f0b7}\u{f0a7}\u{f06c}\u{f06e}\u{f076}\u{f0d8}\u{f0fc}\
 pub(super) struct Recorder<'f> {
     pub marks: Vec<Mark>,
     pub shapes: Shapes,
+    pub inquiry: Inquiry,
     /// A glyph of the latest font, unless the file's own instructions draw that.
     pub sample: Option<OutlineGlyph>,
     fonts: &'f Fonts,
@@ -40,8 +42,8 @@ pub(super) struct Recorder<'f> {
 
 impl<'f> Recorder<'f> {
     pub fn new(bounds: Rect, fonts: &'f Fonts) -> Self {
-        let (marks, shapes, sample, clips, groups, spans) = Default::default();
-        Self { marks, shapes, sample, fonts, bounds, clips, groups, spans }
+        let (marks, shapes, inquiry, sample, clips, groups, spans) = Default::default();
+        Self { marks, shapes, inquiry, sample, fonts, bounds, clips, groups, spans }
     }
 
     fn clip(&self) -> Rect {
@@ -109,7 +111,7 @@ impl<'a> Device<'a> for Recorder<'_> {
         let mean = run.glyphs().iter().map(advance).sum::<f64>() / run.glyphs().len() as f64;
         let is_odd = self.sample.is_none() && mean > 0.0 && !(0.15..1.5).contains(&(mean / EM));
         let em = if is_odd { mean * 2.0 } else { EM };
-        for drawn in run.glyphs() {
+        for (at, drawn) in run.glyphs().iter().enumerate() {
             let text = text_of(drawn, self.fonts);
             // A lone character of a font's own is an icon.
             if run.glyphs().len() == 1
@@ -120,7 +122,7 @@ impl<'a> Device<'a> for Recorder<'_> {
             }
             let glyph =
                 placed(props.transform * drawn.transform(), advance(drawn), em, is_vertical);
-            let glyph = Glyph { style, ..glyph };
+            let glyph = Glyph { style, opens_run: at == 0 && run.glyphs().len() > 1, ..glyph };
             if clip.inflate(0.5, 0.5).contains(glyph.centre()) && glyph.size.is_finite() {
                 self.push(Mark { glyph, font, ink, above: self.shapes.count() }, &text);
             }
@@ -149,10 +151,9 @@ impl<'a> Device<'a> for Recorder<'_> {
                 .any(|key| it.stream().dict().contains_key(key)),
             Image::Stencil(_) => false,
         };
-        self.shapes.picture(
-            bounds.intersect(self.clip()),
-            is_solid && is_upright && covers && opacity > 0.98,
-        );
+        let bounds = bounds.intersect(self.clip());
+        self.inquiry.look_at(&image, bounds);
+        self.shapes.picture(bounds, is_solid && is_upright && covers && opacity > 0.98);
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
@@ -242,5 +243,13 @@ fn placed(transform: Affine, advance: f64, em: f64, is_vertical: bool) -> Glyph 
         false => (Point::ZERO, along, along.length() * advance),
     };
     let (letter, style) = (UNKNOWN, Style::default());
-    Glyph { letter, origin: transform * origin, angle: way.atan2(), width, size, style }
+    Glyph {
+        letter,
+        origin: transform * origin,
+        angle: way.atan2(),
+        width,
+        size,
+        style,
+        opens_run: false,
+    }
 }

@@ -9,7 +9,7 @@ use super::regions;
 use super::rules::Rules;
 use super::tables::{self, Chain, Part, Piece};
 
-/// A table goes on past no more lines than this at the foot of its page, and as many at the top of the next.
+/// Past more lines than this, at the foot of a page or the top of the next, only a table with a header goes on.
 const MOST_BETWEEN: usize = 24;
 
 const FOOTER_LINES: usize = 6;
@@ -19,6 +19,8 @@ pub(super) enum Item {
     Table(Chain),
     /// The number of a page that could not be read.
     Missing(usize),
+    /// The number of a page that has a large picture.
+    Picture(usize),
 }
 
 #[derive(Default)]
@@ -27,9 +29,19 @@ struct Flow {
     recent: Vec<Recent>,
     /// The places of the tables of the page or column before that may still go on, the likeliest first.
     open: Vec<usize>,
-    /// What has come since then, without what the page before had too.
+    /// The latest table with a header, until a heading or a caption shows that it has ended.
+    headed: Option<Headed>,
+    page: usize,
+    /// The latest lines of this page or column, without what the page before had too.
     above: Vec<Line>,
     earlier_texts: HashSet<String>,
+}
+
+struct Headed {
+    at: usize,
+    /// Of its latest piece.
+    page: usize,
+    size: f64,
 }
 
 /// A table on this page, or in this column.
@@ -46,8 +58,9 @@ struct Recent {
 /// What stands between the pieces of a table comes after it.
 pub(super) fn items(pages: Vec<PageText>) -> Vec<Item> {
     let mut flow = Flow::default();
-    for (number, PageText { lines, rules, asides, loss, .. }) in (1..).zip(pages) {
+    for (number, PageText { lines, rules, asides, has_picture, loss, .. }) in (1..).zip(pages) {
         let texts = lines.iter().map(|line| line.text().plain).collect();
+        flow.page = number;
         if !lines.is_empty() {
             flow.open.clear();
             flow.turn();
@@ -61,9 +74,13 @@ pub(super) fn items(pages: Vec<PageText>) -> Vec<Item> {
             flow.add(region, &rules);
         }
         flow.earlier_texts = texts;
+        let headed = flow.headed.take();
         asides.into_iter().for_each(|(lines, rules)| flow.add(lines, &rules));
+        flow.headed = headed;
         if matches!(loss, Some(Loss::Picture | Loss::Damaged)) {
             flow.items.push(Item::Missing(number));
+        } else if has_picture {
+            flow.items.push(Item::Picture(number));
         }
     }
     flow.items
@@ -82,10 +99,13 @@ impl Flow {
     }
 
     fn add(&mut self, region: Vec<Line>, rules: &Rules) {
-        let likeliest = self.open.first().and_then(|at| match self.items.get(*at)? {
+        let chain = |at: usize| match self.items.get(at)? {
             Item::Table(chain) => Some(chain),
             _ => None,
-        });
+        };
+        let far = self.headed.as_ref().filter(|it| it.page + 1 == self.page);
+        let far = far.and_then(|it| chain(it.at)).filter(|chain| chain.is_distinct());
+        let likeliest = self.open.first().map_or(far, |at| chain(*at));
         for part in tables::parts(region, rules, likeliest) {
             match part {
                 Part::Lines(lines) => {
@@ -103,31 +123,58 @@ impl Flow {
         let recent = Recent { at: self.items.len(), lines: lines.len(), after: 0, is_slight };
         // Only the likeliest was looked for without its header.
         let tried = if piece.has_header() { self.open.len() } else { 1 };
-        for at in self.open.clone().into_iter().take(tried) {
+        let near = self.open.iter().take(tried).map(|at| (*at, false));
+        let may_be_far = piece.has_header() || self.open.is_empty();
+        let far = self
+            .headed
+            .as_ref()
+            .filter(|it| may_be_far && it.page < self.page && !self.open.contains(&it.at));
+        let candidates: Vec<_> = near.chain(far.map(|it| (it.at, true))).collect();
+        let (page, size) = (self.page, lines.last().map_or(0.0, |line| line.size));
+        let has_header = piece.has_header();
+        for (at, is_far) in candidates {
             let Some(Item::Table(chain)) = self.items.get_mut(at) else { continue };
-            match chain.take(piece, &self.above) {
+            match chain.take(piece, &self.above, is_far) {
                 Some(other) => piece = other,
                 None => {
                     self.open.clear();
+                    let is_headed =
+                        has_header || self.headed.as_ref().is_some_and(|it| it.at == at);
                     self.pass(&lines);
+                    self.headed = is_headed.then_some(Headed { at, page, size });
                     return self.recent.push(Recent { at, is_slight: false, ..recent });
                 }
             }
         }
+        let chain = Chain::new(piece, &self.above);
         self.pass(&lines);
+        if has_header {
+            self.headed = Some(Headed { at: recent.at, page, size });
+        }
         self.recent.push(recent);
-        self.items.push(Item::Table(Chain::new(piece)));
+        self.items.push(Item::Table(chain));
     }
 
     fn pass(&mut self, lines: &[Line]) {
         self.recent.iter_mut().for_each(|table| table.after += lines.len());
         self.recent.retain(|table| table.after <= MOST_BETWEEN);
-        if !self.open.is_empty() {
-            let new = lines.iter().filter(|line| !self.earlier_texts.contains(&line.text().plain));
-            self.above.extend(new.cloned());
-        }
+        let new = || lines.iter().filter(|line| !self.earlier_texts.contains(&line.text().plain));
+        self.headed.take_if(|table| new().any(|line| table.ends_at(line, self.page)));
+        self.above.extend(new().cloned());
         if self.above.len() > MOST_BETWEEN {
+            self.above.drain(..self.above.len() - MOST_BETWEEN);
             self.open.clear();
         }
+    }
+}
+
+impl Headed {
+    /// The top of a later page may have a letterhead, so there it takes a numbered heading.
+    fn ends_at(&self, line: &Line, page: usize) -> bool {
+        let mut words = line.words().map(|word| word.text.as_str());
+        let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let is_numbered = |word: &str| word.starts_with(char::is_numeric);
+        let is_caption = ["Table", "Tabelle", "Tableau"].contains(&first) && is_numbered(second);
+        is_caption || line.size > self.size * 1.15 && (page == self.page || is_numbered(first))
     }
 }

@@ -4,7 +4,7 @@ use super::median;
 use super::phrases::{self, Phrase, extent, spaces, text_of};
 use super::rules::Rules;
 use super::text::Text;
-use super::values::Kind;
+use super::values::{self, Kind};
 use super::words::Word;
 
 /// How many lines above a gap, and below it, are asked whether it parts columns.
@@ -56,7 +56,45 @@ pub(super) fn of(mut words: Vec<Word>, rules: &Rules) -> Vec<Line> {
         };
         Line { phrases: line.phrases.chunk_by(is_one).map(joined).collect(), ..*line }
     };
-    lines.iter().enumerate().map(healed).collect()
+    with_centred_amounts(lines.iter().enumerate().map(healed).collect())
+}
+
+/// An amount that stands alone, half way down two lines of text to its left, joins the first of them.
+fn with_centred_amounts(lines: Vec<Line>) -> Vec<Line> {
+    let (mut all, mut rest) = (Vec::<Line>::new(), lines.into_iter().peekable());
+    while let Some(mut line) = rest.next() {
+        let is_beside = |text: &Line| {
+            text.phrases.len() == 1
+                && text.distance(&line) < 0.85
+                && line.left - text.right > line.size * 2.5
+        };
+        let is_centred = matches!(&line.phrases[..], [only] if values::is_money(&only.text.plain))
+            && rest.peek().is_some_and(is_beside);
+        match all.last_mut().filter(|above| is_centred && is_beside(above)) {
+            Some(above) => {
+                let words = line.phrases.iter_mut().flat_map(|it| &mut it.words);
+                words.for_each(|word| word.baseline = above.baseline);
+                above.right = line.right;
+                above.phrases.append(&mut line.phrases);
+            }
+            None => all.push(line),
+        }
+    }
+    all
+}
+
+/// Whether lines are a program's, each after its number.
+pub(super) fn are_listing(lines: &[Line]) -> bool {
+    let number = |line: &Line| line.words().next()?.text.parse::<u32>().ok();
+    let counts = |[a, b]: &&[Line; 2]| {
+        number(a).zip(number(b)).is_some_and(|(a, b)| b.checked_sub(a) == Some(1))
+    };
+    let ends = |line: &&Line| {
+        line.words().next_back().is_some_and(|it| it.text.ends_with([';', '{', '}']))
+    };
+    lines.len() > 1
+        && lines.array_windows().filter(counts).count() * 4 >= (lines.len() - 1) * 3
+        && lines.iter().filter(ends).count() * 3 >= lines.len()
 }
 
 /// Whether a gap is only a space in justified text. Lines nearby then run across it, and nothing lines up with it.
@@ -186,6 +224,11 @@ impl Line {
     /// In ems of the smaller type.
     pub fn distance(&self, other: &Self) -> f64 {
         (self.baseline - other.baseline).abs() / self.size.min(other.size)
+    }
+
+    /// It is a date and nothing else.
+    pub fn is_day(&self) -> bool {
+        matches!(&self.phrases[..], [only] if only.kind == Kind::Date)
     }
 
     /// It is a rule that was typed, as a row of dashes.

@@ -13,8 +13,10 @@ mod phrases;
 mod prose;
 mod regions;
 mod rules;
+mod stamps;
 mod tables;
 mod text;
+mod underscores;
 mod values;
 mod words;
 
@@ -32,6 +34,8 @@ pub(super) enum Block {
     Table(Table),
     /// The number of a page that could not be read.
     Missing(usize),
+    /// The number of a page that has a large picture.
+    Picture(usize),
 }
 
 pub(super) fn blocks(mut pages: Vec<PageText>) -> Vec<Block> {
@@ -56,6 +60,7 @@ pub(super) fn blocks(mut pages: Vec<PageText>) -> Vec<Block> {
             Item::Table(chain) => {
                 blocks.extend(chain.tables(&vocabulary).into_iter().map(Block::Table));
             }
+            Item::Picture(number) => blocks.push(Block::Picture(number)),
             Item::Missing(number) => blocks.push(Block::Missing(number)),
         }
     }
@@ -67,10 +72,12 @@ pub(super) fn blocks(mut pages: Vec<PageText>) -> Vec<Block> {
     blocks
 }
 
-/// Adds a paragraph to the one that a page or a column broke off, past any footnotes. Otherwise gives it back.
+/// Adds a paragraph to the one that a page or a column broke off, past any footnotes and pictures. Otherwise gives it back.
 fn go_on(blocks: &mut [Block], next: Paragraph, vocabulary: &Vocabulary) -> Option<Paragraph> {
-    let is_note =
-        |block: &&mut Block| matches!(block, Block::Paragraph(it) if it.is_note_to(&next));
+    let is_note = |block: &&mut Block| match block {
+        Block::Paragraph(it) => it.is_note_to(&next),
+        other => matches!(other, Block::Picture(_)),
+    };
     match blocks.iter_mut().rev().take(8).find(|block| !is_note(block)) {
         Some(Block::Paragraph(earlier)) => earlier.take(next, vocabulary),
         _ => Some(next),

@@ -5,9 +5,9 @@ use std::f64::consts::FRAC_PI_2;
 
 use super::super::drawing::{Affine, Drawing, Glyph, Loss, Point, Rect};
 use super::lines::{self, Line};
-use super::median;
 use super::rules::Rules;
 use super::words::{self, Word};
+use super::{median, stamps, underscores};
 
 /// Text within this angle runs one way, as the lines of a crooked scan do.
 const ONE_WAY: f64 = FRAC_PI_2 / 9.0;
@@ -15,15 +15,16 @@ const ONE_WAY: f64 = FRAC_PI_2 / 9.0;
 pub(in super::super) struct PageText {
     pub(super) lines: Vec<Line>,
     pub(super) rules: Rules,
-    /// The text that runs in each other direction, such as a watermark or a note up the margin.
+    /// The text that runs in each other direction or over the rest, such as a note up the margin or a watermark.
     pub(super) asides: Vec<(Vec<Line>, Rules)>,
     pub(super) top: f64,
     pub(super) bottom: f64,
+    pub(super) has_picture: bool,
     pub(super) loss: Option<Loss>,
 }
 
 impl PageText {
-    pub fn of(Drawing { bounds, glyphs, rules, fills, dots, loss }: Drawing) -> Self {
+    pub fn of(Drawing { bounds, glyphs, rules, fills, dots, has_picture, loss }: Drawing) -> Self {
         let mut ways = BTreeMap::<i32, Vec<Glyph>>::new();
         for glyph in glyphs {
             let way = ((glyph.angle / ONE_WAY).round() as i32).rem_euclid(36);
@@ -41,8 +42,10 @@ impl PageText {
         let bullets: Vec<_> =
             dots.iter().filter_map(|dot| bullet(turn.transform_rect_bbox(*dot), &words)).collect();
         words.extend(bullets);
+        underscores::restore(&mut words, rules.iter().map(|it| turn.transform_rect_bbox(*it)));
 
-        let mut asides = Vec::new();
+        let stamp = |words| (lines::of(words, &Rules::default()), Rules::default());
+        let mut asides: Vec<_> = stamps::take(&mut words).into_iter().map(stamp).collect();
         for (own_turn, own) in ways.into_values().map(levelled) {
             let rules = turned(own_turn);
             let lines = lines::of(own, &rules);
@@ -58,6 +61,7 @@ impl PageText {
             asides,
             top: bounds.y0,
             bottom: bounds.y1,
+            has_picture,
             loss,
         }
     }

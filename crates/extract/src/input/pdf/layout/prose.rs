@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::hyphens::{self, Vocabulary};
-use super::lines::Line;
+use super::lines::{self, Line};
 use super::phrases::{self, Phrase};
-use super::text::Text;
+use super::text::{Script, Text};
 use super::values;
 use super::{median, quantile};
 
@@ -105,10 +105,18 @@ impl<'a> Setting<'a> {
                 () if a.size > self.size * LARGER => 1.5,
                 () => self.leading * 1.16,
             };
-            is_alike && b.distance(a) < widest.max(1.3)
+            // A browser makes room for what is raised or lowered.
+            let has = |line: &Line, script| line.words().any(|it| it.script == Some(script));
+            let room = [has(a, Script::Sub), has(b, Script::Super)].map(|it| f64::from(it) * 0.2);
+            is_alike && b.distance(a) < widest.max(1.3) + room.iter().sum::<f64>()
         };
         let mut all = Vec::new();
         for block in lines.chunk_by(is_one) {
+            if lines::are_listing(block) {
+                let (text, size) = (code(block), self.size);
+                all.push(Paragraph { text, role: Role::Code, size, is_open: false });
+                continue;
+            }
             let widest = block.iter().map(|line| line.right).fold(f64::MIN, f64::max);
             let at_margin =
                 block.iter().filter(|line| widest - line.right < line.size * 3.0).count();

@@ -77,21 +77,30 @@ fn letters(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).map(str::to_lowercase)
 }
 
+/// Whether a word in small letters begins as a month or a day does.
+fn is_in_calendar(word: &str) -> bool {
+    word.chars().count() <= 10 && is_among(&word.chars().take(3).collect::<String>(), CALENDAR)
+}
+
+/// Whether a number is surely money.
+pub(super) fn is_money(text: &str) -> bool {
+    let cents = text.rsplit_once(['.', ',']).map(|(_, it)| it.matches(char::is_numeric).count());
+    Kind::of(text) == Kind::Number
+        && (cents == Some(2) || text.contains(|c| CURRENCY_SIGNS.contains(c)))
+}
+
 fn is_date(text: &str) -> bool {
-    let is_named = |word: &String| {
-        word.chars().count() <= 10 && is_among(&word.chars().take(3).collect::<String>(), CALENDAR)
-    };
     let groups: Vec<_> =
         text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).collect();
     if text.contains(['年', '月', '년']) || groups.iter().any(|group| group.len() > 4) {
         return text.contains(['年', '月', '년']) && text.chars().count() <= 14;
     }
-    if !letters(text).all(|word| is_named(&word) || is_among(&word, IN_DATES)) {
+    if !letters(text).all(|word| is_in_calendar(&word) || is_among(&word, IN_DATES)) {
         return false;
     }
     let count = |sign| text.trim_matches(['-', ' ']).matches(sign).count();
     let is_parted = count('/') + count(':') + count('-') > 0 || count('.') == 2 && count(',') == 0;
-    letters(text).any(|word| is_named(&word))
+    letters(text).any(|word| is_in_calendar(&word))
         || is_parted && groups.len() > 1 && groups.iter().all(|group| group.len() != 3)
 }
 

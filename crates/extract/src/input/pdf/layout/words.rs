@@ -67,6 +67,7 @@ pub(super) fn of(glyphs: Vec<Glyph>) -> Vec<Word> {
                 || gap(a, b) < a.size * widest
                     && (a.size - b.size).abs() < 0.1
                     && a.style == b.style
+                    && !may_open_cell(a, b)
         };
         for letters in chain.chunk_by(is_one) {
             let Some(first) = letters.first() else { continue };
@@ -98,6 +99,13 @@ pub(super) fn of(glyphs: Vec<Glyph>) -> Vec<Word> {
 
 fn gap(before: &Glyph, after: &Glyph) -> f64 {
     after.origin.x - before.origin.x - before.width
+}
+
+/// An amount that was drawn by itself may touch the text of the cell before it.
+fn may_open_cell(before: &Glyph, glyph: &Glyph) -> bool {
+    glyph.opens_run
+        && (glyph.letter.is_ascii_digit() || "-$€£".contains(glyph.letter))
+        && (before.letter.is_alphabetic() || gap(before, glyph).abs() > before.size * 0.02)
 }
 
 fn is_level(a: &Glyph, b: &Glyph) -> bool {

@@ -5,15 +5,10 @@ use super::super::lines::Line;
 use super::super::rules::{Rule, Rules};
 use super::super::text::Text;
 use super::super::values::Kind;
+use super::caption::{self, Caption};
 use super::column::{self, Column};
 use super::growth::{LATEST_START, Span};
 use super::{Row, RowKind, Table, columns, header, rows, sums};
-
-const CONTINUED: [&str; 7] =
-    ["continu", "cont.", "cont'd", "(cont", "fortsetzung", "suite", "vervolg"];
-
-/// A heading among so many lines above a table begins a new one.
-const NEAR_LINES: usize = 3;
 
 /// What one page has of a table.
 pub(in super::super) struct Piece {
@@ -27,6 +22,8 @@ pub(in super::super) struct Piece {
 /// Each run of its pieces has its columns in the same places.
 pub(in super::super) struct Chain {
     runs: Vec<Vec<Piece>>,
+    /// What stands above its first piece.
+    caption: Option<Caption>,
     /// As they lie on its latest page.
     columns: Vec<Column>,
     /// How far right that page's lines were moved, to lie under the first of their run.
@@ -59,11 +56,16 @@ impl Piece {
         self.head.iter().chain(&self.body)
     }
 
+    fn caption(&self, above: &[Line]) -> Option<Caption> {
+        let is_dated = self.columns.iter().any(|it| it.kind() == Kind::Date);
+        Some(Caption::of(above, self.lines().next()?, is_dated))
+    }
+
     /// In no order, since a header may wrap in another way on another page.
     fn names(&self) -> Vec<String> {
         let texts: Vec<_> = self.head.iter().map(|line| line.text().plain).collect();
         let mut words: Vec<_> = texts.join(" ").split(' ').map(str::to_lowercase).collect();
-        words.retain(|word| !CONTINUED.iter().any(|it| word.contains(it)));
+        words.retain(|word| !caption::is_continuation(word));
         words.sort_unstable();
         words
     }
@@ -82,8 +84,15 @@ impl Piece {
 }
 
 impl Chain {
-    pub fn new(piece: Piece) -> Self {
-        Self { columns: piece.columns.clone(), runs: vec![vec![piece]], shift: 0.0 }
+    pub fn new(piece: Piece, above: &[Line]) -> Self {
+        let (columns, caption) = (piece.columns.clone(), piece.caption(above));
+        Self { columns, caption, runs: vec![vec![piece]], shift: 0.0 }
+    }
+
+    /// Whether its rows are unlike anything else, even without their header.
+    pub fn is_distinct(&self) -> bool {
+        self.columns.len() > 2
+            && self.columns.iter().filter(|it| it.kind() != Kind::Words).count() > 1
     }
 
     pub(super) fn columns(&self) -> &[Column] {
@@ -100,31 +109,29 @@ impl Chain {
     }
 
     /// Gives the piece back if it is another table. `above` is what its page has before it, and the page before had not.
-    pub fn take(&mut self, mut piece: Piece, above: &[Line]) -> Option<Piece> {
+    pub fn take(&mut self, mut piece: Piece, above: &[Line], is_far: bool) -> Option<Piece> {
         let (Some(first), Some(run)) =
             (self.runs.first().and_then(|it| it.first()), self.runs.last())
         else {
             return Some(piece);
         };
-        let size = piece.body.first().map_or(0.0, |line| line.size);
-        let says =
-            |line: &Line| CONTINUED.iter().any(|it| line.text().plain.to_lowercase().contains(it));
-        let has_heading = above
-            .iter()
-            .rev()
-            .take(NEAR_LINES)
-            .any(|line| line.is_bold() || line.size > size * 1.15);
+        let captions = piece.caption(above).zip(self.caption.as_ref());
+        let is_renamed = captions.is_some_and(|(own, first)| own.differs_from(first));
         let last_line = run.last().and_then(|it| it.body.last());
         let has_ended =
             last_line.is_some_and(|it| it.phrases.iter().any(|it| sums::is_final(&it.text.plain)));
-        if !above.iter().any(says) && (has_heading || has_ended && !above.is_empty()) {
+        if !above.iter().any(caption::says_continued)
+            && (is_renamed || has_ended && (is_far || !above.is_empty()))
+        {
             return Some(piece);
         }
         let kinds = |columns: &[Column]| columns.iter().map(Column::kind).collect::<Vec<_>>();
         let shift = match (piece.head.is_empty(), piece.goes_on) {
             (true, Some(shift)) => Some(self.shift + shift),
             (true, None)
-                if piece.columns.len() > 2 && kinds(&piece.columns) == kinds(&self.columns) =>
+                if !is_far
+                    && piece.columns.len() > 2
+                    && kinds(&piece.columns) == kinds(&self.columns) =>
             {
                 None
             }
@@ -155,6 +162,9 @@ impl Chain {
         }
         let table = |(header, mut rows): Read| {
             let header = header.or_else(|| take_plain_header(&mut rows));
+            if header.is_none() {
+                spread_days(&mut rows);
+            }
             Table { header, rows: sums::marked(rows) }
         };
         tables.into_iter().map(table).collect()
@@ -172,6 +182,26 @@ fn read(mut run: Vec<Piece>, vocabulary: &Vocabulary) -> Option<Read> {
     let pages: Vec<_> = run.iter().map(|piece| (piece.body.as_slice(), &piece.rules)).collect();
     let header = (!head.is_empty()).then(|| header::names(&head, &columns, &rules, vocabulary));
     Some((header, rows::of(&pages, &columns, vocabulary)))
+}
+
+/// Dates that head the rows of a table without a header become its first column.
+fn spread_days(rows: &mut Vec<(Row, bool)>) {
+    let day_of = |row: &Row| {
+        let first = row.cells.first().filter(|_| row.kind == RowKind::Heading);
+        first.filter(|it| Kind::of(&it.plain) == Kind::Date).cloned()
+    };
+    let Some(mut day) = rows.first().and_then(|(row, _)| day_of(row)) else { return };
+    // A date that has no rows would be lost.
+    let mut heads: Vec<_> = rows.iter().map(|(row, _)| day_of(row).is_some()).collect();
+    heads.push(true);
+    if heads.array_windows().any(|[a, b]| *a && *b) {
+        return;
+    }
+    rows.retain_mut(|(row, _)| {
+        let next = day_of(row);
+        row.cells.insert(0, day.clone());
+        next.map(|next| day = next).is_none()
+    });
 }
 
 /// In a table of words, nothing need set the header off. It is then the first row, which later pages may repeat.

@@ -3,7 +3,7 @@
 use super::super::lines::Line;
 use super::super::phrases::{self, Phrase};
 use super::super::rules::Rules;
-use super::super::values::Kind;
+use super::super::values::{self, Kind};
 use super::super::words::Word;
 use super::column::{self, Column};
 
@@ -135,7 +135,11 @@ fn cut(line: &mut Line, columns: &[Column], is_header: bool) {
                         && (right.starts_at(b.left)
                             || is_header && (left.ends_at(a.right) || right.ends_at(phrase.right)))
             };
-            phrases::is_glued(a, b) || !has_word_each && !under.array_windows().any(is_edge)
+            let is_touching_amount = a.text.chars().count() > 1
+                && values::is_money(&b.text)
+                && under.last().is_some_and(|it| it.ends_at(b.right));
+            phrases::is_glued(a, b) && !is_touching_amount
+                || !has_word_each && !under.array_windows().any(is_edge)
         };
         match under.len() {
             0 | 1 => vec![phrase],

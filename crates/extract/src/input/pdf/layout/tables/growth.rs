@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::super::lines::{Line, MOST_PHRASES};
 use super::super::phrases::Phrase;
 use super::super::rules::Rules;
-use super::super::values::Kind;
+use super::super::values::{Kind, is_among};
 use super::column::{self, Column};
 use super::fit::Fit;
 
@@ -22,6 +22,9 @@ const MOST_STRAYS: usize = 2;
 const TALLEST_HEADER: usize = 7;
 /// How many lines at the top of a page may come before a table goes on.
 pub(super) const LATEST_START: usize = 10;
+/// How an invoice's closing remarks begin.
+const TERMS: &str =
+    "payment payable please thank thanks terms iban bic swift zahlbar zahlung bitte vielen merci";
 
 /// A table on one page.
 #[derive(Clone)]
@@ -157,12 +160,76 @@ impl<'a> Growth<'a> {
         self.add(self.seed);
         let last = self.down(seed, free.end);
         let (first, header) = self.up(seed, free.start);
-        let end = last + 1 + self.loose(last, last + 1..free.end, false);
+        let below = if self.has_terms_after(first..last + 1) { last + 1 } else { free.end };
+        let end = last + 1 + self.loose(last, last + 1..below, false);
         let (start, head) = match header.and_then(|at| self.header(at, free.start, first)) {
             Some(head) => (head.start, head.len()),
-            None => (first - self.loose(first, (free.start..first).rev(), goes_on), 0),
+            None => {
+                let start = first - self.loose(first, (free.start..first).rev(), goes_on);
+                (start - usize::from(start > free.start && self.has_day_before(start..end)), 0)
+            }
         };
         Span { lines: start..end, head, columns: self.columns, goes_on: None }
+    }
+
+    /// Whether items of one line each are followed by how to pay for them.
+    fn has_terms_after(&self, rows: Range<usize>) -> bool {
+        let opening = self.lines.get(rows.end).and_then(|line| line.words().next());
+        let is_terms = opening.is_some_and(|it| {
+            it.text.starts_with(char::is_uppercase)
+                && is_among(it.text.to_lowercase().trim_end_matches(':'), TERMS)
+        });
+        is_terms
+            && rows.len() > 1
+            && self.columns.iter().any(|it| it.kind() == Kind::Number)
+            && self.columns.iter().all(|it| it.kind() != Kind::Date)
+            && self.lines.get(rows).is_some_and(|rows| rows.iter().all(is_seed))
+    }
+
+    /// Whether dates head its rows, and the first of them is just above it.
+    fn has_day_before(&self, own: Range<usize>) -> bool {
+        let Some([day, first, rest @ ..]) = self.lines.get(own.start - 1..own.end) else {
+            return false;
+        };
+        day.is_day()
+            && first.baseline - day.baseline < self.seed.size * WIDEST_GAP.0
+            && rest.iter().any(Line::is_day)
+    }
+
+    /// Whether a line of words goes on from the rows above it, or from their header, with nothing to set it off.
+    fn is_row_of_words(&self, at: usize, line: &Line) -> bool {
+        let near = |step: isize| self.lines.get(at.checked_add_signed(step)?);
+        let Some(above) = near(-1) else { return false };
+        let gaps = [near(1).map(|it| it.distance(line)), near(-2).map(|it| it.distance(above))];
+        let pitch =
+            gaps.into_iter().flatten().filter(|it| *it < WIDEST_GAP.0).fold(self.gap, f64::max);
+        let is_ruled_off = self.is_divided(above, line)
+            && near(1).is_some_and(|it| self.is_divided(line, it))
+            && near(-2).is_some_and(|it| !self.is_divided(it, above));
+        let is_plain =
+            line.is_bold() == self.seed.is_bold() && (line.size - self.seed.size).abs() < 0.3;
+        if !is_plain || !Fit::of(line, &self.columns).is_row() {
+            return false;
+        }
+        let mut below = line;
+        for upper in self.lines.iter().take(at).rev().take(TALLEST_HEADER) {
+            let (fit, distance) = (Fit::of(upper, &self.columns), upper.distance(below));
+            if distance > pitch * 1.25 || fit.spanning > 0 {
+                return false;
+            }
+            if fit.suited > 0 {
+                return fit.lined_up >= self.columns.len().min(3) && !is_ruled_off;
+            }
+            if upper.is_bold() != line.is_bold() {
+                let is_apart = distance >= WRAPPED || self.is_divided(upper, below);
+                return is_apart && fit.phrases >= self.columns.len().max(3) && fit.rejected > 0;
+            }
+            if !fit.is_row() && distance >= WRAPPED {
+                return false;
+            }
+            below = upper;
+        }
+        false
     }
 
     fn add(&mut self, line: &Line) {
@@ -186,7 +253,8 @@ impl<'a> Growth<'a> {
         has_wall(&self.columns, from, line, self.rules) || distance <= widest && !is_heading
     }
 
-    fn is_header(&self, line: &Line, fit: &Fit, above: Option<&Line>) -> bool {
+    fn is_header(&self, at: usize, line: &Line, fit: &Fit) -> bool {
+        let above = at.checked_sub(1).and_then(|it| self.lines.get(it));
         let is_set_off = line.is_bold() && !self.seed.is_bold();
         let is_in_row = above.is_some_and(|above| {
             line.distance(above) < WRAPPED
@@ -209,6 +277,7 @@ impl<'a> Growth<'a> {
             && (numbers == 0 || is_set_off && numbers * 3 <= fit.phrases)
             && (labels == 0 || labels == fit.phrases)
             && (is_set_off || names_texts || names_values && !is_in_row)
+            && !self.is_row_of_words(at, line)
     }
 
     /// The last line that is surely a row.
@@ -219,7 +288,7 @@ impl<'a> Growth<'a> {
                 break;
             };
             let fit = Fit::of(line, &self.columns);
-            let is_next_table = self.is_header(line, &fit, Some(above))
+            let is_next_table = self.is_header(at, line, &fit)
                 && (fit.rejected + fit.free > 1
                     || line.is_bold()
                     || self.columns.len() == 2 && at > last + 1);
@@ -241,9 +310,8 @@ impl<'a> Growth<'a> {
             let (Some(line), Some(below)) = (self.lines.get(at), self.lines.get(at + 1)) else {
                 break;
             };
-            let (fit, above) =
-                (Fit::of(line, &self.columns), at.checked_sub(1).and_then(|it| self.lines.get(it)));
-            if self.is_header(line, &fit, above) {
+            let fit = Fit::of(line, &self.columns);
+            if self.is_header(at, line, &fit) {
                 let sure = Fit { lined_up: fit.phrases - fit.spanning, ..fit };
                 return (
                     first,

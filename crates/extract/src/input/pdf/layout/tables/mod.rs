@@ -5,6 +5,7 @@
 //! column that is empty on one page is still known.
 
 mod body;
+mod caption;
 mod chain;
 mod column;
 mod columns;
@@ -47,6 +48,8 @@ pub(in super::super) enum RowKind {
     Heading,
     /// A total, or a balance that is carried over a page.
     Sum,
+    /// A remark that runs across the columns.
+    Note,
 }
 
 pub(super) enum Part {
@@ -133,6 +136,9 @@ fn search(
         let Some(span) = growth::from_seed(lines, free.clone(), seed, rules) else { continue };
         let (range, own) = (span.lines.clone(), lines.get(span.lines.clone()).unwrap_or_default());
         tries.iter_mut().take(range.end).skip(range.start).for_each(|it| *it += 1);
+        if lines::are_listing(own) {
+            continue;
+        }
         if let Some(place) = sides::in_table(own, &span, rules).filter(|_| may_part) {
             found.insert(next, (sides::widened(lines, range, free, place), Found::Sides(place)));
         } else if is_table(own, &span, rules) {

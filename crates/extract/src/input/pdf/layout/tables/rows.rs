@@ -15,6 +15,8 @@ use super::column::{self, Column};
 use super::growth::{OVERLAPPING, TALLEST_ROW};
 use super::{Row, RowKind};
 
+const MOST_NOTES: usize = 100;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Alignment {
     Top,
@@ -33,24 +35,43 @@ pub(super) fn of(
     let has_values = anchors.len() * 4 > body.entries.iter().filter(|it| it.is_shared()).count();
     let anchors = if has_values { anchors } else { body.anchors_of_texts() };
     let (mut starts, headings) = body.starts_between(&anchors);
+    let notes = body.notes(&anchors);
+    starts.retain(|at| notes.iter().all(|note| !note.contains(at)));
+    starts.extend(notes.iter().flat_map(|note| [note.start, note.end]));
     starts.extend([0, body.entries.len()]);
     starts.sort_unstable();
     starts.dedup();
     let row = |&[start, end]: &[usize; 2]| {
         let (own, mut cells) =
             (body.entries.get(start..end)?, vec![Text::default(); columns.len()]);
-        for (column, phrase) in own.iter().flat_map(|entry| &entry.cells) {
-            vocabulary.join(cells.get_mut(*column)?, &phrase.text);
+        let has_anchor = (start..end).any(|at| anchor_of(&anchors, at).is_some());
+        for entry in own {
+            // Words that run on from under a row's date belong with its other words.
+            let texts = columns.iter().position(|it| it.kind() == Kind::Words);
+            let moved = texts.filter(|_| has_anchor && body.runs_across(entry));
+            for (column, phrase) in &entry.cells {
+                vocabulary.join(cells.get_mut(moved.unwrap_or(*column))?, &phrase.text);
+            }
         }
-        let is_alone = columns.len() > 2 && cells.iter().skip(1).all(Text::is_empty);
-        let is_day = own.iter().all(|it| it.line.phrases.iter().all(|it| it.kind == Kind::Date));
-        let is_heading = is_alone && (is_day || headings.binary_search(&start).is_ok());
-        let kind = if is_heading { RowKind::Heading } else { RowKind::Record };
+        let is_alone = cells.iter().skip(1).all(Text::is_empty);
+        let is_day = own.iter().all(|it| it.line.is_day());
+        let kind = match () {
+            () if notes.iter().any(|note| note.start == start) => RowKind::Note,
+            () if is_alone && is_day => RowKind::Heading,
+            () if is_alone && columns.len() > 2 && headings.binary_search(&start).is_ok() => {
+                RowKind::Heading
+            }
+            () => RowKind::Record,
+        };
         Some((Row { cells, kind }, own.first()?.gap.is_none()))
     };
     let mut rows: Vec<_> = starts.array_windows().filter_map(row).collect();
     body.repeat_spanning(&starts, &mut rows);
     rows
+}
+
+fn anchor_of(anchors: &[Range<usize>], line: usize) -> Option<&Range<usize>> {
+    anchors.get(anchors.partition_point(|it| it.end <= line)).filter(|it| it.contains(&line))
 }
 
 impl Body<'_> {
@@ -74,13 +95,9 @@ impl Body<'_> {
                 || headings.binary_search(at).is_ok()
                 || headings.binary_search(&at.wrapping_sub(1)).is_ok()
         };
-        let is_inside = |at: &usize| {
-            anchors
-                .get(anchors.partition_point(|it| it.end <= *at))
-                .is_some_and(|it| it.start < *at)
-        };
         let sure = self.within(0..self.entries.len()).filter(is_sure).map(|(at, _)| at);
-        let mut starts: Vec<_> = sure.filter(|at| !is_inside(at)).collect();
+        let mut starts: Vec<_> =
+            sure.filter(|at| anchor_of(anchors, *at).is_none_or(|it| it.start == *at)).collect();
         let mut guessed = Vec::new();
         for [above, below] in anchors.array_windows() {
             let (next, range) =
@@ -129,11 +146,7 @@ impl Body<'_> {
     fn alignment(&self, anchors: &[Range<usize>]) -> Alignment {
         let is_start =
             |at: usize| self.entries.get(at).is_none_or(|it| it.gap.is_none() || it.is_divided);
-        let is_anchor = |at: usize| {
-            anchors
-                .get(anchors.partition_point(|it| it.end <= at))
-                .is_some_and(|it| it.contains(&at))
-        };
+        let is_anchor = |at: usize| anchor_of(anchors, at).is_some();
         let starts_small = |at: usize| {
             self.entries.get(at).is_some_and(|it| it.cells.iter().any(|it| it.1.starts_small()))
         };
@@ -190,13 +203,32 @@ impl Body<'_> {
         })
     }
 
+    /// It is one text, which begins in a first column of values and goes on beyond it.
+    fn runs_across(&self, entry: &Entry<'_>) -> bool {
+        matches!(entry.cells[..], [(0, phrase)] if column::under(self.columns, phrase).len() > 1
+            && self.columns.first().is_some_and(|it| it.rejects(phrase)))
+    }
+
+    /// The lines of each remark that stands between rows. Where many rows have one, it is their own.
+    fn notes(&self, anchors: &[Range<usize>]) -> Vec<Range<usize>> {
+        let pitch = self.pitch(anchors, 0.3);
+        let note = |[above, below]: &[Range<usize>; 2]| {
+            let mut between = self.within(above.end..below.start);
+            let (start, _) = between.find(|(_, it)| {
+                self.runs_across(it)
+                    && it.line.words().count() > 8
+                    && !it.line.is_bold()
+                    && it.gap.is_none_or(|gap| gap > pitch * 0.9)
+            })?;
+            let rest = between.take_while(|(_, it)| it.cells.len() == 1 && self.is_astray(it));
+            Some(start..start + 1 + rest.count())
+        };
+        let notes: Vec<_> = anchors.array_windows().filter_map(note).take(MOST_NOTES + 1).collect();
+        if notes.len() <= MOST_NOTES.min(anchors.len().div_ceil(4)) { notes } else { Vec::new() }
+    }
+
     /// The lines that stand alone over a group of rows.
     fn headings(&self, anchors: &[Range<usize>], pitch: f64) -> Vec<usize> {
-        let is_anchor = |at: usize| {
-            anchors
-                .get(anchors.partition_point(|it| it.end <= at))
-                .is_some_and(|it| it.contains(&at))
-        };
         let stands_off = |entry: Option<&Entry<'_>>| {
             entry.is_none_or(|it| {
                 it.is_divided
@@ -207,7 +239,7 @@ impl Body<'_> {
         let is_heading = |(at, entry): &(usize, &Entry<'_>)| {
             entry.cells.len() == 1
                 && (entry.line.is_bold() || self.is_astray(entry))
-                && !is_anchor(*at)
+                && anchor_of(anchors, *at).is_none()
                 && stands_off(Some(entry))
                 && stands_off(self.entries.get(at + 1))
         };

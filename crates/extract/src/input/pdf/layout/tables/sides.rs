@@ -6,7 +6,7 @@ use super::super::lines::{self, Line};
 use super::super::median;
 use super::super::phrases::Phrase;
 use super::super::rules::Rules;
-use super::super::values::{Kind, is_among};
+use super::super::values::{self, Kind, is_among};
 use super::growth::Span;
 
 /// In ems: between the columns of a table, and between blocks of prose.
@@ -86,6 +86,10 @@ impl Strip<'_> {
         self.mostly(|it| it.kind.is_value())
     }
 
+    fn has_amounts(&self) -> bool {
+        self.mostly(|it| values::is_money(&it.text.plain))
+    }
+
     fn has_digits(&self) -> bool {
         self.0.iter().any(|it| it.text.plain.contains(char::is_numeric))
     }
@@ -160,7 +164,14 @@ pub(super) fn in_prose(lines: &[Line]) -> Vec<(Range<usize>, f64)> {
                     });
                 let is_comment = band.iter().all(Line::is_monospaced)
                     || right == 1 && band.last().is_some_and(|it| it.right > *place);
+                let phrases = || band.iter().flat_map(|line| &line.phrases);
+                let has_amounts = [true, false].into_iter().any(|is_left| {
+                    Strip(phrases().filter(|it| (it.left < *place) == is_left).collect())
+                        .has_amounts()
+                });
                 overlap
+                    && !has_amounts
+                    && !lines::are_listing(band)
                     && band.len() > 1
                     && !is_hanging
                     && !is_comment

@@ -1,17 +1,9 @@
-//! The rows that add others up, and so are no records.
+//! The rows that add others up, and so are no records. A row that may be either is a record.
 
-use super::super::text::Text;
 use super::super::values::{Kind, is_among};
 use super::{Row, RowKind};
+use crate::records::totals::Wording;
 
-const TOTALS: &str = "total totals subtotal sum summe zwischensumme gesamt gesamtbetrag gesamtsumme endsaldo \
-    totale totaal subtotaal summa totalt";
-/// What may stand before such a word, and after it.
-const OPENINGS: &str = "sub sous grand page net gross invoice order account statement";
-const AFTER_TOTAL: &str = "amount payable incl excl including excluding before after this page period month paid \
-    gross netto brutto payments deposits withdrawals debits credits charges fees price cost value";
-const CLOSINGS: [&str; 6] =
-    ["closing balance", "ending balance", "new balance", "amount due", "balance due", "net amount"];
 const CARRIED: [&str; 7] = [
     "carried forward",
     "brought forward",
@@ -21,67 +13,130 @@ const CARRIED: [&str; 7] = [
     "à reporter",
     "suma y sigue",
 ];
+/// What comes between a subtotal and what is due.
+const ADJUSTMENTS: &str = "vat tax taxes gst hst pst mwst ust umsatzsteuer mehrwertsteuer tva iva btw shipping \
+    delivery postage versand versandkosten discount rabatt remise rounding tip paid pay due balance";
 /// A total may be followed by taxes, discounts and what is due.
 const MOST_SUMS: usize = 8;
 
+/// What a table's records have in common.
+struct Shape {
+    /// The columns that nearly all of them fill.
+    keys: Vec<usize>,
+    /// For each column, whether their words begin in it.
+    has_labels: Vec<bool>,
+}
+
 /// Each row comes with whether it is the first on its page.
-pub(super) fn marked(mut rows: Vec<(Row, bool)>) -> Vec<Row> {
-    let tops: Vec<_> = rows.iter().map(|(_, is_top)| *is_top).chain([true]).collect();
-    let records = rows.len().saturating_sub(MOST_SUMS).max(1);
-    let is_sparse = |row: &Row| row.cells.len() > 2 && row.cells.iter().any(Text::is_empty);
-    let last_record =
-        rows.iter().rposition(|(row, _)| is_dated(row) || !is_sparse(row) && !is_total(row));
-    let from = records.max(last_record.map_or(0, |at| at + 1));
-    let first_sum =
-        rows.iter().skip(from).position(|(row, _)| is_total(row) && row.cells.len() > 2);
-    let end = first_sum.map_or(rows.len(), |at| from + at);
-    for (at, (row, is_top)) in rows.iter_mut().enumerate().skip(1) {
-        let is_at_break = *is_top || tops.get(at + 1) == Some(&true);
-        let is_subtotal = is_total(row)
-            && is_sparse(row)
-            && !is_dated(row)
-            && (is_at_break || !is_final(label(row)));
-        if at >= end || is_subtotal || is_at_break && is_carried(row) {
-            row.kind = RowKind::Sum;
+pub(super) fn marked(rows: Vec<(Row, bool)>) -> Vec<Row> {
+    let (mut rows, tops): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    let shape = Shape::of(&rows);
+    let is_record = |row: &Row| is_dated(row) || shape.fits(row) && wording(row) == Wording::Other;
+    let after_records = rows.iter().rposition(is_record).map_or(0, |at| at + 1);
+    let closing = after_records.max(rows.len().saturating_sub(MOST_SUMS));
+    // Of each column: since the latest sum, and in all.
+    let mut sums = vec![[0i64; 2]; shape.has_labels.len()];
+    let mut is_closed = false;
+    for (at, row) in rows.iter_mut().enumerate().filter(|(_, it)| it.kind != RowKind::Note) {
+        let amounts: Vec<_> = row.cells.iter().map(|cell| amount(&cell.plain)).collect();
+        let last = amounts.iter().zip(&sums).rev().find_map(|(it, sums)| Some(((*it)?, sums)));
+        let adds_up = last.is_some_and(|(it, sums)| it != 0 && sums.contains(&it));
+        let is_at_break = tops.get(at) == Some(&true) || tops.get(at + 1) != Some(&false);
+        let (is_closing, is_aside) = (at >= closing, shape.is_aside(row));
+        let is_total = match wording(row) {
+            _ if row.cells.len() <= 2 || is_dated(row) => false,
+            Wording::Other => is_closed && (is_aside || is_adjustment(row)),
+            Wording::Alike => is_aside || adds_up && !shape.fits(row),
+            _ if shape.fits(row) => adds_up,
+            _ => adds_up || is_aside || is_closing || is_at_break || !is_final(label(row)),
+        };
+        if at > 0 && (is_total || is_at_break && is_carried(label(row))) {
+            (row.kind, is_closed) = (RowKind::Sum, is_closing);
+            sums.iter_mut().for_each(|[latest, _]| *latest = 0);
+        } else {
+            for (sums, amount) in sums.iter_mut().zip(amounts) {
+                *sums = sums.map(|sum| sum.saturating_add(amount.unwrap_or(0)));
+            }
         }
     }
-    rows.into_iter().map(|(row, _)| row).collect()
+    rows
 }
 
 /// Whether a total is that of the whole table, and not of a page.
 pub(super) fn is_final(words: &str) -> bool {
     let small = words.to_lowercase();
-    is_closing(words) && !["page", "sub", "zwischen", "forward"].iter().any(|it| small.contains(it))
+    Wording::of(words) >= Wording::Qualified
+        && !["page", "sub", "zwischen", "forward"].iter().any(|it| small.contains(it))
 }
 
-fn is_closing(words: &str) -> bool {
-    let words = words.to_lowercase();
-    let mut all = words.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
-    let first = all.by_ref().find(|word| !is_among(word, OPENINGS));
-    // A payee may be called Total Energies.
-    let is_plain = |word: &str| {
-        word.len() <= 3 || word.contains(char::is_numeric) || is_among(word, AFTER_TOTAL)
-    };
-    first.is_some_and(|it| is_among(it, TOTALS)) && all.take(2).all(is_plain)
-        || CLOSINGS.iter().any(|it| words.starts_with(it))
-}
-
-fn label(row: &Row) -> &str {
-    let mut texts = row.cells.iter().map(|cell| cell.plain.as_str());
-    texts.find(|text| !text.is_empty() && Kind::of(text) == Kind::Words).unwrap_or_default()
-}
-
-fn is_total(row: &Row) -> bool {
-    is_closing(label(row))
-}
-
-fn is_dated(row: &Row) -> bool {
-    row.cells.iter().any(|cell| Kind::of(&cell.plain) == Kind::Date)
-}
-
-fn is_carried(row: &Row) -> bool {
-    let label = label(row).to_lowercase();
+pub(super) fn is_carried(label: &str) -> bool {
+    let label = label.to_lowercase();
     CARRIED.iter().any(|words| label.contains(words))
         || label.ends_with(" c/f")
         || label.ends_with(" b/f")
+}
+
+impl Shape {
+    /// From the rows above the first that may be a total.
+    fn of(rows: &[Row]) -> Self {
+        let width = rows.first().map_or(0, |row| row.cells.len());
+        let all = rows.iter().filter(|row| row.kind == RowKind::Record).enumerate();
+        let records: Vec<_> = all
+            .take_while(|(at, row)| *at == 0 || is_dated(row) || wording(row) < Wording::Qualified)
+            .map(|(_, row)| row)
+            .collect();
+        let is_key = |column: &usize| {
+            records.iter().filter(|row| fills(row, *column)).count() * 10 >= records.len() * 9
+        };
+        let has_labels = |column| records.iter().any(|row| label_column(row) == Some(column));
+        Self {
+            keys: (0..width).filter(is_key).collect(),
+            has_labels: (0..width).map(has_labels).collect(),
+        }
+    }
+
+    /// A total has a label and an amount too, so those two say nothing.
+    fn fits(&self, row: &Row) -> bool {
+        self.keys.len() > 2 && self.keys.iter().all(|it| fills(row, *it)) && !self.is_aside(row)
+    }
+
+    /// Its label is where no record has one.
+    fn is_aside(&self, row: &Row) -> bool {
+        label_column(row).is_some_and(|at| self.has_labels.get(at) == Some(&false))
+    }
+}
+
+fn fills(row: &Row, column: usize) -> bool {
+    row.cells.get(column).is_some_and(|cell| !cell.is_empty())
+}
+
+fn label_column(row: &Row) -> Option<usize> {
+    row.cells.iter().position(|cell| Kind::of(&cell.plain) == Kind::Words)
+}
+
+fn label(row: &Row) -> &str {
+    label_column(row).and_then(|at| row.cells.get(at)).map_or("", |cell| &cell.plain)
+}
+
+fn wording(row: &Row) -> Wording {
+    Wording::of(label(row))
+}
+
+/// A number before the label is a date such as 06.05, or the item's own.
+fn is_dated(row: &Row) -> bool {
+    let kinds = || row.cells.iter().map(|cell| Kind::of(&cell.plain));
+    kinds().any(|it| it == Kind::Date)
+        || kinds().take(label_column(row).unwrap_or(0)).any(Kind::is_value)
+}
+
+fn is_adjustment(row: &Row) -> bool {
+    let label = label(row).to_lowercase();
+    label.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, ADJUSTMENTS))
+}
+
+/// In its smallest unit, which a column's amounts share.
+fn amount(text: &str) -> Option<i64> {
+    let digits: String = text.chars().filter(char::is_ascii_digit).collect();
+    let size: i64 = digits.parse().ok().filter(|_| Kind::of(text) == Kind::Number)?;
+    Some(if text.contains(['-', '−', '(']) { -size } else { size })
 }
