@@ -3,7 +3,7 @@ use std::io::Write;
 use flate2::{Compression, write::ZlibEncoder};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tabreel_extract::records::{Choice, Collection, choose_in_document};
+use tabreel_extract::records::{Choice, Chosen, Collection, choose_in_document};
 use tabreel_extract::{Error, Input, PageType, load};
 
 use crate::input::read;
@@ -73,18 +73,36 @@ fn warning(file: &[u8]) -> (String, String) {
     (document.content, document.warnings[0].message.clone())
 }
 
-/// The main table's rows, with `|` between cells, and how many other lists there are.
-fn records(pages: &[&str]) -> (Vec<String>, usize) {
+fn chosen(pages: &[&str]) -> Chosen {
     let Ok(Input::Other(file)) = load(&pdf(pages), None, None) else { panic!() };
     let (page, missing) = file.into_tree().unwrap();
-    let (chosen, mut all) =
-        (choose_in_document(&page, Choice::Main, missing), Collection::default());
-    all.add(chosen.list.unwrap().1);
+    choose_in_document(&page, Choice::Main, missing)
+}
+
+/// The main table's rows, with `|` between cells, and how many other lists there are.
+fn records(pages: &[&str]) -> (Vec<String>, usize) {
+    let (Chosen { list, others, .. }, mut all) = (chosen(pages), Collection::default());
+    let (_, rows) = list.unwrap();
+    assert_eq!(rows.warnings, []);
+    all.add(rows);
     let found = all.finish(&[]);
-    (
-        [found.columns].into_iter().chain(found.rows).map(|row| row.join("|")).collect(),
-        chosen.others.len(),
-    )
+    ([found.columns].into_iter().chain(found.rows).map(|row| row.join("|")).collect(), others.len())
+}
+
+fn bold(size: u8, x: f64, y: f64, text: &str) -> String {
+    at(x, y, text).replace("/F 10", &format!("/B {size}"))
+}
+
+/// As [`lines`], under a bold header.
+fn table(top: f64, rows: &[&str]) -> String {
+    lines(top + 18.0, &rows[..1]).replace("/F", "/B") + &lines(top, &rows[1..])
+}
+
+/// A grey picture over a third of the page.
+fn picture(is_dark: impl Fn(usize, usize) -> bool) -> String {
+    let pixel = |at: usize| if is_dark(at % 150, at / 150) { '!' } else { '\u{f0}' };
+    let pixels: String = (0..150 * 100).map(pixel).collect();
+    format!("q 500 0 0 330 50 200 cm BI /W 150 /H 100 /BPC 8 /CS /G ID {pixels} EI Q ")
 }
 
 #[test]
@@ -325,6 +343,170 @@ fn a_pdf_that_leads_round_in_a_circle_loses_only_that_page() {
     let form = ("/Subtype/Form/BBox[0 0 9 9]", &b"/Self Do /Self Do"[..]);
     let (text, message) = warning(&pdf_with("", &[("", TEXT.as_bytes()), form]));
     assert!(text.contains("twice a day") && message.contains("1 of 2 pages, first page 2"));
+}
+
+#[test]
+fn a_record_that_is_named_like_a_total_is_kept() {
+    let tables: [&[&str]; 4] = [
+        &[HEADER, "05.05|Acme|5.00|", "06.05|TOTAL||6.00", "07.05|Bolt||7.00"],
+        &[HEADER, "20260508|Acme|5.00|", "20260509|New Balance||6.00"],
+        &[HEADER, "1 May|Acme|5.00|", "2 May|Bolt||4.00", "|NEW BALANCE 0231||6.00", "|Cove||7.00"],
+        &["Item||Qty|Price", "Hinge||2|9.00", "Oak||1|4.00", "Total Gym|||30.00"],
+    ];
+    for rows in tables {
+        let wanted: Vec<_> =
+            rows.iter().map(|it| it.replacen("||", "|", usize::from(rows[0] != HEADER))).collect();
+        assert_eq!(records(&[&table(700.0, rows)]).0, wanted);
+    }
+}
+
+#[test]
+fn totals_are_left_out_and_the_items_after_a_subtotal_are_not() {
+    let rows = [
+        "Item||Qty|Price",
+        "Hinge||2|9.00",
+        "Oak||1|4.00",
+        "Subtotal|||13.00",
+        "Labour||3|20.00",
+        "Total goods|||33.00",
+        "VAT|||6.60",
+        "Total due|||39.60",
+    ];
+    let wanted = ["Item|Qty|Price", "Hinge|2|9.00", "Oak|1|4.00", "Labour|3|20.00"];
+    assert_eq!(records(&[&table(700.0, &rows)]).0, wanted);
+}
+
+#[test]
+fn a_row_of_words_is_no_header() {
+    for place in 1..=4 {
+        let mut rows = vec![HEADER, "1 May|Acme|5.00|", "2 May|Bolt||6.00", "3 May|Cove||7.00"];
+        rows.insert(place, "Pending|Dune|Held|");
+        assert_eq!(records(&[&table(700.0, &rows)]).0, rows);
+    }
+}
+
+#[test]
+fn a_table_goes_on_past_small_print_and_a_letterhead() {
+    let rows =
+        [HEADER, "1 May|Acme|5.00|", "2 May|Bolt||6.00", "3 May|Cove|7.00|", "4 May|Dune||8.00"];
+    let clause =
+        |number| format!("Clause {number} says that your deposit is protected under the scheme.");
+    let print: String =
+        (0..30).map(|it| at(50.0, 600.0 - 12.0 * f64::from(it), &clause(it))).collect();
+    let first = bold(14, 50.0, 780.0, "Saltby Mutual") + &table(660.0, &rows[..3]);
+    let letterhead = bold(14, 50.0, 780.0, "Ada Shore of Pier Road");
+    for rest in [table(660.0, &[HEADER, rows[3], rows[4]]), lines(660.0, &rows[3..])] {
+        assert_eq!(records(&[&(first.clone() + &print), &rest]).0, rows);
+        assert_eq!(records(&[&first, &(letterhead.clone() + &rest)]).0, rows);
+    }
+    assert_eq!(records(&[&first, &print, &table(660.0, &[HEADER, rows[3], rows[4]])]).0, rows);
+}
+
+#[test]
+fn a_stamp_does_not_split_a_table() {
+    let days: Vec<_> = (1..9).map(|day| format!("{day} May|Acme|{day}.00|9.00")).collect();
+    let rows: Vec<_> = [HEADER].into_iter().chain(days.iter().map(String::as_str)).collect();
+    for left in [100.0, 180.0] {
+        let page = table(700.0, &rows) + &bold(30, left, 646.0, "PAID");
+        assert_eq!(records(&[&page]).0, rows);
+        assert!(content(&[&page]).ends_with("|\n\nPAID"));
+    }
+}
+
+#[test]
+fn another_account_is_another_table_of_which_records_warns() {
+    let page =
+        |name, row| at(50.0, 745.0, name) + &table(700.0, &[HEADER, row, "9 May|Bolt||6.00"]);
+    let pages = [
+        page("Current 11112222", "1 May|Acme|5.00|"),
+        page("Savings 33334444", "2 May|Cove|7.00|"),
+    ];
+    let (_, rows) = chosen(&[&pages[0], &pages[1]]).list.unwrap();
+    assert_eq!(rows.len(), 2);
+    assert!(rows.warnings[0].incomplete && rows.warnings[0].message.contains("2 more rows"));
+}
+
+#[test]
+fn amounts_stay_with_their_payees_under_their_days() {
+    let entry = |y: f64, payee, amount| {
+        at(50.0, y, payee) + &at(50.0, y - 11.0, "Food") + &at(500.0, y - 5.0, amount)
+    };
+    let page = bold(10, 50.0, 720.0, "1 May")
+        + &entry(700.0, "Acme", "-5.00")
+        + &entry(672.0, "Bolt", "-6.00")
+        + &bold(10, 50.0, 640.0, "2 May")
+        + &entry(620.0, "Cove", "-7.00");
+    let wanted = ["1 May|Acme Food|-5.00", "1 May|Bolt Food|-6.00", "2 May|Cove Food|-7.00"];
+    assert_eq!(records(&[&page]).0[1..], wanted);
+}
+
+#[test]
+fn an_invoice_gives_its_items_without_its_taxes_or_terms() {
+    let items = ["Item||Qty|Price", "Hinge||2|9.00", "Oak||1|4.00"];
+    let taxes =
+        ["Band||Net|VAT", "Standard||13.00|2.60", "Reduced||0.00|0.00", "Exempt||0.00|0.00"];
+    let page =
+        table(700.0, &items) + &at(50.0, 676.0, "Payment within 30 days.") + &table(560.0, &taxes);
+    assert_eq!(records(&[&page]).0, ["Item|Qty|Price", "Hinge|2|9.00", "Oak|1|4.00"]);
+}
+
+#[test]
+fn a_note_between_rows_is_in_no_record() {
+    let note = "Your overdraft limit changed on this date, as the leaflet that we sent you says.";
+    let rows = [
+        HEADER,
+        "1 May|Acme|5.00|",
+        "2 May|Bolt||6.00",
+        note,
+        "3 May|Cove||7.00",
+        "4 May|Dune||8.00",
+    ];
+    let page = table(700.0, &rows);
+    assert_eq!(records(&[&page]).0, [&rows[..3], &rows[4..]].concat());
+    assert!(content(&[&page]).contains(note));
+}
+
+#[test]
+fn an_amount_that_touches_its_payee_is_a_cell() {
+    // The payee ends within a point of where the amount begins.
+    let long = format!("2 May|{}N|16.00|", "M".repeat(28).replacen('M', "iiiii", 1));
+    let rows = [HEADER, "1 May|Acme|5.00|", &long, "3 May|Cove|7.00|", "4 May|Dune||8.00"];
+    assert_eq!(records(&[&table(700.0, &rows)]).0, rows);
+}
+
+#[test]
+fn a_picture_of_print_is_a_loss_and_an_illustration_is_only_marked() {
+    let read = |picture: String| {
+        let page: Vec<_> = (picture + TEXT).chars().map(|c| c as u8).collect();
+        read(&pdf_with("", &[("", &page)])).unwrap()
+    };
+    let (scan, chart) = (
+        read(picture(|x, y| y % 8 < 4 && x % 3 == 0)),
+        read(picture(|x, y| x % 30 < 9 && y > x / 2)),
+    );
+    assert!(scan.warnings[0].incomplete && chart.warnings.is_empty());
+    assert!([scan, chart].iter().all(|it| it.content.ends_with("[Missing: a picture on page 1]")));
+}
+
+#[test]
+fn a_pdf_without_its_beginning_is_refused() {
+    assert!(matches!(read(&pdf(&[TEXT])[20..]), Err(Error::BrokenPdf(_))));
+    assert!(read(b"A stream ends with\nendstream\nendobj\nin any PDF.").is_ok());
+}
+
+#[test]
+fn a_superscript_that_widens_its_line_ends_no_paragraph() {
+    let page = "BT /F 10 Tf 50 700 Td (The basin holds) Tj 0 -14.5 Td (some 10) Tj /F 7 Tf 4 Ts (5) Tj \
+        /F 10 Tf 0 Ts ( litres) Tj 0 -11.5 Td (of water when) Tj 0 -11.5 Td (the tide is in.) Tj ET";
+    assert!(!content(&[page]).contains("\n\n"));
+}
+
+#[test]
+fn code_keeps_its_drawn_underscores_and_is_no_table() {
+    let name = at(50.0, 700.0, "tide") + "67.3 699.8 3.3 0.4 re f " + &at(71.2, 700.0, "level");
+    assert_eq!(content(&[&name]), "tide_level");
+    let listing = lines(700.0, &["1|int rise[9] = {", "2|4, 5 };", "3|return rise;", "4|}"]);
+    assert!(content(&[&listing]).starts_with("```\n1 "));
 }
 
 proptest! {

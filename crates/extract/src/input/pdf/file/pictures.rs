@@ -120,12 +120,15 @@ fn has_print(image: &ImageData) -> bool {
         data.get((y * width + x) * step * channels + channels / 2).copied().unwrap_or(u8::MAX)
     };
     let (width, height) = (width / step, height / step);
-    let mut all: Vec<_> =
-        (0..width * height).step_by(7).map(|at| light(at % width, at / width)).collect();
+    let samples = || (0..width * height).step_by(7).map(|at| (at % width, at / width));
+    let mut all: Vec<_> = samples().map(|(x, y)| light(x, y)).collect();
+    // Paper is even, where gravel or leaves are not.
+    let even = samples().filter(|&(x, y)| light(x, y).abs_diff(light(x + 3, y + 3)) < 16).count();
     all.sort_unstable();
     let Some(paper) = all.get(all.len() / 2).copied().filter(|it| *it > 160) else { return false };
     let is_ink = |x, y| light(x, y) < paper - 60;
-    has_lines(width, height, is_ink) || has_lines(height, width, |y, x| is_ink(x, y))
+    even * 2 > all.len()
+        && (has_lines(width, height, is_ink) || has_lines(height, width, |y, x| is_ink(x, y)))
 }
 
 /// A line of print is a low band of rows that cross many strokes, between rows that cross few.

@@ -99,16 +99,24 @@ impl Chain {
         &self.columns
     }
 
+    fn head(&self) -> &[Line] {
+        self.runs.first().and_then(|run| run.first()).map_or(&[], |piece| &piece.head)
+    }
+
+    pub(super) fn has_bold_header(&self) -> bool {
+        self.head().iter().any(Line::is_bold)
+    }
+
     /// Whether a page repeats its header near the top.
     pub(super) fn has_header_in(&self, lines: &[Line]) -> bool {
-        let head =
-            self.runs.first().and_then(|run| run.first()).into_iter().flat_map(|it| &it.head);
-        let widest = head.max_by_key(|line| line.phrases.len()).map(|line| line.text().plain);
+        let widest =
+            self.head().iter().max_by_key(|line| line.phrases.len()).map(|line| line.text().plain);
         widest
             .is_some_and(|names| lines.iter().take(LATEST_START).any(|it| it.text().plain == names))
     }
 
     /// Gives the piece back if it is another table. `above` is what its page has before it, and the page before had not.
+    /// `is_far` says that much text came between them.
     pub fn take(&mut self, mut piece: Piece, above: &[Line], is_far: bool) -> Option<Piece> {
         let (Some(first), Some(run)) =
             (self.runs.first().and_then(|it| it.first()), self.runs.last())

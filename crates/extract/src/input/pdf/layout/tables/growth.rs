@@ -45,6 +45,8 @@ struct Growth<'a> {
     columns: Vec<Column>,
     /// The widest gap between rows so far.
     gap: f64,
+    /// It goes on from a page on which its header was bold.
+    had_bold_header: bool,
 }
 
 /// The lines that may be rows, the likeliest first.
@@ -80,12 +82,24 @@ pub(super) fn from_seed(
     seed: usize,
     rules: &Rules,
 ) -> Option<Span> {
-    let growth = Growth { lines, rules, seed: lines.get(seed)?, columns: Vec::new(), gap: 0.0 };
+    let growth = Growth {
+        lines,
+        rules,
+        seed: lines.get(seed)?,
+        columns: Vec::new(),
+        gap: 0.0,
+        had_bold_header: false,
+    };
     Some(growth.span(free, seed, false))
 }
 
 /// The rows at the top of a page that keep to an earlier table's columns, without a header of their own.
-pub(super) fn going_on(lines: &[Line], rules: &Rules, earlier: &[Column]) -> Option<Span> {
+pub(super) fn going_on(
+    lines: &[Line],
+    rules: &Rules,
+    earlier: &[Column],
+    had_bold_header: bool,
+) -> Option<Span> {
     let left = lines
         .iter()
         .filter(|line| is_seed(line))
@@ -106,11 +120,9 @@ pub(super) fn going_on(lines: &[Line], rules: &Rules, earlier: &[Column]) -> Opt
                 && fit.lined_up * 2 >= fit.phrases.max(columns.len() - 1).min(5)
         };
         let at = lines.iter().take(LATEST_START).position(is_row)?;
-        let span = Growth { lines, rules, seed: lines.get(at)?, columns, gap: 0.0 }.span(
-            0..lines.len(),
-            at,
-            true,
-        );
+        let growth =
+            Growth { lines, rules, seed: lines.get(at)?, columns, gap: 0.0, had_bold_header };
+        let span = growth.span(0..lines.len(), at, true);
         (span.head == 0).then_some(Span { goes_on: Some(shift), ..span })
     })
 }
@@ -199,37 +211,48 @@ impl<'a> Growth<'a> {
     /// Whether a line of words goes on from the rows above it, or from their header, with nothing to set it off.
     fn is_row_of_words(&self, at: usize, line: &Line) -> bool {
         let near = |step: isize| self.lines.get(at.checked_add_signed(step)?);
-        let Some(above) = near(-1) else { return false };
-        let gaps = [near(1).map(|it| it.distance(line)), near(-2).map(|it| it.distance(above))];
+        let apart = |a, b| near(a).zip(near(b)).map(|(a, b)| a.distance(b));
+        let is_divided = |a, b| near(a).zip(near(b)).map(|(a, b)| self.is_divided(a, b));
+        let gaps = [apart(0, 1), apart(-2, -1)];
         let pitch =
             gaps.into_iter().flatten().filter(|it| *it < WIDEST_GAP.0).fold(self.gap, f64::max);
-        let is_ruled_off = self.is_divided(above, line)
-            && near(1).is_some_and(|it| self.is_divided(line, it))
-            && near(-2).is_some_and(|it| !self.is_divided(it, above));
+        let is_ruled_off = [is_divided(-2, -1), is_divided(-1, 0), is_divided(0, 1)]
+            == [Some(false), Some(true), Some(true)];
         let is_plain =
             line.is_bold() == self.seed.is_bold() && (line.size - self.seed.size).abs() < 0.3;
-        if !is_plain || !Fit::of(line, &self.columns).is_row() {
+        let own = Fit::of(line, &self.columns);
+        if !is_plain || !own.is_row() {
             return false;
         }
-        let mut below = line;
-        for upper in self.lines.iter().take(at).rev().take(TALLEST_HEADER) {
+        let aboves = self.lines.get(at.saturating_sub(TALLEST_HEADER)..=at).unwrap_or_default();
+        let mut is_wrapped = false;
+        for [upper, below] in aboves.array_windows().rev() {
             let (fit, distance) = (Fit::of(upper, &self.columns), upper.distance(below));
-            if distance > pitch * 1.25 || fit.spanning > 0 {
-                return false;
+            let widest = match () {
+                () if is_wrapped => WRAPPED,
+                () if upper.is_bold() && fit.suited == 0 => pitch * 2.0,
+                () => pitch * 1.25,
+            };
+            if distance > widest || fit.spanning > 0 {
+                break;
             }
             if fit.suited > 0 {
                 return fit.lined_up >= self.columns.len().min(3) && !is_ruled_off;
             }
+            let is_apart = distance >= WRAPPED || self.is_divided(upper, below);
+            let is_fuller = fit.phrases > own.phrases;
+            let names_all = fit.phrases >= self.columns.len().max(3) && fit.rejected > 0;
             if upper.is_bold() != line.is_bold() {
-                let is_apart = distance >= WRAPPED || self.is_divided(upper, below);
-                return is_apart && fit.phrases >= self.columns.len().max(3) && fit.rejected > 0;
+                // Units may stand close under a header, in lighter type.
+                let fills_first = line.left < extent(&self.columns).0 + 3.0;
+                return names_all && (is_apart || is_fuller && fills_first);
             }
-            if !fit.is_row() && distance >= WRAPPED {
-                return false;
+            if names_all && is_apart && is_fuller {
+                return true;
             }
-            below = upper;
+            is_wrapped = !fit.is_row();
         }
-        false
+        self.had_bold_header && !line.is_bold() && own.lined_up == own.phrases
     }
 
     fn add(&mut self, line: &Line) {

@@ -121,7 +121,8 @@ fn search(
     may_part: bool,
 ) -> Vec<(Range<usize>, Found)> {
     let earlier = earlier.filter(|chain| !chain.has_header_in(lines));
-    let going_on = earlier.and_then(|chain| growth::going_on(lines, rules, chain.columns()));
+    let going_on = earlier
+        .and_then(|chain| growth::going_on(lines, rules, chain.columns(), chain.has_bold_header()));
     let mut found: Vec<_> =
         going_on.map(|span| (span.lines.clone(), Found::Table(span))).into_iter().collect();
     let mut tries = vec![0; lines.len()];

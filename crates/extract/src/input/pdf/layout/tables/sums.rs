@@ -83,6 +83,7 @@ impl Shape {
         let all = rows.iter().filter(|row| row.kind == RowKind::Record).enumerate();
         let records: Vec<_> = all
             .take_while(|(at, row)| *at == 0 || is_dated(row) || wording(row) < Wording::Qualified)
+            .filter(|(at, row)| *at == 0 || is_dated(row) || wording(row) == Wording::Other)
             .map(|(_, row)| row)
             .collect();
         let is_key = |column: &usize| {
