@@ -156,6 +156,7 @@ async fn answer(
         path if let Some(page) = shared.published.lock().unwrap().get(path) => {
             let kind = match path.rsplit('.').next() {
                 Some("txt") => "text/plain",
+                Some("js") => "text/javascript",
                 Some("xml") => "application/xml",
                 Some("pdf") => "application/pdf",
                 _ => "text/html; charset=utf-8",

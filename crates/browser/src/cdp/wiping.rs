@@ -16,6 +16,7 @@ const LEAVE: &str = "location.replace('about:blank')";
 const FORGET: &str = "sessionStorage.clear(), name = '', location.href + ' ' + origin";
 
 /// None if the tab has met anything but the origin of `url`, whose traces would then have to be sought too.
+/// None also if a request or a worker may outlive the page, and leave a trace afterwards.
 pub async fn wipe(blank: Blank, url: &Url) -> Option<Blank> {
     let (debugger, origin) = (blank.debugger(), url.origin().ascii_serialization());
     let state = &debugger.monitor.state;
@@ -26,8 +27,10 @@ pub async fn wipe(blank: Blank, url: &Url) -> Option<Blank> {
             && state.documents < MOST_DOCUMENTS
             && state.origins.iter().eq([&origin])
             && !state.has_sent_password
+            && state.unanswered.is_empty()
     };
     let documents = lock(state).documents;
+    let outgoing = lock(state).outgoing;
     is_simple().then_some(())?;
     debugger.session().send("Runtime.evaluate", json!({ "expression": LEAVE }));
     let mut poll = Poll::within(PROMPTLY).briskly();
@@ -35,7 +38,9 @@ pub async fn wipe(blank: Blank, url: &Url) -> Option<Blank> {
 
     let context = json!({ "browserContextId": blank.closer.context });
     let root = debugger.session().sibling("");
-    let (place, ..) = tokio::try_join!(
+    let kinds = json!({ "filter": [{ "type": "shared_worker" }, { "type": "service_worker" }] });
+    let (workers, place, ..) = tokio::try_join!(
+        root.call::<Value>("Target.getTargets", kinds),
         debugger.call::<Value>("Runtime.evaluate", json!({ "expression": FORGET })),
         debugger.run("Page.resetNavigationHistory", json!({})),
         debugger
@@ -44,10 +49,15 @@ pub async fn wipe(blank: Blank, url: &Url) -> Option<Blank> {
         // This empties the cache that the page's process has of its own.
         debugger.run("Network.setCacheDisabled", json!({ "cacheDisabled": true })),
         debugger.run("Network.setCacheDisabled", json!({ "cacheDisabled": false })),
-        root.run("Storage.clearCookies", context),
+        root.run("Storage.clearCookies", context.clone()),
     )
     .ok()?;
-    (place["result"]["value"] == format!("about:blank {origin}") && is_simple()).then_some(())?;
+    let is_ours = |worker: &Value| worker["browserContextId"] == context["browserContextId"];
+    (place["result"]["value"] == format!("about:blank {origin}")
+        && !workers["targetInfos"].as_array()?.iter().any(is_ours)
+        && is_simple()
+        && lock(state).outgoing == outgoing)
+        .then_some(())?;
     let documents = lock(state).documents;
     *lock(state) = State { mode: Mode::Read, documents, ..State::default() };
     Some(blank)

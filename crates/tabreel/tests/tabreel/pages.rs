@@ -154,11 +154,16 @@ fn a_read_finds_no_trace_of_the_one_before_it() {
         site.url_on("localhost", "/traces")
     );
     let (plain, framed) = (site.url("/traces"), site.publish("/framing", framed.into()));
-    for url in [&plain, &plain, &plain, &framed, &framed] {
+    site.publish(
+        "/counter.js",
+        "let n = 0; onconnect = (it) => it.ports[0].postMessage(n++)".into(),
+    );
+    let [worker, shared, beacon] = ["worker", "shared", "beacon"].map(|it| format!("{plain}?{it}"));
+    for url in [&plain, &worker, &shared, &beacon, &framed].into_iter().flat_map(|it| [it; 2]) {
         let text = agent.text("read_page", json!({ "url": url, "mode": "full" }));
-        assert!(text.contains("Found: nothing."), "{text}");
+        assert!(text.contains("Found: nothing."), "{url}: {text}");
     }
-    assert_eq!(site.count("asked for /cached.js."), 5);
+    assert_eq!(site.count("asked for /cached.js."), 10);
 }
 
 #[test]

@@ -96,6 +96,8 @@ pub struct State {
     /// The sessions of frames that run in other processes.
     pub remote_frames: HashMap<String, Session>,
     pub requests: HashMap<String, Request>,
+    /// While we read it: the requests of any kind that have not ended, also those of a page that has gone.
+    pub unanswered: HashSet<String>,
     pub dismissed: Vec<String>,
     pub arrival: Arrival,
     pub log: EventLog,
@@ -279,6 +281,7 @@ impl Monitor {
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 let Finished { request_id } = event.params()?;
                 lock(&self.state).requests.remove(&request_id);
+                lock(&self.state).unanswered.remove(&request_id);
             }
             "Fetch.requestPaused" => {
                 let (monitor, paused) = (self.clone(), event.params()?);
@@ -320,6 +323,9 @@ impl Monitor {
     }
 
     fn note_request(&self, sent: Sent) {
+        if self.mode() == Mode::Read && sent.request.url.starts_with("http") {
+            lock(&self.state).unanswered.insert(sent.request_id.clone());
+        }
         if matches!(sent.r#type.as_str(), "Document" | "Script" | "Stylesheet" | "XHR" | "Fetch")
             && sent.request.url.starts_with("http")
             // A worker's script is announced here, and finishes in the worker's own session.
