@@ -48,7 +48,7 @@ pub(crate) fn choose(page: &Page, survey: &Survey, scores: &Scores) -> Vec<bool>
     records::keep_every_item(survey, &mut kept);
     records::keep_odd_items(page, survey, &mut kept);
     if scores.page_type != PageType::Documentation && !is_simple {
-        repeats::drop_copies(survey, &scores.blocks, &mut kept);
+        repeats::drop_copies(page, survey, &mut kept);
     }
     if scores.page_type == PageType::Forum {
         threads::keep_every_post(survey, &mut kept);

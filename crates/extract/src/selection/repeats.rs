@@ -1,83 +1,71 @@
-//! Text that a page has twice: once for each size of screen, in a carousel's copies, or on every button.
+//! Text that a page has twice: in a carousel's copies, or once for each size of screen.
+//!
+//! The same words are often meant twice, as in a statement or a refrain. So only the markup can show a copy.
+
+use std::ops::Range;
 
 use foldhash::HashMap;
+use tabreel_page::Page;
 
-use crate::blocks::{Block, Form, zone};
+use crate::blocks::words::mix;
+use crate::blocks::{Block, zone};
 use crate::scoring::Survey;
 
-/// A shorter text may well be said twice, unless its copy is close by.
-const MIN_WORDS: u32 = 8;
-const MIN_CLOSE_WORDS: u32 = 3;
-const CLOSE: usize = 3;
-const MIN_BUTTONS: usize = 3;
-/// Above this, the model takes a repeated link for a field of its record.
-const MAX_BUTTON_CHANCE: f32 = 0.7;
+const MIN_WORDS: f32 = 8.0;
+/// A copy has no more blocks than this, which bounds the cost of comparing.
+const MAX_BLOCKS: usize = 40;
 
-/// The first copy stays. So do a quotation, a cell, and what like items of a list each say.
-pub(super) fn drop_copies(survey: &Survey, chances: &[f32], kept: &mut [bool]) {
-    let (cut, records) = (&survey.cut, &survey.records);
-    let mut firsts: HashMap<u32, usize> = HashMap::default();
-    let mut counts = vec![0; kept.len()];
-    let originals: Vec<Option<usize>> = (cut.blocks.iter().enumerate())
-        .map(|(at, block)| {
-            let first = *kept[at].then(|| firsts.entry(block.counts.digest).or_insert(at))?;
-            counts[first] += 1;
-            (first < at && is_plain(survey, block)).then_some(first)
-        })
-        .collect();
-    let (clones, has_own) = copied_records(survey, &originals, kept);
-    for (at, block) in cut.blocks.iter().enumerate() {
-        let Some(first) = originals[at] else { continue };
-        let is_close =
-            at - first <= CLOSE || records[at].is_in_list() && records[at].blocks.contains(&first);
-        let is_copy = survey.templates[at] != survey.templates[first]
-            && !block.form.is_heading()
-            && cut.zones(block) & zone::COMMENTS == 0
-            && block.counts.words >= if is_close { MIN_CLOSE_WORDS } else { MIN_WORDS };
-        let is_button = counts[first] >= MIN_BUTTONS
-            && has_own[at]
-            && block.link_words + block.control_words >= block.counts.words
-            && block.counts.words < MIN_WORDS
-            && block.counts.digits == 0
-            && !block.links_to_person
-            && cut.zones(block) & (zone::PERSON | zone::BYLINE) == 0
-            && chances[at] < MAX_BUTTON_CHANCE;
-        kept[at] = !(is_copy || is_button || clones[at]);
-    }
-}
-
-/// For each block: whether its record is a carousel's copy, and whether that record says anything new.
-fn copied_records(
-    survey: &Survey,
-    originals: &[Option<usize>],
-    kept: &[bool],
-) -> (Vec<bool>, Vec<bool>) {
-    let (cut, records) = (&survey.cut, &survey.records);
-    let (mut clones, mut has_own) = (vec![false; kept.len()], vec![false; kept.len()]);
-    let mut previous: Option<(usize, usize)> = None;
-    let starts =
-        records.iter().enumerate().filter(|(at, it)| it.is_in_list() && it.blocks.start == *at);
-    for (start, record) in starts {
-        let own = || record.blocks.clone().filter(|&at| kept[at]);
-        if own().any(|at| originals[at].is_none()) {
-            has_own[record.blocks.clone()].fill(true);
-            previous = None;
-        } else if let Some(original) = own().find_map(|at| originals[at]) {
-            // Two items may be twins, but only a copy repeats a run of different ones.
-            let run = previous.filter(|&(_, earlier)| earlier < original).map(|(start, _)| start);
-            let is_muted = cut.zones(&cut.blocks[start]) & zone::MUTED != 0;
-            if let Some(from) = run.or(is_muted.then_some(start)).filter(|_| own().nth(1).is_some())
-            {
-                clones[from..record.blocks.end].fill(true);
-            }
-            previous = Some((start, original));
+/// The first copy stays.
+pub(super) fn drop_copies(page: &Page, survey: &Survey, kept: &mut [bool]) {
+    let pairs: Vec<_> = slides(survey).chain(twins(survey)).collect();
+    let blocks = &survey.cut.blocks;
+    for (first, copy) in pairs {
+        let is_same = |(one, other): (usize, usize)| {
+            blocks[one].counts.digest == blocks[other].counts.digest
+                && (kept[one] || !kept[other])
+                && blocks[one].text(page) == blocks[other].text(page)
+        };
+        if first.len() == copy.len() && first.zip(copy.clone()).all(is_same) {
+            kept[copy].fill(false);
         }
     }
-    (clones, has_own)
 }
 
-fn is_plain(survey: &Survey, block: &Block) -> bool {
-    matches!(block.form, Form::Text | Form::Heading(_))
-        && block.formulas + block.fields == 0
-        && survey.cut.zones(block) & (zone::QUOTE | zone::CELL | zone::DEFINITIONS) == 0
+type Pair = (Range<usize>, Range<usize>);
+
+/// Records with the words of an earlier one, where either is hidden from screen readers.
+fn slides(survey: &Survey) -> impl Iterator<Item = Pair> {
+    let (cut, mut firsts) = (&survey.cut, HashMap::default());
+    let is_muted = |blocks: &Range<usize>| {
+        cut.blocks[blocks.clone()].iter().all(|block| cut.zones(block) & zone::MUTED != 0)
+    };
+    let records = survey.records.iter().enumerate();
+    records.filter(|(at, it)| it.is_in_list() && it.blocks.start == *at).filter_map(
+        move |(_, it)| {
+            let blocks = Some(&it.blocks).filter(|blocks| blocks.len() <= MAX_BLOCKS)?;
+            let add = |sum, block: &Block| mix(sum, block.counts.digest);
+            let first =
+                *firsts.entry(cut.blocks[blocks.clone()].iter().fold(0, add)).or_insert(blocks);
+            (first.end <= blocks.start && (is_muted(first) || is_muted(blocks)))
+                .then(|| (first.clone(), blocks.clone()))
+        },
+    )
+}
+
+/// Neighbours that are each the only element of its kind, and so are no items of a list.
+fn twins(survey: &Survey) -> impl Iterator<Item = Pair> {
+    let (cut, mut counts) = (&survey.cut, HashMap::<u32, usize>::default());
+    cut.elements.iter().for_each(|element| *counts.entry(element.path).or_default() += 1);
+    let mut last_children = vec![None; cut.elements.len()];
+    cut.elements.iter().skip(1).filter_map(move |element| {
+        let earlier = last_children[element.parent].replace(element)?;
+        let is_plain = |block: &Block| block.fields + block.counts.currencies == 0;
+        let may_be_copy = counts[&earlier.path] + counts[&element.path] == 2
+            && earlier.blocks.end == element.blocks.start
+            && (1..=MAX_BLOCKS).contains(&element.blocks.len())
+            && survey.words.over(&element.blocks) >= MIN_WORDS
+            && (element.zones | earlier.zones) & (zone::QUOTE | zone::CELL) == 0
+            && cut.blocks[element.blocks.clone()].iter().all(is_plain);
+        may_be_copy.then(|| (earlier.blocks.clone(), element.blocks.clone()))
+    })
 }

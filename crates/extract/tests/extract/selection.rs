@@ -368,7 +368,7 @@ fn a_carousels_copies_and_a_copy_for_small_screens_are_read_once() {
     let content = read_in_site(&format!(
         "<h1>Our yard</h1>{}<div class=wide><p>{promise}</p></div><div class=narrow><p>{promise}</p></div><div class=track>{}</div>{}",
         paragraphs(3),
-        repeat(3, slide).repeat(2),
+        repeat(3, slide) + &repeat(3, slide).replace("<div", "<div aria-hidden=true"),
         paragraphs(2).replace("Paragraph", "Note")
     ));
     assert_eq!(
@@ -376,6 +376,29 @@ fn a_carousels_copies_and_a_copy_for_small_screens_are_read_once() {
         [1; 3],
         "{content}"
     );
+}
+
+#[test]
+fn what_a_statement_or_a_timetable_says_twice_is_read_twice() {
+    let payment = |payee: &str, sum: &str| {
+        format!("<div class=entry><div class=payee>{payee}</div><div class=sum>{sum}</div></div>")
+    };
+    let day = |number| {
+        let sign = if number == 2 { '+' } else { '-' };
+        let entries =
+            payment("Harbour dues", "-£2.80") + &payment("Chandlery", &format!("{sign}£500.00"));
+        format!("<section class=day><h2>{number} May</h2>{entries}</section>")
+    };
+    let hours = "Open from nine until five on weekdays, and closed on Sundays.";
+    let content = read_in_site(&format!(
+        "<h1>Your account</h1>{}{}<div class=north><h2>North</h2><p>{hours}</p></div><div class=south><h2>South</h2><p>{hours}</p></div>\
+        <p class=summer>Keep the flares at a temperature of about +20 °C.</p><p class=winter>Keep the flares at a temperature of about -20 °C.</p>{}",
+        paragraphs(3),
+        repeat(3, day),
+        paragraphs(2).replace("Paragraph", "Note")
+    ));
+    let counts = ["Harbour dues", "+£500.00", "-£500.00", hours, "20 °C"];
+    assert_eq!(counts.map(|it| content.matches(it).count()), [3, 1, 2, 2, 2], "{content}");
 }
 
 #[test]
