@@ -21,6 +21,7 @@ const LIST_SECONDS: f64 = 600.0;
 /// A text that is shorter than this may change beyond recognition.
 const SLIGHT_BYTES: usize = 200;
 const ERRORS: &str = "error|went wrong|unavailable|maintenance|try again later|not found|timed out|session has expired|session expired|access denied|forbidden|not authorized|unauthorized|fehler|erreur";
+const ACCEPT: &str = "If the page is right, take it with `tabreel watch check NAME --accept`.";
 const LOG_IN: &str = "Log in again, in your browser or with `tabreel login`.";
 
 /// What a check saw. The last one is kept for the next to be compared with.
@@ -85,6 +86,9 @@ impl Watch {
             let mut sight = self.see(context, via, before.as_ref()).await?;
             let Some(before) = &before else { return Ok((sight, None)) };
             sight.must_be_page_of(before, accept)?;
+            if self.below.is_some() && !accept {
+                sight.must_be_offer_of(before)?;
+            }
             let mut changes = compare(before.lines(), sight.lines(), None, self.unit());
             if self.below.is_none() && !changes.is_empty() || !sight.news_since(before).is_empty() {
                 // What differs again at once is the page's own restlessness.
@@ -282,8 +286,7 @@ impl Watch {
                 "the page shows no text",
                 "The next check tries again.",
             ));
-        } else if self.below.is_some() && sight.product.as_ref().is_none_or(|it| it.price.is_none())
-        {
+        } else if self.below.is_some() && !sight.product.as_ref().is_some_and(prices::is_readable) {
             return Err(Error::new(
                 ErrorKind::NoMatch,
                 "no price can be read on the page",
@@ -314,7 +317,7 @@ impl Watch {
                 hint,
             ));
         }
-        sight.product = watched.product.filter(|_| self.is_of_whole_page()).map(prices::offer_of);
+        sight.product = watched.product.filter(|_| self.is_of_whole_page());
         sight.title =
             page.find(page.root(), "title").map(|title| page.text(title).trim().to_owned());
         sight.markdown = watched.markdown.ok_or_else(|| {
@@ -362,10 +365,16 @@ impl Sight {
         Lines { all: &self.lines, at: self.at }
     }
 
+    /// A limit was set for one product, in one currency.
+    fn must_be_offer_of(&self, before: &Self) -> Result<(), Error> {
+        let both = before.product.as_ref().zip(self.product.as_ref());
+        both.and_then(|(old, new)| prices::replacement(old, new)).map_or(Ok(()), |replacement| {
+            Err(Error::new(ErrorKind::NoMatch, format!("the page now {replacement}"), ACCEPT))
+        })
+    }
+
     /// What a stranger or an outage is shown has a good status too, and must not be taken for a change.
     fn must_be_page_of(&self, before: &Self, accept: bool) -> Result<(), Error> {
-        const ACCEPT: &str =
-            "If the page is right, take it with `tabreel watch check NAME --accept`.";
         let size = |sight: &Self| sight.lines.iter().map(String::len).sum::<usize>();
         let known: std::collections::HashSet<_> = self.lines.iter().collect();
         let kept: usize =

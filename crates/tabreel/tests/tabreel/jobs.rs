@@ -293,6 +293,16 @@ fn a_watch_tells_once_that_a_price_is_under_its_limit() {
     site.publish("/lantern", priced(48));
     assert_eq!(check(&user, "lamp")["outcome"], "same");
 
+    let cheap = String::from_utf8(priced(9)).unwrap();
+    let mug = cheap.replace("Storm lantern", "Enamel mug").replace("4711", "5822");
+    for (page, cause) in [(mug, "offers \"Enamel mug\""), (cheap.replace('€', "£"), "asks for GBP")]
+    {
+        site.publish("/lantern", page.into());
+        let failed = check(&user, "lamp");
+        assert_eq!(failed["outcome"], "failed");
+        assert!(failed["message"].as_str().unwrap().contains(cause), "{failed}");
+    }
+
     let refused = user.run(&[
         "watch",
         "add",
