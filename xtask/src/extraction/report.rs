@@ -3,6 +3,7 @@
 use tabreel_extract::scoring::PAGE_TYPES;
 
 use super::data::{BENCHMARKS, REGRESSION_SETS, Sample};
+use super::gaps::DESIGN_FOLDS;
 use super::metric::{self, Score};
 use super::peers::PARSER;
 use super::reading::{Reading, Run};
@@ -71,6 +72,17 @@ pub fn print(runs: &[Run<'_>]) {
             (set, [precision, recall, f1].map(|value| format!("{value:.4}")).into())
         }),
     );
+    let parts = [("Three fifths of the sites", true), ("The other sites", false)];
+    table(
+        ["Tabreel's F1"].into_iter().chain(BENCHMARKS),
+        parts.into_iter().map(|(name, is_design)| {
+            let is_in_part = |sample: &Sample| (sample.fold() < DESIGN_FOLDS) == is_design;
+            (
+                name,
+                BENCHMARKS.map(|set| format!("{:.4}", score_of(ours, set, is_in_part).f1)).into(),
+            )
+        }),
+    );
     let typed =
         accuracy(ours, "wcxb", |sample, reading| Some(sample.truth.page_type == reading.page_type));
     println!("\nThe page type is right on {typed:.3} of wcxb.");
@@ -123,9 +135,13 @@ fn accuracy(run: &Run<'_>, set: &str, check: Check) -> f64 {
 }
 
 fn score(run: &Run<'_>, set: &str, page_type: Option<&str>) -> Score {
-    let pages = run.of(set).filter(|(sample, _)| {
+    score_of(run, set, |sample| {
         page_type.is_none() || sample.truth.page_type.as_deref() == page_type
-    });
+    })
+}
+
+fn score_of(run: &Run<'_>, set: &str, is_counted: impl Fn(&Sample) -> bool) -> Score {
+    let pages = run.of(set).filter(|(sample, _)| is_counted(sample));
     metric::combine(
         set,
         &pages.map(|(sample, reading)| metric::tally(sample, &reading.text)).collect::<Vec<_>>(),
