@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_error::WarningKind;
 
-use crate::product::Product;
+use crate::offer::Product;
 
 /// How much of a page to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]

@@ -25,6 +25,7 @@ pub mod links;
 mod markdown;
 mod metadata;
 mod narrow;
+mod offer;
 mod outline;
 mod paging;
 pub mod product;

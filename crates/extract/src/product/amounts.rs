@@ -5,8 +5,8 @@ use std::ops::Range;
 use tabreel_page::Page;
 
 use super::currency::{Sign, is_in_sign, is_symbol};
-use super::price::{Price, number_length};
 use super::text::{SEAM, Text, is_gap};
+use crate::offer::price::{Price, number_length};
 use crate::visible::common_ancestor;
 
 /// An element with more text than this holds more than a price.

@@ -5,11 +5,11 @@ use tabreel_page::{NodeId, Page};
 use url::Url;
 
 use super::currency::Sign;
-use super::price::{Price, number_length};
 use super::region::Region;
 use super::{Availability, names, stock};
 use crate::blocks::words;
 use crate::declared::{Declared, Entity, clean, each, types};
+use crate::offer::price::{Price, number_length};
 use crate::scoring::overlap;
 
 const MAX_OFFERS: usize = 200;

@@ -26,7 +26,7 @@ pub struct NotAPrice;
 impl Price {
     /// As people write it: 1,299.00, 1.299,00 or 1 299. Three digits after the only mark are
     /// thousands, unless the currency `has_mills`.
-    pub(super) fn written(number: &str, has_mills: bool) -> Option<Self> {
+    pub(crate) fn written(number: &str, has_mills: bool) -> Option<Self> {
         let Some(at) = number.rfind(['.', ',']) else { return Self::of(number, "") };
         let (whole, rest) = number.split_at(at);
         let (mark, fraction) = rest.split_at(1);
@@ -41,7 +41,7 @@ impl Price {
     }
 
     /// As programs write it, where a point is always a decimal point.
-    pub(super) fn plain(number: &str) -> Option<Self> {
+    pub(crate) fn plain(number: &str) -> Option<Self> {
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         let is_plain = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
         Self::of(whole, fraction).filter(|_| is_plain)
@@ -63,13 +63,13 @@ impl Price {
         (thousandths > 0).then_some(Self { thousandths })
     }
 
-    pub(super) fn share_of(self, other: Self) -> f32 {
+    pub(crate) fn share_of(self, other: Self) -> f32 {
         self.thousandths as f32 / other.thousandths as f32
     }
 }
 
 /// The length of the number with which a text begins.
-pub(super) fn number_length(text: &str) -> usize {
+pub(crate) fn number_length(text: &str) -> usize {
     let digits = |from: usize| text.bytes().skip(from).take_while(u8::is_ascii_digit).count();
     let mut end = digits(0);
     let mut may_be_spaced = (1..=3).contains(&end);
