@@ -6,7 +6,6 @@ use tabreel_page::{NodeId, Page};
 use crate::declared::Declared;
 use crate::markdown::{self, Additions, Footnotes};
 use crate::metadata;
-use crate::product::Product;
 use crate::scoring::{Model, Survey};
 use crate::{
     Document, Error, Format, Mode, Options, PageType, Warning, Writing, embedded, fields, gaps,
@@ -106,9 +105,13 @@ pub(crate) fn wall(page: &Page, survey: &Survey) -> Option<Warning> {
 }
 
 /// What [`extract`] gives as `product`, without the rest of a read.
-pub(crate) fn product_of(page: &Page, declared: &Declared<'_>, survey: &Survey) -> Option<Product> {
+pub(crate) fn product_of(
+    page: &Page,
+    declared: &Declared<'_>,
+    survey: &Survey,
+) -> Option<product::Found> {
     let guess = selection::settle_type(page, declared, survey, survey.page_type(Model::builtin()));
-    product::find(page, declared, survey, guess).map(|offer| offer.product)
+    product::find(page, declared, survey, guess)
 }
 
 /// Writes all that is visible in a subtree, less each node for which `skip` is true.

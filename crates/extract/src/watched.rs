@@ -60,7 +60,7 @@ pub fn read(page: &Page, selector: Option<&Selector>) -> Watched {
             }))
         }
     };
-    let product = crate::read::product_of(page, &declared, &survey);
+    let product = crate::read::product_of(page, &declared, &survey).map(|found| found.product);
     Watched { markdown, wall: crate::read::wall(page, &survey), product }
 }
 

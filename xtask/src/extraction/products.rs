@@ -24,6 +24,9 @@ pub struct Products {
     /// Only the sites that the rules were designed on, or only the others
     #[arg(long, value_parser = ["design", "other"])]
     sites: Option<String>,
+    /// Only these sets: `products` has the labels, and the others have pages of every type
+    #[arg(long, value_delimiter = ',')]
+    sets: Vec<String>,
     /// Print each product, and the labels that it misses
     #[arg(long)]
     show: bool,
@@ -33,7 +36,8 @@ type Found = (Sample, Option<Product>);
 
 impl Products {
     pub fn run(self) -> Result<()> {
-        let sets = [&BENCHMARKS[..], &[SET]].concat();
+        let mut sets = [&BENCHMARKS[..], &[SET]].concat();
+        sets.retain(|set| self.sets.is_empty() || self.sets.iter().any(|it| it == set));
         let mut samples = data::load_sets(&self.data, &sets, |_, _| true)?;
         let is_wanted = |it: &str, sample: &Sample| (it == "design") == is_design(sample);
         samples.retain(|sample| self.sites.as_deref().is_none_or(|it| is_wanted(it, sample)));

@@ -14,6 +14,7 @@ const MAX_PRICE_BYTES: usize = 28;
 const MAX_SIGN_CHARS: usize = 12;
 const MAX_AMOUNTS: usize = 600;
 
+#[derive(Clone)]
 pub(super) struct Amount {
     pub price: Price,
     pub sign: Option<Sign>,

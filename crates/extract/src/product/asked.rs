@@ -1,55 +1,26 @@
 //! Which of the amounts on a page is the price to pay.
 
-use std::ops::Range;
-
 use tabreel_page::NodeId;
 
+use super::Price;
 use super::amounts::{self, Amount};
 use super::currency::Sign;
 use super::names;
 use super::phrases::Phrases;
 use super::region::Region;
 use super::stated::Stated;
-use super::text::{SEAM, is_gap};
+use super::text::is_gap;
+use super::wording::{REACH, Wording};
 use crate::blocks::zone;
 
 /// The least merit of a price that nothing else bears out, and of one that overrules a declared price.
 const LEAST: f32 = 0.5;
 const OVERRULING: f32 = 3.0;
-/// How many bytes of text on either side can say what an amount is.
-const REACH: usize = 48;
+/// The least merit of a plain price that overrules a declared one which is not shown.
+const PLAUSIBLE: f32 = 1.0;
+/// What an amount loses for words that make it a saving, a charge or the like.
+const REJECTION: f32 = 5.0;
 
-static FORMER: Phrases = Phrases::new(
-    "was|rrp|r.r.p|msrp|mrp|m.r.p|list price|list|retail|compare at|compare|comp. value|originally|original price|orig|reg|previous*|old price|before|worth|valued at|lowest price|\
-    uvp|statt|vorher|bisher|ehemalig*|ursprünglich*|niedrigster|alter preis|avant|au lieu de|prix conseillé|prix de référence|prix initial|ancien prix|antes|pvp|pvpr|precio anterior|preço anterior|\
-    anziché|invece di|prezzo consigliato|listino|adviesprijs|normaal|ord. pris|tidigare|før|førpris|vejl|najniższa|cena regularna|cena katalogowa|původn*|pôvodn*|běžná|bežná|старая цена|定価|参考価格|原价|原價|정가",
-);
-static SAVING: Phrases = Phrases::new(
-    "save|saving*|discount|coupon|voucher|cashback|rebate|reward*|earn|gift card|credit|deposit|trade-in|spar*|ersparnis|rabat*|gutschein|pfand|économi*|economi*|remise|réduction|éco-part*|eco-part*|\
-    ahorr*|descuento|desconto|poupe|risparmi*|sconto|bespaar*|korting|oszczędz*|ušetř*|ušetr*|sleva|zľava|säästä*|экономия|скидка|выгода|кешбэк|割引|节省",
-);
-static CHARGE: Phrases = Phrases::new(
-    "shipping|delivery|postage|orders|over|above|spend|under|warranty|protection|insurance|installation|fee|subtotal|cart|basket|member*|versand*|lieferung|bestellwert|garantie|warenkorb|\
-    livraison|frais|panier|envío*|envio*|portes|frete|entrega|garantia|garantía|spedizione|consegna|verzend*|bezorg*|frakt|fragt|dostaw*|wysyłk*|doprav*|doručen*|poštovn*|szállítás*|livrare|kargo|доставк*|送料|运费|배송비|משלוח",
-);
-static INSTALMENT: Phrases = Phrases::new(
-    "payments|instalment*|installment*|interest-free|interest free|financ*|as low as|monthly|per month|a month|klarna|afterpay|affirm|clearpay|raten|rate|monatlich*|mtl|mensualit*|par mois|fois|\
-    cuotas|al mes|parcelas|sem juros|x de|al mese|per maand|termijnen|rat|raty|rata|miesięcznie|měsíčně|mesačne|splátk*|taksit|в месяц|мес|рассрочк*|кредит|月々|תשלומים",
-);
-static NET: Phrases = Phrases::new(
-    "ex vat|ex. vat|excl|exc|excluding|ex tax|ex gst|without vat|+ vat|+vat|plus vat|netto|exkl|zzgl. mwst|zzgl. ust|ohne mwst|ht|sin iva|+ iva|+iva|sem iva|iva esclusa|bez dph|bez vat|ex btw|ekskl|fără tva|без ндс|税抜|税別",
-);
-static GROSS: Phrases = Phrases::new("inc|incl|including|inkl|ttc|brutto|s dph|con iva|税込");
-static NOW: Phrases = Phrases::new(
-    "now|sale|our price|your price|price|only|jetzt|nur|preis|prix|maintenant|precio|ahora|preço|por|prezzo|prijs|nu|pris|cena|цена|価格|价格|판매가|מחיר|רק",
-);
-/// After a slash or "per".
-static UNIT: Phrases = Phrases::new(
-    "kg|kilo*|g|gr|gram*|l|lt|ltr|lit*|ml|cl|oz|fl|lb|count|ct|wash|100|1000|1 kg|1kg|1 l|1l|mo|mth|month|wk|week|monat|mois|mes|mês|mese|maand|mnd|mån|md|mies|měs|кг|л|мес",
-);
-static OTHER_TAILS: Phrases = Phrases::new(
-    "off|shipping|delivery|postage|cashback|sparen|gespart|rabatt|versand|réduction|remise|descuento|desconto|sconto|korting|taniej|以上",
-);
 static OTHER_NAMES: Phrases = Phrases::new(
     "save|saving*|saved|shipping|delivery|freight|install*|instalment*|financ*|monthly|per unit|unit price|price unit|unitprice|price per|ppu|grundpreis|loyalty|points|\
     minicart|mini cart|subtotal|warranty|addon*|accessor*|bundle|coupon|ecotax|excl*|exvat|ex vat|notax|netto",
@@ -61,6 +32,18 @@ pub(super) struct Shown {
     pub node: NodeId,
     pub merit: f32,
     is_former: bool,
+    /// Its words make it a saving, a charge or the like.
+    is_rejected: bool,
+    /// No word beside it suggests that it is the price of something else.
+    is_plain: bool,
+    /// It is the declared price, and no label says that it is not the one to pay.
+    is_confirmed: bool,
+}
+
+impl Shown {
+    fn is_plausible(&self) -> bool {
+        self.merit >= if self.is_plain { PLAUSIBLE } else { OVERRULING }
+    }
 }
 
 #[derive(Default)]
@@ -68,9 +51,11 @@ pub(super) struct Asked {
     /// None if the page shows no price that is better than the declared one.
     pub shown: Option<Shown>,
     /// The declared price, unless the page shows it as a former one.
-    pub declared: Option<super::Price>,
+    pub declared: Option<Price>,
     /// How many prices of other products stand close to the name.
     pub neighbours: usize,
+    /// The declared price is shown in another product's card, and nowhere else.
+    pub is_neighbours: bool,
     /// Other things have their prices in the same place of a template, as in a table of plans.
     pub has_peers: bool,
     /// A former price stands just under the name.
@@ -81,16 +66,13 @@ pub(super) fn find(region: &Region<'_>, stated: &Stated) -> Asked {
     let (page, text) = (region.page, &region.text);
     let mut amounts = amounts::find(page, text);
     amounts.retain(|amount| amount.sign.is_some() || is_bare_price(region, stated, amount));
-    let judged = (0..amounts.len()).map(|at| judge(region, stated, &amounts, at));
-    let judged: Vec<_> = judged.collect();
-    let mut all: Vec<_> = (amounts.into_iter().zip(judged))
-        .map(|(amount, (merit, is_former))| Shown {
-            node: text.node_at(amount.digit),
-            amount,
-            merit,
-            is_former,
-        })
-        .collect();
+    let mut all: Vec<_> =
+        (0..amounts.len()).filter_map(|at| judge(region, stated, &amounts, at)).collect();
+    let in_cards = || {
+        let declared = all.iter().filter(|it| stated.has_price(it.amount.price));
+        declared.map(|it| region.is_in_card(it.node))
+    };
+    let is_neighbours = in_cards().min() == Some(true);
     let is_neighbour =
         |it: &&Shown| region.is_in_card(it.node) && (0..60).contains(&region.distance(it.node));
     let neighbours = all.iter().filter(is_neighbour).count();
@@ -140,11 +122,24 @@ pub(super) fn find(region: &Region<'_>, stated: &Stated) -> Asked {
         })
     };
     let has_peers = all.iter().any(|it| is_peer(&it));
-    let shown = best.filter(|best| {
-        let is_contested = declared.is_some() && !stated.has_price(best.amount.price);
-        best.merit >= if is_contested { OVERRULING } else { LEAST }
-    });
-    Asked { shown, declared, neighbours, has_peers, is_reduced }
+    let shown = best.filter(|best| is_believed(best, &all, stated, declared));
+    Asked { shown, declared, neighbours, is_neighbours, has_peers, is_reduced }
+}
+
+fn is_believed(best: &Shown, others: &[Shown], stated: &Stated, declared: Option<Price>) -> bool {
+    let price = best.amount.price;
+    let Some(declared) = declared.filter(|_| !stated.has_price(price)) else {
+        let is_runner_up =
+            others.iter().any(|it| it.is_rejected && it.merit + REJECTION > best.merit);
+        return best.merit >= LEAST && (best.is_confirmed || best.is_plausible() || !is_runner_up);
+    };
+    // A price seldom changes by more, so an amount further off is a charge or an extra.
+    let currency = stated.currency(Some(declared));
+    let is_comparable = (0.25..4.0).contains(&price.share_of(declared))
+        || currency.is_some()
+            && best.amount.sign.is_some_and(|sign| sign.code(currency, &[]) != currency);
+    let is_declared_shown = others.iter().any(|it| it.is_confirmed && it.merit >= LEAST);
+    best.merit >= OVERRULING || best.is_plausible() && is_comparable && !is_declared_shown
 }
 
 /// A style sheet or a picture may draw the sign.
@@ -160,14 +155,22 @@ fn is_bare_price(region: &Region<'_>, stated: &Stated, amount: &Amount) -> bool 
     is_alone && (stated.has_price(amount.price) && amount.span.len() > 1 || is_named())
 }
 
-/// Its merit, and whether it is a former price.
-fn judge(region: &Region<'_>, stated: &Stated, all: &[Amount], at: usize) -> (f32, bool) {
+fn judge(region: &Region<'_>, stated: &Stated, all: &[Amount], at: usize) -> Option<Shown> {
     let (page, text) = (region.page, &region.text);
-    let Some(amount) = all.get(at) else { return (f32::MIN, false) };
+    let amount = all.get(at)?;
     let node = text.node_at(amount.digit);
     let is_declared = stated.has_price(amount.price);
+    let unjudged = Shown {
+        amount: amount.clone(),
+        node,
+        merit: f32::MIN,
+        is_former: false,
+        is_rejected: false,
+        is_plain: false,
+        is_confirmed: false,
+    };
     if region.is_foreign(node) && !is_declared {
-        return (f32::MIN, false);
+        return Some(unjudged);
     }
     // What lies between the amounts on either side, less copies of this one, is about it alone.
     let differs = |other: &&Amount| other.price != amount.price;
@@ -184,7 +187,7 @@ fn judge(region: &Region<'_>, stated: &Stated, all: &[Amount], at: usize) -> (f3
     let wording = Wording::of(region, amount, earlier..later, holder);
 
     let is_struck = page.ancestors(node).take(6).any(|up| names::is_struck(page, up));
-    let is_called_former = names::say_former(&own_names) || FORMER.are_in(&wording.label);
+    let is_called_former = names::say_former(&own_names) || wording.is_former();
     let has_lower_neighbour = || {
         let mut near = all.iter().take(at + 4).skip(at.saturating_sub(3));
         near.any(|it| it.price < amount.price && it.digit.abs_diff(amount.digit) < REACH * 3)
@@ -203,17 +206,19 @@ fn judge(region: &Region<'_>, stated: &Stated, all: &[Amount], at: usize) -> (f3
         .filter(|it| it.chars().any(char::is_alphabetic) && Sign::of(it).is_none())
         .count();
     let copies = all.iter().filter(|other| other.price == amount.price).count();
+    let (is_rejected, is_net) = (wording.is_of_another_thing(), wording.is_net());
+    let is_confirmed = is_declared && !is_net && !is_called_former;
     let signs = [
-        (is_declared, 4.0),
+        (is_confirmed, 4.0),
         (is_named, 2.0),
-        (names::CURRENT.are_in(&own_names) || NOW.are_in(&wording.label), 0.7),
+        (names::CURRENT.are_in(&own_names) || wording.is_current(), 0.7),
         (other_words == 0 && !is_named && (1..=8).contains(&distance), 1.0),
         (copies > 1, 0.4),
         (amount.sign.is_none(), -1.5),
         (is_called_former, -1.5),
         (OTHER_NAMES.are_in(&own_names), -2.5),
-        (wording.is_of_another_thing(), -5.0),
-        (wording.is_net(), -2.0),
+        (is_rejected, -REJECTION),
+        (is_net, -2.0),
         (other_words > 7 && distance != 0, -1.5),
         (distance == 0 && !is_named, -1.0),
         (is_in(&["a"]), -1.5),
@@ -226,7 +231,9 @@ fn judge(region: &Region<'_>, stated: &Stated, all: &[Amount], at: usize) -> (f3
         ),
     ];
     let signs: f32 = signs.iter().map(|&(holds, weight)| f32::from(holds) * weight).sum();
-    (3.0 - (1.0 + steps as f32 / 6.0).log2() + signs + prominence(region, node), is_former)
+    let merit = 3.0 - (1.0 + steps as f32 / 6.0).log2() + signs + prominence(region, node);
+    let is_plain = wording.is_plain() && distance != 0;
+    Some(Shown { merit, is_former, is_rejected, is_plain, is_confirmed, ..unjudged })
 }
 
 /// On a live page, the price to pay is set larger than the text.
@@ -250,79 +257,5 @@ fn weigh_pairs(region: &Region<'_>, all: &mut [Shown]) {
         if is_pair && (0.2..1.0).contains(&share) && !low.is_former && low.merit > LEAST {
             high.merit -= 1.5;
         }
-    }
-}
-
-/// The words on either side of an amount, in lower case.
-struct Wording {
-    label: String,
-    tail: String,
-    /// It is added to the price, or taken off it.
-    is_signed: bool,
-    /// Its tail begins in the same element.
-    is_in_sentence: bool,
-}
-
-impl Wording {
-    fn of(
-        region: &Region<'_>,
-        amount: &Amount,
-        free: Range<usize>,
-        holder: Option<Range<usize>>,
-    ) -> Self {
-        let (text, span) = (&region.text, &amount.span);
-        let (line, holder) = (text.line_around(span, REACH), holder.unwrap_or(span.clone()));
-        let mut start = line.start.max(free.start);
-        if text.get(start..span.start).trim_matches(is_gap).is_empty() {
-            // A cell or a term before it may be its label.
-            let above =
-                text.line_around(&(start.saturating_sub(1)..start.saturating_sub(1)), REACH);
-            let is_label = above.start >= holder.start || text.get(above.clone()).ends_with(':');
-            let is_name = region.distance(text.node_at(above.start)) == 0;
-            start = if is_label && !is_name { above.start.max(free.start) } else { start };
-        } else if free.start > line.start && holder.start > free.start && holder.len() > span.len()
-        {
-            start = holder.start;
-        }
-        let is_followed = free.end < line.end;
-        let end = if is_followed && holder.end < free.end && holder.len() > span.len() {
-            holder.end
-        } else {
-            line.end.min(free.end)
-        };
-        let is_in_name = region.distance(text.node_at(amount.digit)) == 0;
-        let label = if is_in_name { String::new() } else { text.lower(start..span.start) };
-        let is_signed = label.ends_with('+')
-            || text.get(0..span.start).trim_end_matches(SEAM).ends_with(['-', '−'])
-                && free.start + 2 < span.start;
-        let is_in_sentence = text.run_at(span.end - 1).is_some_and(|run| run.span.end > span.end);
-        Self { label, tail: text.lower(span.end..end), is_signed, is_in_sentence }
-    }
-
-    /// A saving, a charge, an instalment or the price of a unit.
-    fn is_of_another_thing(&self) -> bool {
-        let Self { label, tail, .. } = self;
-        let per = ["/", "per ", "pro ", "par ", "por ", "je ", "za ", "al ", "за "];
-        let unit = per.iter().find_map(|word| tail.strip_prefix(word));
-        let counted = label.strip_suffix(['x', '×']).map(str::trim_end);
-        // In "Save 20% $59" the words are about the other number.
-        let own = label.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
-        let after =
-            tail.trim_start_matches("de ").trim_start_matches("di ").trim_start_matches("in ");
-        SAVING.are_in(own)
-            || CHARGE.are_in(own)
-            || INSTALMENT.are_in(label)
-            || INSTALMENT.begin(tail)
-            || unit.is_some_and(|unit| UNIT.begin(unit.trim_start()))
-            || counted.is_some_and(|rest| rest.ends_with(char::is_numeric))
-            || label.trim_end_matches([' ', '=']).ends_with("kg")
-            || self.is_signed
-            || self.is_in_sentence && OTHER_TAILS.begin(after)
-    }
-
-    fn is_net(&self) -> bool {
-        let tail = self.tail.trim_start_matches(['(', ' ', '*']);
-        let is_of_tax = !["ship", "deliv", "versand", "verzend"].iter().any(|it| tail.contains(it));
-        !GROSS.begin(tail) && (NET.begin(tail) && is_of_tax || NET.are_in(&self.label))
     }
 }

@@ -1,19 +1,26 @@
 //! The product that a page offers.
 //!
 //! What the page *states* for programs is held against what it shows in the *region* around the
-//! product's name. Each *amount* there is weighed as the price that is *asked*.
+//! product's name. Each *amount* there is weighed as the price that is *asked*. The
+//! *controls* and *notices* beside it tell of the stock.
 
+mod accounts;
 mod amounts;
 mod asked;
+mod controls;
 mod currency;
 mod evidence;
 mod names;
+mod neighbours;
+mod notices;
 mod phrases;
+mod precheck;
 mod region;
 mod sku;
 mod stated;
 mod stock;
 mod text;
+mod wording;
 
 use tabreel_page::Page;
 
@@ -25,16 +32,18 @@ use crate::PageType;
 use crate::blocks::words;
 use crate::declared::Declared;
 use crate::scoring::{Survey, overlap};
+use controls::Controls;
 use evidence::Evidence;
+use notices::{Firmness, Notices};
 use region::Region;
 use stated::Stated;
-use stock::Controls;
-use text::Text;
 
 const MAX_NAME_LETTERS: usize = 200;
 
 pub(crate) struct Found {
     pub product: Product,
+    /// The page declares it, besides showing it.
+    pub is_declared: bool,
     /// The block that shows the price.
     pub price_block: Option<usize>,
 }
@@ -51,7 +60,7 @@ pub(crate) fn find(
         || !declared.products.is_empty()
         || declared.meta("og:type").is_some_and(|kind| kind.contains("product"))
         || declared.meta_names().any(|name| name.ends_with(":price:amount"));
-    if !is_declared && guess != PageType::Product && !has_price_by_title(page, survey) {
+    if !is_declared && guess != PageType::Product && !precheck::may_offer(page, survey) {
         return None;
     }
     let mut stated = in_json.unwrap_or_default();
@@ -62,9 +71,19 @@ pub(crate) fn find(
     let (shown, node) = (asked.shown.as_ref(), asked.shown.as_ref().map(|it| it.node));
     let price = shown.map(|it| it.amount.price).or(asked.declared);
     let controls = Controls::near(&region, node);
-    let availability =
-        stock::find(&region, stated.availability(), &controls, node, price.is_some());
-    let sku = sku::find(&region, &stated);
+    let has_buy = controls.can_buy || controls.is_barred;
+    let notices = Notices::near(&region, node, controls.can_buy || has_buy && controls.may_wait);
+    let stock = stated.availability_at(price);
+    let availability = stock::find(&controls, &notices, stock, page.is_rendered(), price.is_some());
+    let is_told_out = controls.has_stand_in
+        || notices.named_out.is_some()
+        || notices.out > Some(Firmness::Qualified);
+    let is_out = availability == Some(Availability::OutOfStock) && (is_told_out || stock.is_some());
+    let is_shown_out = is_out && notices.named_out.is_some() && region.has_picture();
+    if !(is_declared || controls.has_cart || is_out || asked.is_reduced) {
+        return None;
+    }
+    let sku = sku::find(&region, &stated, price);
 
     let heading = name.and_then(|_| region.heading(&declared.titles().collect::<Vec<_>>()));
     let titles = || heading.clone().into_iter().chain(declared.titles());
@@ -78,10 +97,15 @@ pub(crate) fn find(
         has_declared_price: asked.declared.is_some(),
         is_borne_out: shown.is_some_and(|it| stated.has_price(it.amount.price)),
         merit: shown.map_or(0.0, |it| it.merit),
-        has_cart: controls.can_buy || controls.is_barred,
-        is_out: availability == Some(Availability::OutOfStock),
+        has_cart: controls.has_cart,
+        has_buy,
+        is_out,
+        is_shown_out,
+        is_account: accounts::has_heading(&region),
+        has_total: accounts::has_total(&region),
+        is_grid: asked.neighbours >= 3 && asked.is_neighbours && !has_buy,
         has_sku: sku.is_some(),
-        is_among_others: asked.neighbours >= 3 && !controls.can_buy,
+        is_among_others: asked.neighbours >= 3 && !controls.can_buy && !is_shown_out,
         has_peers: asked.has_peers,
         is_reduced: asked.is_reduced,
         is_writing: declared
@@ -112,7 +136,11 @@ pub(crate) fn find(
         sku,
         availability,
     };
-    Some(Found { product, price_block: node.map(|node| region.block_of(node)) })
+    Some(Found {
+        product,
+        is_declared: evidence.is_declared,
+        price_block: node.map(|node| region.block_of(node)),
+    })
 }
 
 /// Whether a text is an amount of money and nothing else.
@@ -130,15 +158,4 @@ pub(crate) fn is_amount(text: &str) -> bool {
         .filter(|it| !it.is_empty())
         .peekable();
     !number.is_empty() && signs.peek().is_some() && signs.all(|it| currency::Sign::of(it).is_some())
-}
-
-/// A quick look, which spares most pages all the rest.
-fn has_price_by_title(page: &Page, survey: &Survey) -> bool {
-    const REACH: usize = 30;
-    let Some(title) = survey.title else { return false };
-    let near = survey.cut.blocks.iter().skip(title.saturating_sub(2)).take(REACH);
-    near.filter(|block| block.counts.digits > 0 && block.counts.words <= 8).any(|block| {
-        let text = Text::of(page, page.range(block.first, block.last));
-        amounts::find(page, &text).iter().any(|amount| amount.sign.is_some())
-    })
 }

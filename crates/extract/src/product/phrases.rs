@@ -24,6 +24,11 @@ impl Phrases {
         self.length_at(lower).is_some()
     }
 
+    /// What follows the phrase with which the text begins.
+    pub fn strip<'a>(&self, lower: &'a str) -> Option<&'a str> {
+        lower.get(self.length_at(lower)?..)
+    }
+
     /// Where each phrase in the text ends.
     pub fn ends(&self, lower: &str) -> impl Iterator<Item = usize> {
         let mut before = ' ';

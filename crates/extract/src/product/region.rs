@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
 use tabreel_page::{NodeId, Page};
 
+use super::neighbours;
 use super::text::Text;
 use crate::blocks::{Form, words, zone};
 use crate::scoring::{Survey, overlap};
@@ -24,19 +24,36 @@ pub(super) struct Region<'a> {
     pub text: Text,
     /// For each of the survey's elements, whether it is in the card of some other thing.
     in_card: Vec<bool>,
+    /// The elements whose headings say that they hold other products, in order and apart.
+    sections: Vec<NodeId>,
 }
 
 impl<'a> Region<'a> {
     pub fn around(page: &'a Page, survey: &'a Survey, name: usize) -> Self {
+        Self::within(page, survey, name, BEFORE, AFTER)
+    }
+
+    /// Only so many blocks `before` and `after` the name.
+    pub fn within(
+        page: &'a Page,
+        survey: &'a Survey,
+        name: usize,
+        before: usize,
+        after: usize,
+    ) -> Self {
         let blocks = &survey.cut.blocks;
-        let first = name.checked_sub(BEFORE).and_then(|at| blocks.get(at));
-        let (first, last) = (first.map_or(page.root(), |it| it.first), blocks.get(name + AFTER));
+        let first = name.checked_sub(before).and_then(|at| blocks.get(at));
+        let (first, last) = (first.map_or(page.root(), |it| it.first), blocks.get(name + after));
         let nodes: Vec<_> = visible::nodes_with(page, page.root(), survey.cut.has_noscript)
             .skip_while(|&node| node < first)
             .take_while(|&node| last.is_none_or(|last| node <= last.last))
             .collect();
         let text = Text::of(page, nodes.iter().copied());
-        Self { page, survey, name, nodes, text, in_card: cards(page, survey, name) }
+        // A card is known by its like, which may lie outside the region.
+        let near = name.saturating_sub(BEFORE * 2)..name + after + BEFORE;
+        let in_card = neighbours::cards(page, survey, name, near);
+        let sections = neighbours::sections(page, survey, name + 1..name + after, &text);
+        Self { page, survey, name, nodes, text, in_card, sections }
     }
 
     pub fn block_of(&self, node: NodeId) -> usize {
@@ -48,10 +65,24 @@ impl<'a> Region<'a> {
         self.block_of(node) as isize - self.name as isize
     }
 
+    /// Those whose distance is at least `from`, and below `to`.
+    pub fn nodes_between(&self, from: isize, to: isize) -> &[NodeId] {
+        let at = |distance| self.nodes.partition_point(|&node| self.distance(node) < distance);
+        self.nodes.get(at(from)..at(to)).unwrap_or_default()
+    }
+
+    pub fn has_picture(&self) -> bool {
+        let mut pictures = self.nodes.iter().copied().filter(|&it| self.page.tag(it) == "img");
+        pictures.any(|it| !self.is_foreign(it) && self.own_zones(it) & zone::HEADER == 0)
+    }
+
     /// Whether a node belongs to another product, or to the frame of the site.
     pub fn is_foreign(&self, node: NodeId) -> bool {
         let frame = zone::NAVIGATION | zone::FOOTER | zone::RELATED | zone::COMMENTS;
-        self.is_in_card(node) || self.own_zones(node) & frame != 0
+        let section = self.sections.partition_point(|&it| it <= node).checked_sub(1);
+        section.is_some_and(|at| self.page.contains(self.sections[at], node))
+            || self.is_in_card(node)
+            || self.own_zones(node) & frame != 0
     }
 
     pub fn is_in_card(&self, node: NodeId) -> bool {
@@ -105,49 +136,4 @@ pub(super) fn name_block(survey: &Survey, declared: Option<&str>) -> Option<usiz
     });
     let best = merits.rev().max_by(|one, other| one.1.total_cmp(&other.1));
     best.filter(|&(_, merit)| merit > 0.15).map(|(at, _)| at)
-}
-
-/// A card is one of several like elements that each have a picture and lead to another page.
-fn cards(page: &Page, survey: &Survey, name: usize) -> Vec<bool> {
-    const MAX_CARD_BLOCKS: usize = 24;
-    const MAX_CARD_NODES: usize = 400;
-    let cut = &survey.cut;
-    let near = name.saturating_sub(BEFORE * 2)..name + AFTER + BEFORE;
-    let leads_away = |node: NodeId| {
-        page.attr(node, "href").is_some_and(|href| {
-            page.tag(node) == "a"
-                && !href.is_empty()
-                && !href.starts_with(['#', '?'])
-                && !href.starts_with("javascript")
-                && page.url().is_none_or(|url| url.path() == "/" || !href.contains(url.path()))
-        })
-    };
-    let may_be_card = |at: &usize| {
-        let element = &cut.elements[*at];
-        let inside = || page.subtree(element.node).take(MAX_CARD_NODES);
-        let is_named_by_link = || {
-            let mut blocks = cut.blocks.iter().take(element.blocks.end).skip(element.blocks.start);
-            element.blocks.len() > 1 && blocks.any(|it| it.form.is_heading() && it.link_words > 0)
-        };
-        element.group == element.parent
-            && near.contains(&element.blocks.start)
-            && element.blocks.len() <= MAX_CARD_BLOCKS
-            && !element.blocks.contains(&name)
-            && inside().any(leads_away)
-            && (inside().any(|node| page.tag(node) == "img") || is_named_by_link())
-    };
-    // Sections of one layout are alike too, but they differ in what they hold.
-    let kind = |at: usize| {
-        let element = &cut.elements[at];
-        (element.path, cut.elements.get(at + 1).map(|first| first.path))
-    };
-    let all: Vec<usize> = (1..cut.elements.len()).filter(may_be_card).collect();
-    let mut counts = HashMap::<_, usize>::default();
-    all.iter().for_each(|&at| *counts.entry(kind(at)).or_default() += 1);
-    let mut in_card = vec![false; cut.elements.len()];
-    for (at, element) in cut.elements.iter().enumerate().skip(1) {
-        let is_card = all.binary_search(&at).is_ok() && counts.get(&kind(at)) > Some(&1);
-        in_card[at] = is_card || in_card[element.parent];
-    }
-    in_card
 }

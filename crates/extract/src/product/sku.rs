@@ -2,11 +2,11 @@
 
 use tabreel_page::NodeId;
 
-use super::names;
 use super::phrases::Phrases;
 use super::region::Region;
 use super::stated::Stated;
 use super::text::is_gap;
+use super::{Price, names};
 
 const MAX_CODE_BYTES: usize = 40;
 /// In blocks. Further from the name, a code may be that of a part or an accessory.
@@ -35,7 +35,7 @@ static NAMES: Phrases = Phrases::new(
 );
 
 /// The declared one, unless the page shows another in its place.
-pub(super) fn find(region: &Region<'_>, stated: &Stated) -> Option<String> {
+pub(super) fn find(region: &Region<'_>, stated: &Stated, price: Option<Price>) -> Option<String> {
     let tidy = |code: &String| {
         let code = code.strip_prefix("sku:").unwrap_or(code).trim();
         let is_blank =
@@ -45,7 +45,7 @@ pub(super) fn find(region: &Region<'_>, stated: &Stated) -> Option<String> {
     let of_offers = || {
         let skus = || stated.offers.iter().filter_map(|offer| offer.sku.as_ref());
         let shown = skus().find(|sku| is_shown(region, sku));
-        let first = skus().next();
+        let first = stated.offers_at(price).find_map(|it| it.sku.as_ref()).or(skus().next());
         shown.or(first).and_then(tidy)
     };
     let declared = stated.sku.as_ref().and_then(tidy);

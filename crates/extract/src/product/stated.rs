@@ -6,7 +6,7 @@ use url::Url;
 
 use super::currency::Sign;
 use super::region::Region;
-use super::{Availability, names, stock};
+use super::{Availability, names, notices};
 use crate::blocks::words;
 use crate::declared::{Declared, Entity, clean, each, types};
 use crate::offer::price::{Price, number_length};
@@ -57,7 +57,8 @@ impl Stated {
             stated.codes.extend(codes.into_iter().filter_map(|key| text(entity.get(key))));
             let variants = things(entity.get("hasVariant")).chain([entity]);
             for variant in variants.take(MAX_OFFERS) {
-                for offer in things(variant.get("offers").or(variant.get("Offers"))) {
+                let room = MAX_OFFERS.saturating_sub(stated.offers.len());
+                for offer in things(variant.get("offers").or(variant.get("Offers"))).take(room) {
                     let offer = declared.referred(offer);
                     let inner = things(offer.get("offers"));
                     let all = inner.chain([offer]).take(MAX_OFFERS);
@@ -93,7 +94,7 @@ impl Stated {
         let currency = first("priceCurrency").and_then(|it| code(&it));
         let mut offers: Vec<_> = prices
             .map(|(_, price)| Offer {
-                prices: readings(&price),
+                prices: readings(&price, currency.as_deref()),
                 currency: currency.clone(),
                 ..Offer::default()
             })
@@ -108,9 +109,10 @@ impl Stated {
         let meta =
             |key: &str| declared.any_meta(&[&format!("product:{key}"), &format!("og:{key}")]);
         let price = meta("sale_price:amount").or_else(|| meta("price:amount"));
+        let currency = meta("price:currency").and_then(|it| code(&it)).or(currency);
         offers.push(Offer {
-            prices: readings(&price.unwrap_or_default()),
-            currency: meta("price:currency").and_then(|it| code(&it)).or(currency),
+            prices: readings(&price.unwrap_or_default(), currency.as_deref()),
+            currency,
             availability: meta("availability").and_then(|it| availability(&it)),
             ..Offer::default()
         });
@@ -137,12 +139,20 @@ impl Stated {
     }
 
     pub fn currency(&self, price: Option<Price>) -> Option<&str> {
-        let own = self.offers.iter().filter(|it| price.is_some_and(|own| it.prices.contains(&own)));
-        own.chain(&self.offers).find_map(|offer| offer.currency.as_deref())
+        self.offers_at(price).chain(&self.offers).find_map(|offer| offer.currency.as_deref())
+    }
+
+    pub fn offers_at(&self, price: Option<Price>) -> impl Iterator<Item = &Offer> {
+        self.offers.iter().filter(move |it| price.is_some_and(|own| it.prices.contains(&own)))
+    }
+
+    /// That of the variants with this price, or failing that of them all.
+    pub fn availability_at(&self, price: Option<Price>) -> Option<Availability> {
+        self.offers_at(price).filter_map(|it| it.availability).min().or_else(|| self.availability())
     }
 
     /// In stock, if any variant is.
-    pub fn availability(&self) -> Option<Availability> {
+    fn availability(&self) -> Option<Availability> {
         self.offers.iter().filter_map(|offer| offer.availability).min()
     }
 
@@ -175,15 +185,16 @@ impl Offer {
             things(offer.get("priceSpecification")).filter(is_asked).collect();
         specified.sort_by_key(|it| it.contains_key("referenceQuantity"));
         let field = |key: &str| [offer].iter().chain(&specified).find_map(|it| it.get(key));
+        let currency = text(field("priceCurrency")).and_then(|it| code(&it));
         let prices = |value: &Value| match value {
             Value::Number(number) => Price::plain(&number.to_string()).into_iter().collect(),
-            _ => readings(&text(Some(value)).unwrap_or_default()),
+            _ => readings(&text(Some(value)).unwrap_or_default(), currency.as_deref()),
         };
         let mut given = ["price", "Price", "lowPrice"].into_iter().filter_map(field).map(prices);
         let inherited = |key: &str| text(offer.get(key)).or_else(|| text(product.get(key)));
         Self {
             prices: given.find(|prices: &Vec<Price>| !prices.is_empty()).unwrap_or_default(),
-            currency: text(field("priceCurrency")).and_then(|it| code(&it)),
+            currency,
             availability: text(offer.get("availability")).and_then(|it| availability(&it)),
             sku: inherited("sku"),
             url: inherited("url"),
@@ -216,12 +227,14 @@ fn value(page: &Page, node: NodeId) -> Option<String> {
     given.and_then(clean).or_else(|| clean(&page.text(Some(node).filter(|_| is_small)?)))
 }
 
-fn readings(said: &str) -> Vec<Price> {
+fn readings(said: &str, currency: Option<&str>) -> Vec<Price> {
     let rest = said.trim_start_matches(|c: char| !c.is_ascii_digit());
     let number = rest.get(..number_length(rest)).unwrap_or_default();
     let mut both = [Price::written(number, false), Price::plain(number)];
-    // "59.000" from a database is 59.
-    if number == said && number.ends_with(".000") {
+    // "59.000" from a database is 59, except in a currency in which nothing costs so little.
+    let is_small = matches!(currency, Some("ARS" | "CLP" | "COP" | "IDR" | "PYG" | "VND"));
+    let has_mills = currency.and_then(Sign::of).is_some_and(Sign::has_mills);
+    if has_mills || number == said && number.ends_with(".000") && !is_small {
         both.reverse();
     }
     both.into_iter().flatten().collect()
@@ -246,6 +259,6 @@ fn availability(said: &str) -> Option<Availability> {
         | "madetoorder"
         | "availablefororder" => Some(Availability::InStock),
         "outofstock" | "soldout" | "discontinued" | "oos" => Some(Availability::OutOfStock),
-        _ => stock::said_in(&last),
+        _ => notices::said_in(&last),
     }
 }

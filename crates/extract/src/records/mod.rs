@@ -29,6 +29,7 @@ pub use crate::gaps::{Control, Pager, Turn};
 pub use collection::{Collection, Finished};
 pub use lists::Template;
 
+use crate::blocks::zone;
 use crate::declared::Declared;
 use crate::product::Product;
 use crate::scoring::Survey;
@@ -133,8 +134,12 @@ pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
         Choice::Around(_) => false,
         Choice::Like(template) => *template == Template::of_product(),
     };
-    let product =
-        may_be_product.then(|| crate::read::product_of(page, &declared, &survey)).flatten();
+    let found = may_be_product.then(|| crate::read::product_of(page, &declared, &survey)).flatten();
+    let gives_way = matches!(choice, Choice::Main)
+        && found.as_ref().is_some_and(|it| !it.is_declared)
+        && all.first().is_some_and(|list| is_substantial(&outline, list));
+    let found = found.map(|it| it.product);
+    let (product, other_product) = if gives_way { (None, found) } else { (found, None) };
     let chosen = match choice {
         _ if product.is_some() => None,
         Choice::Like(_) if may_be_product => None,
@@ -155,7 +160,10 @@ pub fn choose(page: &Page, choice: Choice<'_>) -> Chosen {
     let wall = is_slight.then(|| crate::read::wall(page, &survey)).flatten();
     let summaries = match choice {
         Choice::Like(_) => Vec::new(),
-        _ => others.iter().map(|list| summary(&outline, list)).collect(),
+        _ => {
+            let lists = others.iter().map(|list| summary(&outline, list));
+            other_product.iter().map(summary_of_product).chain(lists).collect()
+        }
     };
     let list = chosen.map(|list| {
         let is_rival = |other: &&&List| other.is_rival_of(&list);
@@ -191,6 +199,29 @@ pub fn choose_in_document(page: &Page, choice: Choice<'_>, mut missing: Vec<Warn
         (list.template, rows)
     };
     Chosen { list: chosen.map(with_rows), others, wall: None }
+}
+
+/// Whether a list is more than a product's details, its reviews or the few products beside it.
+fn is_substantial(outline: &Outline<'_>, list: &List) -> bool {
+    let aside = zone::RELATED | zone::REVIEWS | zone::COMMENTS | zone::ASIDE;
+    let least = match list.table.and_then(|table| tables::survey(outline, table)) {
+        Some((header, _)) if header.is_empty() => MAX_LABELS + 1,
+        Some(_) => 3,
+        None if list.is_slight() || list.is_bare() => usize::MAX,
+        None => 6,
+    };
+    !list.is_furniture
+        && list.records.len() >= least
+        && outline.survey.cut.zones_at(outline.page, list.extent().first) & aside == 0
+}
+
+fn summary_of_product(product: &Product) -> Summary {
+    Summary {
+        name: Template::of_product().name(),
+        rows: 1,
+        columns: product.fields().map(|(name, _)| name.to_owned()).collect(),
+        first: tabreel_page::excerpt(product.name.as_deref().unwrap_or_default(), 60),
+    }
 }
 
 fn row_of(product: &Product) -> Rows {

@@ -39,6 +39,17 @@ fn fields(document: &Document, names: &[&str]) -> String {
 /// Tells of every case that fails, and not only of the first.
 #[track_caller]
 fn check(head: &str, names: &[&str], cases: &[(&str, &str)]) {
+    check_with(read, head, names, cases);
+}
+
+#[track_caller]
+fn check_saved_and_live(head: &str, names: &[&str], cases: &[(&str, &str)]) {
+    check_with(read, head, names, cases);
+    check_with(read_live, head, names, cases);
+}
+
+#[track_caller]
+fn check_with(read: fn(&str) -> Document, head: &str, names: &[&str], cases: &[(&str, &str)]) {
     let wrong = cases.iter().filter_map(|(offer, expected)| {
         let found = fields(&read(&shop(head, &offer.replace("BUY", BUY))), names);
         (found != *expected).then(|| format!("{offer}\n  gives {found:?}, not {expected:?}\n"))
@@ -113,6 +124,14 @@ fn the_price_is_the_one_to_pay_now() {
         "<p class=price>59,00 €</p><p>Najniższa cena z 30 dni: 55,00 €</p>",
         "<table><tr><td>List price:<td>€89.00<tr><td>Price:<td>€59.00<tr><td>You save:<td>€30.00</table>",
         "<p class=price><b>€59.00</b> <span>Shipping is added at the checkout</span></p><label>Gift box +€5.00</label>",
+        "<p class=price>€59.00</p><p class=price>€47.00 for members</p>",
+        "<p><b class=price>€47.00</b> Clubcard price</p><p><b class=price>€59.00</b></p>",
+        "<p class=price>Members: €47.00</p><p class=price>Non-members: €59.00</p>",
+        "<p class=price>€59.00 shipping included</p>",
+        "<p><i>Free delivery</i> <b>€59.00</b></p><p>Spare wick €3.00</p>",
+        "<p>Free delivery from <b>€40.00</b></p><p>€59.00</p>",
+        "<p class=price>Reserve for €10</p><p>Full price €59.00, due when it is sent</p>",
+        "<p class=price>€10 deposit</p><p>€59.00</p>",
     ];
     let offers = offers.map(|offer| format!("{offer}BUY"));
     check("", &["price"], &offers.each_ref().map(|offer| (&**offer, "59.00")));
@@ -136,6 +155,52 @@ fn what_is_declared_is_held_against_what_is_shown() {
     check(&stale, &["price", "currency", "availability"], &cases);
     let out = declaring(json!({ "price": "59", "availability": "OutOfStock" }));
     check(&out, &["availability"], &[("BUY", "OutOfStock"), ("<p>In stock</p>BUY", "InStock")]);
+}
+
+#[test]
+fn a_declared_price_loses_unless_it_is_shown_as_the_one_to_pay() {
+    let details = repeat(9, |it| format!("<p>Detail number {it}</p>"));
+    let far = format!("{details}<p>€59.00</p>BUY");
+    let cases = [
+        (&*far, "59.00"),
+        ("<p>By Chandlery</p><p>€59.00 incl. tax</p>BUY", "59.00"),
+        ("<p class=price>€49.00 ex VAT</p><p class=price>€59.00 inc VAT</p>BUY", "59.00"),
+        ("<p class=price>€59.00</p><p>Lowest price in 30 days: €49.00</p>BUY", "59.00"),
+        ("<p class=price>€49.00 for members</p><p class=price>€59.00</p>BUY", "59.00"),
+        ("<p>€49.00 ex VAT</p>BUY", "49.00"),
+        ("<p>Spare glass €19.00</p>BUY", "49.00"),
+        (
+            "<p>Delivery</p><p>Standard</p><p>Two days</p><p>Tracked</p><p>Signed for</p><p>Insured</p><p>€4.95</p>BUY",
+            "49.00",
+        ),
+    ];
+    let head = declaring(json!({ "price": 49, "priceCurrency": "EUR" }));
+    check_saved_and_live(&head, &["price"], &cases);
+    let above = shop(&head, BUY).replace("<h1>", "<p>€59.00</p><h1>");
+    assert_eq!(fields(&read(&above), &["price"]), "59.00");
+}
+
+#[test]
+fn a_declared_point_is_read_by_its_currency() {
+    for (price, currency, expected) in
+        [("59.000", "CLP", "59000.00"), ("59.000", "EUR", "59.00"), ("12.750", "KWD", "12.75")]
+    {
+        let head = declaring(json!({ "price": price, "priceCurrency": currency }));
+        check(&head, &["price"], &[("BUY", expected)]);
+    }
+}
+
+#[test]
+fn no_price_is_better_than_that_of_something_else() {
+    let other = "<a href=/lamps/9>Deck lamp</a><p class=price>€24.00</p>BUY";
+    let within = format!("<p>Sold out</p><div><h2>Try this alternative</h2>{other}</div>");
+    let after = format!("<p>Sold out</p><h2>Goes well with</h2><div>{other}</div>");
+    let cases = [
+        (&*within, "OutOfStock"),
+        (&*after, "OutOfStock"),
+        ("<p class=price>€4.92 a month</p><p>Spare wick €3.00</p>BUY<p>SKU: SL-42</p>", "InStock"),
+    ];
+    check("<meta property=og:type content=product>", &["price", "availability"], &cases);
 }
 
 #[test]
@@ -194,6 +259,88 @@ fn stock_is_told_by_words_and_by_the_button() {
 }
 
 #[test]
+fn plain_signs_of_the_stock_outrank_a_declaration_and_loose_words() {
+    let cases = [
+        ("<p class=stock>Out of stock</p><p>Back in stock alerts</p>", "OutOfStock"),
+        ("<p>Out of stock</p><p>Available again in May</p>", "OutOfStock"),
+        ("<p class=stock>Out of stock</p><p>Next-day dispatch available</p>", "OutOfStock"),
+        ("<p>Sold out</p><p>Klarna available</p>", "OutOfStock"),
+        ("<p>Sold out in all sizes</p><button>Save</button>", "OutOfStock"),
+        ("<p class=stock>Out of stock for delivery</p><button>Find a shop</button>", "OutOfStock"),
+        ("<button>Email me when it returns</button>", "OutOfStock"),
+        ("<button class=add-to-cart>Notify me</button>", "OutOfStock"),
+        ("BUY<button>Notify me</button>", "InStock"),
+        ("BUY<p>Gift wrap is not available for this item</p>", "InStock"),
+        ("BUY<p>Not available in Alaska</p>", "InStock"),
+        ("BUY<p class=stock>Size XL is sold out</p>", "InStock"),
+    ];
+    let offers = cases.map(|(offer, _)| format!("<p class=price>€59.00</p>{offer}"));
+    let cases: Vec<_> = offers.iter().zip(cases).map(|(offer, case)| (&**offer, case.1)).collect();
+    for head in [String::new(), declaring(json!({ "price": 59, "availability": "InStock" }))] {
+        check_saved_and_live(&head, &["availability"], &cases);
+    }
+}
+
+#[test]
+fn stock_and_sku_are_those_of_the_variant_whose_price_is_shown() {
+    let head = declaring(json!([
+        { "sku": "SL-L", "price": 79, "availability": "InStock" },
+        { "sku": "SL-S", "price": 59, "availability": "OutOfStock" },
+    ]));
+    let cases = [
+        (
+            "<p>€59.00</p><select><option>Small</select><button disabled>Add to basket</button>",
+            "59.00 SL-S OutOfStock",
+        ),
+        ("<p>€79.00</p>BUY", "79.00 SL-L InStock"),
+    ];
+    check_saved_and_live(&head, &["price", "sku", "availability"], &cases);
+}
+
+#[test]
+fn a_sold_out_product_needs_no_price() {
+    let all = ["name", "price", "availability"];
+    let expected = "Storm lantern OutOfStock";
+    check_saved_and_live("", &all, &[("<img src=/a.jpg><p class=stock>Sold out</p>", expected)]);
+    let head = declaring(json!({ "price": "", "availability": "OutOfStock" }));
+    check_saved_and_live(&head, &all, &[("<p>Sold out</p>", expected), ("", expected)]);
+}
+
+#[test]
+fn accounts_orders_and_quotes_have_no_product() {
+    let item = "<p>SKU: SL-0042</p><p class=price>€59.00</p>";
+    for (heading, body) in [
+        (
+            "Savings",
+            "<p class=amount>€904.10</p><p>Reference: 771203</p><button>Buy currency</button>"
+                .into(),
+        ),
+        (
+            "March",
+            "<p>Ref: IN-771</p><p class=amount>€90.00</p><p>Card payments are not available</p>"
+                .into(),
+        ),
+        (
+            "Harbour Ltd",
+            "<p class=price>€18.40</p><button>Buy</button><button>Sell</button>".into(),
+        ),
+        ("Delivered on Monday", format!("{item}<button>Buy it again</button>")),
+        ("Order no. 7712", format!("{item}{BUY}")),
+        (
+            "Your basket",
+            format!("<p class=price><s>€89.00</s> €59.00</p>{item}<p>Subtotal €59.00</p>"),
+        ),
+        ("Booking system", "<p class=availability>Currently unavailable</p>".into()),
+    ] {
+        let page = format!("<title>{heading}</title><main><h1>{heading}</h1>{body}</main>");
+        assert_eq!((read(&page).product, read_live(&page).product), (None, None), "{page}");
+    }
+    let chair =
+        format!("<title>Basket chair</title><h1>Basket chair</h1>{item}<p>Total €59.00</p>{BUY}");
+    assert_eq!(fields(&read(&chair), &["price"]), "59.00");
+}
+
+#[test]
 fn a_sku_is_found_by_its_label() {
     let cases = [
         ("<p>SKU: SL-0042</p>", "SL-0042"),
@@ -225,6 +372,11 @@ fn articles_listings_and_plans_have_no_product() {
             paragraphs(6)
         )),
         format!("<title>Lamps</title><h1>Lamps</h1><ul>{}</ul>", repeat(8, card)),
+        format!(
+            "<title>Storm lantern</title>{}<h1>Storm lantern</h1><ul>{}</ul>",
+            declaring(json!({ "price": 11.5 })),
+            repeat(8, card)
+        ),
         format!("<title>Lamps</title><h1>Lamps</h1>{}", repeat(3, plan)),
         format!(
             "<title>Lamps</title><h1>Lamps</h1><ul>{}</ul>",

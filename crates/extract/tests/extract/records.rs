@@ -309,3 +309,17 @@ fn a_products_page_is_one_row_and_names_its_lists() {
     let reviews = choose(&parse(&page), Choice::Main).others.remove(0).name;
     assert_eq!(choose(&parse(&page), Choice::Named(&reviews)).list.unwrap().1.len(), 5);
 }
+
+#[test]
+fn only_a_declared_product_displaces_a_table() {
+    let rows = crate::repeat(4, |it| format!("<tr><td>Wick {it}<td>{it} mm<td>{it} hours"));
+    let page = format!(
+        "<title>Lantern</title><h1>Lantern</h1><p class=price><s>€89</s> €59</p><button>Add to cart</button>\
+        <table><tr><th>Part<th>Width<th>Life{rows}</table>"
+    );
+    let chosen = choose(&parse(&page), Choice::Main);
+    assert_eq!((chosen.list.unwrap().1.len(), &*chosen.others[0].name), (4, "product"));
+    assert_eq!(choose(&parse(&page), Choice::Named("product")).list.unwrap().1.len(), 1);
+    let declared = format!("<meta property=product:price:amount content=59>{page}");
+    assert_eq!(choose(&parse(&declared), Choice::Main).list.unwrap().0.name(), "product");
+}
