@@ -60,7 +60,8 @@ impl Controls {
             let is_button = tag == "button"
                 || tag == "input" && matches!(kind, "submit" | "button" | "image")
                 || page.attr(node, "role") == Some("button")
-                || tag == "a" && visible::is_named(page, node, &["btn", "button", "cart", "buy"]);
+                || tag == "a" && visible::is_named(page, node, &["btn", "button", "cart", "buy"])
+                || tag == "a" && CART.begin(&shown_label(region, node));
             if !(is_button || is_choice) || region.is_foreign(node) {
                 continue;
             }
@@ -100,11 +101,14 @@ impl Controls {
 
 /// In lower case.
 fn labels(region: &Region<'_>, node: NodeId) -> Vec<String> {
-    let (page, text) = (region.page, &region.text);
-    let given = ["value", "aria-label", "alt"].iter().filter_map(|it| page.attr(node, it));
-    let shown = Some(text.span_of(page, node)).filter(|span| span.len() < MAX_LABEL_BYTES);
+    let given = ["value", "aria-label", "alt"].iter().filter_map(|it| region.page.attr(node, it));
     let given = given.filter(|it| it.len() < MAX_LABEL_BYTES).map(str::to_lowercase);
-    given.chain(shown.map(|span| text.lower(span))).collect()
+    given.chain([shown_label(region, node)]).collect()
+}
+
+fn shown_label(region: &Region<'_>, node: NodeId) -> String {
+    let span = region.text.span_of(region.page, node);
+    if span.len() < MAX_LABEL_BYTES { region.text.lower(span) } else { String::new() }
 }
 
 fn is_plain_buy(label: &str) -> bool {

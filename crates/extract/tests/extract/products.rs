@@ -243,6 +243,7 @@ fn the_address_chooses_among_variants() {
 fn stock_is_told_by_words_and_by_the_button() {
     let cases = [
         ("<p class=price>€59</p>BUY", "InStock"),
+        ("<p class=price>€59</p><a href=/add>Add to basket</a>", "InStock"),
         ("<p class=price>€59</p><button disabled>Add to basket</button>", "OutOfStock"),
         (
             "<p class=price>€59</p><select><option>Choose</select><button disabled>Add to basket</button>",
