@@ -7,11 +7,9 @@ use tabreel_page::NodeId;
 
 use super::lists::{self, List};
 use super::outline::Outline;
-use super::tables;
+use super::{MAX_LABELS, tables};
 use crate::{Warning, grid, visible};
 
-/// A table that has more rows is no block of labels and their values, and no summary.
-const MAX_LABELS: usize = 12;
 /// How many rows show what a table's columns hold.
 const SAMPLE: usize = 8;
 const TAXES: &str = "vat tax gst mwst ust steuer steuersatz tva iva btw";

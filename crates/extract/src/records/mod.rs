@@ -41,6 +41,8 @@ use outline::Outline;
 const MAX_OTHERS: usize = 8;
 /// The same for a document, whose lists are all content.
 const MAX_TABLES: usize = 50;
+/// A table that has more rows is no block of labels and their values, and no summary.
+const MAX_LABELS: usize = 12;
 /// How many of a list's records name its columns in a summary.
 const SAMPLE: usize = 30;
 
