@@ -17,6 +17,8 @@ pub const BENCHMARKS: [&str; 3] = ["wcxb", "zyte", "trafilatura"];
 /// Other extractors' accepted output: good to learn from and to check against, but not to rank by.
 pub const REGRESSION_SETS: [&str; 2] = ["readability", "defuddle"];
 pub const FOLDS: usize = 5;
+/// Rules and their limits are chosen on the sites of the folds below this.
+pub const DESIGN_FOLDS: usize = 3;
 
 pub struct Sample {
     pub set: &'static str,

@@ -1,6 +1,6 @@
 //! How often the check for gaps raises a false alarm, and how often it tells of lost text.
 
-use super::data::{BENCHMARKS, Sample};
+use super::data::{BENCHMARKS, DESIGN_FOLDS, Sample};
 use super::metric;
 use super::reading::{Reading, Run};
 use super::report::table;
@@ -8,8 +8,6 @@ use super::report::table;
 /// The warnings of the check.
 const KINDS: [&str; 5] =
     ["missing_rows", "more_pages", "canvas_unread", "not_settled", "content_dropped"];
-/// The check's limits were chosen on the sites of the folds below this.
-pub const DESIGN_FOLDS: usize = 3;
 /// A page is read whole with this share of its labelled text.
 const WHOLE: f64 = 0.9;
 

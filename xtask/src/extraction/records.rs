@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use tabreel_extract::records::{Choice, Collection, Finished, choose};
 use tabreel_page::Page;
 
-use super::data::{self, Sample};
-use super::gaps::DESIGN_FOLDS;
+use super::data::{self, DESIGN_FOLDS, Sample};
 use super::report::table;
 
 /// Fewer rows than this say nothing about which list was meant.

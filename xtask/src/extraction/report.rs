@@ -2,8 +2,7 @@
 
 use tabreel_extract::scoring::PAGE_TYPES;
 
-use super::data::{BENCHMARKS, REGRESSION_SETS, Sample};
-use super::gaps::DESIGN_FOLDS;
+use super::data::{BENCHMARKS, DESIGN_FOLDS, REGRESSION_SETS, Sample};
 use super::metric::{self, Score};
 use super::peers::PARSER;
 use super::reading::{Reading, Run};

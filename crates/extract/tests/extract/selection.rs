@@ -11,6 +11,17 @@ fn read_in_site(content: &str) -> String {
     content
 }
 
+/// A site with so many kinds of element that its markup does not count as simple.
+fn read_in_large_site(content: &str) -> String {
+    let menu = repeat(40, |number| {
+        format!(
+            "<div class=m{}><a href=/{number}>Section of the admin</a></div>",
+            "x".repeat(number)
+        )
+    });
+    read_in_site(&format!("<nav>{menu}</nav>{content}"))
+}
+
 #[test]
 fn the_built_in_model_is_whole() {
     assert_eq!(Model::builtin().forests.len(), 2);
@@ -344,14 +355,8 @@ fn an_application_keeps_its_table_of_links_and_its_code() {
     let rows = repeat(6, |number| {
         format!("<tr><td><a href=/b/{number}>Boat {number}</a><td><a href=/o/{number}>Owner</a>")
     });
-    let menu = repeat(40, |number| {
-        format!(
-            "<div class=m{}><a href=/{number}>Section of the admin</a></div>",
-            "x".repeat(number)
-        )
-    });
-    let content = read_in_site(&format!(
-        "<nav>{menu}</nav><h1>Fleet</h1>{}<div class=card-menu><table><tr><th>Boat<th>Owner{rows}</table></div><div class=share-editor><pre><code class=language-sql>select 1</code></pre></div>",
+    let content = read_in_large_site(&format!(
+        "<h1>Fleet</h1>{}<div class=card-menu><table><tr><th>Boat<th>Owner{rows}</table></div><div class=share-editor><pre><code class=language-sql>select 1</code></pre></div>",
         paragraphs(2)
     ));
     assert!(content.contains("Boat 6") && content.contains("```sql\nselect 1"), "{content}");
@@ -365,7 +370,7 @@ fn a_carousels_copies_and_a_copy_for_small_screens_are_read_once() {
         )
     };
     let promise = "We haul out, wash and store your boat through the whole of the winter.";
-    let content = read_in_site(&format!(
+    let content = read_in_large_site(&format!(
         "<h1>Our yard</h1>{}<div class=wide><p>{promise}</p></div><div class=narrow><p>{promise}</p></div><div class=track>{}</div>{}",
         paragraphs(3),
         repeat(3, slide) + &repeat(3, slide).replace("<div", "<div aria-hidden=true"),
@@ -390,7 +395,7 @@ fn what_a_statement_or_a_timetable_says_twice_is_read_twice() {
         format!("<section class=day><h2>{number} May</h2>{entries}</section>")
     };
     let hours = "Open from nine until five on weekdays, and closed on Sundays.";
-    let content = read_in_site(&format!(
+    let content = read_in_large_site(&format!(
         "<h1>Your account</h1>{}{}<div class=north><h2>North</h2><p>{hours}</p></div><div class=south><h2>South</h2><p>{hours}</p></div>\
         <p class=summer>Keep the flares at a temperature of about +20 °C.</p><p class=winter>Keep the flares at a temperature of about -20 °C.</p>{}",
         paragraphs(3),
@@ -409,7 +414,7 @@ fn a_refrain_and_a_quotation_are_read_each_time() {
             "<p>Verse {number} tells how the work was hard, and the wages were low.</p><p>{refrain}</p>"
         )
     };
-    let content = read_in_site(&format!(
+    let content = read_in_large_site(&format!(
         "<h1>A shanty</h1>{}{}<blockquote>{refrain}</blockquote>{}",
         paragraphs(2),
         repeat(3, verse),

@@ -57,10 +57,11 @@ pub(super) fn spare_cloaked_content(page: &Page, hidden: &mut Vec<(NodeId, Ways)
 }
 
 fn has_title_of_page(page: &Page, id: NodeId) -> bool {
-    const MIN_BYTES: usize = 12;
+    const MIN_BYTES: usize = 8;
+    const COMPARED: usize = 24;
     let opening = |root, tag| {
         let text = page.text(page.find(root, tag)?);
-        Some(text.split_whitespace().flat_map(str::chars).take(MIN_BYTES * 2).collect::<String>())
+        Some(text.split_whitespace().flat_map(str::chars).take(COMPARED).collect::<String>())
     };
     let both = opening(id, "h1").zip(opening(page.root(), "title"));
     both.is_some_and(|(headline, title)| {
