@@ -115,6 +115,8 @@ impl Tally {
         let is_faulty = self.warnings.iter().any(|it| it.incomplete && !is_cut(it));
 
         let ended_short = self.sizes.1 < self.sizes.0;
+        // Many a "Next" is never disabled, but a page that has a number is one that should be there.
+        let names_later_page = last.numbered.iter().any(|(it, _)| *it > last.page.unwrap_or(pages));
         let why = match &stop {
             Stop::Limit if asked.is_some() && !is_counted => Some("No more pages were asked for.".to_owned()),
             _ if is_counted => None,
@@ -125,7 +127,7 @@ impl Tally {
             Stop::NoList => Some("The next page does not have the list.".to_owned()),
             Stop::Stuck if is_short || !ended_short => Some("Turning to the next page changed nothing.".to_owned()),
             Stop::Circle if is_short => Some("The pager led to a page that had been read.".to_owned()),
-            Stop::Empty if is_short => Some("The next page is empty.".to_owned()),
+            Stop::Empty if is_short || names_later_page => Some("The next page is empty.".to_owned()),
             _ if self.began_later => None,
             Stop::End if goes_on && !is_faulty => {
                 Some("No way to the rest was found. Show more rows on a page, or use the site's own export.".to_owned())

@@ -47,6 +47,25 @@ fn every_kind_of_pager_is_followed_to_its_end() {
 }
 
 #[test]
+fn an_empty_next_page_is_the_end_unless_the_pager_gives_it_a_number() {
+    let (site, user) = (Site::start(), user());
+    let page = |rows: &str, pager: &str| {
+        format!("<table><thead><tr><th>Boat<th>Berth<tbody>{rows}</table><nav class=pagination>{pager}</nav>").into()
+    };
+    let rows: String = (1..=5).map(|it| format!("<tr><td>Petrel {it}<td>East {it}")).collect();
+    let next = "<a rel=next href=/boats/2>Next</a>";
+    site.publish("/boats/2", page("", "No results found."));
+    let numbers = "<span aria-current=page>1</span> <a href=/boats/2>2</a> <a href=/boats/3>3</a> ";
+    for (numbers, is_complete) in [("", true), (numbers, false)] {
+        let url = site.publish("/boats/1", page(&rows, &format!("{numbers}{next}")));
+        let found = user.run(&["records", &url, "--via", "http", "--json"]).json();
+        let is_named = found["warnings"].to_string().contains("The next page is empty");
+        assert_eq!((&found["count"], is_named), (&json!(5), !is_complete), "{found}");
+        assert_eq!(found["complete"], is_complete, "{found}");
+    }
+}
+
+#[test]
 fn grids_that_we_did_not_write_give_all_their_pages() {
     let (site, user) = (Site::start(), user());
     let mut agent = Mcp::start(&user, &[]);
