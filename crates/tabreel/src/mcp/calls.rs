@@ -130,3 +130,25 @@ impl Parked {
         all
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_call_that_is_being_waited_for_is_not_begun_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let app = App::new(tabreel_home::Home::at(folder.path()), Default::default());
+        let (parked, operation) =
+            (Parked::default(), tabreel_app::operations::find("list_scripts"));
+        let operation = operation.unwrap();
+        let ask = || parked.resume_or_start(&app, operation, Value::Null);
+        let first = ask().unwrap();
+        let handle = first.handle.clone();
+        parked.park(first);
+        let awaited = parked.resume(&handle).unwrap();
+        assert_eq!(ask().err().map(|error| error.kind), Some(ErrorKind::Exists));
+        drop(awaited);
+        assert_ne!(ask().unwrap().handle, handle);
+    }
+}

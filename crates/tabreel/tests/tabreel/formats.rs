@@ -13,6 +13,7 @@ use crate::user;
 pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
 const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3");
+const FORMAT_4: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-4");
 
 fn copy(from: &Path, to: &Path) {
     if from.is_file() {
@@ -117,6 +118,22 @@ fn format_3_opens_whole() {
     let restored = crate::user();
     restored.json(&["library", "import", &format!("{FORMAT_3}/notes")]);
     assert_eq!(assert_shows_the_same(FORMAT_3, &restored, "library show"), 2);
+}
+
+#[test]
+fn format_4_opens_whole() {
+    let user = user_of(FORMAT_4);
+    assert_eq!(assert_shows_the_same(FORMAT_4, &user, ""), 2);
+
+    // The watch still knows what it last saw.
+    let site = tabreel_testbed::Site::start();
+    site.publish("/fees.html", "<main><p>A night costs 25 euros at the east quay.</main>".into());
+    for file in ["home/jobs/watch-fees.json", "home/jobs/watch-fees.seen"] {
+        let text = fs::read_to_string(user.path(file)).unwrap();
+        user.save(file, text.replace("http://shop.test", &site.url("")));
+    }
+    let checked = user.run(&["watch", "check", "fees", "--json"]).json().to_string();
+    assert!(checked.contains("[-21-]{+25+}"), "{checked}");
 }
 
 #[test]
