@@ -44,6 +44,7 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
     /tabreel doctor/,
     () => ["The health check says what to mend.", place("Check the health", "settings/health")],
   ],
+  [/--ignore-robots/, () => ["If the site is yours to read, say so when you save it."]],
   [/--accept/, () => ["If the page is right as it is, accept it."]],
   [/--pages/, () => ["If a part of the list will do, watch only its first pages."]],
   [/tabreel (watch|schedule) remove/, () => ["Choose another name."]],
@@ -59,7 +60,7 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
 ];
 const UNGRANTED = /acting on (\S+) needs a grant/i;
 const MODEL_KINDS = ["no_model", "model_key", "model_config"];
-const IS_COMMAND = /`tabreel |(^|[\s`])--[a-z]|TABREEL_[A-Z]/;
+const IS_COMMAND = /`tabreel |(^|[\s`])--[a-z]|TABREEL_[A-Z]|same command/;
 
 /** An address or a file's name at the start stays as it is. */
 export const sentence = (text: string) =>

@@ -158,11 +158,11 @@ export interface Operations {
     output: { kind: "watch" | "schedule"; name: string; timing: { every?: string | null; cron?: string | null; zone?: string | null }; due: string; last: { outcome: "first" | "same" | "changed" | "passed" | "failed"; at: string; message: string; diff: string; reached?: boolean; error?: string | null; hint?: string | null; gem?: string | null; version?: number | null; run_id?: string | null; files?: Array<string>; warnings?: Array<{ kind: string; message: string }> } | null; events: Array<{ outcome: "first" | "same" | "changed" | "passed" | "failed"; at: string; message: string; diff: string; reached?: boolean; error?: string | null; hint?: string | null; gem?: string | null; version?: number | null; run_id?: string | null; files?: Array<string>; warnings?: Array<{ kind: string; message: string }> }>; url: string | null; script: string | null; facts: Array<string>; inputs: Record<string, unknown> };
   };
   add_watch: {
-    request: { name: string; timing: { every?: string; cron?: string; zone?: string }; url: string; start?: string; end?: string; records?: boolean; list?: string; pages?: number; below?: string; via?: "user" | "own" | "http" | "file"; profile?: string };
+    request: { name: string; timing: { every?: string; cron?: string; zone?: string }; url: string; selector?: string; start?: string; end?: string; records?: boolean; list?: string; pages?: number; below?: string; via?: "user" | "own" | "http" | "file"; profile?: string };
     output: string;
   };
   add_schedule: {
-    request: { name: string; timing: { every?: string; cron?: string; zone?: string }; script: string; inputs: Record<string, unknown>; in_my_browser: boolean; out?: string };
+    request: { name: string; timing: { every?: string; cron?: string; zone?: string }; script: string; inputs: Record<string, unknown>; passwords: Record<string, unknown>; site: string; in_my_browser: boolean; rows?: string; out?: string };
     output: string;
   };
   run_job: {
@@ -240,6 +240,10 @@ export interface Operations {
   restore_backup: {
     request: { upload: string };
     output: { status: "success"; gems: number; versions: number; pictures: number; earlier: string | null };
+  };
+  save_site: {
+    request: { url: string; limit: number; is_whole_site: boolean; excluding: Array<string>; ignores_robots: boolean; folder?: string; via?: "user" | "own" | "http" | "file"; profile?: string };
+    output: { read: number; left: number; complete: boolean; failures: Array<string>; warnings: Array<{ kind: string; message: string }> };
   };
   prepare_download: {
     request: { of: "run_file"; run_id: string; index: number } | { of: "run_output"; run_id: string; output: string; format: "csv" | "xlsx" } | { of: "table"; id: string; columns?: Array<Array<unknown>>; format: "csv" | "xlsx" } | { of: "job_file"; name: string; at: string; index: number } | { of: "batch_results"; script: string; format: "csv" | "xlsx" } | { of: "script"; script: string } | { of: "playwright"; script: string } | { of: "notes" } | { of: "backup" };
@@ -355,7 +359,7 @@ export interface Operations {
   };
   batch: {
     request: { script: string; only_troubled?: boolean; offset?: number };
-    output: { title: string; fields: Array<{ name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description?: string; required: boolean; default?: unknown; options?: Array<string>; control: "text" | "lines" | "number" | "date" | "switch" | "file" | "secret" | "choice" | "open_choice"; is_used: boolean; may_be_empty: boolean; stored_for: Array<string> }>; setup: { file_name: string; worksheets: Array<string>; worksheet: string | null; headings: Array<{ name: string; samples: Array<string>; empty: number }>; matches: Record<string, string>; inputs: Record<string, unknown>; total: number; notes: Array<string> } | null; is_running: boolean; is_stopping: boolean; passed: number; failed: number; interrupted: number; rows: Array<{ row: number; status: "passed" | "failed" | "interrupted"; inputs: Record<string, unknown>; outputs: Record<string, unknown>; error: string | null }>; warnings: Array<{ kind: string; message: string }>; error: { kind: string; message: string; hint: string } | null };
+    output: { title: string; fields: Array<{ name: string; type: "string" | "number" | "boolean" | "select" | "secret"; description?: string; required: boolean; default?: unknown; options?: Array<string>; control: "text" | "lines" | "number" | "date" | "switch" | "file" | "secret" | "choice" | "open_choice"; is_used: boolean; may_be_empty: boolean; stored_for: Array<string> }>; setup: { file_name: string; worksheets: Array<string>; worksheet: string | null; headings: Array<{ name: string; samples: Array<string>; empty: number }>; matches: Record<string, string>; inputs: Record<string, unknown>; total: number; notes: Array<string> } | null; is_held: boolean; needs_file: boolean; is_running: boolean; is_stopping: boolean; passed: number; failed: number; interrupted: number; rows: Array<{ row: number; status: "passed" | "failed" | "interrupted"; inputs: Record<string, unknown>; outputs: Record<string, unknown>; error: string | null }>; warnings: Array<{ kind: string; message: string }>; error: { kind: string; message: string; hint: string } | null };
   };
   choose_rows: {
     request: { script: string; upload?: string; worksheet?: string };

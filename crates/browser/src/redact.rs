@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use base64::prelude::*;
+use serde_json::Value;
 pub use tabreel_page::REDACTED;
 use tabreel_page::{stands_alone, without_password};
 use url::{Position, Url};
@@ -55,6 +56,21 @@ impl Redactor {
 
     pub fn text(&self, text: &str) -> String {
         replaced(text, 0, &merged(self.places(text)))
+    }
+
+    pub fn json(&self, value: Value) -> Value {
+        match value {
+            Value::String(text) => self.text(&text).into(),
+            Value::Number(number) if self.text(&number.to_string()).contains(REDACTED) => {
+                REDACTED.into()
+            }
+            Value::Array(items) => items.into_iter().map(|item| self.json(item)).collect(),
+            Value::Object(fields) => {
+                let each = |(name, field): (String, _)| (self.text(&name), self.json(field));
+                Value::Object(fields.into_iter().map(each).collect())
+            }
+            other => other,
+        }
     }
 
     /// The site's name stays, since the policy goes by it.

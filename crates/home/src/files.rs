@@ -74,6 +74,11 @@ impl Home {
         Ok(self.state.join("incoming").join(Self::word(batch)?))
     }
 
+    /// What was sent and never taken, because its window closed, may be a spreadsheet of passwords.
+    pub fn forget_incoming(&self) {
+        Self::remove_older(&self.state.join("incoming"), Duration::from_secs(3600));
+    }
+
     /// An id that is safe as a file's name.
     pub fn word(id: &str) -> Result<&str, Error> {
         let is_plain =
@@ -96,7 +101,7 @@ impl Home {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let written = entry.metadata().and_then(|file| file.modified());
             if written.is_ok_and(|at| at.elapsed().is_ok_and(|since| since > age)) {
-                let _ = fs::remove_file(entry.path());
+                let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
             }
         }
     }

@@ -149,6 +149,12 @@ impl Library {
         self.transaction(TransactionBehavior::Immediate, work)
     }
 
+    /// The write-ahead log holds pages as they were, with text that has since been deleted.
+    pub(crate) fn empty_log(&self) -> Result<(), Error> {
+        let emptied = self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+        emptied.map_err(|cause| failure(&self.path, cause))
+    }
+
     fn transaction<T>(
         &self,
         behavior: TransactionBehavior,

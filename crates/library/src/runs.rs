@@ -42,6 +42,30 @@ impl Library {
         self.read(|db| db.query_row("SELECT * FROM runs WHERE id = ?", [id], kept_run).optional())
     }
 
+    /// Lets `change` rewrite each run of the script that has these two names. No copy of what it takes out stays in the files.
+    pub fn change_runs(
+        &self,
+        [name, other]: [String; 2],
+        mut change: impl FnMut(&mut KeptRun),
+    ) -> Result<(), Error> {
+        self.write(|db| {
+            let mut ids = db.prepare("SELECT id FROM runs WHERE script IN (?, ?)")?;
+            let ids: Vec<String> =
+                ids.query_map((&name, &other), |row| row.get(0))?.collect::<Result<_, _>>()?;
+            for id in ids {
+                let mut run = db.query_row("SELECT * FROM runs WHERE id = ?", [&id], kept_run)?;
+                let before = run.result.clone();
+                change(&mut run);
+                if run.result != before {
+                    let row = (run.result.to_string(), id);
+                    db.execute("UPDATE runs SET result = ? WHERE id = ?", row)?;
+                }
+            }
+            Ok(())
+        })?;
+        self.empty_log()
+    }
+
     /// Gives the runs of the script that has these two names to the script `to`.
     pub fn move_runs(&self, [name, other]: [String; 2], to: &str) -> Result<(), Error> {
         let sql = "UPDATE runs SET script = ? WHERE script IN (?, ?)";

@@ -49,6 +49,7 @@ pub struct Studio {
     /// The ways back of each script that has been open, by its file.
     histories: std::sync::Mutex<HashMap<PathBuf, editor::History>>,
     batches: batch::Sittings,
+    spreadsheets: batch::Spreadsheets,
     /// The gems that were deleted, for Undo.
     deleted: Recent<tabreel_library::Deleted>,
     /// The pages that were shown on the Tabs screen.
@@ -70,6 +71,7 @@ pub struct Context {
 
 impl Studio {
     pub fn new(app: Arc<App>) -> Arc<Self> {
+        app.home.forget_incoming();
         Arc::new(Self {
             app,
             state: Default::default(),
@@ -79,6 +81,7 @@ impl Studio {
             workspace: Default::default(),
             histories: Default::default(),
             batches: Default::default(),
+            spreadsheets: Default::default(),
             deleted: Default::default(),
             cards: Default::default(),
             answers: Default::default(),

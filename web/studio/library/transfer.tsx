@@ -9,6 +9,7 @@ import { FileButton, Modal, submitted } from "../parts/forms";
 import { toast } from "../parts/toasts";
 import { call, sendFiles } from "../server";
 import { noteChange, useLoad, useTask } from "../task";
+import { SiteForm, SiteProgress, useSiteSaving } from "./site";
 
 type Notes = ({ message: string } | string)[];
 type Work = (following: Following) => Promise<Notes>;
@@ -54,6 +55,7 @@ const restore =
 export function Transfer() {
   const task = useTask<Notes>("transfer");
   const [isAsking, setAsking] = useState(false);
+  const [site, [isAskingSite, setAskingSite]] = [useSiteSaving(), useState(false)];
   const start = (work: Work) => {
     setAsking(false);
     return task.start((following) => work(following).finally(noteChange));
@@ -61,6 +63,7 @@ export function Transfer() {
   return (
     <>
       <Bookmarks />
+      <SiteProgress {...site} />
       <Problem error={task.error} />
       {task.busy ? <Spinner>Working... {task.phase}</Spinner> : <Warnings of={task.value} />}
       <div class="row wrap">
@@ -70,7 +73,11 @@ export function Transfer() {
         <button type="button" disabled={task.busy} onClick={() => setAsking(true)}>
           Export or back up
         </button>
+        <button type="button" disabled={site.task.busy} onClick={() => setAskingSite(true)}>
+          Save a site
+        </button>
       </div>
+      {isAskingSite && <SiteForm start={site.start} onClose={() => setAskingSite(false)} />}
       {isAsking && (
         <Modal title="Export or back up the library" onClose={() => setAsking(false)}>
           <p class="note">Each gem becomes a Markdown note, which Obsidian opens and Import restores.</p>

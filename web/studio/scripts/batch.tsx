@@ -81,10 +81,19 @@ export function Batch({ name: script }: { name: string }) {
                 </select>
               )}
               <FileButton accept={SPREADSHEETS} disabled={batch.is_running} onFiles={choose}>
-                {hasSent ? "Use a corrected copy" : "Choose another"}
+                {batch.needs_file ? "Choose it again" : hasSent ? "Use a corrected copy" : "Choose another"}
               </FileButton>
             </div>
             <Warnings of={setup.notes} />
+            {batch.needs_file && (
+              <p class="note">
+                Tabreel keeps no passwords from a spreadsheet once it is closed. To run more rows, choose the
+                file again. No row that has run is repeated.
+              </p>
+            )}
+            {!batch.is_held && !batch.needs_file && !hasSent && (
+              <p class="note">To match other columns, choose the file again.</p>
+            )}
           </section>
           <Running script={script} batch={batch} setup={setup} hasSent={hasSent} />
           <Results script={script} batch={batch} listing={listing} onListing={setListing} />
@@ -105,13 +114,13 @@ function Running({
   setup: Setup;
   hasSent: boolean;
 }) {
-  const { passed, failed, interrupted, is_running } = batch;
+  const { passed, failed, interrupted, is_running, is_held, needs_file } = batch;
   const [chosen, setChosen] = useKept<Record<string, string>>(keyOf(script, "matches"), {});
   const [jobs, setJobs] = useKept(keyOf(script, "jobs"), "1");
   const [values, mine, starting] = [useValues(script), inMyBrowser(script), useTask<void>()];
   const [resetting, setResetting] = useState<"over" | "remove" | null>(null);
   const fields = batch.fields.filter(({ is_used, required }) => is_used || required);
-  const isFixed = hasSent || is_running;
+  const isFixed = hasSent || is_running || !is_held;
   const isMatched = ([input, heading]: [string, string]) =>
     heading && fields.some(({ name }) => name === input);
   const matches = Object.fromEntries(
@@ -187,19 +196,19 @@ function Running({
             </button>
           ) : (
             <>
-              {!hasSent && left > 0 && (
+              {!needs_file && !hasSent && left > 0 && (
                 <button type="button" class="primary" onClick={start("one")}>
                   Try one row
                 </button>
               )}
-              {left > 0 && (
+              {!needs_file && left > 0 && (
                 <button type="button" class={hasSent ? "primary" : ""} onClick={start("rest")}>
                   {ended === 0
                     ? `Run all ${counted(left, "row")}`
                     : `Resume with the other ${left.toLocaleString()}`}
                 </button>
               )}
-              {failed > 0 && (
+              {!needs_file && failed > 0 && (
                 <button type="button" onClick={start("failed")}>
                   Try the failed rows again{left > 0 && ", and resume"}
                 </button>
@@ -222,11 +231,6 @@ function Running({
         {failed > 0 && !is_running && (
           <p class="note">
             A row that failed may still have reached the site. Look there before you try it again.
-          </p>
-        )}
-        {fields.some(({ name, control }) => control === "secret" && matches[name]) && (
-          <p class="note">
-            Tabreel keeps a copy of this spreadsheet, with its passwords, until you remove it.
           </p>
         )}
       </form>

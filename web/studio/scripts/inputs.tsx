@@ -9,7 +9,7 @@ import { useKept, useStore } from "../store";
 import { useLoad } from "../task";
 import { change, edit, type Field, keyOf, type Script } from "./actions";
 import { inMyBrowser, originOf } from "./run-form";
-import { Control, labelOf } from "./values";
+import { Control, forgetValues, labelOf } from "./values";
 
 const KINDS: Record<Field["type"], string> = {
   string: "Text, a date or a file",
@@ -131,7 +131,12 @@ function InputEditor({ script, field, onClose }: { script: string; field: Field;
       : (
           { string: "text", number: "number", select: "choice", boolean: "switch", secret: "secret" } as const
         )[now.type];
-  const save = () => change({ do: "input", name, to: { ...now, options } }).then(() => setDraft({}));
+  const becomesSecret = now.type === "secret" && type !== "secret";
+  const save = async () => {
+    await change({ do: "input", name, to: { ...now, options } });
+    setDraft({});
+    if (becomesSecret) forgetValues(script);
+  };
   return (
     <FormDialog title={`Edit ${labelOf(field)}`} action="Save" onSubmit={save} onClose={onClose}>
       <label>
@@ -152,6 +157,12 @@ function InputEditor({ script, field, onClose }: { script: string; field: Field;
           ))}
         </select>
       </label>
+      {becomesSecret && (
+        <p class="note">
+          The values that it has had are erased from past runs, schedules and the spreadsheet's results. Undo
+          does not bring them back.
+        </p>
+      )}
       {now.type === "select" && (
         // biome-ignore lint/a11y/noLabelWithoutControl: `TextField` is one.
         <label>

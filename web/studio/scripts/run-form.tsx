@@ -24,18 +24,22 @@ function firstSiteOf({ start_url, steps }: Script): string {
   return addresses.map(originOf).find(Boolean) ?? "";
 }
 
-/** The controls, and what stores the passwords and gives the rest. With `mustStore`, no password is among that. */
-function useInputs(script: Script, mustStore: boolean) {
-  const [values, fields] = [useValues(script.name), script.inputs.filter(({ is_used }) => is_used)];
+/** With `mustStore`, every password is to be stored. With `hasRows`, a column may give any input. */
+function useInputs(script: Script, mustStore: boolean, hasRows = false) {
+  const values = useValues(script.name);
+  const fields = script.inputs
+    .filter(({ is_used }) => is_used)
+    .map((field) => (hasRows ? { ...field, required: false, may_be_empty: true } : field));
   const [site, setSite] = useState(mustStore ? firstSiteOf(script) : null);
   const secrets = fields.filter((field) => field.control === "secret" && values.of(field) !== "");
-  const settle = async () => {
-    const inputs = values.given(fields);
-    for (const field of site === null ? [] : secrets) {
-      await call("store_password", { input: field.name, site: site ?? "", value: values.of(field) });
-      delete inputs[field.name];
-    }
-    return inputs;
+  const entered = () => {
+    const given = Object.entries(values.given(fields)).filter(([, value]) => !hasRows || value !== "");
+    const isToStore = (name: string) => site !== null && secrets.some((field) => field.name === name);
+    return {
+      inputs: Object.fromEntries(given.filter(([name]) => !isToStore(name))),
+      passwords: Object.fromEntries(given.filter(([name]) => isToStore(name))),
+      site: site ?? "",
+    };
   };
   const controls = (
     <>
@@ -57,18 +61,18 @@ function useInputs(script: Script, mustStore: boolean) {
       )}
     </>
   );
-  return { controls, settle };
+  return { controls, entered };
 }
 
 export function RunForm({ script, span, onClose }: { script: Script; span: Span; onClose(): void }) {
-  const { controls, settle } = useInputs(script, false);
-  const run = async () =>
-    call("control", {
-      do: "run",
-      inputs: await settle(),
-      in_my_browser: !span.from && inMyBrowser(script.name).value,
-      ...span,
-    });
+  const { controls, entered } = useInputs(script, false);
+  const run = async () => {
+    const { inputs, passwords, site } = entered();
+    for (const [input, value] of Object.entries(passwords))
+      await call("store_password", { input, site, value });
+    const in_my_browser = !span.from && inMyBrowser(script.name).value;
+    await call("control", { do: "run", inputs, in_my_browser, ...span });
+  };
   return (
     <FormDialog title="Run with these inputs" action="Start the run" onSubmit={run} onClose={onClose}>
       {controls}
@@ -78,14 +82,16 @@ export function RunForm({ script, span, onClose }: { script: Script; span: Span;
 
 /** The names of its own fields have a hyphen, which no input's has. */
 export function ScheduleForm({ script, onClose }: { script: Script; onClose(): void }) {
-  const { controls, settle } = useInputs(script, true);
+  const [hasRows, setHasRows] = useState(false);
+  const { controls, entered } = useInputs(script, true, hasRows);
   const add = async (field: FieldOf) => {
     const name = field("job-name");
     const timer = await call("add_schedule", {
       name,
       script: script.name,
       timing: timingOf(field),
-      inputs: await settle(),
+      ...entered(),
+      rows: field("job-rows").trim() || undefined,
       in_my_browser: inMyBrowser(script.name).value,
       out: field("job-file").trim() || undefined,
     });
@@ -97,8 +103,24 @@ export function ScheduleForm({ script, onClose }: { script: Script; onClose(): v
         The schedule's name <input name="job-name" defaultValue={jobName(script.title)} required />
       </label>
       <TimingFields initial={{ cron: "0 9 * * *" }} />
+      {script.inputs.length > 0 && (
+        <Tick checked={hasRows} onChange={setHasRows}>
+          Run it for each row of a spreadsheet
+        </Tick>
+      )}
+      {hasRows && (
+        <>
+          <label>
+            The spreadsheet <input name="job-rows" placeholder="Such as ~/Documents/orders.xlsx" required />
+          </label>
+          <p class="note">
+            Each time, it runs all the rows that the file then has. Name a column as its input is named below.
+            What you enter there is for the rows that have no value.
+          </p>
+        </>
+      )}
       {controls}
-      {script.steps.some(({ step }) => fieldsOf(step).method === "records") && (
+      {!hasRows && script.steps.some(({ step }) => fieldsOf(step).method === "records") && (
         <label>
           Write its list to this file each time{" "}
           <input name="job-file" placeholder="Such as ~/Documents/list.xlsx" />

@@ -5,7 +5,7 @@ import { asText, spoken } from "../../words";
 import { Problem } from "../parts/feedback";
 import { bound, FileButton, OpenChoice, TextField, Tick } from "../parts/forms";
 import { keepFiles } from "../server";
-import { useKept } from "../store";
+import { kept, useKept } from "../store";
 import { useTask } from "../task";
 import { type Field, keyOf } from "./actions";
 
@@ -17,6 +17,8 @@ export interface Values {
 }
 
 export const labelOf = ({ description, name }: Field) => description || spoken(name);
+
+export const forgetValues = (script: string) => kept(keyOf(script, "values"), {}).set({});
 
 /** They begin as they were last entered, secrets aside, until the input's usual value changes. */
 export function useValues(script: string): Values {
@@ -39,11 +41,11 @@ export function useValues(script: string): Values {
         : setEntered({ ...entered, [key(field)]: value }),
     given(fields) {
       // An input that has become a password was kept while it was a text.
-      const isSecret = (kept: string) =>
+      const isSecret = (key: string) =>
         fields.some(
-          ({ name, control }) => control === "secret" && kept.startsWith(`[${JSON.stringify(name)},`),
+          ({ name, control }) => control === "secret" && key.startsWith(`[${JSON.stringify(name)},`),
         );
-      setEntered(Object.fromEntries(Object.entries(entered).filter(([kept]) => !isSecret(kept))));
+      setEntered(Object.fromEntries(Object.entries(entered).filter(([key]) => !isSecret(key))));
       return Object.fromEntries(fields.filter(isGiven).map((field) => [field.name, of(field)]));
     },
   };

@@ -3,8 +3,8 @@
 import { useState } from "preact/hooks";
 import { jobName } from "../../jobs";
 import { bound, type FieldOf, FormDialog } from "../parts/forms";
+import { WhereField, whereOf } from "../parts/where";
 import { call } from "../server";
-import { useLoad } from "../task";
 import { showAdded } from "./jobs";
 import { TimingFields, timingOf } from "./timing";
 
@@ -18,25 +18,20 @@ interface Props {
 
 export function NewWatch({ url, title, list, onClose }: Props) {
   const [part, setPart] = useState(list ? "list" : "text");
-  const profiles = useLoad(() => call("logins", {}), []).value?.profiles ?? [];
   const add = async (field: FieldOf) => {
-    const [name, where, given] = [
-      field("name"),
-      field("where"),
-      (key: string) => field(key).trim() || undefined,
-    ];
+    const [name, given] = [field("name"), (key: string) => field(key).trim() || undefined];
     const timer = await call("add_watch", {
       name,
       url: field("url"),
       timing: timingOf(field),
+      selector: given("selector"),
       start: given("start"),
       end: given("end"),
       records: part === "list",
       list: part === "list" && field("url") === url ? list : undefined,
       pages: Number(field("pages")) || undefined,
       below: given("below"),
-      via: where === "own" ? "own" : undefined,
-      profile: where.startsWith("/") ? where.slice(1) : undefined,
+      ...whereOf(field),
     });
     showAdded({ kind: "watch", name }, timer);
   };
@@ -55,6 +50,7 @@ export function NewWatch({ url, title, list, onClose }: Props) {
           <option value="part">A part of its text</option>
           <option value="list">Its list, row by row</option>
           <option value="price">Its product's price</option>
+          <option value="element">An element, by its CSS selector</option>
         </select>
       </label>
       {part === "part" && (
@@ -67,6 +63,11 @@ export function NewWatch({ url, title, list, onClose }: Props) {
           </label>
         </div>
       )}
+      {part === "element" && (
+        <label>
+          The selector <input name="selector" placeholder="Such as #news or .price" required />
+        </label>
+      )}
       {part === "list" && (
         <label>
           Pages, at most <input name="pages" type="number" min="1" placeholder="All" />
@@ -78,18 +79,7 @@ export function NewWatch({ url, title, list, onClose }: Props) {
         </label>
       )}
       <TimingFields initial={{ every: "1h" }} />
-      <label>
-        Where it is opened
-        <select name="where">
-          <option value="">In my browser, if that is connected now</option>
-          <option value="own">In Tabreel's own browser, with no login</option>
-          {profiles.map((profile) => (
-            <option key={profile} value={`/${profile}`}>
-              With the login {profile}
-            </option>
-          ))}
-        </select>
-      </label>
+      <WhereField />
     </FormDialog>
   );
 }

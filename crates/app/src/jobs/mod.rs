@@ -19,9 +19,10 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::browsers::Profile;
-use crate::scripts::ScriptFile;
+use crate::scripts::{Erased, InputsChange, ScriptFile};
 use crate::{App, Context, Error, ErrorKind, Success, Via};
 pub use job::{Event, Job, Kind, Outcome, Place, Schedule, Task, Watch};
 use store::JobFile;
@@ -77,22 +78,24 @@ impl App {
         )
     }
 
-    /// With no `new` name, the schedules of `script` forget their values for it.
-    pub fn rename_scheduled_input(
+    pub(crate) fn change_schedules(
         &self,
         script: &ScriptFile,
-        old: &str,
-        new: Option<&str>,
-    ) -> Result<(), Error> {
-        JobFile::all(&self.home, Kind::Schedule).iter().try_for_each(|file| {
-            file.update(&self.home, |job| match &mut job.task {
+        change: &InputsChange,
+    ) -> Result<Erased, Error> {
+        let mut all = Erased::default();
+        for file in JobFile::all(&self.home, Kind::Schedule) {
+            all.extend(file.update(&self.home, |job| match &mut job.task {
                 Task::Run(run) if is_same_file(&run.script, &script.path) => {
-                    let value = run.inputs.shift_remove(old);
-                    run.inputs.extend(new.map(str::to_owned).zip(value));
+                    let erased = change.apply(&mut run.inputs);
+                    let events = job.events.iter_mut().chain(&mut job.untold).chain(&mut job.last);
+                    events.for_each(|event| erased.hide_in_stored(event));
+                    erased
                 }
-                _ => {}
-            })
-        })
+                _ => Erased::default(),
+            })?);
+        }
+        Ok(all)
     }
 
     /// For a script that has been renamed.
@@ -111,11 +114,26 @@ impl Context {
         &self,
         name: &str,
         timing: Timing,
+        task: Task,
+        place: Place,
+    ) -> Result<Added, Error> {
+        let (home, job) =
+            (&self.app.home, self.new_job(name, timing, task, place, &Map::new()).await?);
+        JobFile::named(home, job.task.kind(), name)?.create(home, &job)?;
+        Ok(Added { status: Success::Success, job, timer: timer::install(&self.app).await })
+    }
+
+    /// Refuses all that [`Self::add_job`] would refuse once `secrets` were stored, and writes nothing.
+    pub async fn new_job(
+        &self,
+        name: &str,
+        timing: Timing,
         mut task: Task,
         mut place: Place,
-    ) -> Result<Added, Error> {
+        secrets: &Map<String, Value>,
+    ) -> Result<Job, Error> {
         let (home, now) = (&self.app.home, Timestamp::now());
-        let file = JobFile::named(home, task.kind(), name)?;
+        JobFile::named(home, task.kind(), name)?.must_be_new(task.kind(), name)?;
         if JobFile::every(home).len() >= MOST_JOBS {
             let message = format!("there are {MOST_JOBS} watches and schedules already");
             return Err(Error::new(ErrorKind::TooLarge, message, "Remove some."));
@@ -133,13 +151,11 @@ impl Context {
                 now
             }
             Task::Run(schedule) => {
-                schedule.check(self, &place)?;
+                schedule.check(self, &place, secrets)?;
                 timing.next(now, now)?
             }
         };
-        let job = Job::new(name.trim().to_owned(), timing, task, place, due);
-        file.create(home, &job)?;
-        Ok(Added { status: Success::Success, job, timer: timer::install(&self.app).await })
+        Ok(Job::new(name.trim().to_owned(), timing, task, place, due))
     }
 
     /// Checks a watch or runs a schedule now. With `accept`, a page that has become much shorter is a change.

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
 use tabreel_home::Home;
 
 use super::{Event, Job, Outcome, Place, Schedule};
@@ -21,8 +22,13 @@ impl BatchReporter for Unwatched {
 }
 
 impl Schedule {
-    /// Refuses now what would fail at every run, and makes its paths whole.
-    pub(super) fn check(&mut self, context: &Context, place: &Place) -> Result<(), Error> {
+    /// Refuses now what would fail at every run, and makes its paths whole. `promised` are secrets that are about to be stored.
+    pub(super) fn check(
+        &mut self,
+        context: &Context,
+        place: &Place,
+        promised: &Map<String, Value>,
+    ) -> Result<(), Error> {
         for path in [&mut self.script].into_iter().chain(&mut self.rows).chain(&mut self.out) {
             *path = std::path::absolute(&*path).map_err(|error| Error::file(path, &error))?;
         }
@@ -41,13 +47,17 @@ impl Schedule {
         self.out.as_deref().map(TableFile::at).transpose()?;
         let mut unattended = context.branch();
         unattended.caller = Caller::Timer;
-        match self.batch(&context.app.home, place, Path::new("results.csv")) {
+        let run = Run {
+            inputs: self.inputs.clone().into_iter().chain(promised.clone()).collect(),
+            ..self.run_of(&context.app.home, place)
+        };
+        match self.batch(&run, Path::new("results.csv")) {
             Some(_) if place.profile.is_some() => Err(Error::usage(
                 "a batch runs in the profile that its script names",
                 "Set `session.profile` in the script.",
             )),
             Some(batch) => batch.check(&unattended, &Unwatched),
-            None => resolve_inputs(&unattended, &script.inputs, &self.inputs, None).map(drop),
+            None => resolve_inputs(&unattended, &script.inputs, &run.inputs, None).map(drop),
         }
     }
 
@@ -56,7 +66,8 @@ impl Schedule {
         // Each run of a batch has results of its own, and so a journal of its own.
         let stamp = jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S");
         let results = home.downloads().join(format!("{}-{stamp}.csv", job.name));
-        if let Some(batch) = self.batch(home, &job.place, &results) {
+        let run = self.run_of(home, &job.place);
+        if let Some(batch) = self.batch(&run, &results) {
             Home::make_folder(&home.downloads())?;
             let summary = batch.start(context, Arc::new(Unwatched), std::future::pending()).await?;
             let message = format!("{} of {} rows passed.", summary.passed, summary.rows);
@@ -72,7 +83,7 @@ impl Schedule {
             };
             return Ok(Event { files: vec![results.display().to_string()], ..event });
         }
-        let mut result = self.run_of(home, &job.place).start(context).await?;
+        let mut result = run.start(context).await?;
         let written = self
             .out
             .as_ref()
@@ -104,21 +115,22 @@ impl Schedule {
     }
 
     fn run_of(&self, home: &Home, place: &Place) -> Run {
-        Run {
-            inputs: self.inputs.clone(),
-            via: place.via,
-            profile: place.profile.clone(),
-            ..Run::of(self.file(home))
+        let (file, mut inputs) = (self.file(home), self.inputs.clone());
+        let declared = file.load().map(|(_, script, _)| script.inputs).unwrap_or_default();
+        // A value whose input has gone is passed over, unless that may have come back under another name.
+        if declared.iter().all(|it| it.kind == InputKind::Secret || inputs.contains_key(&it.name)) {
+            inputs.retain(|name, _| declared.iter().any(|input| input.name == *name));
         }
+        Run { inputs, via: place.via, profile: place.profile.clone(), ..Run::of(file) }
     }
 
-    fn batch(&self, home: &Home, place: &Place, out: &Path) -> Option<Batch> {
-        let (run, rows, out) = (self.run_of(home, place), self.rows.clone()?, out.to_owned());
+    fn batch(&self, run: &Run, out: &Path) -> Option<Batch> {
         Some(Batch {
-            run,
-            rows,
+            rows: self.rows.clone()?,
+            content: None,
+            run: run.clone(),
+            out: out.to_owned(),
             worksheet: None,
-            out,
             jobs: 1,
             grids: Vec::new(),
             rate: None,

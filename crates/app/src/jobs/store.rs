@@ -65,17 +65,16 @@ impl JobFile {
             .ok_or_else(|| invalid(&self.path, "its format is unknown".into(), hint))
     }
 
+    pub fn must_be_new(&self, kind: Kind, name: &str) -> Result<(), Error> {
+        let word = kind.word();
+        let message = format!("there is a {word} called {:?} already", name.trim());
+        let hint = format!("Give another name, or remove it first with `tabreel {word} remove`.");
+        if self.path.exists() { Err(Error::new(ErrorKind::Exists, message, hint)) } else { Ok(()) }
+    }
+
     pub fn create(&self, home: &Home, job: &Job) -> Result<(), Error> {
-        let (_editing, word) = (home.lock()?, job.task.kind().word());
-        if self.path.exists() {
-            let hint =
-                format!("Give another name, or remove it first with `tabreel {word} remove`.");
-            return Err(Error::new(
-                ErrorKind::Exists,
-                format!("there is a {word} called {:?} already", job.name),
-                hint,
-            ));
-        }
+        let _editing = home.lock()?;
+        self.must_be_new(job.task.kind(), &job.name)?;
         let _ = fs::remove_file(self.path.with_extension("seen"));
         write(&self.path, job)
     }

@@ -1,5 +1,6 @@
 //! Past runs, and their screenshots.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tabreel_library::KeptRun;
 
-use super::{RunResult, ScriptFile, Status, StepResult};
+use super::{Erased, InputsChange, RunResult, ScriptFile, Status, StepResult};
 use crate::{App, Error, ErrorKind, Via};
 
 const DEFAULT_DAYS: u32 = 30;
@@ -84,17 +85,64 @@ impl App {
     ) -> Result<Vec<KeptRun>, Error> {
         let names = script.map(|file| self.kept_names(file));
         let mut runs = self.library(move |library| Ok(library.runs(names, limit)?)).await?;
+        self.erase_secrets(&mut runs).await?;
         for run in &mut runs {
-            run.script = ScriptFile::folder(&self.home).join(&run.script).display().to_string();
+            run.script = self.script_of(run).path.display().to_string();
         }
         Ok(runs)
     }
 
     pub async fn past_run(&self, id: String) -> Result<PastRun, Error> {
-        let kept = self.library(move |library| Ok(library.run(&id)?)).await?;
+        let mut kept = self.library(move |library| Ok(library.run(&id)?)).await?;
+        self.erase_secrets(kept.as_mut_slice()).await?;
         kept.and_then(PastRun::of).ok_or_else(|| {
             Error::new(ErrorKind::NotFound, "that run is no longer kept", "Run the script again.")
         })
+    }
+
+    /// An input may have been made a secret in any editor, which we only learn by looking.
+    async fn erase_secrets(&self, runs: &mut [KeptRun]) -> Result<(), Error> {
+        let scripts: BTreeMap<_, _> =
+            runs.iter().map(|run| (run.script.clone(), self.script_of(run))).collect();
+        for (name, file) in scripts {
+            let change = InputsChange::up_to(&file);
+            let is_exposed =
+                |run: &&mut KeptRun| run.script == name && change.exposes(&run.result["inputs"]);
+            let exposed = runs.iter_mut().filter(is_exposed);
+            if exposed.map(|run| change.apply_to_record(&mut run.result)).count() > 0 {
+                self.follow_inputs(&file, &change).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The screenshot of a run that had a secret goes, since it may show that.
+    pub(super) async fn change_runs(
+        &self,
+        file: &ScriptFile,
+        change: InputsChange,
+    ) -> Result<Erased, Error> {
+        if !self.library_path().exists() {
+            return Ok(Erased::default());
+        }
+        let names = self.kept_names(file);
+        let changing = self.library(move |library| {
+            let (mut all, mut ids) = (Erased::default(), Vec::new());
+            library.change_runs(names, |run| {
+                let erased = change.apply_to_record(&mut run.result);
+                if !erased.is_empty() {
+                    run.result.pointer_mut("/failure/screenshot").map(Value::take);
+                    ids.push(run.id.clone());
+                }
+                all.extend(erased);
+            })?;
+            Ok((all, ids))
+        });
+        let (erased, ids) = changing.await?;
+        for id in ids {
+            let _ = std::fs::remove_file(self.screenshot_of_run(&id));
+        }
+        Ok(erased)
     }
 
     /// Keeps a run that has ended by itself. `is_whole`: it was to run every step.
@@ -110,6 +158,8 @@ impl App {
     }
 
     pub async fn keep_run(&self, file: &ScriptFile, run: &PastRun) -> Result<(), Error> {
+        // To look at the latest run erases what has become a secret since.
+        self.runs(Some(file), 1).await?;
         let mut result = json!(run.result);
         (result["standing"], result["inputs"]) = (json!(run.standing), json!(run.inputs));
         let (id, script) = (run.result.run_id.clone(), self.kept_name(&file.path));
@@ -132,6 +182,10 @@ impl App {
     pub(super) async fn move_runs(&self, from: &ScriptFile, to: &ScriptFile) -> Result<(), Error> {
         let (names, to) = (self.kept_names(from), self.kept_name(&to.path));
         self.library(move |library| Ok(library.move_runs(names, &to)?)).await
+    }
+
+    fn script_of(&self, run: &KeptRun) -> ScriptFile {
+        ScriptFile::at(ScriptFile::folder(&self.home).join(&run.script))
     }
 
     fn kept_names(&self, file: &ScriptFile) -> [String; 2] {

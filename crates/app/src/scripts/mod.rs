@@ -2,6 +2,7 @@
 
 mod batch;
 mod filing;
+mod following;
 mod history;
 mod inputs;
 mod interchange;
@@ -16,6 +17,7 @@ mod stored;
 
 pub use batch::{Batch, BatchReporter, Finished, Summary};
 pub use filing::DeletedScript;
+pub use following::{Erased, InputsChange};
 pub use history::{PastRun, Standing};
 pub use inputs::{Person, check_inputs};
 pub(crate) use inputs::{resolve as resolve_inputs, stored_secret};

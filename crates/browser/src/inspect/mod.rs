@@ -67,7 +67,7 @@ pub async fn evaluate(
     driver.wake().await?;
     let redactor = tab.redactor();
     Ok(match driver.inspector().run_expression(expression, &page.address.origin, limit).await? {
-        Evaluation::Value(value) => Evaluation::Value(screening::redacted(value, &redactor)),
+        Evaluation::Value(value) => Evaluation::Value(redactor.json(value)),
         Evaluation::Thrown(text) => {
             Evaluation::Thrown(tabreel_page::excerpt(&redactor.text(&text), LONGEST_ENTRY))
         }

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
 use url::Url;
 
 use super::{ConsoleMessage, LONGEST_ENTRY, Log, LoggedRequest, credentials};
-use crate::{REDACTED, Redactor, Tab};
+use crate::{REDACTED, Tab};
 
 /// An entry was cut before its secrets were known, so its end may be the start of one.
 const UNSAFE_END: usize = 24;
@@ -50,20 +49,4 @@ pub fn screened(mut log: Log, tab: &dyn Tab, cookies: &[String]) -> Log {
         *url = address(url);
     }
     log
-}
-
-pub(super) fn redacted(value: Value, redactor: &Redactor) -> Value {
-    match value {
-        Value::String(text) => redactor.text(&text).into(),
-        Value::Number(number) if redactor.text(&number.to_string()).contains(REDACTED) => {
-            REDACTED.into()
-        }
-        Value::Array(items) => items.into_iter().map(|item| redacted(item, redactor)).collect(),
-        Value::Object(fields) => {
-            let each =
-                |(name, field): (String, _)| (redactor.text(&name), redacted(field, redactor));
-            Value::Object(fields.into_iter().map(each).collect())
-        }
-        other => other,
-    }
 }

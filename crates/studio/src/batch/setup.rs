@@ -1,20 +1,20 @@
 //! The spreadsheet that a script is run for, and which of its columns is which input.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use tabreel_app::scripts::InputsChange;
 use tabreel_app::{Error, ErrorKind};
-use tabreel_home::Home;
 use tabreel_script::{Input, InputKind, text};
 use tabreel_sheet::{Column, Kind, Sheet};
 
 const SAMPLES: usize = 3;
 
-/// The files of a script's batch folder.
-pub struct Folder(pub PathBuf);
+/// Each row's line in the spreadsheet, and the values that it gives the inputs.
+pub type Rows = Vec<(u64, Map<String, Value>)>;
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Setup {
@@ -38,49 +38,6 @@ pub struct Heading {
     pub samples: Vec<String>,
     /// How many rows have nothing under it.
     pub empty: usize,
-}
-
-impl Folder {
-    /// The spreadsheet, as it was given.
-    pub fn source(&self) -> PathBuf {
-        self.0.join("source")
-    }
-
-    /// Its rows by the names of the inputs, each on the line that it has there.
-    pub fn rows(&self) -> PathBuf {
-        self.0.join("rows.jsonl")
-    }
-
-    pub fn results(&self) -> PathBuf {
-        self.0.join("results.jsonl")
-    }
-
-    pub fn setup(&self) -> Result<Option<Setup>, Error> {
-        Ok(serde_json::from_str(&Home::read(&self.0.join("setup.json"))?).ok())
-    }
-
-    pub fn keep(&self, setup: &Setup) -> Result<(), Error> {
-        Home::write(
-            &self.0.join("setup.json"),
-            &serde_json::to_vec(setup).map_err(Error::internal)?,
-        )
-    }
-
-    pub fn forget_results(&self) {
-        for path in [self.results().with_added_extension("journal"), self.results()] {
-            let _ = std::fs::remove_file(path);
-        }
-    }
-
-    pub fn write_rows(&self, setup: &Setup, inputs: &[Input]) -> Result<(), Error> {
-        let (mut lines, mut at) = (String::new(), 1);
-        for (line, row) in setup.rows(&bytes_of(&self.source())?, inputs)? {
-            lines += &"\n".repeat(line.saturating_sub(at) as usize);
-            lines += &row;
-            at = line;
-        }
-        Home::write(&self.rows(), lines.as_bytes())
-    }
 }
 
 impl Setup {
@@ -147,15 +104,20 @@ impl Setup {
         Ok(Self { total: rows.len(), ..setup })
     }
 
-    /// Each row's line, and the JSON of the values that it gives the inputs.
-    pub fn rows(&self, bytes: &[u8], inputs: &[Input]) -> Result<Vec<(u64, String)>, Error> {
+    pub fn rows(&self, bytes: &[u8], inputs: &[Input]) -> Result<Rows, Error> {
         let rows = self.read(bytes, inputs)?.rows.into_iter().map(|row| {
             let cell = |(input, heading): (&String, &String)| {
                 (input.clone(), row.cells.get(heading).cloned().unwrap_or_default())
             };
-            (row.line, Value::Object(self.matches.iter().map(cell).collect()).to_string())
+            (row.line, self.matches.iter().map(cell).collect())
         });
         Ok(rows.collect())
+    }
+
+    pub fn follow(&mut self, change: &InputsChange) {
+        change.apply(&mut self.inputs);
+        let renamed = |(input, heading): (String, _)| (change.new_name(&input).to_owned(), heading);
+        self.matches = std::mem::take(&mut self.matches).into_iter().map(renamed).collect();
     }
 
     /// By heading. A column that feeds none of `inputs` is taken as it is, so that nothing in it is an error.

@@ -58,7 +58,6 @@ pub fn change(
             ));
         }
         remove(&mut data, |name| name == old);
-        editor.studio.app.rename_scheduled_input(file, old, None)?;
         return Ok((valid(document.with(&data).map_err(refusal)?, false)?, lock));
     };
     let name = if to.name == old { to.name.clone() } else { free_name(&data, &to.name)? };
@@ -81,12 +80,9 @@ pub fn change(
         input.accept(&value.as_str().into()).map_err(unfit)?;
     }
 
-    // What is remembered under the old name stays, in case this is undone.
+    // What a secret had is left to be found, and erased wherever it has got to.
     let mut remembered = file.remembered(home, &after.name)?;
-    remembered.shift_remove(&name);
-    if to.kind == InputKind::Secret {
-        remembered.shift_remove(old);
-    }
+    remembered.retain(|own, _| to.kind == InputKind::Secret || *own != name && own != old);
     remembered
         .extend(value.filter(|_| !is_shared).map(|value| (name.clone(), value.as_str().into())));
     let options = file.remembered_options(home, &after.name)?.remove(old);
@@ -95,13 +91,6 @@ pub fn change(
         home,
         &after.name,
         options.map(|it| (name.clone(), it)).into_iter().collect(),
-    )?;
-
-    // A schedule keeps no secret.
-    editor.studio.app.rename_scheduled_input(
-        file,
-        old,
-        Some(name.as_str()).filter(|_| to.kind != InputKind::Secret),
     )?;
 
     let mut renamed = lock.clone();

@@ -8,6 +8,7 @@ mod picked;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
+use tabreel_app::scripts::InputsChange;
 use tabreel_app::{Error, ErrorKind};
 use tabreel_home::Home;
 use tabreel_script::{
@@ -74,7 +75,34 @@ pub enum ScriptChange {
 }
 
 impl ScriptChange {
-    pub fn make(self, editor: &Editor, version: &str) -> Result<String, Error> {
+    /// Returns the script's new version. All that is kept of its inputs follows them.
+    pub async fn make(self, editor: &Editor, version: &str) -> Result<String, Error> {
+        let (studio, file, before) = (&editor.studio, &editor.file, editor.file.read().ok());
+        if matches!(self, Self::Input { .. } | Self::Text { .. } | Self::Undo | Self::Redo) {
+            studio.batches.must_be_idle(file)?;
+        }
+        let version = self.write(editor, version)?;
+        let Some((before, after)) = before.zip(file.read().ok()) else { return Ok(version) };
+        if let Some(change) = InputsChange::between(&before, &after) {
+            let mut erased = studio.app.follow_inputs(file, &change).await?;
+            let declared = before.data["inputs"].as_object().into_iter().flatten();
+            for (_, input) in declared.filter(|(name, _)| change.erases(name)) {
+                erased.add(&input["default"]);
+            }
+            if !erased.is_empty() {
+                studio.change(|state| (state.run, state.progress) = Default::default());
+                studio.conversation.send_modify(|talk| erased.hide_in_stored(talk));
+                file.conversation_path().exists().then(|| conversation::store(studio, file));
+            }
+            if !studio.batches.is_running(file) {
+                studio.spreadsheets.follow(file, &change)?;
+            }
+            editor.refresh();
+        }
+        Ok(version)
+    }
+
+    fn write(self, editor: &Editor, version: &str) -> Result<String, Error> {
         let (studio, file) = (&editor.studio, &editor.file);
         let home = &studio.app.home;
         match self {
@@ -96,10 +124,10 @@ impl ScriptChange {
                 lock.accept(&document, &script, &[path]).map_err(refusal)
             }),
             Self::Collect { step } => {
-                Self::Steps { edit: step.edit(&file.read()?.data)? }.make(editor, version)
+                Self::Steps { edit: step.edit(&file.read()?.data)? }.write(editor, version)
             }
             Self::Offer { entry } => offers::apply(editor, entry, version, |edit| {
-                Self::Steps { edit }.make(editor, version)
+                Self::Steps { edit }.write(editor, version)
             }),
             other => editor.write(version, false, |lock| {
                 other.change_data(editor, fields::declared(home, file.read()?), lock)

@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tabreel_app::scripts::{Batch, Ending, Run, ScriptFile};
+use tabreel_app::scripts::{Batch, Ending, InputsChange, Run, ScriptFile};
 use tabreel_app::{Error, Files, Via};
-use tabreel_home::Home;
 use tabreel_script::{Input, InputKind};
 
-use crate::batch::{Folder, News, RowResult, Setup, bytes_of, results};
+use crate::batch::{Folder, News, RowResult, Setup, Spreadsheet, bytes_of, json_lines};
 use crate::editor::Editor;
 use crate::fields::Field;
 use crate::state::Shown;
@@ -34,6 +33,10 @@ pub struct ShownBatch {
     fields: Vec<Field>,
     /// Null until a spreadsheet is chosen.
     setup: Option<Setup>,
+    /// The Studio still has the whole file, so its columns can be matched anew.
+    is_held: bool,
+    /// No row can run until the file is chosen again.
+    needs_file: bool,
     is_running: bool,
     is_stopping: bool,
     passed: usize,
@@ -55,7 +58,10 @@ operation!("batch", ShowBatch -> ShownBatch, |self, context| {
     // Asked first, so that a sitting that has ended is never shown with fewer rows than it ran.
     let sitting = context.studio.batches.of(&file);
     let running = sitting.as_ref().filter(|it| !it.ended.is_cancelled());
-    let (rows, mut setup) = (results(&folder)?, folder.setup()?);
+    let (rows, spreadsheet) = (folder.results()?, context.studio.spreadsheets.of(&file)?);
+    let is_held = spreadsheet.as_ref().is_some_and(|it| it.bytes.is_some());
+    let needs_file = running.is_none() && spreadsheet.as_ref().map(|it| it.is_needed(&folder)).transpose()? == Some(true);
+    let mut setup = spreadsheet.map(|it| it.setup);
     if let Some(Setup { headings, matches, .. }) = &mut setup {
         for field in fields.iter().filter(|field| field.input.kind == InputKind::Secret) {
             let hidden = headings.iter_mut().filter(|it| matches.get(&field.input.name) == Some(&it.name));
@@ -70,7 +76,7 @@ operation!("batch", ShowBatch -> ShownBatch, |self, context| {
         is_stopping: running.is_some_and(|it| it.stop.is_cancelled()),
         news: sitting.as_ref().map(|it| it.news().clone()).unwrap_or_default(),
         rows: listed.skip(self.offset).take(PAGE).collect(),
-        title, fields, setup, passed, failed, interrupted,
+        title, fields, setup, is_held, needs_file, passed, failed, interrupted,
     })
 });
 
@@ -86,37 +92,44 @@ pub struct ChooseRows {
 operation!("choose_rows", ChooseRows -> (), |self, context| {
     let (file, folder) = batch_of(context, &self.script)?;
     context.studio.batches.must_be_idle(&file)?;
-    let (before, sent) = (folder.setup()?.unwrap_or_default(), self.upload.map(|id| context.sent_file(&id)).transpose()?);
-    let (bytes, name) = match &sent {
-        Some((path, _)) => (bytes_of(path)?, path.file_name().unwrap_or_default().to_string_lossy().into_owned()),
-        None => (bytes_of(&folder.source())?, before.file_name.clone()),
+    let Spreadsheet { setup: before, bytes: held } = context.studio.spreadsheets.of(&file)?.unwrap_or_default();
+    let (bytes, name) = match self.upload.map(|id| context.sent_file(&id)).transpose()? {
+        Some((path, _sent)) => (bytes_of(&path)?.into(), path.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+        None => (held.ok_or_else(not_held)?, before.file_name.clone()),
     };
     let worksheet = self.worksheet.or(before.worksheet.clone());
     let inputs = inputs_of(context, &file)?;
     let mut setup = Setup::of(&bytes, &name, worksheet, &inputs)?;
     let has = |heading: &String| setup.headings.iter().any(|own| own.name == *heading);
-    let (lost, ended) = (before.matches.values().find(|heading| !has(heading)), results(&folder)?);
-    match (has_sent_rows(&folder)?, lost) {
+    let (lost, ended) = (before.matches.values().find(|heading| !has(heading)), folder.results()?);
+    match (folder.has_sent_rows()?, lost) {
         (true, Some(heading)) => {
             let hint = "Choose a file with the same columns, or start over.";
             return Err(Error::usage(format!("{name} has no column called {heading}"), hint));
         }
         (has_sent, None) if has_sent || !ended.is_empty() => {
             (setup.matches, setup.inputs) = (before.matches.clone(), before.inputs.clone());
-            let distinct = |rows: Vec<(u64, String)>| rows.into_iter().map(|(_, row)| row).collect::<HashSet<_>>();
-            let (old, new) = (distinct(before.rows(&bytes_of(&folder.source())?, &inputs)?), distinct(setup.rows(&bytes, &inputs)?));
+            let (rows, secrets) = (setup.rows(&bytes, &inputs)?, InputsChange::up_to(&file));
+            let kept = folder.rows()?;
+            // By the columns that were kept, which leave out the secrets.
+            let is_kept = |input: &String| kept.first().is_some_and(|(_, values)| values.contains_key(input));
+            let said = |(_, values): &(u64, Map<_, _>)| values.clone().into_iter().filter(|(input, _)| is_kept(input)).collect();
+            let [old, new] = [&kept, &rows].map(|rows| rows.iter().map(said).collect::<HashSet<Map<_, _>>>());
             let sent = ended.iter().filter(|row| row.status != Ending::Failed);
-            if old.intersection(&new).count() < sent.map(|row| Value::from(row.inputs.clone()).to_string()).collect::<HashSet<_>>().len() {
+            if old.intersection(&new).count() < sent.map(|row| &row.inputs).collect::<HashSet<_>>().len() {
                 let hint = "If it is another spreadsheet, press Start over, and then choose it.";
                 return Err(Error::usage(format!("{name} lacks rows that have run, so it is no corrected copy"), hint));
             }
+            folder.keep(&setup, &rows, &secrets)?;
         }
         _ => {
             setup.matches.extend(before.matches.into_iter().filter(|(_, heading)| has(heading)).collect::<Vec<_>>());
             put_away_results(context, &file, &folder)?;
+            folder.remove()?;
         }
     }
-    Home::write(&folder.source(), &bytes).and_then(|()| folder.keep(&setup))
+    context.studio.spreadsheets.hold(&file, Spreadsheet { setup, bytes: Some(bytes) });
+    Ok(())
 });
 
 #[derive(Deserialize, JsonSchema)]
@@ -147,10 +160,14 @@ operation!("start_batch", StartBatch -> (), |self, context| {
     context.studio.batches.must_be_idle(&file)?;
     Editor::new(context.studio.clone(), file.clone()).declare()?;
     let inputs = inputs_of(context, &file)?;
-    let mut setup = folder.setup()?.ok_or_else(|| Error::usage("there is no spreadsheet", "Choose one."))?;
+    let spreadsheet = context.studio.spreadsheets.of(&file)?.ok_or_else(not_held)?;
+    if spreadsheet.is_needed(&folder)? {
+        return Err(not_held());
+    }
+    let Spreadsheet { mut setup, bytes } = spreadsheet;
     let is_secret = |name: &String| inputs.iter().any(|it| it.name == *name && it.kind == InputKind::Secret);
     let (secrets, shared): (Vec<_>, Vec<_>) = self.inputs.into_iter().partition(|(name, _)| is_secret(name));
-    let (shared, is_fresh) = (Map::from_iter(shared), !has_sent_rows(&folder)?);
+    let (shared, is_fresh) = (Map::from_iter(shared), bytes.is_some() && !folder.has_sent_rows()?);
     if is_fresh && (&self.matches, &shared) != (&setup.matches, &setup.inputs) {
         (setup.matches, setup.inputs) = (self.matches, shared);
         put_away_results(context, &file, &folder)?;
@@ -158,7 +175,9 @@ operation!("start_batch", StartBatch -> (), |self, context| {
     if setup.matches.is_empty() {
         return Err(Error::usage("no input has a column, so every row would do the same", "Choose a column for an input."));
     }
-    folder.write_rows(&setup, &inputs).and_then(|()| folder.keep(&setup))?;
+    let rows = bytes.as_ref().map_or_else(|| folder.rows(), |bytes| setup.rows(bytes, &inputs))?;
+    folder.keep(&setup, &rows, &InputsChange::up_to(&file))?;
+    context.studio.spreadsheets.hold(&file, Spreadsheet { setup: setup.clone(), bytes });
     let run = Run {
         inputs: setup.inputs.into_iter().chain(secrets).collect(),
         via: self.in_my_browser.then_some(Via::User),
@@ -166,9 +185,10 @@ operation!("start_batch", StartBatch -> (), |self, context| {
     };
     let batch = Batch {
         run,
-        rows: folder.rows(),
+        rows: setup.file_name.into(),
+        content: Some(json_lines(&rows)),
         worksheet: None,
-        out: folder.results(),
+        out: folder.results_path(),
         jobs: self.jobs,
         grids: Vec::new(),
         rate: None,
@@ -176,7 +196,7 @@ operation!("start_batch", StartBatch -> (), |self, context| {
         limit: (self.rows == Rows::One).then_some(1),
         report: None,
     };
-    context.studio.batches.start(context.studio.detached().inner, batch, setup.file_name)
+    context.studio.batches.start(context.studio.detached().inner, batch)
 });
 
 #[derive(Deserialize, JsonSchema)]
@@ -194,7 +214,7 @@ operation!("stop_batch", StopBatch -> (), |self, context| {
 #[derive(Deserialize, JsonSchema)]
 pub struct ResetBatch {
     script: String,
-    /// Also delete our copy of the spreadsheet.
+    /// Also forget the spreadsheet.
     #[serde(default)]
     remove: bool,
 }
@@ -204,7 +224,8 @@ operation!("reset_batch", ResetBatch -> Option<String>, |self, context| {
     context.studio.batches.must_be_idle(&file)?;
     let kept = put_away_results(context, &file, &folder)?;
     if self.remove {
-        std::fs::remove_dir_all(&folder.0).map_err(|error| Error::file(&folder.0, &error))?;
+        context.studio.spreadsheets.hand_over(&file, None);
+        folder.remove()?;
     }
     Ok(kept)
 });
@@ -223,14 +244,18 @@ fn put_away_results(
         )?;
         Files::new(context, None).write(None, &name, content.as_slice())
     };
-    let kept = Some(results(folder)?).filter(|rows| !rows.is_empty()).map(keep).transpose()?;
+    let kept = Some(folder.results()?).filter(|rows| !rows.is_empty()).map(keep).transpose()?;
     folder.forget_results();
     Ok(kept)
 }
 
 fn batch_of(context: &Context, script: &str) -> Result<(ScriptFile, Folder), Error> {
     let file = ScriptFile::named(&context.app.home, script)?;
-    let folder = Folder(file.batch_folder());
+    let (folder, secrets) = (Folder(file.batch_folder()), InputsChange::up_to(&file));
+    // An input may have been made a secret in another editor.
+    if !context.studio.batches.is_running(&file) && folder.exposes(&secrets)? {
+        context.studio.spreadsheets.follow(&file, &secrets)?;
+    }
     Ok((file, folder))
 }
 
@@ -238,7 +263,6 @@ fn inputs_of(context: &Context, file: &ScriptFile) -> Result<Vec<Input>, Error> 
     Ok(Shown::of(&context.app.home, file)?.inputs.into_iter().map(|field| field.input).collect())
 }
 
-/// Whether the site may have taken any row.
-fn has_sent_rows(folder: &Folder) -> Result<bool, Error> {
-    Batch::has_sent_rows(&folder.results())
+fn not_held() -> Error {
+    Error::usage("the Studio does not have the spreadsheet", "Choose it again.")
 }

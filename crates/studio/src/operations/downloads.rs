@@ -15,7 +15,7 @@ use zip::write::SimpleFileOptions;
 
 use super::{Listed, percent};
 use crate::Context;
-use crate::batch::{Folder, results};
+use crate::batch::Folder;
 use crate::tables::{self, Columns, Format};
 
 const PIECE: u64 = 3 << 20;
@@ -96,7 +96,7 @@ operation!("prepare_download", PrepareDownload -> Prepared, |self, context| {
             opened(Path::new(file.map_or("", String::as_str)))?
         }
         Self::BatchResults { script, format } => {
-            let table = tables::of_results(results(&Folder(named(&script)?.batch_folder()))?);
+            let table = tables::of_results(Folder(named(&script)?.batch_folder()).results()?);
             holding(tables::written(&table, &format!("{script} results"), format)?)?
         }
         Self::Script { script } => opened(&named(&script)?.path)?,

@@ -26,6 +26,7 @@ operation!("new_script", NewScript -> String, |self, context| {
     }
     let _closed = closed(context, &file).await?;
     context.studio.move_history(&file, "", None);
+    context.studio.spreadsheets.hand_over(&file, None);
     let create = CreateScript { script: file.name.clone(), start_url: self.start_url, inputs: None, steps: Vec::new() };
     create.run(&context.inner).await?;
     Ok(context.app.rename_script(&file, title).await?.name)
@@ -62,6 +63,7 @@ operation!("rename_script", RenameScript -> String, |self, context| {
         let (_closed, was) = (closed(&context, &file).await?, file.text()?);
         let to = context.app.rename_script(&file, &self.title).await?;
         context.studio.move_history(&file, &was, Some(&to));
+        context.studio.spreadsheets.hand_over(&file, Some(&to));
         context.app.move_schedules(&file.path, &to.path)?;
         Ok(to.name)
     }).await
@@ -91,6 +93,7 @@ operation!("delete_script", DeleteScript -> String, |self, context| {
         }
         let _closed = closed(&context, &file).await?;
         context.studio.move_history(&file, "", None);
+        context.studio.spreadsheets.hand_over(&file, None);
         context.app.delete_script(&file).await
     }).await
 });

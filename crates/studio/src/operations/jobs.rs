@@ -4,11 +4,13 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tabreel_app::jobs::{Added, Event, Job, Kind, Place, Schedule, Task, Timing, Watch};
+use tabreel_app::jobs::{Event, Job, Kind, Place, Schedule, Task, Timing, Watch};
 use tabreel_app::scripts::ScriptFile;
 use tabreel_app::{Error, Price, Via};
 use tabreel_home::parse_address;
+use tabreel_script::text;
 
+use super::logins::store_for;
 use super::transfer::expanded;
 use crate::Context;
 use crate::editor::Editor;
@@ -124,6 +126,8 @@ pub struct AddWatch {
     name: String,
     timing: When,
     url: String,
+    /// CSS.
+    selector: Option<String>,
     start: Option<String>,
     end: Option<String>,
     #[serde(default)]
@@ -138,10 +142,11 @@ pub struct AddWatch {
 }
 
 operation!("add_watch", AddWatch -> String, |self, context| {
-    let Self { name, timing, url, start, end, records, list, pages, below, via, profile } = self;
+    let Self { name, timing, url, selector, start, end, records, list, pages, below, via, profile } = self;
     let below = below.map(|it| it.parse::<Price>()).transpose().map_err(|error| Error::usage(error.to_string(), "Leave out the currency."))?;
-    let watch = Watch { url: parse_address(&url)?, selector: None, start, end, records, list, pages, below };
-    add(context, name, timing, Task::Watch(watch), Place { via, profile, cdp: None }).await
+    let watch = Watch { url: parse_address(&url)?, selector, start, end, records, list, pages, below };
+    let (timing, place) = (timing.timing()?, Place { via, profile, cdp: None });
+    context.to_the_end(|context| async move { Ok(context.add_job(&name, timing, Task::Watch(watch), place).await?.timer) }).await
 });
 
 /// Returns a sentence on what will run it.
@@ -151,31 +156,32 @@ pub struct AddSchedule {
     timing: When,
     script: String,
     inputs: Map<String, Value>,
+    /// By input. They are stored only if the schedule is added.
+    passwords: Map<String, Value>,
+    /// The only one that they are typed on.
+    site: String,
     in_my_browser: bool,
+    /// A spreadsheet, for each of whose rows it runs.
+    rows: Option<String>,
     /// A file for its list.
     out: Option<String>,
 }
 
 operation!("add_schedule", AddSchedule -> String, |self, context| {
-    let file = ScriptFile::named(&context.app.home, &self.script)?;
-    Editor::new(context.studio.clone(), file.clone()).declare()?;
-    let out = self.out.as_deref().map(expanded).transpose()?;
-    let schedule = Schedule { script: file.path, inputs: self.inputs, rows: None, out };
-    let place = Place { via: self.in_my_browser.then_some(Via::User), ..Place::default() };
-    add(context, self.name, self.timing, Task::Run(schedule), place).await
+    let Self { name, timing, script, inputs, passwords, site, in_my_browser, rows, out } = self;
+    let editor = Editor::new(context.studio.clone(), ScriptFile::named(&context.app.home, &script)?);
+    editor.declare()?;
+    let [rows, out] = [rows, out].map(|path| path.as_deref().map(expanded).transpose());
+    let task = Task::Run(Schedule { script: editor.file.path.clone(), inputs, rows: rows?, out: out? });
+    let (timing, place) = (timing.timing()?, Place { via: in_my_browser.then_some(Via::User), ..Place::default() });
+    context.to_the_end(|context| async move {
+        let Job { timing, task, place, .. } = context.new_job(&name, timing, task, place, &passwords).await?;
+        for (input, value) in passwords {
+            store_for(&editor, input, &site, text(&value)).await?;
+        }
+        Ok(context.add_job(&name, timing, task, place).await?.timer)
+    }).await
 });
-
-async fn add(
-    context: &Context,
-    name: String,
-    when: When,
-    task: Task,
-    place: Place,
-) -> Result<String, Error> {
-    let adding =
-        |context: Context| async move { context.add_job(&name, when.timing()?, task, place).await };
-    context.to_the_end(adding).await.map(|Added { timer, .. }| timer)
-}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RunJob {

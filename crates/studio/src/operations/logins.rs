@@ -11,6 +11,7 @@ use tabreel_home::{Home, StoredSecrets, parse_address};
 use tabreel_script::{InputKind, slug, unused};
 
 use crate::editing::{InputChange, ScriptChange};
+use crate::editor::Editor;
 use crate::state::Shown;
 
 #[derive(Deserialize, JsonSchema)]
@@ -56,29 +57,54 @@ pub struct StorePassword {
 }
 
 operation!("store_password", StorePassword -> String, |self, context| {
-    let (home, workspace, site) = (&context.app.home, context.workspace().await?, parse_address(&self.site)?);
-    let (editor, stored) = (&workspace.editor, StoredSecrets::load(home)?.list());
+    store_for(&context.workspace().await?.editor, self.input, &self.site, self.value).await
+});
+
+pub(super) async fn store_for(
+    editor: &Editor,
+    input: String,
+    site: &str,
+    value: String,
+) -> Result<String, Error> {
+    let (home, site) = (&editor.studio.app.home, parse_address(site)?);
+    let stored = StoredSecrets::load(home)?.list();
     let named = |name: &str| stored.iter().find(|secret| secret.name.eq_ignore_ascii_case(name));
     let origin = site.origin().ascii_serialization();
-    let (name, origins) = match named(&self.input) {
-        None => (self.input, vec![origin]),
+    let (name, origins) = match named(&input) {
+        None => (input, vec![origin]),
         Some(own) if own.origins.contains(&origin) => (own.name.clone(), own.origins.clone()),
         Some(_) => {
-            let words = slug(&format!("{} {}", self.input, site.host_str().unwrap_or_default()), "password");
+            let words =
+                slug(&format!("{input} {}", site.host_str().unwrap_or_default()), "password");
             // The name is made a slug again, which keeps four words.
-            let name = unused(words.split('_').take(3).collect::<Vec<_>>().join("_"), |name| named(name).is_some());
-            let field = Shown::of(home, &editor.file)?.inputs.into_iter().find(|it| it.input.name == self.input);
-            let description = field.map(|it| it.input.description).filter(|it| !it.is_empty()).unwrap_or(self.input.clone());
+            let name = unused(words.split('_').take(3).collect::<Vec<_>>().join("_"), |name| {
+                named(name).is_some()
+            });
+            let field =
+                Shown::of(home, &editor.file)?.inputs.into_iter().find(|it| it.input.name == input);
+            let description = field
+                .map(|it| it.input.description)
+                .filter(|it| !it.is_empty())
+                .unwrap_or(input.clone());
             let (value, options, may_be_empty) = Default::default();
-            let to = InputChange { name: name.clone(), kind: InputKind::Secret, description, value, options, may_be_empty };
-            ScriptChange::Input { name: self.input, to: Some(to) }.make(editor, &editor.version()?)?;
+            let to = InputChange {
+                name: name.clone(),
+                kind: InputKind::Secret,
+                description,
+                value,
+                options,
+                may_be_empty,
+            };
+            ScriptChange::Input { name: input, to: Some(to) }
+                .make(editor, &editor.version()?)
+                .await?;
             (name, vec![origin])
         }
     };
-    store(home, &name, &origins, self.value, false)?;
+    store(home, &name, &origins, value, false)?;
     editor.refresh();
     Ok(name)
-});
+}
 
 /// Keeps the live view's login, and has the open script begin with it. Returns the profile's name.
 #[derive(Deserialize, JsonSchema)]
@@ -95,7 +121,7 @@ operation!("keep_login", KeepLogin -> String, |self, context| {
     let (taken, own) = (profile_names(home), Shown::of(home, &editor.file)?.profile);
     let name = own.unwrap_or_else(|| unused(slug(&editor.file.name, "login"), |name| taken.iter().any(|it| it == name)));
     keep_cookies_as(home, &name, cookies)?;
-    ScriptChange::Profile { name: Some(name.clone()) }.make(editor, &editor.version()?).map(|_| name)
+    ScriptChange::Profile { name: Some(name.clone()) }.make(editor, &editor.version()?).await.map(|_| name)
 });
 
 /// Shows the profile in a window, and ends when that is closed.

@@ -15,6 +15,7 @@ macro_rules! operation {
 }
 
 mod batches;
+mod crawling;
 mod downloads;
 mod filing;
 mod jobs;
@@ -66,6 +67,7 @@ pub const ALL: &[Definition<Context>] = &[
     Definition::of::<transfer::UnreadBookmarks>(),
     Definition::of::<transfer::FetchBookmarks>(),
     Definition::of::<transfer::RestoreBackup>(),
+    Definition::of::<crawling::SaveSite>(),
     Definition::of::<downloads::PrepareDownload>(),
     Definition::of::<downloads::DownloadPiece>(),
     Definition::of::<settings::ChangeSettings>(),

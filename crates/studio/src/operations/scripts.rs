@@ -54,7 +54,7 @@ operation!("edit_script", EditScript -> String, |self, context| {
         self.change,
         ScriptChange::Steps { .. } | ScriptChange::Move { .. } | ScriptChange::Text { .. } | ScriptChange::Offer { .. } | ScriptChange::Undo | ScriptChange::Redo
     );
-    let made = self.change.make(&workspace.editor, &version);
+    let made = self.change.make(&workspace.editor, &version).await;
     if made.is_ok() && may_move_steps {
         studio.change(|state| (state.progress, _) = (Default::default(), state.picked.take_if(|picked| picked.path.is_some())));
     }

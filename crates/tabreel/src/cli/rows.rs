@@ -57,6 +57,7 @@ pub async fn run(
     let batch = Batch {
         run,
         rows,
+        content: None,
         worksheet: sheet,
         out,
         jobs,

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabreel_home::Home;
 
-use super::plan::{Plan, Row};
+use super::plan::{Plan, Row, follow_in_identity, follow_in_key};
 use super::results::{Results, fault};
 use super::{Ending, Finished};
+use crate::scripts::InputsChange;
 use crate::{Error, ErrorKind};
 
 pub struct Journal {
@@ -37,6 +38,13 @@ pub struct Standing {
     line: u64,
     /// Which of the journal's entries says so.
     entry: usize,
+}
+
+impl Entry {
+    /// Each entry opens a line, so that a torn one cannot spoil the next.
+    fn line(&self) -> Result<String, Error> {
+        Ok(format!("\n{}", serde_json::to_string(self).map_err(Error::internal)?))
+    }
 }
 
 impl Journal {
@@ -74,22 +82,22 @@ impl Journal {
     }
 
     pub fn rename_script(out: &Path, name: &str) -> Result<(), Error> {
-        let path = out.with_added_extension("journal");
-        if !path.exists() {
-            return Ok(());
-        }
-        // Windows replaces no file that is open, and so itself protects one that is being written.
-        let _claim = Some(claim(&path, out)?).filter(|_| cfg!(unix));
-        let bytes = std::fs::read(&path).map_err(|error| Error::file(&path, &error))?;
-        let mut lines = bytes.trim_ascii_start().splitn(2, |byte| *byte == b'\n');
-        match lines.next().map(serde_json::from_slice) {
-            Some(Ok(Entry::Batch(mut identity))) if identity["script"] != name => {
+        change_entries(out, |entry| {
+            if let Entry::Batch(identity) = entry {
                 identity["script"] = name.into();
-                let first = serde_json::to_vec(&Entry::Batch(identity)).map_err(Error::internal)?;
-                Home::write(&path, &[&first, lines.next().unwrap_or_default()].join(&b'\n'))
             }
-            _ => Ok(()),
-        }
+        })
+    }
+
+    pub fn follow_inputs(out: &Path, change: &InputsChange) -> Result<(), Error> {
+        change_entries(out, |entry| match entry {
+            Entry::Batch(identity) => follow_in_identity(identity, change),
+            Entry::Row(key, row) => {
+                follow_in_key(key, change);
+                change.apply(&mut row.inputs).hide_in_stored(row);
+            }
+            Entry::Withdrawn(key) => follow_in_key(key, change),
+        })
     }
 
     /// Returns once this is on the disk.
@@ -174,14 +182,33 @@ impl Journal {
         }))
     }
 
-    /// Each entry opens a line, so that a torn one cannot spoil the next.
     fn append(&self, entry: &Entry) -> Result<(), Error> {
-        let line = format!("\n{}", serde_json::to_string(entry).map_err(Error::internal)?);
+        let line = entry.line()?;
         let file = &mut self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.write_all(line.as_bytes())
             .and_then(|()| file.sync_data())
             .map_err(|error| fault(&self.path, &error))
     }
+}
+
+/// In the journal of `out`, if there is one.
+fn change_entries(out: &Path, change: impl Fn(&mut Entry)) -> Result<(), Error> {
+    let path = out.with_added_extension("journal");
+    if !path.exists() {
+        return Ok(());
+    }
+    // Windows replaces no file that is open, and so itself protects one that is being written.
+    let _claim = Some(claim(&path, out)?).filter(|_| cfg!(unix));
+    let (mut text, mut has_changed) = (String::new(), false);
+    for entry in entries(&path)? {
+        let mut entry = entry?;
+        let before = entry.line()?;
+        change(&mut entry);
+        let after = entry.line()?;
+        has_changed |= before != after;
+        text += &after;
+    }
+    if has_changed { Home::write(&path, text.as_bytes()) } else { Ok(()) }
 }
 
 /// The journal of `out`, which nothing else may write while it is open.

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Ending, Report, Run};
+use super::{Ending, InputsChange, Report, Run};
 use crate::{Context, Error, Warning, WarningKind};
 pub use finished::Finished;
 use journal::Journal;
@@ -31,6 +31,8 @@ pub struct Batch {
     /// Its inputs are for the rows that lack their own.
     pub run: Run,
     pub rows: PathBuf,
+    /// With this, `rows` only names it in messages.
+    pub content: Option<Vec<u8>>,
     pub worksheet: Option<String>,
     pub out: PathBuf,
     pub jobs: usize,
@@ -99,6 +101,11 @@ impl Batch {
     /// Lets the script go on with results that it began under another name.
     pub fn follow_rename(&self) -> Result<(), Error> {
         Journal::rename_script(&self.out, &self.run.file.name)
+    }
+
+    /// Lets the batch that writes to `out` go on with inputs that have changed. Its results are the caller's to change.
+    pub fn follow_inputs(out: &std::path::Path, change: &InputsChange) -> Result<(), Error> {
+        Journal::follow_inputs(out, change)
     }
 
     /// After `stop`, no row begins, and those under way have a moment to end.

@@ -12,7 +12,7 @@ use tabreel_sheet::{Column, Kind, MOST_BYTES, Sheet};
 use super::grid::Endpoint;
 use super::hosts::Hosts;
 use super::{Batch, BatchReporter, MOST_JOBS};
-use crate::scripts::{Person, Run, inputs};
+use crate::scripts::{InputsChange, Person, Run, inputs};
 use crate::{Cause, Context, Error, ErrorKind, Via, Warning, WarningKind};
 
 pub struct Plan {
@@ -201,9 +201,12 @@ fn read(batch: &Batch, script: &Script) -> Result<Sheet, Error> {
             "Use {{name}} in a step, and declare it under `inputs`.",
         ));
     }
-    let bytes = read_within(&batch.rows, MOST_BYTES)
-        .map_err(|error| invalid(&error.to_string(), "Check the path."))?
-        .ok_or_else(|| invalid("it is larger than 64 MB", "Split it."))?;
+    let bytes = match &batch.content {
+        Some(content) => content.clone(),
+        None => read_within(&batch.rows, MOST_BYTES)
+            .map_err(|error| invalid(&error.to_string(), "Check the path."))?
+            .ok_or_else(|| invalid("it is larger than 64 MB", "Split it."))?,
+    };
     let column = |input: &Input| Column {
         name: input.name.clone(),
         label: input.description.clone(),
@@ -252,6 +255,26 @@ fn public(script: &Script, values: &Map<String, Value>) -> Map<String, Value> {
     values.retain(|name, _| !is_secret(script, name));
     values.sort_keys();
     values
+}
+
+/// What [`Plan::identity`] has become.
+pub fn follow_in_identity(identity: &mut Value, change: &InputsChange) {
+    let columns = identity["columns"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let mut columns: Vec<_> =
+        columns.filter(|name| !change.erases(name)).map(|name| change.new_name(name)).collect();
+    columns.sort();
+    identity["columns"] = json!(columns);
+    identity["inputs"].as_object_mut().map(|inputs| change.apply(inputs));
+}
+
+/// What a [`Row::key`] has become.
+pub fn follow_in_key(key: &mut String, change: &InputsChange) {
+    let (repeat, said) = key.split_at(key.find('{').unwrap_or_default());
+    if let Ok(mut cells) = serde_json::from_str(said) {
+        change.apply(&mut cells);
+        cells.sort_keys();
+        *key = format!("{repeat}{}", Value::from(cells));
+    }
 }
 
 impl Person for AskOnce<'_> {

@@ -59,3 +59,36 @@ fn bookmarks_are_read_asked_about_and_backed_up_with_their_pictures() {
     page.gives_files("Restore a backup", &[backup]);
     page.sees("2 gems\n");
 }
+
+#[test]
+fn a_site_is_saved_up_to_a_limit_and_then_whole() {
+    let site = Site::start();
+    let user = with_model(&site);
+    let chapters = ["Knots", "Tides", "Lights", "Drafts"];
+    let links: String = chapters.map(|it| format!("<li><a href=/manual/{it}>{it}</a>")).concat();
+    for chapter in chapters {
+        let page =
+            format!("<title>{chapter}</title><p>This chapter is about {chapter}, at length.");
+        site.publish(&format!("/manual/{chapter}"), page.into());
+    }
+    let start =
+        site.publish("/manual/", format!("<title>Manual</title><p>Read on.<ul>{links}").into());
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    page.uses("Library");
+    page.uses("Save a site");
+    page.fills("The first page", &start);
+    page.fills("Pages, at most", "2");
+    page.fills("Leave out addresses", "Drafts");
+    page.audit("site-new");
+    page.uses("Save the pages");
+    page.sees("Saved 2 pages. Some is missing.");
+    page.expects("!document.body.innerText.includes('--limit')");
+    page.audit("site-partial");
+    page.reload();
+    page.uses("Go on saving");
+    page.sees("Saved 4 pages. That is all of them.");
+    page.sees("4 gems");
+    assert_eq!((site.count("/manual/Knots"), site.count("/manual/Drafts")), (1, 0));
+}

@@ -8,6 +8,7 @@ mod keeping;
 mod keyboard;
 mod library;
 mod lists;
+mod passwords;
 mod rows;
 mod scripts;
 mod settings;

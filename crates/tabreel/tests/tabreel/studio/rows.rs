@@ -48,7 +48,10 @@ fn a_spreadsheet_is_matched_tried_stopped_resumed_and_mended_and_no_row_is_sent_
     page.sees("1 passed, 1 failed, 1 interrupted, 1 to go");
     page.audit("rows-stopped");
 
-    // It goes on under another name, and with a copy in which the failed row is mended.
+    // It goes on after a restart, under another name, and with a copy in which the failed row is mended.
+    drop(studio);
+    let studio = Studio::start(&user, &[]);
+    let page = enter(&browser, &studio);
     page.uses("Scripts");
     page.uses("More for order");
     page.uses("Rename");

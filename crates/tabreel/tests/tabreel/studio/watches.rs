@@ -59,3 +59,27 @@ fn a_watch_shows_its_changes_and_its_failures() {
     page.uses("Harbour fees");
     page.sees("3 versions");
 }
+
+#[test]
+fn a_watch_on_an_element_sees_only_that() {
+    let (site, user) = (Site::start(), user());
+    let publish = |tide: &str, wind: &str| {
+        let page =
+            format!("<title>Harbour</title><p id=tide>The tide is {tide}.<p>The wind is {wind}.");
+        site.publish("/harbour", page.into())
+    };
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    page.uses("Watches");
+    page.uses("Watch a page");
+    page.fills("Name", "Tide");
+    page.fills("The page", &publish("low", "calm"));
+    page.selects("What to watch", "An element");
+    page.fills("The selector", "#tide");
+    page.uses("Start watching");
+    page.sees("The first sight has");
+    publish("high", "strong");
+    page.uses("Check now");
+    page.expects("[...document.querySelectorAll('.changes ins')].map((it) => it.textContent).join().replace('.', '') == 'high'");
+}
