@@ -1,133 +1,175 @@
 //! Calls that outlast a client's patience. Each goes on by itself, and is found again by its handle or by its arguments.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use serde_json::Value;
 use tabreel_app::scripts::Status;
-use tabreel_app::{App, Caller, Context, Definition, Error, ErrorKind, Outcome, Progress};
-use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tabreel_app::{App, Caller, Context, Definition, Error, ErrorKind, Part, Progress};
+use tokio::sync::watch;
+use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
 /// How long the result of a call that nobody has come back to is kept.
 const KEPT_FOR: Duration = Duration::from_secs(3600);
-
 /// After this long, the same arguments ask for a call that has ended to be done afresh.
 const REPEATED_WITHIN: Duration = Duration::from_secs(120);
+/// No client gives up sooner, so two calls that are closer together than this are both meant.
+const LEAST_PATIENCE: Duration = Duration::from_secs(10);
 
-/// An operation's name and arguments.
-type Request = (&'static str, Value);
+/// Those whose results have not been given, by handle.
+#[derive(Default)]
+pub struct Calls(Mutex<HashMap<String, Arc<Call>>>);
 
 /// Dropping it cancels the operation.
-pub struct Call {
-    pub handle: String,
-    request: Arc<Request>,
-    task: AbortOnDropHandle<Result<Outcome, Error>>,
-    stages: UnboundedReceiver<String>,
-    /// The latest.
-    pub stage: String,
+struct Call {
+    handle: String,
+    /// An operation's name and arguments.
+    request: (&'static str, Value),
+    began: Instant,
+    waits: AtomicUsize,
+    was_left: AtomicBool,
+    state: watch::Receiver<State>,
+    _task: AbortOnDropHandle<()>,
+}
+
+#[derive(Default)]
+struct State {
+    stages: Vec<String>,
+    ending: Option<(Result<Vec<Part>, Error>, Instant)>,
+}
+
+/// One request's wait for a call. Unless it [leaves](Self::leave), the call ends with the last wait for it.
+pub struct Wait<'a> {
+    calls: &'a Calls,
+    is_leaving: bool,
+    call: Arc<Call>,
+    state: watch::Receiver<State>,
+    /// How many stages it has been told of.
+    told: usize,
 }
 
 pub enum News {
     Stage,
-    Ended(Result<Outcome, Error>),
+    Ended(Result<Vec<Part>, Error>),
 }
 
-#[derive(Default)]
-pub struct Parked {
-    /// Those that nobody is waiting for, each with the time since when.
-    idle: Mutex<HashMap<String, (Call, Instant)>>,
-    /// By handle, all that have ever been, and still live.
-    known: Mutex<HashMap<String, Weak<Request>>>,
-}
-
-impl Call {
-    fn start(app: &Arc<App>, operation: &Definition, arguments: Value) -> Result<Self, Error> {
-        let (sender, stages) = unbounded_channel();
-        let context = Context::new(app.clone(), Caller::Mcp, move |progress| {
-            let has_ended =
-                matches!(progress, Progress::Step(step) if step.status != Status::Running);
-            if !has_ended && !matches!(progress, Progress::Text(_)) {
-                let _ = sender.send(progress.message().to_owned());
-            }
-        });
-        let handle = tabreel_home::random_id(6)?;
-        let task =
-            AbortOnDropHandle::new(tokio::spawn((operation.call)(context, arguments.clone())));
-        Ok(Self {
-            handle,
-            request: Arc::new((operation.name, arguments)),
-            task,
-            stages,
-            stage: "Working...".to_owned(),
-        })
-    }
-
-    pub async fn news(&mut self) -> News {
-        tokio::select! {
-            biased;
-            Some(stage) = self.stages.recv() => {
-                self.stage = stage;
-                News::Stage
-            }
-            ended = &mut self.task => News::Ended(ended.map_err(Error::internal).flatten()),
-        }
-    }
-}
-
-impl Parked {
+impl Calls {
     /// A client that asks again for what it has had no result of gets that call, so that nothing is done twice.
-    pub fn resume_or_start(
+    pub fn join_or_start(
         &self,
         app: &Arc<App>,
         operation: &Definition,
         arguments: Value,
-    ) -> Result<Call, Error> {
-        let is_same = |request: &Request| request.0 == operation.name && request.1 == arguments;
-        let earlier = self
-            .all()
-            .extract_if(|_, (call, since)| {
-                is_same(&call.request)
-                    && (!call.task.is_finished() || since.elapsed() < REPEATED_WITHIN)
-            })
-            .next();
-        if let Some((_, (call, _))) = earlier {
-            return Ok(call);
-        }
-        let is_awaited = |(handle, request): &(&String, &Weak<Request>)| {
-            request.upgrade().is_some_and(|it| is_same(&it)) && !self.all().contains_key(*handle)
+    ) -> Result<Wait<'_>, Error> {
+        let (request, mut all) = ((operation.name, arguments), self.all());
+        let is_repeated = |call: &&Arc<Call>| {
+            call.request == request
+                && !call.has_ended_before(REPEATED_WITHIN)
+                && (call.was_left.load(Ordering::Relaxed) || call.began.elapsed() > LEAST_PATIENCE)
         };
-        if let Some((handle, _)) = self.known().iter().find(is_awaited) {
-            let message = format!("the same call is still running, with the handle {handle:?}");
-            return Err(Error::new(ErrorKind::Exists, message, "Wait for its result."));
-        }
-        Call::start(app, operation, arguments)
+        let call = match all.values().find(is_repeated) {
+            Some(earlier) => earlier.clone(),
+            None => Arc::new(Call::start(app, operation, request.1)?),
+        };
+        all.insert(call.handle.clone(), call.clone());
+        Ok(self.wait_for(call))
     }
 
-    pub fn resume(&self, handle: &str) -> Result<Call, Error> {
-        self.all().remove(handle).map(|(call, _)| call).ok_or_else(|| {
-            let hint =
-                "Its result has been given, or is being waited for. A script's past runs are kept.";
+    pub fn join(&self, handle: &str) -> Result<Wait<'_>, Error> {
+        let call = self.all().get(handle).cloned().ok_or_else(|| {
+            let hint = "Its result has been given. A script's past runs are kept.";
             Error::new(ErrorKind::NotFound, format!("no call has the handle {handle:?}"), hint)
+        })?;
+        Ok(self.wait_for(call))
+    }
+
+    fn wait_for(&self, call: Arc<Call>) -> Wait<'_> {
+        let state = call.state.clone();
+        let told = state.borrow().stages.len().saturating_sub(1);
+        call.waits.fetch_add(1, Ordering::Relaxed);
+        Wait { calls: self, is_leaving: false, call, state, told }
+    }
+
+    fn all(&self) -> MutexGuard<'_, HashMap<String, Arc<Call>>> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|_, call| !call.has_ended_before(KEPT_FOR));
+        all
+    }
+}
+
+impl Call {
+    fn start(app: &Arc<App>, operation: &Definition, arguments: Value) -> Result<Self, Error> {
+        let (sender, state) = watch::channel(State::default());
+        let telling = sender.clone();
+        let context = Context::new(app.clone(), Caller::Mcp, move |progress| {
+            let has_ended =
+                matches!(progress, Progress::Step(step) if step.status != Status::Running);
+            if !has_ended && !matches!(progress, Progress::Text(_)) {
+                telling.send_modify(|state| state.stages.push(progress.message().to_owned()));
+            }
+        });
+        // In a task of its own, so that even a panic gives an answer.
+        let work =
+            AbortOnDropHandle::new(tokio::spawn((operation.call)(context, arguments.clone())));
+        let task = tokio::spawn(async move {
+            let result = work.await.map_err(Error::internal).flatten().map(|it| it.into_parts());
+            sender.send_modify(|state| state.ending = Some((result, Instant::now())));
+        });
+        Ok(Self {
+            handle: tabreel_home::random_id(6)?,
+            request: (operation.name, arguments),
+            began: Instant::now(),
+            waits: AtomicUsize::new(0),
+            was_left: AtomicBool::new(false),
+            state,
+            _task: AbortOnDropHandle::new(task),
         })
     }
 
-    pub fn park(&self, call: Call) {
-        self.known().insert(call.handle.clone(), Arc::downgrade(&call.request));
-        self.all().insert(call.handle.clone(), (call, Instant::now()));
+    fn has_ended_before(&self, ago: Duration) -> bool {
+        self.state.borrow().ending.as_ref().is_some_and(|(_, at)| at.elapsed() > ago)
+    }
+}
+
+impl Wait<'_> {
+    pub async fn news(&mut self) -> News {
+        let told = self.told;
+        let has_news = |state: &State| state.stages.len() > told || state.ending.is_some();
+        let Ok(state) = self.state.wait_for(has_news).await else {
+            return News::Ended(Err(Error::cancelled()));
+        };
+        match state.ending.as_ref().filter(|_| state.stages.len() == told) {
+            Some((result, _)) => News::Ended(result.clone()),
+            None => {
+                self.told += 1;
+                News::Stage
+            }
+        }
     }
 
-    fn known(&self) -> MutexGuard<'_, HashMap<String, Weak<Request>>> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        known.retain(|_, request| request.strong_count() > 0);
-        known
+    /// The latest that it has been told of.
+    pub fn stage(&self) -> String {
+        let latest = self.state.borrow().stages.get(self.told.wrapping_sub(1)).cloned();
+        latest.unwrap_or_else(|| "Working...".to_owned())
     }
 
-    fn all(&self) -> MutexGuard<'_, HashMap<String, (Call, Instant)>> {
-        let mut all = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        all.retain(|_, (call, since)| !call.task.is_finished() || since.elapsed() < KEPT_FOR);
-        all
+    /// The call goes on. Returns its handle.
+    pub fn leave(mut self) -> String {
+        self.call.was_left.store(true, Ordering::Relaxed);
+        self.is_leaving = true;
+        self.call.handle.clone()
+    }
+}
+
+impl Drop for Wait<'_> {
+    fn drop(&mut self) {
+        let is_last = self.call.waits.fetch_sub(1, Ordering::Relaxed) == 1;
+        if is_last && !self.is_leaving {
+            self.calls.all().remove(&self.call.handle);
+        }
     }
 }
 
@@ -135,20 +177,22 @@ impl Parked {
 mod tests {
     use super::*;
 
-    #[tokio::test]
-    async fn a_call_that_is_being_waited_for_is_not_begun_again() {
+    #[tokio::test(start_paused = true)]
+    async fn a_repeat_joins_a_call_that_a_client_may_have_given_up_on() {
         let folder = tempfile::tempdir().unwrap();
         let app = App::new(tabreel_home::Home::at(folder.path()), Default::default());
-        let (parked, operation) =
-            (Parked::default(), tabreel_app::operations::find("list_scripts"));
+        let (calls, operation) = (Calls::default(), tabreel_app::operations::find("list_scripts"));
         let operation = operation.unwrap();
-        let ask = || parked.resume_or_start(&app, operation, Value::Null);
-        let first = ask().unwrap();
-        let handle = first.handle.clone();
-        parked.park(first);
-        let awaited = parked.resume(&handle).unwrap();
-        assert_eq!(ask().err().map(|error| error.kind), Some(ErrorKind::Exists));
-        drop(awaited);
-        assert_ne!(ask().unwrap().handle, handle);
+        let ask = || calls.join_or_start(&app, operation, Value::Null).unwrap();
+        let first = ask();
+        let handle = first.call.handle.clone();
+        assert_ne!(ask().call.handle, handle);
+        tokio::time::advance(LEAST_PATIENCE * 3).await;
+        let mut again = ask();
+        assert_eq!(again.call.handle, handle);
+        drop(first);
+        assert!(matches!(again.news().await, News::Ended(Ok(_))));
+        drop(again);
+        assert!(calls.all().is_empty());
     }
 }

@@ -148,6 +148,20 @@ fn a_long_call_answers_with_a_handle_and_is_done_once() {
 }
 
 #[test]
+fn a_call_that_its_client_has_timed_out_goes_on_and_is_not_done_again() {
+    let (site, user) = (Site::start(), user());
+    let mut agent = Mcp::start(&user, &[]);
+    let slow = json!({ "url": site.url("/fleet?delay=4000"), "pages": 1 });
+    let id = agent.send("tools/call", json!({ "name": "extract_records", "arguments": slow }));
+    until("it is asked for", || site.saw("/fleet").then_some(()));
+    let reason = "McpError: MCP error -32001: Request timed out";
+    agent.notify("notifications/cancelled", json!({ "requestId": id, "reason": reason }));
+    agent.json("status", json!({}));
+    let ended = agent.json("extract_records", slow);
+    assert_eq!((&ended["count"], site.count("/fleet")), (&json!(10), 1), "{ended}");
+}
+
+#[test]
 fn an_idle_browser_is_ended_unless_it_has_a_tab_that_is_to_stay() {
     let (site, user) = (Site::start(), user());
     user.json(&["config", "set", "browser_idle", "1"]);
