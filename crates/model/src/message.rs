@@ -53,9 +53,9 @@ pub struct ToolCall {
 pub struct Echo {
     /// Anthropic's blocks or OpenAI's items before the call. They are refused if anything earlier in the request has changed.
     pub blocks: Vec<Value>,
-    /// Gemini's `extra_content`.
+    /// Gemini's `extra_content`, or the `phase` of what OpenAI said before the call.
     pub extra: Option<Box<Value>>,
-    /// DeepSeek's `reasoning_content`.
+    /// DeepSeek's `reasoning_content`, or Ollama's `thinking`.
     pub reasoning: Option<String>,
 }
 

@@ -27,11 +27,20 @@ impl Problem {
             "prompt is too long",
             "prompt too long",
             "tokens exceed the configured limit",
+            "exceeds the maximum number of tokens",
             // OpenAI's 429 for more than a whole minute's allowance, which no wait can cure.
             "request too large",
         ]
         .iter()
         .any(|phrase| message.contains(phrase))
+    }
+
+    /// Gemini reports that with the status of any bad request.
+    pub(crate) fn is_of_key(&self) -> bool {
+        let message = self.message().to_lowercase();
+        ["api key not valid", "valid api key", "api key expired"]
+            .iter()
+            .any(|it| message.contains(it))
     }
 
     /// OpenAI reports an empty account with the status of a rate limit.

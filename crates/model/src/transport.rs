@@ -148,7 +148,9 @@ impl Server {
         let server = self.provider.label();
         let message = self.presentable(problem.message());
         match status {
-            401 | 403 => Error::Unauthorized { server, message },
+            _ if matches!(status, 401 | 403) || problem.is_of_key() => {
+                Error::Unauthorized { server, message }
+            }
             _ if status == 413 || problem.is_too_long() => Error::TooLong { message },
             408 | 429 | 500.. if !problem.is_lasting() => {
                 Error::Busy { server, status, message, retry_after }
@@ -194,7 +196,9 @@ impl Server {
         }
         let retry_after = retry_after(&response);
         let body = response.text().await.unwrap_or_default();
-        let problem = match serde_json::from_str::<Refusal>(&body) {
+        // Gemini puts it in a list.
+        let listed = |_| serde_json::from_str::<[Refusal; 1]>(&body).map(|[only]| only);
+        let problem = match serde_json::from_str::<Refusal>(&body).or_else(listed) {
             Ok(refusal) => refusal.error,
             Err(_) if body.trim().is_empty() => {
                 Problem::Text(status.canonical_reason().unwrap_or("no reason").into())

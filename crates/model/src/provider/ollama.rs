@@ -76,7 +76,11 @@ pub(crate) async fn chat(
         },
     };
     let response = server.post("api/chat", &body).await?;
-    server.lines(response, |line| take(server.parse(line)?, server, draft)).await?;
+    let mut thinking = String::new();
+    server.lines(response, |line| take(server.parse(line)?, server, draft, &mut thinking)).await?;
+    if let Some(first) = draft.calls.values_mut().next() {
+        first.echo.reasoning = Some(thinking).filter(|text| !text.is_empty());
+    }
 
     // Older servers ignore `truncate`, cut the prompt to fit, and show it only in this count.
     if draft.usage.input_tokens.saturating_add(1) >= num_ctx {
@@ -121,10 +125,16 @@ async fn details(server: &Server, name: &str) -> Result<Details, Error> {
     }
 }
 
-fn take(chunk: Chunk, server: &Server, draft: &mut Draft<'_>) -> Result<bool, Error> {
+fn take(
+    chunk: Chunk,
+    server: &Server,
+    draft: &mut Draft<'_>,
+    thinking: &mut String,
+) -> Result<bool, Error> {
     if let Some(problem) = chunk.error {
         return Err(server.refusal(problem.status(), &problem, None));
     }
+    thinking.push_str(&chunk.message.thinking);
     draft.push_text(&chunk.message.content);
     for WireCall { id, function } in chunk.message.tool_calls {
         let arguments = function.arguments.to_string();
@@ -225,12 +235,14 @@ struct WireMessage<'a> {
     tool_calls: Vec<WireCall>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thinking: Option<&'a str>,
 }
 
 impl<'a> WireMessage<'a> {
     fn new(role: &'static str, content: &'a str, images: &'a [Image]) -> Self {
         let images = images.iter().map(|image| image.base64.as_str()).collect();
-        Self { role, content, images, tool_calls: Vec::new(), tool_name: None }
+        Self { role, content, images, tool_calls: Vec::new(), tool_name: None, thinking: None }
     }
 }
 
@@ -244,6 +256,7 @@ impl<'a> From<&'a Message> for WireMessage<'a> {
             Message::User { text, images } => Self::new("user", text, images),
             Message::Assistant { text, tool_calls } => Self {
                 tool_calls: tool_calls.iter().cloned().map(wire_call).collect(),
+                thinking: tool_calls.iter().find_map(|call| call.echo.reasoning.as_deref()),
                 ..Self::new("assistant", text, &[])
             },
             Message::ToolResult { call, text, images, .. } => {
@@ -281,5 +294,6 @@ struct Chunk {
 #[serde(default)]
 struct Delta {
     content: String,
+    thinking: String,
     tool_calls: Vec<WireCall>,
 }

@@ -8,6 +8,9 @@ use crate::problem::Problem;
 use crate::transport::Server;
 use crate::{Echo, Error, Image, Message, Model, Request, Stop, Tool, ToolCall, Usage};
 
+/// What OpenAI advises to leave for reasoning and the answer together.
+const LEAST_OUTPUT_TOKENS: usize = 25_000;
+
 pub(crate) async fn chat(
     model: &Model,
     request: &Request,
@@ -21,15 +24,15 @@ pub(crate) async fn chat(
         "instructions": request.system,
         "input": request.messages.iter().flat_map(items).collect::<Vec<_>>(),
         "tools": request.tools.iter().map(tool).collect::<Vec<_>>(),
-        "max_output_tokens": request.max_tokens.map(|tokens| model.with_thinking(tokens)),
+        "max_output_tokens": request.max_tokens.map(|tokens| tokens.max(LEAST_OUTPUT_TOKENS)),
         "stream": true,
         // Otherwise OpenAI keeps the pages that it is sent.
         "store": false,
     });
-    let (response, mut thoughts) = (server.post("responses", &body).await?, Vec::new());
+    let (response, mut echo) = (server.post("responses", &body).await?, Echo::default());
     server
         .lines(response, |line| match event_data(line) {
-            Some(data) => take(server.parse(data)?, server, draft, &mut thoughts),
+            Some(data) => take(server.parse(data)?, server, draft, &mut echo),
             None => Ok(false),
         })
         .await
@@ -43,7 +46,13 @@ fn items(message: &Message) -> Vec<Value> {
         }
         Message::Assistant { text, tool_calls } => {
             let thoughts = tool_calls.iter().flat_map(|call| call.echo.blocks.clone());
-            let said = (!text.is_empty()).then(|| json!({ "role": "assistant", "content": text }));
+            let said = match tool_calls.iter().find_map(|call| call.echo.extra.as_ref()) {
+                _ if text.is_empty() => None,
+                Some(phase) => {
+                    Some(json!({ "role": "assistant", "content": text, "phase": phase }))
+                }
+                None => Some(json!({ "role": "assistant", "content": text })),
+            };
             let call = |ToolCall { id, name, arguments, .. }: &ToolCall| json!({ "type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string() });
             thoughts.chain(said).chain(tool_calls.iter().map(call)).collect()
         }
@@ -70,17 +79,18 @@ fn take(
     event: Event,
     server: &Server,
     draft: &mut Draft<'_>,
-    thoughts: &mut Vec<Value>,
+    echo: &mut Echo,
 ) -> Result<bool, Error> {
     match event {
         Event::Text { delta } => draft.push_text(&delta),
         Event::Item { item: Item::Reasoning { encrypted_content: Some(sealed), summary } } => {
-            thoughts.push(
+            echo.blocks.push(
                 json!({ "type": "reasoning", "encrypted_content": sealed, "summary": summary }),
             );
         }
+        Event::Item { item: Item::Message { phase } } => echo.extra = phase,
         Event::Item { item: Item::FunctionCall { call_id: id, name, arguments } } => {
-            let echo = Echo { blocks: std::mem::take(thoughts), ..Echo::default() };
+            let echo = std::mem::take(echo);
             draft.calls.insert(draft.calls.len(), DraftCall { id, name, arguments, echo });
         }
         Event::End { response: Response { error: Some(problem), .. } }
@@ -135,6 +145,9 @@ enum Item {
         call_id: String,
         name: String,
         arguments: String,
+    },
+    Message {
+        phase: Option<Box<Value>>,
     },
     Reasoning {
         encrypted_content: Option<String>,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tabreel_model::{
-    Config, Echo, Image, Message, Model, Reply, Request, Stop, Tool, ToolCall, Usage,
+    Config, Echo, Error, Image, Message, Model, Reply, Request, Stop, Tool, ToolCall, Usage,
 };
 
 use crate::server::*;
@@ -50,7 +50,9 @@ async fn exchange(model: &str, response: Response, call_id: &str) -> Seen {
     let (reply, streamed) = send(&server.model(model).await, &request).await;
     let reply = reply.unwrap();
     assert_eq!((reply.text.as_str(), streamed.as_str()), ("猫 it is", "猫 it is"));
-    assert_eq!((reply.tool_calls, reply.stop), (vec![call(call_id)], Stop::ToolCalls));
+    let bare = |call| ToolCall { echo: Default::default(), ..call };
+    let calls: Vec<_> = reply.tool_calls.into_iter().map(bare).collect();
+    assert_eq!((calls, reply.stop), (vec![call(call_id)], Stop::ToolCalls));
     assert_eq!(reply.usage, Usage { input_tokens: 12, output_tokens: 5, ..Usage::default() });
     server.requests().pop().unwrap()
 }
@@ -178,6 +180,7 @@ async fn a_reasoning_model_of_openai_is_asked_by_the_responses_api() {
             json!({ "type": "response.created", "response": {} }),
             done(thought),
             json!({ "type": "response.output_text.delta", "delta": "猫 it is" }),
+            done(json!({ "type": "message", "phase": "commentary" })),
             done(called("c1")),
             json!({ "type": "response.completed", "response": { "error": null, "usage": usage } }),
         ])
@@ -191,7 +194,7 @@ async fn a_reasoning_model_of_openai_is_asked_by_the_responses_api() {
     };
     let output = |id: &str, output: Value| json!({ "type": "function_call_output", "call_id": id, "output": output });
     let expected = json!({
-        "model": "gpt-5.4", "instructions": "Be brief.", "max_output_tokens": 4096, "stream": true, "store": false,
+        "model": "gpt-5.4", "instructions": "Be brief.", "max_output_tokens": 25_000, "stream": true, "store": false,
         "tools": [{ "type": "function", "name": "look", "description": "Looks", "parameters": { "type": "object" }, "strict": false }],
         "input": [
             { "role": "user", "content": with_image("What is this?") },
@@ -206,6 +209,10 @@ async fn a_reasoning_model_of_openai_is_asked_by_the_responses_api() {
     assert_eq!(
         input[3],
         json!({ "type": "reasoning", "encrypted_content": "sealed", "summary": [] })
+    );
+    assert_eq!(
+        input[4],
+        json!({ "role": "assistant", "content": "猫 it is", "phase": "commentary" })
     );
 }
 
@@ -288,6 +295,35 @@ async fn deepseek_gets_its_reasoning_back_and_no_other_server_gets_the_key() {
         "Let me look."
     );
     assert_eq!(sent_back("openai/mistral", events(&[called])).await["tool_calls"][0]["id"], "a");
+}
+
+#[tokio::test]
+async fn ollama_gets_its_thinking_back() {
+    let called = json!([{ "function": { "name": "look", "arguments": {} } }]);
+    let response = json_lines(&[
+        json!({ "message": { "thinking": "Let me " } }),
+        json!({ "message": { "thinking": "look.", "tool_calls": called }, "done": true }),
+    ]);
+    assert_eq!(sent_back("ollama/m", response).await["thinking"], "Let me look.");
+}
+
+#[tokio::test]
+async fn geminis_refusals_are_known_for_what_they_are() {
+    let refusal = async |message: &str| {
+        let listed =
+            json!([{ "error": { "code": 400, "message": message, "status": "INVALID_ARGUMENT" } }]);
+        let server = Server::script([crate::server::status(400, listed)]).await;
+        let request = Request { messages: vec![Message::user("Hello")], ..Request::default() };
+        send(&server.model("openai/gemini-3").await, &request).await.0.unwrap_err()
+    };
+    let key = refusal("API key not valid.").await;
+    assert!(
+        matches!(&key, Error::Unauthorized { message, .. } if message == "API key not valid."),
+        "{key}"
+    );
+    let long =
+        refusal("The input token count (9) exceeds the maximum number of tokens allowed (8).");
+    assert!(matches!(long.await, Error::TooLong { .. }));
 }
 
 #[tokio::test]

@@ -121,6 +121,10 @@ fn a_reference_conversation_costs_under_ten_cents() {
     ask(&page, "Are you there?", "Checking the script finds nothing wrong.");
 
     user.json(&["config", "set", "context_tokens", "6000"]);
+    // A model that spends its summary on thought leaves the history as it is.
+    site.model().lines.extend([Line::Cut(""), answer("Five.")]);
+    ask(&page, "How many?", "Five.");
+    assert!(site.model().requests.last().unwrap().to_string().contains("Is anything weak?"));
     site.model().lines.extend([Line::Say("We spoke of a gift.".into()), answer("Six.")]);
     ask(&page, "And now?", "Six.");
     page.sees("has outgrown the model");
