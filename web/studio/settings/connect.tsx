@@ -8,7 +8,7 @@ import { useTask } from "../task";
 
 export function Connect({ isConnected }: { isConnected: boolean }) {
   const setUp = useTask<Output<"set_up">>("set up");
-  const folder = setUp.value?.extension_dir;
+  const { extension_dir: folder, firefox_extension: forFirefox } = setUp.value ?? {};
   return (
     <div class="card start">
       <h2 class="row">
@@ -20,6 +20,12 @@ export function Connect({ isConnected }: { isConnected: boolean }) {
       </p>
       <Problem error={setUp.error} />
       <Warnings of={setUp.value?.warnings} />
+      {forFirefox && (
+        <p>
+          In Firefox, go to <code>about:debugging</code>, choose This Firefox, press Load Temporary Add-on,
+          and choose <Path path={forFirefox} />
+        </p>
+      )}
       {folder && !isConnected ? (
         <>
           <ol class="numbered">
@@ -27,10 +33,7 @@ export function Connect({ isConnected }: { isConnected: boolean }) {
               In Chrome, Edge or Brave, go to <code>chrome://extensions</code> and turn on Developer mode.
             </li>
             <li>
-              Press Load unpacked, and choose <code>{folder}</code>{" "}
-              <button type="button" class="quiet" onClick={() => copy(folder)}>
-                Copy
-              </button>
+              Press Load unpacked, and choose <Path path={folder} />
             </li>
           </ol>
           <Spinner>Waiting for your browser...</Spinner>
@@ -46,5 +49,16 @@ export function Connect({ isConnected }: { isConnected: boolean }) {
         </button>
       )}
     </div>
+  );
+}
+
+function Path({ path }: { path: string }) {
+  return (
+    <>
+      <code>{path}</code>{" "}
+      <button type="button" class="quiet" onClick={() => copy(path)}>
+        Copy
+      </button>
+    </>
   );
 }

@@ -183,7 +183,7 @@ impl Timer {
                 self.edit_crontab(&format!("* * * * * {command} >/dev/null 2>&1 # {name}\n")).await
             }
             System::Launchd => {
-                let script = script.replace('&', "&amp;").replace('<', "&lt;");
+                let script = in_xml(&script);
                 let plist = format!(
                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plist version=\"1.0\"><dict>\n<key>Label</key><string>{name}</string>\n<key>ProgramArguments</key><array><string>{script}</string></array>\n<key>StartInterval</key><integer>60</integer>\n</dict></plist>\n"
                 );
@@ -195,15 +195,16 @@ impl Timer {
                 run("launchctl", &["list", name], None).await.map(drop)
             }
             System::Scheduler => {
-                // A console program would flash a window each minute.
-                let command = format!("conhost.exe --headless cmd /c \"{script}\"");
-                run(
-                    "schtasks",
-                    &["/Create", "/F", "/SC", "MINUTE", "/TN", name, "/TR", &command],
-                    None,
-                )
-                .await
-                .map(drop)
+                let path = self.script.with_extension("xml");
+                let units = [0xfeff]
+                    .into_iter()
+                    .chain(scheduled_task(&script).encode_utf16().collect::<Vec<_>>());
+                Home::write(&path, &units.flat_map(u16::to_le_bytes).collect::<Vec<_>>())?;
+                let file = path.display().to_string();
+                let created =
+                    run("schtasks", &["/Create", "/F", "/TN", name, "/XML", &file], None).await;
+                let _ = std::fs::remove_file(path);
+                created.map(drop)
             }
         }
     }
@@ -267,6 +268,39 @@ impl Timer {
     fn agent(&self) -> PathBuf {
         self.user.join(format!("Library/LaunchAgents/{}.plist", self.name))
     }
+}
+
+/// Left to its defaults, a task does not run on battery, nor while an earlier tick is busy with a long job. A console
+/// program would flash a window each minute.
+fn scheduled_task(script: &str) -> String {
+    let script = in_xml(script);
+    format!(
+        r#"<?xml version="1.0" encoding="UTF-16"?>
+<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+  <Triggers>
+    <TimeTrigger>
+      <Repetition><Interval>PT1M</Interval></Repetition>
+      <StartBoundary>2020-01-01T00:00:00</StartBoundary>
+    </TimeTrigger>
+  </Triggers>
+  <Settings>
+    <MultipleInstancesPolicy>Parallel</MultipleInstancesPolicy>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+  </Settings>
+  <Actions>
+    <Exec>
+      <Command>conhost.exe</Command>
+      <Arguments>--headless cmd /c "{script}"</Arguments>
+    </Exec>
+  </Actions>
+</Task>
+"#
+    )
+}
+
+fn in_xml(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
 }
 
 async fn run(program: &str, arguments: &[&str], input: Option<&[u8]>) -> Result<Output, Error> {

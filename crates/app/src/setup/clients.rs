@@ -1,6 +1,6 @@
 //! Desktop MCP clients' own settings files, to which Tabreel adds itself.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use etcetera::BaseStrategy;
@@ -14,6 +14,19 @@ use tabreel_home::settings::invalid;
 use crate::Error;
 
 const SERVER: &str = "tabreel";
+/// No client takes more than this.
+const WITH_COMMENTS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -37,13 +50,23 @@ impl Client {
         let server = super::mcp_server(home)?;
         self.edit(|servers| {
             let entry = servers.object_value_or_set(SERVER);
-            if matches!(self, Self::Vscode) {
+            if matches!(self, Self::Vscode) || entry.get("type").is_some() {
                 set(&entry, "type", "stdio".into());
             }
-            set(&entry, "command", server["command"].as_str().unwrap_or_default().into());
-            if entry.get("args").is_none() {
-                entry.append("args", vec!["mcp"].into());
+            // An entry that started something else, or named a server, has nothing that would suit this program.
+            let was = entry
+                .get("command")
+                .and_then(|it| it.value()?.as_string_lit()?.decoded_value().ok());
+            let is_ours =
+                was.is_some_and(|it| Path::new(&it).file_stem().is_some_and(|it| it == SERVER));
+            if !is_ours || entry.get("args").is_none() {
+                set(&entry, "args", vec!["mcp"].into());
             }
+            ["url", "headers"]
+                .into_iter()
+                .filter_map(|name| entry.get(name))
+                .for_each(|it| it.remove());
+            set(&entry, "command", server["command"].as_str().unwrap_or_default().into());
             if let Value::String(folder) = &server["env"]["TABREEL_HOME"] {
                 set(&entry.object_value_or_set("env"), "TABREEL_HOME", folder.into());
             }
@@ -62,7 +85,7 @@ impl Client {
         let unfit = |reason: String| {
             invalid(&path, reason, "Correct it, and run this again. It is as it was.")
         };
-        let root = CstRootNode::parse(&Home::read(&path)?, &ParseOptions::default())
+        let root = CstRootNode::parse(&Home::read(&path)?, &WITH_COMMENTS)
             .map_err(|error| unfit(error.to_string()))?;
         let servers = root.object_value_or_create().and_then(|all| all.object_value_or_create(key));
         if change(

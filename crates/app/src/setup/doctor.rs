@@ -52,8 +52,8 @@ pub async fn check_all(app: &App) -> Vec<Check> {
         checks.push(Check::of("debugging address", reached.await));
         return checks;
     }
-    let mut extensions = vec![Extension::of(home, false)];
-    extensions.extend(Record::load(home).has_firefox().then(|| Extension::of(home, true)));
+    let record = Record::load(home);
+    let extensions = record.extensions(home);
     checks.extend(
         extensions.iter().map(|extension| Check::of("extension", check_extension(extension))),
     );
@@ -67,15 +67,16 @@ pub async fn check_all(app: &App) -> Vec<Check> {
         .optional()
     }));
     let browsers = hosts::connect(home).await;
-    if browsers.is_empty() {
-        let ways: Vec<_> =
-            extensions.iter().map(|it| format!("{} {}", it.steps(), it.folder.display())).collect();
+    let ways: Vec<_> = record.unloaded(home, &browsers).iter().map(Extension::steps).collect();
+    if !ways.is_empty() {
         let fix = format!(
-            "Start the browser. If it is running, {}. The host's log is {}.",
-            ways.join(". In Firefox, "),
+            "Start the browser. If it is running, load the extension. {}. The host's log is {}.",
+            ways.join(". "),
             home.state.join("logs/host.log").display(),
         );
-        checks.push(Check::of("link", Err::<&str, _>(problem("no browser is connected", fix))));
+        let which = if browsers.is_empty() { "no browser is" } else { "not every browser is" };
+        let check = Check::of("link", Err::<&str, _>(problem(format!("{which} connected"), fix)));
+        checks.push(if browsers.is_empty() { check } else { check.optional() });
     }
     for browser in &browsers {
         checks.extend(check_link(browser).await);
@@ -124,12 +125,12 @@ async fn check_library(app: &App) -> Result<String, Error> {
 }
 
 fn check_extension(extension: &Extension) -> Result<String, Error> {
-    let folder = &extension.folder;
+    let folder = &extension.path;
     if extension.is_current() {
         return Ok(folder.display().to_string());
     }
     let state =
-        if folder.is_dir() { "is from another version, or damaged" } else { "does not exist" };
+        if folder.exists() { "is from another version, or damaged" } else { "does not exist" };
     Err(problem(format!("{} {state}", folder.display()), SET_UP))
 }
 

@@ -5,12 +5,15 @@ mod doctor;
 mod extension;
 mod launcher;
 mod places;
+mod registry;
 
+use std::borrow::Borrow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tabreel_browser::link::LinkedBrowser;
 use tabreel_home::Home;
 use tabreel_web::{BUILD, EXTENSION_ID};
 
@@ -26,7 +29,7 @@ pub struct Installed {
     pub status: Success,
     pub extension_dir: PathBuf,
     /// Only where there is a Firefox.
-    pub firefox_extension_dir: Option<PathBuf>,
+    pub firefox_extension: Option<PathBuf>,
     pub extension_id: &'static str,
     /// The copies that are accepted too. A store gives the extension an id of its own.
     pub other_extension_ids: Vec<String>,
@@ -35,6 +38,8 @@ pub struct Installed {
     pub browsers: Vec<Registration>,
     /// The extension was found running, so it need not be loaded by hand.
     pub connected: bool,
+    /// For each kind of browser that was registered and is not connected, how to load the extension.
+    pub steps: Vec<String>,
     /// For an MCP client's configuration file.
     pub mcp: serde_json::Value,
     pub warnings: Vec<Warning>,
@@ -74,10 +79,13 @@ pub async fn install(
     let mut record = Record::load(home);
     let new_id = other_extension_id.filter(|id| !record.accepts(id));
     record.other_extension_ids.extend(new_id.map(str::to_owned));
-    record.browsers.retain(|old| !browsers.contains(old));
+    // A home that has been moved still names the manifests where they were.
+    record
+        .browsers
+        .retain(|old| old.manifest.exists() && !browsers.iter().any(|it| it.is_same_browser(old)));
     record.browsers.extend(browsers.iter().cloned());
     record.store(home)?;
-    let firefox_extension_dir =
+    let firefox_extension =
         record.has_firefox().then(|| Extension::of(home, true).write()).transpose()?;
     // One that was registered earlier has to learn of a new id too, unless another home has taken it.
     let is_due = |browser: &&Registration| browsers.contains(browser) || browser.starts(&host);
@@ -110,10 +118,16 @@ pub async fn install(
         let message = "No Chrome, Chromium, Edge, Brave or Firefox was found. Install one and run this again, or give --user-data-dir.";
         warnings.push(Warning::note(ErrorKind::NoBrowser, message));
     }
+    let is_wanted = |it: &Extension| {
+        browsers.iter().any(|browser| browser.is_firefox == it.is_firefox) || browsers.is_empty()
+    };
+    let steps = record.unloaded(home, &running).into_iter().filter(is_wanted);
+    let steps = steps.map(|it| it.steps()).collect();
     Ok(Installed {
+        steps,
         status: Success::Success,
         extension_dir,
-        firefox_extension_dir,
+        firefox_extension,
         extension_id: EXTENSION_ID,
         other_extension_ids: record.other_extension_ids,
         host,
@@ -138,21 +152,21 @@ fn mcp_server(home: &Home) -> Result<serde_json::Value, Error> {
 pub fn remove(home: &Home, user_data_dir: Option<&Path>) -> Result<Vec<Registration>, Error> {
     let only = user_data_dir.map(|folder| places::custom(home, folder)).transpose()?;
     let is_meant =
-        |browser: &Registration| only.as_ref().is_none_or(|only| only.manifest == browser.manifest);
+        |browser: &Registration| only.as_ref().is_none_or(|only| only.is_same_browser(browser));
     let record = Record::load(home);
     let (removed, kept): (Vec<_>, Vec<_>) = record.browsers.into_iter().partition(is_meant);
     let host = launcher::path(home);
+    let record = Record { browsers: kept, ..record };
+    let sharing: Vec<_> = record.browsers.iter().filter(|it| it.starts(&host)).collect();
     removed.iter().try_for_each(|browser| browser.unregister(&host))?;
-    if kept.is_empty() {
-        for folder in [
-            Extension::of(home, false).folder,
-            Extension::of(home, true).folder,
-            launcher::folder(home),
-        ] {
-            absent_is_fine(&folder, fs::remove_dir_all(&folder))?;
+    sharing.iter().try_for_each(|browser| browser.register(&record.manifest(home, browser)))?;
+    if record.browsers.is_empty() {
+        for extension in [false, true].map(|is_firefox| Extension::of(home, is_firefox)) {
+            absent_is_fine(&extension.path, extension.remove())?;
         }
+        absent_is_fine(&launcher::folder(home), fs::remove_dir_all(launcher::folder(home)))?;
     } else {
-        Record { browsers: kept, ..record }.store(home)?;
+        record.store(home)?;
     }
     Ok(removed)
 }
@@ -185,6 +199,21 @@ impl Record {
         self.browsers.iter().any(|browser| browser.is_firefox)
     }
 
+    /// One for each kind of browser that is registered.
+    fn extensions(&self, home: &Home) -> Vec<Extension> {
+        let has_other = self.browsers.is_empty() || self.browsers.iter().any(|it| !it.is_firefox);
+        let kinds = [has_other.then_some(false), self.has_firefox().then_some(true)];
+        kinds.into_iter().flatten().map(|is_firefox| Extension::of(home, is_firefox)).collect()
+    }
+
+    /// Those that no browser of their kind is running.
+    fn unloaded(&self, home: &Home, running: &[impl Borrow<LinkedBrowser>]) -> Vec<Extension> {
+        let runs = |it: &Extension| {
+            running.iter().any(|browser| browser.borrow().hello.lacks_debugger == it.is_firefox)
+        };
+        self.extensions(home).into_iter().filter(|it| !runs(it)).collect()
+    }
+
     fn manifest(&self, home: &Home, browser: &Registration) -> serde_json::Value {
         places::manifest(browser, &launcher::path(home), self.extension_ids())
     }
@@ -201,13 +230,14 @@ impl Record {
 }
 
 fn confinement(browser: &str) -> String {
-    let other = if browser.starts_with("Firefox") {
-        "its Snap"
-    } else {
-        "start it with --remote-debugging-port and use --cdp"
-    };
+    if browser.starts_with("Firefox") {
+        return format!(
+            "{browser} is confined, and can start Tabreel's host only from version 157, through xdg-native-messaging-proxy. \
+             Install that, and set widget.use-xdg-desktop-portal.native-messaging-proxy to 1 in about:config. Or install the maker's own package."
+        );
+    }
     format!(
-        "{browser} is confined, and cannot start Tabreel's host. Install the maker's own package, or {other}."
+        "{browser} is confined, and cannot start Tabreel's host. Install the maker's own package, or start it with --remote-debugging-port and use --cdp."
     )
 }
 

@@ -1,14 +1,13 @@
 //! Where each browser looks for a native host's manifest.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabreel_home::Home;
 
-use super::{absent_is_fine, launcher};
+use super::{absent_is_fine, launcher, registry};
 use crate::{Error, ErrorKind};
 
 const HOST_NAME: &str = "dev.tabreel.host";
@@ -78,7 +77,7 @@ pub fn found(home: &Home) -> Vec<Registration> {
     registrations.chain(firefox(home, &user)).collect()
 }
 
-/// As a Snap it reads the same folder, through the desktop's portal, and asks the user once.
+/// As a Snap or a Flatpak it has a service outside its sandbox read the same folder.
 fn firefox(home: &Home, user: &Path) -> Option<Registration> {
     const NAME: &str = "Firefox";
     let (profiles, found) = if cfg!(windows) {
@@ -93,8 +92,13 @@ fn firefox(home: &Home, user: &Path) -> Option<Registration> {
         (vec![support.join("Firefox")], in_folder(NAME, &support.join("Mozilla")))
     } else {
         let manifest = user.join(format!(".mozilla/native-messaging-hosts/{HOST_NAME}.json"));
-        let profiles =
-            [".mozilla/firefox", ".config/mozilla/firefox", "snap/firefox"].map(|it| user.join(it));
+        let profiles = [
+            ".mozilla/firefox",
+            ".config/mozilla/firefox",
+            "snap/firefox",
+            ".var/app/org.mozilla.firefox",
+        ]
+        .map(|it| user.join(it));
         (profiles.into(), Registration { manifest, ..in_folder(NAME, user) })
     };
     profiles
@@ -133,41 +137,49 @@ pub fn confined() -> Vec<&'static str> {
 impl Registration {
     pub(super) fn register(&self, manifest: &Value) -> Result<(), Error> {
         Home::write(&self.manifest, format!("{manifest:#}\n").as_bytes())?;
-        if !self.registry("add", &["/ve", "/f", "/d", &self.manifest.to_string_lossy()]) {
-            return Err(Error::new(
-                ErrorKind::Io,
-                format!("{} could not be told of the host", self.name),
-                "Check that `reg` runs.",
-            ));
-        }
-        Ok(())
+        let Some(key) = &self.registry_key else { return Ok(()) };
+        registry::set(key, &self.manifest.to_string_lossy()).map_err(|error| {
+            let message = format!("{} could not be told of the host: {error}", self.name);
+            Error::new(ErrorKind::Io, message, format!(r"Check that you may change HKCU\{key}."))
+        })
     }
 
-    /// A manifest that another home has since taken over is left alone.
+    /// A manifest or a key that another home has since taken over is left alone.
     pub(super) fn unregister(&self, launcher: &Path) -> Result<(), Error> {
         if self.stored().is_some() && !self.starts(launcher) {
             return Ok(());
         }
-        self.registry("delete", &["/f"]);
+        if let Some(key) = self.registry_key.as_ref().filter(|_| self.is_named()) {
+            registry::remove(key).map_err(|error| Error::file(Path::new(key), &error))?;
+        }
         absent_is_fine(&self.manifest, fs::remove_file(&self.manifest))
     }
 
     pub(super) fn starts(&self, launcher: &Path) -> bool {
-        self.stored().is_some_and(|stored| stored["path"] == *launcher.to_string_lossy())
+        self.is_named()
+            && self.stored().is_some_and(|stored| stored["path"] == *launcher.to_string_lossy())
     }
 
     pub(super) fn has(&self, manifest: &Value) -> bool {
-        self.stored().as_ref() == Some(manifest) && self.registry("query", &["/ve"])
+        self.is_named() && self.stored().as_ref() == Some(manifest)
+    }
+
+    /// On Windows, one manifest serves several browsers.
+    pub(super) fn is_same_browser(&self, other: &Self) -> bool {
+        match self.registry_key {
+            Some(_) => self.name == other.name,
+            None => self.manifest == other.manifest,
+        }
+    }
+
+    /// Whether its key, if it has one, leads to this manifest.
+    fn is_named(&self) -> bool {
+        let leads_here = |key: &String| registry::get(key).is_some_and(|it| self.manifest == *it);
+        self.registry_key.as_ref().is_none_or(leads_here)
     }
 
     fn stored(&self) -> Option<Value> {
         serde_json::from_slice(&fs::read(&self.manifest).ok()?).ok()
-    }
-
-    fn registry(&self, verb: &str, flags: &[&str]) -> bool {
-        let Some(key) = &self.registry_key else { return true };
-        let done = Command::new("reg").args([verb, &format!(r"HKCU\{key}")]).args(flags).output();
-        done.is_ok_and(|done| done.status.success())
     }
 }
 

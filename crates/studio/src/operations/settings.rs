@@ -96,10 +96,12 @@ pub struct SetUp {}
 #[derive(Serialize, JsonSchema)]
 pub struct Prepared {
     extension_dir: PathBuf,
+    /// Only where there is a Firefox.
+    firefox_extension: Option<PathBuf>,
     warnings: Vec<Warning>,
 }
 
 operation!("set_up", SetUp -> Prepared, |self, context| {
     let installed = setup::install(&context.app.home, None, None).await?;
-    Ok(Prepared { extension_dir: installed.extension_dir, warnings: installed.warnings })
+    Ok(Prepared { extension_dir: installed.extension_dir, firefox_extension: installed.firefox_extension, warnings: installed.warnings })
 });

@@ -53,6 +53,7 @@ pub fn run() {
                 assert_same(&read, &wanted);
                 let behind = user.json(&["read", &url, "--via", "user"]);
                 if behind["warnings"].to_string().contains("hidden_tab") {
+                    assert!(behind["complete"] == false && page != "article", "{behind}");
                     println!("       /{page} needs the foreground");
                 } else {
                     assert_same(&behind, &wanted);
@@ -91,7 +92,10 @@ pub fn run() {
     step("a tab is saved, and asked about", || {
         user.json(&["read", "--save"]);
         assert!(user.json(&["library", "list"]).to_string().contains("/members"));
-        assert!(user.json(&["ask", "What is this?"])["url"] != "" && site.saw("/api/chat"));
+        // The stand-in repeats what it was sent.
+        let (page, answer) =
+            (text(&user.json(&["read"])), user.run(&["ask", "What is this?"]).stdout);
+        assert!(answer.contains(page.lines().last().unwrap()) && page.len() > 10, "{answer}");
     });
     step("a watch tells a change from a lapsed login", || {
         let charge = |fee: u32| {
@@ -140,6 +144,13 @@ pub fn run() {
             "{refused}"
         );
     });
+    step("scripted input that a page ignores fails its step", || {
+        let wary = "<label><input type=checkbox onclick='return event.isTrusted'> Agree</label>";
+        let script = json!({ "name": "wary", "start_url": site.publish("/wary", wary.into()), "steps": [{ "check": "Agree", "timeout": 2000 }] });
+        let script = user.save("wary.nav.json", script.to_string());
+        let run = user.run(&["run", &script, "--via", "user", "--json"]).json();
+        assert_eq!(run["failure"]["error_type"], "no_effect", "{run}");
+    });
     step("the popup is connected", || {
         let popup = firefox.open(&format!("moz-extension://{UUID}/popup.html"));
         let shown =
@@ -183,7 +194,7 @@ impl Firefox {
             .iter()
             .map(|(name, value)| format!("user_pref({name:?}, {value});\n"));
         std::fs::write(profile.join("user.js"), lines.collect::<String>()).unwrap();
-        let extension = user.json(&["setup"])["firefox_extension_dir"].take();
+        let extension = user.json(&["setup"])["firefox_extension"].take();
 
         let program = crate::installed("FIREFOX");
         let flags = "--headless --no-remote --window-size=1280,1024 --remote-debugging-port 0 --remote-allow-system-access";
@@ -206,7 +217,7 @@ impl Firefox {
         firefox.call("session.new", json!({ "capabilities": {} }));
         firefox.call(
             "webExtension.install",
-            json!({ "extensionData": { "type": "path", "path": extension } }),
+            json!({ "extensionData": { "type": "archivePath", "path": extension } }),
         );
         until("the extension is linked", || {
             (user.json(&["call", "status"])["browsers"][0] != Value::Null).then_some(())

@@ -92,7 +92,11 @@ pub fn run() {
                 "{reference}"
             );
         }
-        assert!(statuses.len() == ROWS && summary["interrupted"].as_u64() <= Some(1), "{summary}");
+        assert!(
+            statuses.len() == ROWS && summary["interrupted"].as_u64().unwrap() <= 1,
+            "{summary}"
+        );
+        assert_eq!(summary.get("error"), Some(&json!(null)), "{summary}");
         assert!(!grid.inner.saw("/session"));
         println!(
             "       {} passed, {} interrupted, none sent twice",

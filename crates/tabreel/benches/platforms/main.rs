@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+static HAS_RUN: AtomicBool = AtomicBool::new(false);
 
 fn main() -> ExitCode {
     match std::env::args().nth(1).as_deref() {
@@ -25,7 +26,11 @@ fn main() -> ExitCode {
         Some("windows") => windows::run(),
         _ => println!("Name a trial: firefox, grid or windows."),
     }
-    ExitCode::from(u8::from(HAS_FAILED.load(Ordering::Relaxed)))
+    let has_run = HAS_RUN.load(Ordering::Relaxed);
+    if !has_run {
+        println!("No step was run.");
+    }
+    ExitCode::from(u8::from(HAS_FAILED.load(Ordering::Relaxed) || !has_run))
 }
 
 /// One that fails does not keep the others from running. A second argument chooses among them by a word of their names.
@@ -34,6 +39,7 @@ fn step(name: &str, check: impl FnOnce()) {
         return;
     }
     let has_passed = catch_unwind(AssertUnwindSafe(check)).is_ok();
+    HAS_RUN.store(true, Ordering::Relaxed);
     HAS_FAILED.fetch_or(!has_passed, Ordering::Relaxed);
     println!("{} {name}", if has_passed { "ok    " } else { "FAILED" });
 }

@@ -18,6 +18,8 @@ int main(void) {
     const char *pipes = strstr(GetCommandLineA(), "--remote-debugging-io-pipes=");
     unsigned commands, answers;
     if (!pipes || sscanf(strchr(pipes, '='), "=%u,%u", &commands, &answers) != 2) return 2;
+    // Without these, an elevated Chrome or Edge starts another copy of itself, which does not get the pipes.
+    if (!strstr(GetCommandLineA(), "--do-not-de-elevate") || !strstr(GetCommandLineA(), "--edge-skip-compat-layer-relaunch")) return 4;
 
     WSADATA sockets;
     WSAStartup(MAKEWORD(2, 2), &sockets);

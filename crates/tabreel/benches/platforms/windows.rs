@@ -75,7 +75,50 @@ pub fn run() {
         assert!(home().contains(r"\.tabreel\"), "{}", home());
         wine(&user, r"cmd /c move '%USERPROFILE%\.tabreel' '%APPDATA%\tabreel'");
         assert!(home().contains(r"\AppData\Roaming\tabreel\"), "{}", home());
+        let checks = user.run(&["doctor"]).stdout;
         wine(&user, r"cmd /c rmdir /s /q '%APPDATA%\tabreel'");
+        assert!(checks.contains("knows the host") && !checks.contains("not know"), "{checks}");
+    });
+    step("a home leaves alone the key that another has taken, and a browser the others'", || {
+        let (first, second) = (user(&site), user(&site));
+        for (user, profile) in [(&first, "a"), (&second, "a"), (&second, "b")] {
+            user.json(&["setup", "--user-data-dir", profile]);
+        }
+        assert!(first.run(&["doctor"]).stdout.contains("does not know the host"));
+        first.json(&["setup", "--remove"]);
+        let removed = second.json(&["setup", "--remove", "--user-data-dir", "a"])["removed"].take();
+        let checks = second.run(&["doctor"]).stdout;
+        assert!(
+            removed.as_array().unwrap().len() == 1 && checks.contains(r"\b knows the host"),
+            "{checks}"
+        );
+        second.json(&["setup", "--remove"]);
+    });
+    step("Claude Desktop's package gets its settings in its own folder", || {
+        let user = user(&site);
+        let package = r"%LOCALAPPDATA%\Packages\Claude_test";
+        wine(&user, &format!(r"cmd /c mkdir '{package}\LocalCache\Roaming\Claude'"));
+        let file = user.json(&["setup", "--client", "claude-desktop"])["file"].take();
+        wine(&user, &format!("cmd /c rmdir /s /q '{package}'"));
+        assert!(file.as_str().unwrap().contains(r"\Claude_test\LocalCache\"), "{file}");
+    });
+    step("the first job makes a task that runs on battery, and the last removes it", || {
+        let user = user(&site).with("TABREEL_TIMER", "");
+        let script =
+            json!({ "name": "a", "start_url": site.url("/tides"), "steps": [{ "press": "Tab" }] });
+        user.save("a.nav.json", script.to_string());
+        let added = user.json(&["schedule", "add", "a.nav.json", "--every", "1d"])["timer"].take();
+        let name = added.as_str().unwrap().split(' ').find(|it| it.starts_with("tabreel-tick"));
+        let task = folder()
+            .join("prefix/drive_c/windows/system32/tasks")
+            .join(name.unwrap_or_else(|| panic!("{added}")));
+        let text = String::from_utf8_lossy(&std::fs::read(&task).unwrap()).replace('\0', "");
+        assert!(
+            text.contains("<DisallowStartIfOnBatteries>false") && text.contains("tick.bat"),
+            "{text}"
+        );
+        user.json(&["schedule", "remove", "a"]);
+        assert!(!task.exists());
     });
     step("set-up, its registry key, and a tab by the host's launcher and named pipe", || {
         link(&site)
@@ -129,6 +172,8 @@ fn link(site: &Site) {
         wine(&user, &format!("reg query '{HOST_KEY}' /ve")).stdout.contains("dev.tabreel.host.json")
     };
     assert!(registered());
+    // Wine's `chcp` does not read its input, as the real one does.
+    assert!(user.files_holding("chcp 65001 >nul <nul").contains("tabreel-host.bat"));
 
     // Chromium is given the manifest that the key names, with a script that runs the launcher as Chrome does.
     let mut manifest: Value = serde_json::from_slice(

@@ -50,7 +50,7 @@ pub async fn run(arguments: Arguments, home: &Home, terminal: &Terminal) -> Resu
             }
             let lines: String =
                 removed.iter().map(|browser| format!("Unregistered: {}\n", browser.name)).collect();
-            lines + "One step is left: remove Tabreel at chrome://extensions."
+            lines + "One step is left: remove Tabreel from your browser's extensions."
         });
     }
     let installed = setup::install(home, folder, arguments.extension_id.as_deref()).await?;
@@ -65,24 +65,15 @@ fn instructions(installed: &Installed) -> String {
         .iter()
         .map(|browser| format!("Registered: {}\n", browser.name))
         .collect();
-    if installed.connected {
+    if installed.steps.is_empty() {
         text += "\nThe extension is loaded.\n";
-    } else if !installed.other_extension_ids.is_empty() {
+    } else if !installed.other_extension_ids.is_empty() && !installed.connected {
         text += "\nOpen the extension's popup, and then check it all with `tabreel doctor`.\n";
     } else {
+        let steps = installed.steps.join("\n\n    ");
         let _ = write!(
             text,
-            "\nOne step is left. Open chrome://extensions, turn on Developer mode, press Load unpacked, and choose\n\n    {}\n\n\
-             Then check it all with `tabreel doctor`.\n",
-            installed.extension_dir.display()
-        );
-    }
-    if let Some(folder) = installed.firefox_extension_dir.as_ref().filter(|_| !installed.connected)
-    {
-        let _ = write!(
-            text,
-            "\nIn Firefox, open about:debugging, choose This Firefox, press Load Temporary Add-on, and choose\n\n    {}\n",
-            folder.join("manifest.json").display()
+            "\nWhat is left is to load the extension:\n\n    {steps}\n\nThen check it all with `tabreel doctor`.\n"
         );
     }
     let server = &installed.mcp["mcpServers"]["tabreel"];

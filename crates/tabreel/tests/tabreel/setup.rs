@@ -221,7 +221,20 @@ fn a_clients_settings_get_tabreel_and_keep_all_else() {
         user.json(&["setup", "--client", client, "--remove"]);
         assert_eq!(read(&file), theirs);
 
-        for broken in ["{ \"half\": ", "[]"] {
+        let own = json!({ "command": "/old/tabreel", "args": ["mcp", "--tools", "read"] });
+        let served = json!({ "type": "http", "url": "http://127.0.0.1:1/mcp", "headers": {} });
+        for (was, args) in [
+            (json!({ "command": "npx", "args": ["-y", "tabreel", "mcp"] }), json!(["mcp"])),
+            (served, json!(["mcp"])),
+            (own.clone(), own["args"].clone()),
+        ] {
+            std::fs::write(&file, json!({ key: { "tabreel": was } }).to_string()).unwrap();
+            let now =
+                serde_json::from_str::<Value>(&read(&add(client))).unwrap()[key]["tabreel"].take();
+            assert!(now["args"] == args && now["url"].is_null() && now["type"] != "http", "{now}");
+        }
+
+        for broken in ["{ \"half\": ", "[]", "{ \"a\": 1 \"b\": 2 }", "{ 'a': 1 }"] {
             std::fs::write(&file, broken).unwrap();
             assert_ne!(user.run(&["setup", "--client", client]).code, Some(0));
             assert_eq!(read(&file), broken);
@@ -233,23 +246,24 @@ fn a_clients_settings_get_tabreel_and_keep_all_else() {
 #[test]
 fn firefox_gets_a_manifest_and_an_extension_of_its_own() {
     let user = user();
-    ["snap/firefox", ".var/app/org.mozilla.firefox"]
-        .iter()
-        .for_each(|it| std::fs::create_dir_all(user.path(it)).unwrap());
-    assert!(
-        user.json(&["setup"])["warnings"].to_string().contains("Firefox (Flatpak) is confined")
-    );
+    std::fs::create_dir_all(user.path(".var/app/org.mozilla.firefox")).unwrap();
+    let installed = user.json(&["setup"]);
+    assert!(installed["warnings"].to_string().contains("xdg-native-messaging-proxy"));
+    assert!(installed["steps"].to_string().contains("about:debugging"), "{installed}");
     let read = |name| {
         serde_json::from_slice::<serde_json::Value>(&std::fs::read(user.path(name)).unwrap())
             .unwrap()
     };
     let host = ".mozilla/native-messaging-hosts/dev.tabreel.host.json";
-    let extension = read("home/extension-firefox/manifest.json");
+    let file = fs::File::open(installed["firefox_extension"].as_str().unwrap()).unwrap();
+    let mut archive = zip::ZipArchive::new(file).unwrap();
+    let extension: Value =
+        serde_json::from_reader(archive.by_name("manifest.json").unwrap()).unwrap();
     assert_eq!(
         read(host)["allowed_extensions"],
         json!([extension["browser_specific_settings"]["gecko"]["id"]])
     );
     assert!(!extension["permissions"].to_string().contains("debugger"));
     user.json(&["setup", "--remove"]);
-    assert!(!user.path(host).exists() && !user.path("home/extension-firefox").exists());
+    assert!(!user.path(host).exists() && !user.path("home/extension-firefox.zip").exists());
 }

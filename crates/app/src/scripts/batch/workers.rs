@@ -64,7 +64,7 @@ pub async fn work(
     let workers: JoinSet<_> = (0..jobs).map(|number| pool.clone().worker(number)).collect();
     let mut all = std::pin::pin!(workers.join_all());
     tokio::select! {
-        endings = &mut all => endings.into_iter().collect(),
+        endings = &mut all => pool.outcome(endings),
         () = pool.popups.stopped() => {
             pool.stopping.cancel();
             pool.cut_off.cancel();
@@ -86,17 +86,36 @@ fn stopped() -> Error {
     Error::new(ErrorKind::Cancelled, "the batch was stopped", "Run the same command to go on.")
 }
 
+/// How a worker has ended. An error ends the batch. The inner one is why this worker has no browser left.
+type WorkerEnding = Result<Option<Error>, Error>;
+
 impl WorkerPool {
-    async fn worker(self: Arc<Self>, number: usize) -> Result<(), Error> {
+    /// A browser that was lost is no error if others have run its rows.
+    fn outcome(&self, endings: Vec<WorkerEnding>) -> Result<(), Error> {
+        let losses: Vec<_> = endings.into_iter().collect::<Result<_, _>>()?;
+        match losses.into_iter().flatten().next() {
+            Some(lost) if !self.waiting().is_empty() => return Err(lost),
+            Some(lost) => self.warn_of(&lost),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn warn_of(&self, lost: &Error) {
+        let message = format!("{lost}. Its rows go to the others");
+        self.warn_once(&Warning::note(WarningKind::GridLost, message));
+    }
+
+    async fn worker(self: Arc<Self>, number: usize) -> WorkerEnding {
         let mut lease = Lease::default();
         let ending = self.cut_off.run_until_cancelled(self.take_rows(number, &mut lease)).await;
         lease.release().await;
-        ending.unwrap_or(Ok(()))
+        ending.unwrap_or(Ok(None))
     }
 
     /// Begins at an endpoint of its own, and moves on to the next when that is lost.
-    async fn take_rows(&self, number: usize, lease: &mut Lease) -> Result<(), Error> {
-        let (endpoints, mut held, mut ending) = (&self.plan.endpoints, None, Ok(()));
+    async fn take_rows(&self, number: usize, lease: &mut Lease) -> WorkerEnding {
+        let (endpoints, mut held, mut loss) = (&self.plan.endpoints, None, None);
         for endpoint in endpoints.iter().cycle().skip(number).take(endpoints.len()) {
             let mut failed_launches = 0;
             let lost = loop {
@@ -113,12 +132,14 @@ impl WorkerPool {
                 let leasing =
                     needless.run_until_cancelled(endpoint.lease(&self.context.app, lease));
                 match self.stopping.run_until_cancelled(leasing).await.flatten() {
-                    None => return Ok(()),
+                    None => return Ok(None),
                     Some(Err(error)) => break error,
                     Some(Ok(())) => failed_launches += 1,
                 }
                 loop {
-                    let Some(row) = held.take().or_else(|| self.next_row()) else { return Ok(()) };
+                    let Some(row) = held.take().or_else(|| self.next_row()) else {
+                        return Ok(None);
+                    };
                     let ended =
                         self.attempt(&row, lease).await.inspect_err(|_| self.stopping.cancel())?;
                     match ended {
@@ -129,16 +150,13 @@ impl WorkerPool {
                 }
             };
             if endpoints.len() > 1 {
-                self.warn_once(&Warning::note(
-                    WarningKind::GridLost,
-                    format!("{lost}. Its rows go to the others"),
-                ));
+                self.warn_of(&lost);
             }
-            ending = Err(lost);
+            loss = Some(lost);
         }
         // Another worker may still have a browser.
         held.into_iter().for_each(|row| self.waiting().push_front(row));
-        ending
+        Ok(loss)
     }
 
     fn waiting(&self) -> MutexGuard<'_, VecDeque<Row>> {
