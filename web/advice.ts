@@ -56,6 +56,7 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
   [/give the step `pages`/, () => ["Narrow the list first, or give the step a number of pages."]],
   [/--headed/, () => ["Press Go on when you have done what the step asks."]],
   [/same command/, () => ["Try again. No row that has run is repeated."]],
+  [/Or add a column of that name/, () => ["Fill it in, or add a column of that name to the spreadsheet."]],
   [/`inputs`\.$/, () => ["Fill it in."]],
 ];
 const UNGRANTED = /acting on (\S+) needs a grant/i;

@@ -33,6 +33,8 @@ pub struct Field {
     pub input: Input,
     pub control: Control,
     pub is_used: bool,
+    /// Its value is not the script's own default.
+    pub is_remembered: bool,
     pub may_be_empty: bool,
     /// The origins of the stored secret that has its name.
     pub stored_for: Vec<String>,
@@ -124,6 +126,7 @@ pub fn of(
                 .filter(|_| control == Control::Secret)
                 .map(|it| it.origins.clone())
                 .unwrap_or_default(),
+            is_remembered: data["inputs"][&input.name]["default"].is_null(),
             is_used: used.contains(&input.name),
             may_be_empty: switch(&data["inputs"][&input.name]["required"]) == Some(false),
             control,

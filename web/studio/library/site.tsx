@@ -36,7 +36,7 @@ export function useSiteSaving() {
 
 type Saving = ReturnType<typeof useSiteSaving>;
 
-export function SiteProgress({ task, unfinished, start, dismiss }: Saving) {
+export function SiteProgress({ task, unfinished, start, dismiss, onChange }: Saving & { onChange(): void }) {
   if (task.busy)
     return (
       <div class="row">
@@ -49,20 +49,20 @@ export function SiteProgress({ task, unfinished, start, dismiss }: Saving) {
       </div>
     );
   if (!task.value && !task.error && !unfinished) return null;
-  const { read = 0, complete, failures = [], warnings = [] } = task.value ?? {};
+  const { read = 0, folder, complete, failures = [], warnings = [] } = task.value ?? {};
   return (
     <section class="stack tight" aria-label="The site that was saved">
       <p role="status">
         {task.value
-          ? `Saved ${counted(read, "page")}. ${complete ? "That is all of them." : "Some is missing."}`
-          : `${unfinished?.url} is not saved whole.`}
+          ? `Saved ${counted(read, "page")}${folder ? ` to ${folder}` : ""}. ${complete ? "That is all of them." : "Some is missing."}`
+          : `${unfinished?.url} ${task.error ? "could not be saved" : "is not saved whole"}.`}
       </p>
       <Problem error={task.error} />
       <Warnings of={[...warnings, ...failures.slice(0, SHOWN_FAILURES)]} />
       <div class="row">
         {unfinished && (
-          <button type="button" onClick={() => start(unfinished)}>
-            Go on saving
+          <button type="button" onClick={task.error ? onChange : () => start(unfinished)}>
+            {task.error ? "Change it, and try again" : "Go on saving"}
           </button>
         )}
         <button type="button" class="quiet" onClick={dismiss}>
@@ -73,14 +73,16 @@ export function SiteProgress({ task, unfinished, start, dismiss }: Saving) {
   );
 }
 
-export function SiteForm({ start, onClose }: { start: Saving["start"]; onClose(): void }) {
-  const [place, setPlace] = useState("library");
+/** It begins as the one that is unfinished was filled in. */
+export function SiteForm({ start, unfinished: last, onClose }: Saving & { onClose(): void }) {
+  const [place, setPlace] = useState(last?.folder ? "folder" : "library");
+  const [scope, setScope] = useState(last?.is_whole_site ? "site" : "section");
   const save = (field: FieldOf) => {
     onClose();
     return start({
       url: field("url"),
       limit: Number(field("limit")),
-      is_whole_site: field("scope") === "site",
+      is_whole_site: scope === "site",
       excluding: field("excluding")
         .split(/[\s,]+/)
         .filter(Boolean)
@@ -97,23 +99,35 @@ export function SiteForm({ start, onClose }: { start: Saving["start"]; onClose()
           Tabreel follows the site's links. It presses nothing, and follows no link that acts.
         </p>
         <label>
-          The first page <input name="url" placeholder="Its address" required />
+          The first page <input name="url" defaultValue={last?.url} placeholder="Its address" required />
         </label>
         <div class="pairs match">
           <label>
             Which pages
-            <select name="scope">
+            <select {...bound(scope, setScope)}>
               <option value="section">Those under it</option>
               <option value="site">The whole site</option>
             </select>
           </label>
           <label>
             Pages, at most
-            <input name="limit" type="number" min="1" max={MOST_PAGES} defaultValue="500" required />
+            <input
+              name="limit"
+              type="number"
+              min="1"
+              max={MOST_PAGES}
+              defaultValue={String(last?.limit ?? 500)}
+              required
+            />
           </label>
         </div>
         <label>
-          Leave out addresses that contain <input name="excluding" placeholder="Such as /archive/" />
+          Leave out addresses that contain{" "}
+          <input
+            name="excluding"
+            defaultValue={last?.excluding.map((it) => it.slice(1, -1)).join(" ")}
+            placeholder="Such as /archive/"
+          />
         </label>
         <label>
           Keep them
@@ -124,12 +138,18 @@ export function SiteForm({ start, onClose }: { start: Saving["start"]; onClose()
         </label>
         {place === "folder" && (
           <label>
-            The folder <input name="folder" placeholder="Such as ~/Documents/Handbook" required />
+            The folder{" "}
+            <input
+              name="folder"
+              defaultValue={last?.folder ?? ""}
+              placeholder="Such as ~/Documents/Handbook"
+              required
+            />
           </label>
         )}
-        <WhereField />
+        <WhereField initial={last} />
         <label class="row">
-          <input type="checkbox" name="robots" />
+          <input type="checkbox" name="robots" defaultChecked={last?.ignores_robots} />
           <span>The site is mine to read, even where it keeps crawlers out</span>
         </label>
         <button type="submit" class="primary">

@@ -63,7 +63,7 @@ export function Transfer() {
   return (
     <>
       <Bookmarks />
-      <SiteProgress {...site} />
+      <SiteProgress {...site} onChange={() => setAskingSite(true)} />
       <Problem error={task.error} />
       {task.busy ? <Spinner>Working... {task.phase}</Spinner> : <Warnings of={task.value} />}
       <div class="row wrap">
@@ -77,7 +77,7 @@ export function Transfer() {
           Save a site
         </button>
       </div>
-      {isAskingSite && <SiteForm start={site.start} onClose={() => setAskingSite(false)} />}
+      {isAskingSite && <SiteForm {...site} onClose={() => setAskingSite(false)} />}
       {isAsking && (
         <Modal title="Export or back up the library" onClose={() => setAsking(false)}>
           <p class="note">Each gem becomes a Markdown note, which Obsidian opens and Import restores.</p>

@@ -1,15 +1,21 @@
 // Asks in which browser pages are to be opened.
 
+import { useState } from "preact/hooks";
 import { call } from "../server";
 import { useLoad } from "../task";
-import type { FieldOf } from "./forms";
+import { bound, type FieldOf } from "./forms";
 
-export function WhereField() {
+export function WhereField({
+  initial,
+}: {
+  initial?: { via?: string | null; profile?: string | null } | null;
+}) {
+  const [where, setWhere] = useState(initial?.profile ? `/${initial.profile}` : (initial?.via ?? ""));
   const profiles = useLoad(() => call("logins", {}), []).value?.profiles ?? [];
   return (
     <label>
       Where it is opened
-      <select name="where">
+      <select name="where" {...bound(where, setWhere)}>
         <option value="">In my browser, if that is connected now</option>
         <option value="own">In Tabreel's own browser, with no login</option>
         {profiles.map((profile) => (

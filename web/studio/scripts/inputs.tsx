@@ -159,8 +159,9 @@ function InputEditor({ script, field, onClose }: { script: string; field: Field;
       </label>
       {becomesSecret && (
         <p class="note">
-          The values that it has had are erased from past runs, schedules and the spreadsheet's results. Undo
-          does not bring them back.
+          The values that it has had are erased from past runs, schedules and the rows screen, and Undo does
+          not bring them back. Results in your downloads stay as they are. A schedule will need the password
+          stored.
         </p>
       )}
       {now.type === "select" && (

@@ -21,7 +21,7 @@ interface Props {
 export function Matching({ fields, setup, matches, values, isFixed, onMatch }: Props) {
   return fields.map((field) => {
     const heading = setup.headings.find(({ name }) => name === matches[field.name]);
-    const isAsked = !heading && (!isFixed || field.control === "secret");
+    const isAsked = !heading && (!isFixed || field.control === "secret" || setup.erased.includes(field.name));
     return (
       <div key={field.name} class="pairs stack match">
         <label>
@@ -59,7 +59,7 @@ export function Matching({ fields, setup, matches, values, isFixed, onMatch }: P
   });
 }
 
-function ifEmpty({ default: usual, required }: Field): string {
-  if (asText(usual) !== "") return `There, “${asText(usual)}” is used.`;
-  return required ? "Such a row fails without being run." : "";
+function ifEmpty({ default: usual, is_remembered, may_be_empty }: Field): string {
+  if (asText(usual) !== "" && !is_remembered) return `There, “${asText(usual)}” is used.`;
+  return may_be_empty ? "" : "Such a row fails without being run.";
 }

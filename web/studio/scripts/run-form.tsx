@@ -8,7 +8,7 @@ import { kept } from "../store";
 import { showAdded } from "../watches/jobs";
 import { TimingFields, timingOf } from "../watches/timing";
 import { keyOf, type Script, type Span } from "./actions";
-import { useValues, ValueField } from "./values";
+import { useBlankValues, useValues, ValueField } from "./values";
 import { fieldsOf } from "./written";
 
 /** Whether a script runs in the person's own browser. */
@@ -26,14 +26,15 @@ function firstSiteOf({ start_url, steps }: Script): string {
 
 /** With `mustStore`, every password is to be stored. With `hasRows`, a column may give any input. */
 function useInputs(script: Script, mustStore: boolean, hasRows = false) {
-  const values = useValues(script.name);
+  const [usual, blank] = [useValues(script.name), useBlankValues()];
+  const values = hasRows ? blank : usual;
   const fields = script.inputs
     .filter(({ is_used }) => is_used)
     .map((field) => (hasRows ? { ...field, required: false, may_be_empty: true } : field));
   const [site, setSite] = useState(mustStore ? firstSiteOf(script) : null);
   const secrets = fields.filter((field) => field.control === "secret" && values.of(field) !== "");
   const entered = () => {
-    const given = Object.entries(values.given(fields)).filter(([, value]) => !hasRows || value !== "");
+    const given = Object.entries(values.given(fields));
     const isToStore = (name: string) => site !== null && secrets.some((field) => field.name === name);
     return {
       inputs: Object.fromEntries(given.filter(([name]) => !isToStore(name))),

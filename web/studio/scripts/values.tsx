@@ -51,6 +51,16 @@ export function useValues(script: string): Values {
   };
 }
 
+/** They begin empty, and only what is entered is given. */
+export function useBlankValues(): Values {
+  const [entered, setEntered] = useState<Record<string, string>>({});
+  return {
+    of: ({ name }) => entered[name] ?? "",
+    set: ({ name }, value) => setEntered({ ...entered, [name]: value }),
+    given: () => Object.fromEntries(Object.entries(entered).filter(([, value]) => value !== "")),
+  };
+}
+
 export function ValueField({ field, values }: { field: Field; values: Values }) {
   return (
     <Control

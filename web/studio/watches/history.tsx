@@ -5,7 +5,7 @@ import { plain } from "../../advice";
 import { when } from "../../words";
 import { Changes } from "../parts/changes";
 import { DownloadLink } from "../parts/downloads";
-import { Badge, Problem, Spinner, Warnings } from "../parts/feedback";
+import { Badge, Hint, Problem, Spinner, Warnings } from "../parts/feedback";
 import { FormDialog, Menu } from "../parts/forms";
 import { Address } from "../parts/markdown";
 import { toast } from "../parts/toasts";
@@ -115,7 +115,9 @@ function Happening({ job, event, isLast }: { job: Job; event: Job["events"][numb
       {outcome === "failed" && isLast ? (
         <Problem error={{ kind: event.error ?? "", message, hint: hint ?? "" }} />
       ) : (
-        <p>{plain(message)}</p>
+        <p>
+          <Hint text={plain(message)} />
+        </p>
       )}
       {isLast && hint?.includes("--accept") && (
         <button type="button" onClick={() => runNow({ kind, name }, true)}>

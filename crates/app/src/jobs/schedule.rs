@@ -1,7 +1,7 @@
 //! A script's run, or a batch, with nobody at hand.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Map, Value};
 use tabreel_home::Home;
@@ -11,10 +11,14 @@ use crate::records::TableFile;
 use crate::scripts::{Batch, BatchReporter, Finished, InputKind, Run, ScriptFile, resolve_inputs};
 use crate::{Caller, Context, Error, ErrorKind, Warning};
 
-struct Unwatched;
+/// Keeps the warnings, since nobody is there to see them.
+#[derive(Default)]
+struct Unwatched(Mutex<Vec<Warning>>);
 
 impl BatchReporter for Unwatched {
-    fn warn(&self, _: &Warning) {}
+    fn warn(&self, warning: &Warning) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning.clone());
+    }
 
     fn begin(&self, _: usize, _: usize) {}
 
@@ -56,7 +60,7 @@ impl Schedule {
                 "a batch runs in the profile that its script names",
                 "Set `session.profile` in the script.",
             )),
-            Some(batch) => batch.check(&unattended, &Unwatched),
+            Some(batch) => batch.check(&unattended, &Unwatched::default()),
             None => resolve_inputs(&unattended, &script.inputs, &run.inputs, None).map(drop),
         }
     }
@@ -69,7 +73,11 @@ impl Schedule {
         let run = self.run_of(home, &job.place);
         if let Some(batch) = self.batch(&run, &results) {
             Home::make_folder(&home.downloads())?;
-            let summary = batch.start(context, Arc::new(Unwatched), std::future::pending()).await?;
+            let reporter = Arc::new(Unwatched::default());
+            let summary = batch.start(context, reporter.clone(), std::future::pending()).await?;
+            // It is never resumed, and the results say all that it does.
+            let _ = std::fs::remove_file(&summary.journal);
+            let warnings = reporter.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
             let message = format!("{} of {} rows passed.", summary.passed, summary.rows);
             let event = match summary.error {
                 Some(error) => error.into(),
@@ -81,7 +89,7 @@ impl Schedule {
                 )
                 .into(),
             };
-            return Ok(Event { files: vec![results.display().to_string()], ..event });
+            return Ok(Event { files: vec![results.display().to_string()], warnings, ..event });
         }
         let mut result = run.start(context).await?;
         let written = self

@@ -328,7 +328,7 @@ impl Watch {
             Error::new(
                 ErrorKind::ElementNotFound,
                 message,
-                "If the page has been redesigned, add the watch afresh.",
+                "If the selector is mistyped, or the page has been redesigned, add the watch afresh with another.",
             )
         })?;
         Ok(())

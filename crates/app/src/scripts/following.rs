@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use tabreel_browser::Redactor;
-use tabreel_script::{Document, InputKind, rename_variable, text};
+use tabreel_home::StoredSecrets;
+use tabreel_script::{Document, InputKind, names_in, rename_variable, sole_name, text};
 
 use super::ScriptFile;
 use crate::{App, Error};
@@ -35,10 +36,12 @@ pub struct InputsChange {
     /// From the one to the other.
     renamed: Option<(String, String)>,
     secrets: Vec<String>,
+    /// What the script itself said where it now has a secret.
+    written: Erased,
 }
 
 /// The values that have turned out to be secrets.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Erased(BTreeSet<String>);
 
 impl InputsChange {
@@ -46,13 +49,46 @@ impl InputsChange {
     pub fn between(before: &Document, after: &Document) -> Option<Self> {
         let (was, now) = (secrets_in(before), secrets_in(after));
         let secrets = now.into_iter().filter(|name| !was.contains(name)).collect();
-        Some(Self { renamed: renamed(&before.data, &after.data), secrets })
-            .filter(|change| *change != Self::default())
+        let renamed = renamed(&before.data, &after.data);
+        let (mut change, mut written) =
+            (Self { renamed, secrets, ..Self::default() }, Erased::default());
+        let declared = before.data["inputs"].as_object().into_iter().flatten();
+        declared
+            .filter(|(name, _)| change.erases(name))
+            .for_each(|(_, it)| written.add(&it["default"]));
+        change.find_replaced(&before.data["steps"], &after.data["steps"], &mut written);
+        change.written = written;
+        Some(change).filter(|change| *change != Self::default())
+    }
+
+    /// The texts in whose place a step that is otherwise the same now has a secret.
+    fn find_replaced(&self, before: &Value, after: &Value, found: &mut Erased) {
+        match (before, after) {
+            (Value::Array(was), Value::Array(now)) => {
+                was.iter().zip(now).for_each(|(was, now)| self.find_replaced(was, now, found))
+            }
+            (Value::Object(was), Value::Object(now)) => {
+                let changed: Vec<_> =
+                    was.iter().filter(|(key, it)| now.get(*key) != Some(it)).collect();
+                if let [(key, was)] = changed.as_slice() {
+                    self.find_replaced(was, &after[key], found);
+                }
+            }
+            (_, Value::String(now)) if sole_name(now).is_some_and(|name| self.erases(name)) => {
+                Some(before)
+                    .filter(|it| names_in(&text(it)).next().is_none())
+                    .inspect(|it| found.add(it));
+            }
+            _ => {}
+        }
     }
 
     /// For a script that may have been edited anywhere, since any time.
     pub fn up_to(file: &ScriptFile) -> Self {
-        Self { renamed: None, secrets: file.read().map(|it| secrets_in(&it)).unwrap_or_default() }
+        Self {
+            secrets: file.read().map(|it| secrets_in(&it)).unwrap_or_default(),
+            ..Self::default()
+        }
     }
 
     pub fn new_name<'a>(&'a self, name: &'a str) -> &'a str {
@@ -69,7 +105,7 @@ impl InputsChange {
     }
 
     pub fn apply(&self, values: &mut Map<String, Value>) -> Erased {
-        let mut erased = Erased::default();
+        let mut erased = self.written.clone();
         for (name, value) in std::mem::take(values) {
             match self.new_name(&name) {
                 _ if self.erases(&name) => erased.add(&value),
@@ -94,7 +130,7 @@ impl Erased {
         self.0.is_empty()
     }
 
-    pub fn add(&mut self, value: &Value) {
+    fn add(&mut self, value: &Value) {
         self.0.extend(Some(text(value)).filter(|it| !it.is_empty()));
     }
 
@@ -120,13 +156,17 @@ impl Erased {
 }
 
 impl App {
-    /// In what is remembered of the script, in its schedules and in its past runs.
+    /// In its stored secrets, in what is remembered of the script, in its schedules and in its past runs.
     pub async fn follow_inputs(
         &self,
         file: &ScriptFile,
         change: &InputsChange,
     ) -> Result<Erased, Error> {
         let (home, title) = (&self.home, file.title());
+        // A copy, since other scripts may go by the old name.
+        if let Some((old, new)) = change.renamed.as_ref().filter(|(old, _)| change.erases(old)) {
+            StoredSecrets::copy(home, old, new)?;
+        }
         let mut remembered = file.remembered(home, &title)?;
         let mut erased = change.apply(&mut remembered);
         file.remember(home, &title, remembered)?;
@@ -200,6 +240,17 @@ mod tests {
             .apply(&mut values);
         assert_eq!(Value::from(values).to_string(), r#"{"pin":"x","day":1}"#);
         assert_eq!(InputsChange::between(&before, &script("town", "string", "Town")), None);
+    }
+
+    #[test]
+    fn a_text_that_a_step_had_in_place_of_a_secret_is_erased() {
+        let erased = |field: &str| {
+            let data = json!({ "name": "a", "start_url": "https://a.test", "steps": [{ "fill": field, "value": "otter" }] });
+            let before = Document::of(&data, Syntax::Yaml).unwrap();
+            InputsChange::between(&before, &script("pin", "secret", "Code")).unwrap().written.0
+        };
+        assert_eq!(erased("Code"), BTreeSet::from(["otter".to_owned()]));
+        assert_eq!(erased("Town"), BTreeSet::new());
     }
 
     #[test]

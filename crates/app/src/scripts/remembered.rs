@@ -47,10 +47,15 @@ impl ScriptFile {
     }
 
     /// Makes what was typed the default of each input that has none. Not for anything that is shown to an agent.
-    pub fn recall(&self, home: &Home, name: &str, inputs: &mut [Input]) -> Result<(), Error> {
+    pub fn recall<'a>(
+        &self,
+        home: &Home,
+        name: &str,
+        inputs: impl IntoIterator<Item = &'a mut Input>,
+    ) -> Result<(), Error> {
         let is_open =
             |input: &&mut Input| input.default.is_none() && input.kind != InputKind::Secret;
-        let mut open = inputs.iter_mut().filter(is_open).peekable();
+        let mut open = inputs.into_iter().filter(is_open).peekable();
         if open.peek().is_some() {
             let mut remembered = self.remembered(home, name)?;
             for input in open {

@@ -89,6 +89,14 @@ impl StoredSecrets {
         })
     }
 
+    /// Does nothing unless there is one called `from`, and none called `to`.
+    pub fn copy(home: &Home, from: &str, to: &str) -> Result<(), Error> {
+        let secrets = Self::load(home)?;
+        let find = |name: &str| secrets.0.iter().find(|(it, _)| it.eq_ignore_ascii_case(name));
+        let Some((from, entry)) = find(from).filter(|_| find(to).is_none()) else { return Ok(()) };
+        Self::set(home, to, &entry.origins, &Self::get(home, from)?.0, entry.totp).map(drop)
+    }
+
     pub fn delete(home: &Home, name: &str) -> Result<Self, Error> {
         Self::edit(home, |secrets| {
             if secrets.0.remove(name).ok_or_else(|| missing(name))?.masked.is_none() {

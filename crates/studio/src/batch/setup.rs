@@ -26,6 +26,9 @@ pub struct Setup {
     pub matches: BTreeMap<String, String>,
     /// The values that all rows share, without the secrets.
     pub inputs: Map<String, Value>,
+    /// Those that have been taken out of `inputs` as secrets, and so are asked for each time.
+    #[serde(default)]
+    pub erased: Vec<String>,
     pub total: usize,
     /// What had to be guessed or left out.
     pub notes: Vec<String>,
@@ -115,6 +118,8 @@ impl Setup {
     }
 
     pub fn follow(&mut self, change: &InputsChange) {
+        let erased = self.erased.iter().chain(self.inputs.keys().filter(|it| change.erases(it)));
+        self.erased = erased.map(|name| change.new_name(name).to_owned()).collect();
         change.apply(&mut self.inputs);
         let renamed = |(input, heading): (String, _)| (change.new_name(&input).to_owned(), heading);
         self.matches = std::mem::take(&mut self.matches).into_iter().map(renamed).collect();

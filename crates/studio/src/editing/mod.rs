@@ -84,11 +84,7 @@ impl ScriptChange {
         let version = self.write(editor, version)?;
         let Some((before, after)) = before.zip(file.read().ok()) else { return Ok(version) };
         if let Some(change) = InputsChange::between(&before, &after) {
-            let mut erased = studio.app.follow_inputs(file, &change).await?;
-            let declared = before.data["inputs"].as_object().into_iter().flatten();
-            for (_, input) in declared.filter(|(name, _)| change.erases(name)) {
-                erased.add(&input["default"]);
-            }
+            let erased = studio.app.follow_inputs(file, &change).await?;
             if !erased.is_empty() {
                 studio.change(|state| (state.run, state.progress) = Default::default());
                 studio.conversation.send_modify(|talk| erased.hide_in_stored(talk));

@@ -108,7 +108,7 @@ operation!("choose_rows", ChooseRows -> (), |self, context| {
             return Err(Error::usage(format!("{name} has no column called {heading}"), hint));
         }
         (has_sent, None) if has_sent || !ended.is_empty() => {
-            (setup.matches, setup.inputs) = (before.matches.clone(), before.inputs.clone());
+            (setup.matches, setup.inputs, setup.erased) = (before.matches.clone(), before.inputs.clone(), before.erased.clone());
             let (rows, secrets) = (setup.rows(&bytes, &inputs)?, InputsChange::up_to(&file));
             let kept = folder.rows()?;
             // By the columns that were kept, which leave out the secrets.
@@ -165,7 +165,7 @@ operation!("start_batch", StartBatch -> (), |self, context| {
         return Err(not_held());
     }
     let Spreadsheet { mut setup, bytes } = spreadsheet;
-    let is_secret = |name: &String| inputs.iter().any(|it| it.name == *name && it.kind == InputKind::Secret);
+    let is_secret = |name: &String| setup.erased.contains(name) || inputs.iter().any(|it| it.name == *name && it.kind == InputKind::Secret);
     let (secrets, shared): (Vec<_>, Vec<_>) = self.inputs.into_iter().partition(|(name, _)| is_secret(name));
     let (shared, is_fresh) = (Map::from_iter(shared), bytes.is_some() && !folder.has_sent_rows()?);
     if is_fresh && (&self.matches, &shared) != (&setup.matches, &setup.inputs) {

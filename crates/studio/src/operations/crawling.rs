@@ -1,5 +1,7 @@
 //! Saving a site, or a section of one.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_app::crawl::{Crawl, Destination, Ending, Visited};
@@ -28,6 +30,7 @@ pub struct SaveSite {
 #[derive(Serialize, JsonSchema)]
 pub struct SavedSite {
     read: usize,
+    folder: Option<PathBuf>,
     /// How many more are known.
     left: usize,
     complete: bool,
@@ -45,7 +48,7 @@ operation!("save_site", SaveSite -> SavedSite, |self, context| {
         matching: Vec::new(),
         excluding: self.excluding,
         under: self.is_whole_site.then(|| "/".to_owned()),
-        destination: folder.map_or(Destination::Library, Destination::Folder),
+        destination: folder.clone().map_or(Destination::Library, Destination::Folder),
         via: self.via,
         profile: self.profile,
         rate: None,
@@ -60,5 +63,5 @@ operation!("save_site", SaveSite -> SavedSite, |self, context| {
     let ended = |ending| crawled.pages.iter().filter(move |page| page.ending == ending);
     let failure = |page: &Visited| format!("{}: {}", page.url, page.message.as_deref().unwrap_or_default());
     let (read, failures) = (ended(Ending::Read).count(), ended(Ending::Failed).map(failure).collect());
-    Ok(SavedSite { read, failures, left: crawled.left, complete: crawled.complete, warnings: crawled.warnings })
+    Ok(SavedSite { read, folder, failures, left: crawled.left, complete: crawled.complete, warnings: crawled.warnings })
 });

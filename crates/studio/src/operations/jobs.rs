@@ -10,7 +10,7 @@ use tabreel_app::{Error, Price, Via};
 use tabreel_home::parse_address;
 use tabreel_script::text;
 
-use super::logins::store_for;
+use super::logins::{differs, store_for};
 use super::transfer::expanded;
 use crate::Context;
 use crate::editor::Editor;
@@ -171,6 +171,11 @@ operation!("add_schedule", AddSchedule -> String, |self, context| {
     let Self { name, timing, script, inputs, passwords, site, in_my_browser, rows, out } = self;
     let editor = Editor::new(context.studio.clone(), ScriptFile::named(&context.app.home, &script)?);
     editor.declare()?;
+    let is_other = |(input, value): (&String, &Value)| differs(&context.app.home, input, &text(value));
+    if context.app.is_scheduled(&editor.file) && passwords.iter().any(is_other) {
+        let hint = "For another account, schedule a duplicate of the script. If the password has changed, store it under Inputs first.";
+        return Err(Error::usage("this script's other schedule uses another password", hint));
+    }
     let [rows, out] = [rows, out].map(|path| path.as_deref().map(expanded).transpose());
     let task = Task::Run(Schedule { script: editor.file.path.clone(), inputs, rows: rows?, out: out? });
     let (timing, place) = (timing.timing()?, Place { via: in_my_browser.then_some(Via::User), ..Place::default() });

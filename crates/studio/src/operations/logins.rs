@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tabreel_app::browsers::{keep_cookies_as, profile_names};
-use tabreel_app::scripts::{Totp, login};
+use tabreel_app::scripts::{ScriptFile, Totp, login};
 use tabreel_app::{Error, Progress};
 use tabreel_browser::TabId;
 use tabreel_home::secrets::ListedSecret;
@@ -48,7 +48,7 @@ operation!("set_secret", SetSecret -> (), |self, context| {
     store(&context.app.home, self.name.trim(), &self.sites, self.value, self.totp)
 });
 
-/// For an input of the open script. If another site's password has that name, the input gets a new one, which is returned.
+/// For an input of the open script. If another site's or another script's password has that name, the input gets a new one, which is returned.
 #[derive(Deserialize, JsonSchema)]
 pub struct StorePassword {
     input: String,
@@ -70,9 +70,22 @@ pub(super) async fn store_for(
     let stored = StoredSecrets::load(home)?.list();
     let named = |name: &str| stored.iter().find(|secret| secret.name.eq_ignore_ascii_case(name));
     let origin = site.origin().ascii_serialization();
+    // Another script may log in to the same site as somebody else.
+    let takes_it = |file: &ScriptFile| {
+        let inputs = Shown::of(home, file).map(|it| it.inputs).unwrap_or_default();
+        inputs.iter().any(|it| {
+            it.input.kind == InputKind::Secret && it.input.name.eq_ignore_ascii_case(&input)
+        })
+    };
+    let is_shared =
+        || ScriptFile::all(home).iter().any(|file| file.path != editor.file.path && takes_it(file));
     let (name, origins) = match named(&input) {
         None => (input, vec![origin]),
-        Some(own) if own.origins.contains(&origin) => (own.name.clone(), own.origins.clone()),
+        Some(own)
+            if own.origins.contains(&origin) && !(differs(home, &input, &value) && is_shared()) =>
+        {
+            (own.name.clone(), own.origins.clone())
+        }
         Some(_) => {
             let words =
                 slug(&format!("{input} {}", site.host_str().unwrap_or_default()), "password");
@@ -104,6 +117,11 @@ pub(super) async fn store_for(
     store(home, &name, &origins, value, false)?;
     editor.refresh();
     Ok(name)
+}
+
+/// Whether another value is stored under this name.
+pub(super) fn differs(home: &Home, name: &str, value: &str) -> bool {
+    StoredSecrets::get(home, name).is_ok_and(|(stored, _)| stored != value)
 }
 
 /// Keeps the live view's login, and has the open script begin with it. Returns the profile's name.

@@ -14,7 +14,7 @@ use crate::editing::ScriptChange;
 use crate::editor::Editor;
 use crate::state::Mode;
 use crate::workspace::Workspace;
-use crate::{Studio, conversation};
+use crate::{Context, Studio, conversation};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct OpenScript {
@@ -38,31 +38,50 @@ pub struct EditScript {
 }
 
 operation!("edit_script", EditScript -> String, |self, context| {
-    let (studio, mut workspace, mut version) = (&context.studio, context.workspace().await?, self.version);
+    context.to_the_end(|context| async move { edit(&context, self.version, self.change).await }).await
+});
+
+async fn edit(
+    context: &Context,
+    mut version: String,
+    change: ScriptChange,
+) -> Result<String, Error> {
+    let (studio, mut workspace) = (&context.studio, context.workspace().await?);
     let mode = studio.state.borrow().mode;
     match mode {
-        Mode::Running => return Err(Error::usage("the script is running", "Wait for it, or stop it.")),
+        Mode::Running => {
+            return Err(Error::usage("the script is running", "Wait for it, or stop it."));
+        }
         Mode::Recording => {
             // What the recording writes as it ends is no change from elsewhere.
-            let is_current = version == workspace.editor.version()? || matches!(self.change, ScriptChange::Undo);
+            let is_current =
+                version == workspace.editor.version()? || matches!(change, ScriptChange::Undo);
             workspace.stop_job(studio).await;
             version = if is_current { workspace.editor.version()? } else { version };
         }
         Mode::Idle => {}
     }
     let may_move_steps = matches!(
-        self.change,
-        ScriptChange::Steps { .. } | ScriptChange::Move { .. } | ScriptChange::Text { .. } | ScriptChange::Offer { .. } | ScriptChange::Undo | ScriptChange::Redo
+        change,
+        ScriptChange::Steps { .. }
+            | ScriptChange::Move { .. }
+            | ScriptChange::Text { .. }
+            | ScriptChange::Offer { .. }
+            | ScriptChange::Undo
+            | ScriptChange::Redo
     );
-    let made = self.change.make(&workspace.editor, &version).await;
+    let made = change.make(&workspace.editor, &version).await;
     if made.is_ok() && may_move_steps {
-        studio.change(|state| (state.progress, _) = (Default::default(), state.picked.take_if(|picked| picked.path.is_some())));
+        studio.change(|state| {
+            (state.progress, _) =
+                (Default::default(), state.picked.take_if(|picked| picked.path.is_some()))
+        });
     }
     if mode == Mode::Recording {
         workspace.record(context).await?;
     }
     made
-});
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case")]

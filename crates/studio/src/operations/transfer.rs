@@ -83,7 +83,8 @@ pub(super) fn expanded(typed: &str) -> Result<PathBuf, Error> {
     let home = etcetera::home_dir().ok().filter(|_| !typed.trim().is_empty());
     Ok(from_home(
         home.ok_or_else(|| Error::usage("no place was named", "Give one."))?,
-        typed.trim(),
+        // Windows copies a path with quotes around it.
+        typed.trim().trim_matches('"'),
     ))
 }
 

@@ -54,6 +54,7 @@ pub async fn run(arguments: Arguments, app: &Arc<App>, terminal: &Terminal) -> R
     let run = Run {
         file,
         inputs: inputs(&input)?,
+        not_recalled: Vec::new(),
         via,
         tab,
         profile,

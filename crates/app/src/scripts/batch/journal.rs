@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabreel_home::Home;
 
-use super::plan::{Plan, Row, follow_in_identity, follow_in_key};
+use super::following::{follow_in_identity, follow_in_key, names_in};
+use super::plan::{Plan, Row};
 use super::results::{Results, fault};
 use super::{Ending, Finished};
 use crate::scripts::InputsChange;
@@ -87,6 +88,14 @@ impl Journal {
                 identity["script"] = name.into();
             }
         })
+    }
+
+    /// A journal that cannot be read is refused when it is opened.
+    pub fn erased_inputs(out: &Path) -> Vec<String> {
+        match entries(&out.with_added_extension("journal")).ok().and_then(|mut all| all.next()) {
+            Some(Ok(Entry::Batch(identity))) => names_in(&identity["erased"]),
+            _ => Vec::new(),
+        }
     }
 
     pub fn follow_inputs(out: &Path, change: &InputsChange) -> Result<(), Error> {

@@ -5,6 +5,7 @@
 //! Each *worker* holds one browser at a time, and takes the next row that nobody has.
 
 mod finished;
+mod following;
 mod grid;
 mod hosts;
 mod journal;
@@ -88,7 +89,7 @@ impl Batch {
         context: &Context,
         reporter: &dyn BatchReporter,
     ) -> Result<(), Error> {
-        Plan::new(self, context, reporter).map(drop)
+        Plan::new(self, context, reporter, &[]).map(drop)
     }
 
     /// Whether a site may have taken any row of the batch that writes to `out`, even one that a crash cut off.
@@ -115,7 +116,8 @@ impl Batch {
         reporter: Arc<dyn BatchReporter>,
         stop: impl Future<Output = ()>,
     ) -> Result<Summary, Error> {
-        let (plan, rows) = Plan::new(&self, context, reporter.as_ref())?;
+        let erased = Journal::erased_inputs(&self.out);
+        let (plan, rows) = Plan::new(&self, context, reporter.as_ref(), &erased)?;
         let journal = Journal::open(&self.out, &plan)?;
         let keys: Vec<_> = rows.iter().map(|row| row.key.clone()).collect();
         journal.reconcile(&keys, &plan.hidden)?;

@@ -12,8 +12,8 @@ use tabreel_sheet::{Column, Kind, MOST_BYTES, Sheet};
 use super::grid::Endpoint;
 use super::hosts::Hosts;
 use super::{Batch, BatchReporter, MOST_JOBS};
-use crate::scripts::{InputsChange, Person, Run, inputs};
-use crate::{Cause, Context, Error, ErrorKind, Via, Warning, WarningKind};
+use crate::scripts::{Person, Run, inputs};
+use crate::{Caller, Cause, Context, Error, ErrorKind, Via, Warning, WarningKind};
 
 pub struct Plan {
     /// With the inputs that every row shares.
@@ -41,13 +41,14 @@ pub struct Row {
 struct AskOnce<'a>(Option<&'a dyn Person>, Mutex<Map<String, Value>>);
 
 impl Plan {
+    /// `erased` are the inputs that its journal has lost, because they were made secrets.
     pub fn new(
         batch: &Batch,
         context: &Context,
         reporter: &dyn BatchReporter,
+        erased: &[String],
     ) -> Result<(Self, Vec<Row>), Error> {
         let (_, mut script, _) = batch.run.file.load()?;
-        batch.run.file.recall(&context.app.home, &script.name, &mut script.inputs)?;
         let warn = |kind, message: String| reporter.warn(&Warning::note(kind, message));
         let endpoints = endpoints(batch, &script)?;
         let is_shared = matches!(endpoints.as_slice(), [Endpoint::Shared]);
@@ -75,6 +76,27 @@ impl Plan {
         }
         let (mut run, is_column) =
             (batch.run.clone(), |input: &Input| sheet.columns.contains(&input.name));
+        // What was typed for the recording belongs to no row. Nor is anybody there to see a schedule take it.
+        let is_unattended = context.caller == Caller::Timer;
+        let own = script.inputs.iter().filter(|input| is_unattended || is_column(input));
+        run.not_recalled = own.map(|input| input.name.clone()).collect();
+        run.recall(&context.app.home, &script.name, &mut script.inputs)?;
+        let is_left_out = |input: &&Input| {
+            input.kind != InputKind::Secret
+                && !is_column(input)
+                && !run.inputs.contains_key(&input.name)
+        };
+        let left_out = script.inputs.iter().find(is_left_out);
+        if let Some(input) = left_out.filter(|_| is_unattended && !sheet.unused.is_empty()) {
+            return Err(Error::usage(
+                format!(
+                    "{file}: no column is named after the input `{}`, and no input after {}",
+                    input.name,
+                    sheet.unused.join(", ")
+                ),
+                "Rename its column, or give that input a value for all rows.",
+            ));
+        }
         let mut shared = script.clone();
         shared.inputs.iter_mut().for_each(|input| input.required &= !is_column(input));
         let asking = AskOnce(batch.run.person.as_deref(), Mutex::default());
@@ -84,14 +106,20 @@ impl Plan {
         })?;
         run.inputs.extend(asking.1.into_inner().unwrap_or_else(PoisonError::into_inner));
 
+        let secrets = script.inputs.iter().filter(|input| input.kind == InputKind::Secret);
+        let unsaid: Vec<_> =
+            secrets.map(|input| input.name.clone()).chain(erased.to_vec()).collect();
         let mut columns = sheet.columns.clone();
-        columns.retain(|name| !is_secret(&script, name));
+        columns.retain(|name| !unsaid.contains(name));
         columns.sort();
-        let identity = json!({ "script": run.file.name, "columns": columns, "inputs": public(&script, &run.inputs) });
+        let mut identity = json!({ "script": run.file.name, "columns": columns, "inputs": without(&unsaid, &run.inputs) });
+        if !erased.is_empty() {
+            identity["erased"] = json!(erased);
+        }
         let (hosts, jobs) = (Hosts::new(batch.rate)?, if is_shared { 1 } else { batch.jobs });
         let mut plan =
             Self { run, script, endpoints, jobs, hosts, identity, hidden: HashSet::new() };
-        tell_apart(&plan.script, &sheet.rows)?;
+        tell_apart(&unsaid, &sheet.rows)?;
         let mut seen = HashMap::<String, usize>::new();
         // Hidden rows count too, so that another filter leaves each row its key.
         let hidden = sheet.hidden.into_iter().map(|row| (row, true));
@@ -100,7 +128,7 @@ impl Plan {
         all.sort_by_key(|(row, _)| row.line);
         let (mut rows, mut distinct) = (Vec::new(), HashSet::new());
         for (tabreel_sheet::Row { line, cells }, is_hidden) in all {
-            let said = Value::from(public(&plan.script, &cells)).to_string();
+            let said = Value::from(without(&unsaid, &cells)).to_string();
             let repeat = seen.entry(said.clone()).and_modify(|count| *count += 1).or_default();
             let key = format!("{repeat}{said}");
             if is_hidden {
@@ -230,11 +258,11 @@ fn read(batch: &Batch, script: &Script) -> Result<Sheet, Error> {
 }
 
 /// The journal holds nothing of a secret, so it could not say which of two such rows has run.
-fn tell_apart(script: &Script, rows: &[tabreel_sheet::Row]) -> Result<(), Error> {
+fn tell_apart(secrets: &[String], rows: &[tabreel_sheet::Row]) -> Result<(), Error> {
     let mut firsts = HashMap::new();
     for row in rows {
         let first =
-            *firsts.entry(Value::from(public(script, &row.cells)).to_string()).or_insert(row);
+            *firsts.entry(Value::from(without(secrets, &row.cells)).to_string()).or_insert(row);
         if first.cells != row.cells {
             return Err(Error::usage(
                 format!("lines {} and {} differ only in a secret", first.line, row.line),
@@ -245,36 +273,12 @@ fn tell_apart(script: &Script, rows: &[tabreel_sheet::Row]) -> Result<(), Error>
     Ok(())
 }
 
-fn is_secret(script: &Script, name: &str) -> bool {
-    script.inputs.iter().any(|input| input.name == name && input.kind == InputKind::Secret)
-}
-
-/// Without the secrets, and in the order of their names.
-fn public(script: &Script, values: &Map<String, Value>) -> Map<String, Value> {
+/// In the order of their names.
+fn without(names: &[String], values: &Map<String, Value>) -> Map<String, Value> {
     let mut values = values.clone();
-    values.retain(|name, _| !is_secret(script, name));
+    values.retain(|name, _| !names.contains(name));
     values.sort_keys();
     values
-}
-
-/// What [`Plan::identity`] has become.
-pub fn follow_in_identity(identity: &mut Value, change: &InputsChange) {
-    let columns = identity["columns"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let mut columns: Vec<_> =
-        columns.filter(|name| !change.erases(name)).map(|name| change.new_name(name)).collect();
-    columns.sort();
-    identity["columns"] = json!(columns);
-    identity["inputs"].as_object_mut().map(|inputs| change.apply(inputs));
-}
-
-/// What a [`Row::key`] has become.
-pub fn follow_in_key(key: &mut String, change: &InputsChange) {
-    let (repeat, said) = key.split_at(key.find('{').unwrap_or_default());
-    if let Ok(mut cells) = serde_json::from_str(said) {
-        change.apply(&mut cells);
-        cells.sort_keys();
-        *key = format!("{repeat}{}", Value::from(cells));
-    }
 }
 
 impl Person for AskOnce<'_> {

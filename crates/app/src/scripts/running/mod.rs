@@ -10,7 +10,7 @@ use tabreel_browser::CdpBrowser;
 use tabreel_home::{Home, random_id};
 use tabreel_runner::diagnosis::Diagnosis;
 use tabreel_runner::run::{Job, Outcome, Status, StepResult, run};
-use tabreel_script::{Lock, Path, Quoting, Script};
+use tabreel_script::{Input, Lock, Path, Quoting, Script};
 
 use super::{Person, ScriptFile, inputs};
 use crate::browsers::{ChosenTab, Purpose, Wanted};
@@ -27,6 +27,8 @@ const DEFAULT_LIMIT: Duration = Duration::from_secs(3600);
 pub struct Run {
     pub file: ScriptFile,
     pub inputs: Map<String, Value>,
+    /// The inputs that never take the value that was typed when the script was recorded.
+    pub not_recalled: Vec<String>,
     pub via: Option<Via>,
     pub tab: Option<String>,
     /// In place of the script's.
@@ -75,6 +77,7 @@ impl Run {
         Self {
             file,
             inputs: Map::new(),
+            not_recalled: Vec::new(),
             via: None,
             tab: None,
             profile: None,
@@ -98,7 +101,7 @@ impl Run {
     ) -> Result<RunResult, Error> {
         let ((document, script, problems), lock) = (self.file.load()?, self.file.lock()?);
         let mut wanted = script.inputs.clone();
-        self.file.recall(&context.app.home, &script.name, &mut wanted)?;
+        self.recall(&context.app.home, &script.name, &mut wanted)?;
         context.may_use_javascript(&document.data)?;
         let (variables, secrets) =
             inputs::resolve(context, &wanted, &self.inputs, self.person.as_deref())?;
@@ -225,6 +228,16 @@ impl Run {
                 .map(|error| Warning::note(error.kind, format!("{error}. {}", error.hint))),
         );
         Ok(result)
+    }
+
+    pub(super) fn recall(
+        &self,
+        home: &Home,
+        name: &str,
+        inputs: &mut [Input],
+    ) -> Result<(), Error> {
+        let recalled = inputs.iter_mut().filter(|input| !self.not_recalled.contains(&input.name));
+        self.file.recall(home, name, recalled)
     }
 
     /// Only a run that passed has shown that it found the right elements.

@@ -78,10 +78,13 @@ fn a_site_is_saved_up_to_a_limit_and_then_whole() {
     let page = enter(&browser, &studio);
     page.uses("Library");
     page.uses("Save a site");
-    page.fills("The first page", &start);
+    page.fills("The first page", &site.url("/absent"));
     page.fills("Pages, at most", "2");
     page.fills("Leave out addresses", "Drafts");
     page.audit("site-new");
+    page.uses("Save the pages");
+    page.uses("Change it, and try again");
+    page.fills("The first page", &start);
     page.uses("Save the pages");
     page.sees("Saved 2 pages. Some is missing.");
     page.expects("!document.body.innerText.includes('--limit')");

@@ -55,7 +55,7 @@ fn an_input_that_becomes_a_password_is_erased_and_its_spreadsheet_still_goes_on(
     page.sees("are erased from past runs");
     page.audit("input-becomes-password");
     page.uses("Save");
-    page.sees("Asked for on each run");
+    page.expects("!document.querySelector('dialog[open]')");
     assert_eq!(user.files_holding("otter-7"), "");
     let runs = user.json(&["script", "runs", "enrol"])["runs"].take();
     assert_eq!(runs[1]["result"]["inputs"], json!({ "member": "Di" }));
@@ -72,9 +72,17 @@ fn an_input_that_becomes_a_password_is_erased_and_its_spreadsheet_still_goes_on(
     page.gives_files("Choose it again", &rows);
     page.uses("Resume with the other 2");
     page.sees("3 passed");
-    let sent = ["Ada/otter-71", "Bo/otter-72", "Cy/otter-73"];
-    assert_eq!(sent.map(|row| site.count(&format!("/enrolled/{row}"))), [1; 3]);
     assert_eq!(user.files_holding("otter-7"), "");
+
+    // The rows stay done even if it is made a text again.
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("secret", "string"))
+        .unwrap();
+    std::fs::write(&rows[0], format!("{sheet}Ed,plain,\n")).unwrap();
+    page.gives_files("Use a corrected copy", &rows);
+    page.uses("Resume with the other 1");
+    page.sees("4 passed");
+    let sent = ["Ada/otter-71", "Bo/otter-72", "Cy/otter-73", "Ed/plain"];
+    assert_eq!(sent.map(|row| site.count(&format!("/enrolled/{row}"))), [1; 4]);
 }
 
 #[test]
@@ -115,4 +123,37 @@ fn a_schedule_for_each_row_stores_its_password_only_if_it_is_added() {
     page.audit("schedule-rows");
     assert_eq!(["Ada", "Bo"].map(|who| site.count(&format!("/enrolled/{who}/otter-77"))), [1; 2]);
     assert_eq!(user.files_holding("otter-77"), "");
+}
+
+#[test]
+fn a_second_account_leaves_the_first_its_password_and_a_new_name_keeps_it() {
+    let site = Site::start();
+    let (user, start) = (with_model(&site), site.publish("/enrol", FORM.into()));
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    let schedule = |script: &str, name: &str, word: &str| {
+        page.eval(&format!("location.hash = 'scripts/{script}/schedule'"));
+        page.fills("The schedule's name", name);
+        page.fills("Member", name);
+        page.fills("Word", word);
+        page.uses("Add the schedule");
+    };
+    for (name, word) in [("ada", "otter-71"), ("bo", "otter-72")] {
+        save_script(&user, name, &start, &steps("secret"));
+        schedule(name, name, word);
+        page.sees(&format!("Runs {name}"));
+    }
+    schedule("ada", "cy", "otter-73");
+    page.sees("other schedule uses another password");
+    page.uses("Close");
+    page.uses("Inputs");
+    page.uses("Edit Word");
+    page.fills("Its name in the steps", "code");
+    page.uses("Save");
+    page.expects("!document.querySelector('dialog[open]')");
+    for (name, word) in [("ada", "otter-71"), ("bo", "otter-72")] {
+        user.json(&["schedule", "run", name]);
+        assert_eq!(site.count(&format!("/enrolled/{name}/{word}")), 1);
+    }
 }

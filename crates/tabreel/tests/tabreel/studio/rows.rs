@@ -1,5 +1,6 @@
 //! "Run for each row".
 
+use serde_json::json;
 use tabreel_testbed::{Chromium, Site, Studio, until};
 
 use super::{enter, save_script, with_model};
@@ -105,4 +106,39 @@ fn a_spreadsheet_is_matched_tried_stopped_resumed_and_mended_and_no_row_is_sent_
     page.uses("Try one row");
     page.sees("1 passed, 1 failed");
     assert_eq!(site.count("/ordered/bad-1"), 1);
+}
+
+#[test]
+fn no_row_takes_what_was_typed_for_the_recording() {
+    let site = Site::start();
+    let user = with_model(&site);
+    let form = "<label>Name <input id=who></label><label>Town <input id=town></label><button onclick='fetch(`/did/${who.value}/${town.value}`)'>Add</button>";
+    let steps = "inputs: {name: {type: string}, town: {type: string}}
+steps: [{fill: Name, value: '{{name}}'}, {fill: Town, value: '{{town}}'}, {click: Add}]";
+    save_script(&user, "add", &site.publish("/add", form.into()), steps);
+    let typed = json!({ "name": "add", "inputs": { "name": "Rec", "town": "Recton" } });
+    user.save("home/inputs.json", json!({ "scripts/add.nav.yaml": typed }).to_string());
+    let (studio, browser) =
+        (Studio::start(&user, &[]), Chromium::start(&user.path("profile"), &[]));
+    let page = enter(&browser, &studio);
+    page.eval("location.hash = 'scripts/add/rows'");
+    let rows = user.save("people.csv", "Name;Town\nAda;Oslo\nBo;\n");
+    page.gives_files("Choose a spreadsheet", &[&rows]);
+    page.sees("Such a row fails without being run");
+    page.uses("Run all 2 rows");
+    page.sees("1 passed, 1 failed");
+
+    page.eval("location.hash = 'scripts/add/schedule'");
+    page.shows_in("Town", "Recton");
+    page.uses("Run it for each row of a spreadsheet");
+    user.save("people.csv", "Name;Place\nCy;Rome\n");
+    page.fills("The spreadsheet", &format!("\"{rows}\""));
+    page.uses("Add the schedule");
+    page.sees("no column is named after the input town, and no input after Place");
+    user.save("people.csv", "Name;Town\nCy;Rome\nDi;\n");
+    page.uses("Add the schedule");
+    page.uses("Run now");
+    page.sees("1 of 2 rows passed");
+    page.sees("line 3: town is empty");
+    assert!(site.saw("/did/Ada/Oslo") && site.saw("/did/Cy/Rome") && !site.saw("Recton"));
 }
