@@ -14,6 +14,7 @@ mod mcp;
 mod ollama;
 mod orders;
 mod process;
+mod provider_rules;
 pub mod redesigns;
 mod site;
 mod studio;

@@ -13,7 +13,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use tokio::runtime::Runtime;
 
-use crate::Anthropic;
+use crate::{Anthropic, provider_rules};
 
 #[derive(Default)]
 struct Shared {
@@ -109,6 +109,13 @@ async fn answer(
     tokio::time::sleep(Duration::from_millis(number("delay").unwrap_or(0))).await;
     let is_member = given(header::COOKIE).contains("member=yes");
     let status = StatusCode::from_u16(number("status").unwrap_or(200) as u16).unwrap();
+    let head: String =
+        headers.keys().map(|name| format!("{name}: {}\n", given(name.clone()))).collect();
+    let request = serde_json::from_str(&body).ok();
+    if let Some(rule) = request.and_then(|it| provider_rules::broken(uri.path(), &head, &it)) {
+        let refusal = serde_json::json!({ "error": { "message": rule } });
+        return (StatusCode::BAD_REQUEST, refusal.to_string()).into_response();
+    }
     match uri.path() {
         "/never" | "/poll" => std::future::pending().await,
         "/arrived" => {

@@ -3,5 +3,6 @@
 mod answers;
 mod failures;
 mod providers;
+#[path = "../../../testbed/src/provider_rules.rs"]
 mod rules;
 mod server;

@@ -43,10 +43,11 @@ impl Server {
             loop {
                 let mut stream = BufReader::new(listener.accept().await.unwrap().0);
                 let request = read_request(&mut stream).await;
-                let response = match crate::rules::broken(&request) {
-                    Some(message) => status(400, json!({ "error": { "message": message } })),
-                    None => respond(&request),
-                };
+                let response =
+                    match crate::rules::broken(&request.path, &request.head, &request.body) {
+                        Some(message) => status(400, json!({ "error": { "message": message } })),
+                        None => respond(&request),
+                    };
                 seen.lock().unwrap().push(request);
                 tokio::spawn(write_response(stream.into_inner(), response));
             }

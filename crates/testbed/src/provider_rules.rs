@@ -1,11 +1,10 @@
-//! What the providers' documentation says that they refuse. The scripted server holds every request to it.
+//! What the providers' documentation says that they refuse. Every stand-in holds each request to it, also that of the `model` crate.
 
 use serde_json::Value;
 
-use crate::server::Seen;
-
-pub fn broken(Seen { path, head, body }: &Seen) -> Option<&'static str> {
-    let rules = match path.as_str() {
+/// `head` has the headers, one on a line.
+pub fn broken(path: &str, head: &str, body: &Value) -> Option<&'static str> {
+    let rules = match path {
         "/v1/messages" => anthropic(head, body),
         "/v1/chat/completions" => completions(body),
         "/v1/responses" => responses(body),
