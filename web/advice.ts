@@ -54,6 +54,7 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
   [/^Choose one of these by its name/, () => ["Choose another list."]],
   [/step's `columns`/, () => ["Choose the list and its columns again."]],
   [/give the step `pages`/, () => ["Narrow the list first, or give the step a number of pages."]],
+  [/put it in a `try`/, () => ["Check the values that you gave, and run it again."]],
   [/--headed/, () => ["Press Go on when you have done what the step asks."]],
   [/same command/, () => ["Try again. No row that has run is repeated."]],
   [/Or add a column of that name/, () => ["Fill it in, or add a column of that name to the spreadsheet."]],
@@ -92,7 +93,7 @@ export function remedyFor(warnings: string[]): Remedy | undefined {
 }
 
 export function advise({ kind = "", message, hint }: Omit<Failure, "kind"> & { kind?: string }): Advice {
-  const said = sentence(plain(message)).replace(/([^.!?])$/, "$1.");
+  const said = sentence(plain(message)).replace(/(?<![.!?]"?)$/, ".");
   // The failure of a row or a schedule comes without its hint.
   const [, site] = UNGRANTED.exec(message) ?? [];
   if (site)

@@ -13,6 +13,7 @@ use super::Crawl;
 use super::frontier::digest;
 use super::robots::Robots;
 use crate::Gate;
+use crate::files::is_device;
 
 pub(super) const TO_LOGIN: &str = "It leads to a login.";
 pub(super) const LEADS_OUT: &str = "It leads out of the section, to ";
@@ -124,11 +125,7 @@ fn file_name(segment: &str) -> String {
         if letter.is_alphanumeric() || "._-".contains(letter) { letter } else { '-' }
     };
     let name: String = decoded.chars().take(50).map(safe).collect();
-    // Windows has devices by these names.
-    let stem = name.split('.').next().unwrap_or_default().to_lowercase();
-    let is_device = ["con", "prn", "aux", "nul", "com", "lpt"]
-        .contains(&stem.trim_end_matches(char::is_numeric));
-    if is_device || name.starts_with('.') || name.ends_with('.') {
+    if is_device(&name) || name.starts_with('.') || name.ends_with('.') {
         format!("_{name}_")
     } else {
         name

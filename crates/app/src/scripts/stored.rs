@@ -8,6 +8,7 @@ use serde_json::Value;
 use tabreel_home::{Home, decode, read_within};
 use tabreel_script::{Document, Lock, MOST_BYTES, Problem, Proposal, Script, Syntax, did_you_mean};
 
+use crate::files::is_device;
 use crate::{Error, ErrorKind};
 
 const ENDINGS: [&str; 6] = [".nav.yaml", ".nav.yml", ".nav.json", ".yaml", ".yml", ".json"];
@@ -66,10 +67,8 @@ impl ScriptFile {
         let name = title.replace(|letter| !is_plain(letter), "-");
         let name = name.get(..name.floor_char_boundary(LONGEST_NAME)).unwrap_or_default();
         let name = Some(name.trim_matches(['.', ' '])).filter(|it| !it.is_empty()).unwrap_or("-");
-        Self::named(
-            home,
-            &if stem(name) == name { name.to_owned() } else { name.replace('.', "-") },
-        )
+        let name = if stem(name) == name { name.to_owned() } else { name.replace('.', "-") };
+        Self::named(home, &if is_device(&name) { format!("_{name}") } else { name })
     }
 
     /// What a person types: a path, or a name.

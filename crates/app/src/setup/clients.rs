@@ -53,14 +53,17 @@ impl Client {
             if matches!(self, Self::Vscode) || entry.get("type").is_some() {
                 set(&entry, "type", "stdio".into());
             }
-            // An entry that started something else, or named a server, has nothing that would suit this program.
-            let was = entry
-                .get("command")
-                .and_then(|it| it.value()?.as_string_lit()?.decoded_value().ok());
-            let is_ours =
-                was.is_some_and(|it| Path::new(&it).file_stem().is_some_and(|it| it == SERVER));
-            if !is_ours || entry.get("args").is_none() {
-                set(&entry, "args", vec!["mcp"].into());
+            // What came before `mcp` was for another program, such as npx. What follows it may limit the tools.
+            let arguments = entry.array_value("args").map(|it| it.elements()).unwrap_or_default();
+            let words: Vec<_> = arguments
+                .iter()
+                .filter_map(|it| it.as_string_lit()?.decoded_value().ok())
+                .collect();
+            let before_ours = words.iter().position(|word| word == "mcp");
+            match before_ours.filter(|_| !is_ours(&entry)) {
+                Some(count) => arguments.into_iter().take(count).for_each(|it| it.remove()),
+                None if words.iter().any(|word| word == "mcp") => {}
+                None => set(&entry, "args", vec!["mcp"].into()),
             }
             ["url", "headers"]
                 .into_iter()
@@ -120,6 +123,14 @@ fn packaged_claude() -> Option<PathBuf> {
         .filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
     own.map(|package| package.path().join("LocalCache").join("Roaming").join("Claude"))
         .find(|folder| folder.is_dir())
+}
+
+fn is_ours(entry: &CstObject) -> bool {
+    let command =
+        entry.get("command").and_then(|it| it.value()?.as_string_lit()?.decoded_value().ok());
+    command.is_some_and(|it| {
+        Path::new(&it).file_stem().is_some_and(|it| it.to_string_lossy().starts_with(SERVER))
+    })
 }
 
 fn set(object: &CstObject, name: &str, value: CstInputValue) {

@@ -3,6 +3,7 @@
 //! A spreadsheet may have passwords in any column or worksheet. So only the cells that go to inputs other than secrets
 //! are kept, which the results have anyway.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -61,6 +62,15 @@ impl Folder {
     /// Whether the site may have taken any row.
     pub fn has_sent_rows(&self) -> Result<bool, Error> {
         Batch::has_sent_rows(&self.results_path())
+    }
+
+    /// Whether rows have been sent, and some differ in nothing but this input.
+    pub fn tells_rows_apart_by(&self, input: &str) -> Result<bool, Error> {
+        let whole: HashSet<_> = self.rows()?.into_iter().map(|(_, values)| values).collect();
+        let rest =
+            |values: &Map<_, _>| values.clone().into_iter().filter(|(it, _)| it != input).collect();
+        Ok(whole.iter().map(rest).collect::<HashSet<Map<_, _>>>().len() < whole.len()
+            && self.has_sent_rows()?)
     }
 
     pub fn exposes(&self, change: &InputsChange) -> Result<bool, Error> {

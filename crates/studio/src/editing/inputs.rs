@@ -4,13 +4,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tabreel_app::Error;
-use tabreel_home::parse_address;
+use tabreel_home::{StoredSecrets, parse_address};
 use tabreel_script::{
     Document, InputKind, Lock, Path, declare_input, names_in, rename_variable, renamed_in, slug,
     text,
 };
 
 use super::{is_taken, outdated, refusal, valid};
+use crate::batch::Folder;
 use crate::editor::Editor;
 
 #[derive(Deserialize, JsonSchema)]
@@ -61,6 +62,9 @@ pub fn change(
         return Ok((valid(document.with(&data).map_err(refusal)?, false)?, lock));
     };
     let name = if to.name == old { to.name.clone() } else { free_name(&data, &to.name)? };
+    if to.kind == InputKind::Secret {
+        may_be_secret(editor, old, &name)?;
+    }
     let value = Some(&to.value).filter(|value| !value.is_empty() && to.kind != InputKind::Secret);
     let is_shared = !was["default"].is_null() || to.kind == InputKind::Select;
     let declared = to.declaration(&was, value.filter(|_| is_shared));
@@ -103,6 +107,21 @@ pub fn change(
         );
     }
     Ok((changed, renamed))
+}
+
+fn may_be_secret(editor: &Editor, old: &str, new: &str) -> Result<(), Error> {
+    let stored = |name| StoredSecrets::get(&editor.studio.app.home, name).ok();
+    if old != new && stored(old).zip(stored(new)).is_some_and(|(own, other)| own != other) {
+        let message = format!("another password is stored as {new}");
+        return Err(Error::usage(message, "Choose another name."));
+    }
+    if Folder(editor.file.batch_folder()).tells_rows_apart_by(old)? {
+        return Err(Error::usage(
+            "some of the spreadsheet's rows differ only in this input, so Tabreel would not know which have run",
+            "Run the rest of the rows, remove the spreadsheet, and then make it a password.",
+        ));
+    }
+    Ok(())
 }
 
 pub fn remove(data: &mut Value, goes: impl Fn(&String) -> bool) {

@@ -47,7 +47,18 @@ pub fn apply(
         )?;
     }
     let edit = Edit::at(Change::Add, &Path::default(), pointer.applied_to(&step));
-    Edit { step_index: None, ..edit }.apply(data).map_err(refusal)
+    // A result is to be read from the page on show, which a step that has not run would turn away from.
+    let has_run =
+        |at: &usize| editor.studio.state.borrow().progress.contains_key(&Path::at(*at).to_string());
+    let step_index = before_paging(data).filter(|at| verb == "extract" && !has_run(at));
+    Edit { step_index, ..edit }.apply(data).map_err(refusal)
+}
+
+/// The place of the first of the steps at the end that turn a list's pages, and so leave another page than they began on.
+fn before_paging(data: &Value) -> Option<usize> {
+    let steps = data["steps"].as_array()?;
+    let turns = |step: &&Value| step["method"] == "records" && step["pages"] != 1;
+    Some(steps.len() - steps.iter().rev().take_while(turns).count()).filter(|at| *at < steps.len())
 }
 
 /// The step at `path`, with this element. Unless it `is_own`, the step is named after it too, and leaves its old row.

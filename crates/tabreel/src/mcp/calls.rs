@@ -1,7 +1,7 @@
 //! Calls that outlast a client's patience. Each goes on by itself, and is found again by its handle or by its arguments.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use tabreel_app::scripts::Status;
 use tabreel_app::{App, Caller, Context, Definition, Error, ErrorKind, Part, Progress};
 use tokio::sync::watch;
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 /// How long the result of a call that nobody has come back to is kept.
@@ -30,7 +31,8 @@ struct Call {
     request: (&'static str, Value),
     began: Instant,
     waits: AtomicUsize,
-    was_left: AtomicBool,
+    /// The request that began it has been cancelled, or answered with the handle.
+    left: CancellationToken,
     state: watch::Receiver<State>,
     _task: AbortOnDropHandle<()>,
 }
@@ -63,16 +65,17 @@ impl Calls {
         app: &Arc<App>,
         operation: &Definition,
         arguments: Value,
+        cancelled: &CancellationToken,
     ) -> Result<Wait<'_>, Error> {
         let (request, mut all) = ((operation.name, arguments), self.all());
         let is_repeated = |call: &&Arc<Call>| {
             call.request == request
                 && !call.has_ended_before(REPEATED_WITHIN)
-                && (call.was_left.load(Ordering::Relaxed) || call.began.elapsed() > LEAST_PATIENCE)
+                && (call.left.is_cancelled() || call.began.elapsed() > LEAST_PATIENCE)
         };
         let call = match all.values().find(is_repeated) {
             Some(earlier) => earlier.clone(),
-            None => Arc::new(Call::start(app, operation, request.1)?),
+            None => Arc::new(Call::start(app, operation, request.1, cancelled.child_token())?),
         };
         all.insert(call.handle.clone(), call.clone());
         Ok(self.wait_for(call))
@@ -101,7 +104,12 @@ impl Calls {
 }
 
 impl Call {
-    fn start(app: &Arc<App>, operation: &Definition, arguments: Value) -> Result<Self, Error> {
+    fn start(
+        app: &Arc<App>,
+        operation: &Definition,
+        arguments: Value,
+        left: CancellationToken,
+    ) -> Result<Self, Error> {
         let (sender, state) = watch::channel(State::default());
         let telling = sender.clone();
         let context = Context::new(app.clone(), Caller::Mcp, move |progress| {
@@ -123,7 +131,7 @@ impl Call {
             request: (operation.name, arguments),
             began: Instant::now(),
             waits: AtomicUsize::new(0),
-            was_left: AtomicBool::new(false),
+            left,
             state,
             _task: AbortOnDropHandle::new(task),
         })
@@ -158,7 +166,7 @@ impl Wait<'_> {
 
     /// The call goes on. Returns its handle.
     pub fn leave(mut self) -> String {
-        self.call.was_left.store(true, Ordering::Relaxed);
+        self.call.left.cancel();
         self.is_leaving = true;
         self.call.handle.clone()
     }
@@ -182,8 +190,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let app = App::new(tabreel_home::Home::at(folder.path()), Default::default());
         let (calls, operation) = (Calls::default(), tabreel_app::operations::find("list_scripts"));
-        let operation = operation.unwrap();
-        let ask = || calls.join_or_start(&app, operation, Value::Null).unwrap();
+        let (operation, cancelled) = (operation.unwrap(), CancellationToken::new());
+        let ask = || calls.join_or_start(&app, operation, Value::Null, &cancelled).unwrap();
         let first = ask();
         let handle = first.call.handle.clone();
         assert_ne!(ask().call.handle, handle);
@@ -194,5 +202,9 @@ mod tests {
         assert!(matches!(again.news().await, News::Ended(Ok(_))));
         drop(again);
         assert!(calls.all().is_empty());
+
+        let first = ask();
+        cancelled.cancel();
+        assert_eq!(ask().call.handle, first.call.handle);
     }
 }

@@ -167,7 +167,9 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.map(Value::Object).unwrap_or_default();
         let wait = match self.offered().find(|operation| operation.name == request.name) {
-            Some(operation) => self.calls.join_or_start(&self.app, operation, arguments),
+            Some(operation) => {
+                self.calls.join_or_start(&self.app, operation, arguments, &client.ct)
+            }
             None if request.name == WAIT => {
                 self.calls.join(arguments["handle"].as_str().unwrap_or_default())
             }

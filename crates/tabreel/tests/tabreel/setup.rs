@@ -221,10 +221,13 @@ fn a_clients_settings_get_tabreel_and_keep_all_else() {
         user.json(&["setup", "--client", client, "--remove"]);
         assert_eq!(read(&file), theirs);
 
-        let own = json!({ "command": "/old/tabreel", "args": ["mcp", "--tools", "read"] });
+        let own = json!({ "command": "/old/tabreel-x64", "args": ["--headed", "mcp", "--tools", "read"] });
         let served = json!({ "type": "http", "url": "http://127.0.0.1:1/mcp", "headers": {} });
         for (was, args) in [
-            (json!({ "command": "npx", "args": ["-y", "tabreel", "mcp"] }), json!(["mcp"])),
+            (
+                json!({ "command": "npx", "args": ["-y", "tabreel", "mcp", "--tools=read"] }),
+                json!(["mcp", "--tools=read"]),
+            ),
             (served, json!(["mcp"])),
             (own.clone(), own["args"].clone()),
         ] {

@@ -83,13 +83,13 @@ pub struct Summary {
 }
 
 impl Batch {
-    /// All that `start` would refuse before the first row.
+    /// For a batch that nobody will watch: all that `start` would refuse before the first row, and a heading that may be misspelt.
     pub(crate) fn check(
         &self,
         context: &Context,
         reporter: &dyn BatchReporter,
     ) -> Result<(), Error> {
-        Plan::new(self, context, reporter, &[]).map(drop)
+        Plan::new(self, context, reporter, &[])?.0.doubt.map_or(Ok(()), Err)
     }
 
     /// Whether a site may have taken any row of the batch that writes to `out`, even one that a crash cut off.

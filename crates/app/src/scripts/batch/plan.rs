@@ -26,6 +26,8 @@ pub struct Plan {
     pub identity: Value,
     /// The keys of the rows that the spreadsheet hides, which are not run.
     pub hidden: HashSet<String>,
+    /// A heading may be misspelt, so that its input takes a default in every row.
+    pub doubt: Option<Error>,
 }
 
 pub struct Row {
@@ -87,16 +89,16 @@ impl Plan {
                 && !run.inputs.contains_key(&input.name)
         };
         let left_out = script.inputs.iter().find(is_left_out);
-        if let Some(input) = left_out.filter(|_| is_unattended && !sheet.unused.is_empty()) {
-            return Err(Error::usage(
+        let doubt = left_out.filter(|_| !sheet.unused.is_empty()).map(|input| {
+            Error::usage(
                 format!(
                     "{file}: no column is named after the input `{}`, and no input after {}",
                     input.name,
                     sheet.unused.join(", ")
                 ),
                 "Rename its column, or give that input a value for all rows.",
-            ));
-        }
+            )
+        });
         let mut shared = script.clone();
         shared.inputs.iter_mut().for_each(|input| input.required &= !is_column(input));
         let asking = AskOnce(batch.run.person.as_deref(), Mutex::default());
@@ -118,7 +120,7 @@ impl Plan {
         }
         let (hosts, jobs) = (Hosts::new(batch.rate)?, if is_shared { 1 } else { batch.jobs });
         let mut plan =
-            Self { run, script, endpoints, jobs, hosts, identity, hidden: HashSet::new() };
+            Self { run, script, endpoints, jobs, hosts, identity, hidden: HashSet::new(), doubt };
         tell_apart(&unsaid, &sheet.rows)?;
         let mut seen = HashMap::<String, usize>::new();
         // Hidden rows count too, so that another filter leaves each row its key.

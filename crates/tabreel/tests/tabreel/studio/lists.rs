@@ -57,6 +57,15 @@ fn a_list_is_downloaded_collected_by_a_step_and_put_on_a_schedule() {
     page.audit("collecting");
     page.uses("Add the step");
     page.sees("all pages · keep as our_boats");
+    // What is picked on the first page is read before the list is turned.
+    page.uses("Pick");
+    page.sees("Click something on the page");
+    page.clicks_in_view(90, 200);
+    page.selects("What the new step does", "Keep");
+    page.uses("Apply");
+    page.expects("document.querySelectorAll('.step')[1]?.innerText.includes('our_boats')");
+    page.uses("Undo");
+    page.expects("document.querySelectorAll('.step').length == 1");
     page.uses("Run");
     page.sees("23 rows");
     let (columns, rows) = table(&page.downloads("Excel file of our_boats", &got, "our_boats.xlsx"));

@@ -149,6 +149,10 @@ fn a_second_account_leaves_the_first_its_password_and_a_new_name_keeps_it() {
     page.uses("Close");
     page.uses("Inputs");
     page.uses("Edit Word");
+    user.run_with_input(&["secret", "set", "taken", "--origin", &site.url("")], b"heron-88");
+    page.fills("Its name in the steps", "taken");
+    page.uses("Save");
+    page.sees("Another password is stored as taken");
     page.fills("Its name in the steps", "code");
     page.uses("Save");
     page.expects("!document.querySelector('dialog[open]')");

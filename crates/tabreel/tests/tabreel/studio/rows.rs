@@ -113,7 +113,7 @@ fn no_row_takes_what_was_typed_for_the_recording() {
     let site = Site::start();
     let user = with_model(&site);
     let form = "<label>Name <input id=who></label><label>Town <input id=town></label><button onclick='fetch(`/did/${who.value}/${town.value}`)'>Add</button>";
-    let steps = "inputs: {name: {type: string}, town: {type: string}}
+    let steps = "inputs: {name: {type: string}, town: {type: string}, kind: {default: A}}
 steps: [{fill: Name, value: '{{name}}'}, {fill: Town, value: '{{town}}'}, {click: Add}]";
     save_script(&user, "add", &site.publish("/add", form.into()), steps);
     let typed = json!({ "name": "add", "inputs": { "name": "Rec", "town": "Recton" } });
@@ -134,7 +134,10 @@ steps: [{fill: Name, value: '{{name}}'}, {fill: Town, value: '{{town}}'}, {click
     user.save("people.csv", "Name;Place\nCy;Rome\n");
     page.fills("The spreadsheet", &format!("\"{rows}\""));
     page.uses("Add the schedule");
-    page.sees("no column is named after the input town, and no input after Place");
+    page.sees("Fill it in, or add a column of that name");
+    user.save("people.csv", "Name;Town;Sort\nCy;Rome;B\n");
+    page.uses("Add the schedule");
+    page.sees("no column is named after the input kind, and no input after Sort");
     user.save("people.csv", "Name;Town\nCy;Rome\nDi;\n");
     page.uses("Add the schedule");
     page.uses("Run now");
