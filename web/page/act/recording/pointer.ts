@@ -149,10 +149,14 @@ function released(point: Point, dropped = false): void {
   };
   // Otherwise it is told before the page hears of it, since the page may then leave.
   if (ended.sliders.length === 0 && !selects) conclude();
-  else {
-    undecided = conclude;
-    setTimeout(decide, SHOWN_WITHIN);
-  }
+  else decideLater(conclude, SHOWN_WITHIN);
+}
+
+/** A busy page runs the next input ahead of its timers, so that decides it too. */
+function decideLater(conclude: () => void, ms = 0): void {
+  decide();
+  undecided = conclude;
+  setTimeout(() => undecided === conclude && decide(), ms);
 }
 
 function decide(): void {
@@ -235,7 +239,7 @@ function missed(gesture: Missed): void {
 /** The browser's own menu is no step, and swallows the release. */
 function contextMenu(event: MouseEvent): void {
   const held = press;
-  setTimeout(() => {
+  decideLater(() => {
     if (event.defaultPrevented) send({ happened: "answered" });
     else if (press === held && held) end({ happened: "abandoned" });
   });
