@@ -58,6 +58,7 @@ const COMMANDS: [RegExp, (word: string) => [string, Remedy?]][] = [
   [/--headed/, () => ["Press Go on when you have done what the step asks."]],
   [/same command/, () => ["Try again. No row that has run is repeated."]],
   [/Or add a column of that name/, () => ["Fill it in, or add a column of that name to the spreadsheet."]],
+  [/^Add the schedule with --input/, () => ["Add the schedule with a value for it."]],
   [/`inputs`\.$/, () => ["Fill it in."]],
 ];
 const UNGRANTED = /acting on (\S+) needs a grant/i;

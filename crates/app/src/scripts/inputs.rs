@@ -92,6 +92,9 @@ fn missing(context: &Context, Input { name, kind, .. }: &Input, variable: &str) 
         (true, true) => format!("Set {variable}, or {store}."),
         (true, false) => format!("The user can {store}."),
         (false, true) => format!("Give --input {name}=VALUE."),
+        _ if context.caller == Caller::Timer => {
+            format!("Add the schedule with --input {name}=VALUE.")
+        }
         (false, false) => "Give it in `inputs`.".to_owned(),
     };
     let error = Error::usage(format!("the input `{name}` is missing"), hint);
