@@ -20,8 +20,7 @@ impl Workspace {
         (self.screencast, self.choosing) = (None, None);
         studio.change(|state| {
             (state.view, state.picked, state.is_at_end) =
-                (LiveView { is_opening: true, ..LiveView::default() }, None, false);
-            state.progress.clear();
+                (LiveView { is_opening: true, ..LiveView::default() }, None, false)
         });
         let opening = async {
             let profile = self.editor.file.load().ok().and_then(|(_, script, _)| script.profile);

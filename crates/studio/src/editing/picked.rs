@@ -48,8 +48,11 @@ pub fn apply(
     }
     let edit = Edit::at(Change::Add, &Path::default(), pointer.applied_to(&step));
     // A result is to be read from the page on show, which a step that has not run would turn away from.
-    let has_run =
-        |at: &usize| editor.studio.state.borrow().progress.contains_key(&Path::at(*at).to_string());
+    let has_run = |at: &usize| {
+        let state = editor.studio.state.borrow();
+        let mut steps = state.run.iter().flat_map(|shown| &shown.run.result.steps);
+        state.is_at_end && steps.any(|it| it.path == Path::at(*at) && it.action == "extract")
+    };
     let step_index = before_paging(data).filter(|at| verb == "extract" && !has_run(at));
     Edit { step_index, ..edit }.apply(data).map_err(refusal)
 }

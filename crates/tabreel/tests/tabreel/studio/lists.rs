@@ -70,6 +70,22 @@ fn a_list_is_downloaded_collected_by_a_step_and_put_on_a_schedule() {
     page.sees("23 rows");
     let (columns, rows) = table(&page.downloads("Excel file of our_boats", &got, "our_boats.xlsx"));
     assert_eq!(json!([columns, rows[21]]), json!([["Name", "Harbour"], ["Petrel 22", "Hull"]]));
+    // Once it has run, the last page is on show, whatever has been edited since.
+    let has_steps =
+        |count| page.expects(&format!("document.querySelectorAll('.step').length == {count}"));
+    for (button, count) in [("Redo", 2), ("Undo", 1)] {
+        page.uses(button);
+        has_steps(count);
+    }
+    page.uses("Pick");
+    page.sees("Click something on the page");
+    page.clicks_in_view(90, 140);
+    page.selects("What the new step does", "Keep");
+    page.uses("Apply");
+    has_steps(2);
+    page.expects("document.querySelector('.step').innerText.includes('our_boats')");
+    page.uses("Undo");
+    has_steps(1);
 
     let step = json!({ "extract": "Our boats", "method": "records", "pages": 2, "columns": { "Name": "Boat" }, "store_as": "our_boats" });
     site.model().lines.extend([
